@@ -1,0 +1,210 @@
+/* Maps: grids, graphs and point sets, and edits to them. */
+#ifndef WAYFIELD_MAP_H
+#define WAYFIELD_MAP_H
+
+#include <wayfield/base.h>
+
+#define WF_MAX_SIDE 65535      /* cells along one side of a grid */
+#define WF_MAX_NODES (1 << 30) /* cells of a grid, or nodes or edges of a graph */
+#define WF_MIN_COST 1e-60      /* the least positive cost or cell size */
+#define WF_MAX_COST 1e60       /* the greatest finite cost or cell size */
+#define WF_UNDO_DEPTH 64       /* batches of edits that can be taken back */
+
+typedef struct wf_map wf_map;
+
+WF_API void wf_map_free(wf_map *map);
+
+/* ---- Grids ---- */
+
+/* When a diagonal step may pass a wall's corner: never, if one side cell is free, or always. */
+typedef enum wf_corners { WF_CORNERS_NEVER, WF_CORNERS_ONE, WF_CORNERS_ALWAYS } wf_corners;
+
+/* A step costs its length times the mean of both cells, or times the cell that it enters. */
+typedef enum wf_step { WF_STEP_MEAN, WF_STEP_ENTER } wf_step;
+
+typedef struct wf_grid_options {
+    int moves; /* 8 (default) or 4 */
+    wf_corners corners;
+    double diagonal; /* in straight steps, 1 to 2; other than the root of 2 needs square cells */
+    wf_step step;
+    double cell_width; /* in the map's unit of length; default 1 */
+    double cell_height;
+    const double *row_widths; /* both or neither: the cell size of each row, for maps in degrees */
+    const double *row_heights;
+    bool allow_zero; /* an array may hold cost 0, which some tools use for walls; default false */
+    wf_cpu cpu;      /* the level for all work on this map; refused if the processor lacks it */
+} wf_grid_options;
+
+WF_API wf_grid_options wf_grid_defaults(void);
+
+typedef enum wf_type { WF_FLOAT64, WF_FLOAT32, WF_INT64, WF_INT32, WF_UINT16, WF_UINT8 } wf_type;
+
+/* A view of the caller's rows of numbers, each row contiguous and aligned for its type. */
+typedef struct wf_array {
+    const void *data;
+    wf_type type;
+    int width;
+    int height;
+    ptrdiff_t row_stride; /* bytes from one row to the next; 0 when they follow each other */
+} wf_array;
+
+/* An open grid whose cells all cost 1. */
+WF_API wf_status wf_grid_create(int width, int height, const wf_grid_options *options, wf_map **map,
+                                wf_error *error);
+
+/* A grid with a wall wherever the array is not 0, and cost 1 elsewhere. */
+WF_API wf_status wf_grid_from_walls(const wf_array *walls, const wf_grid_options *options,
+                                    wf_map **map, wf_error *error);
+
+/* A grid of costs per unit of length. Infinity and NaN are walls; a negative cost is refused. */
+WF_API wf_status wf_grid_from_costs(const wf_array *costs, const wf_grid_options *options,
+                                    wf_map **map, wf_error *error);
+
+/* The node of column x and row y, or WF_NO_NODE off the grid. */
+WF_API wf_node wf_grid_node(const wf_map *grid, int x, int y);
+
+typedef struct wf_cell {
+    int x;
+    int y;
+} wf_cell;
+
+/* The column and row of a node of this grid. */
+WF_API wf_cell wf_grid_cell(const wf_map *grid, wf_node node);
+
+/* Copies a window's present costs into `costs`, row after row, with infinity for walls. */
+WF_API wf_status wf_grid_read(const wf_map *grid, int x, int y, int width, int height,
+                              double *costs, wf_error *error);
+
+/* ---- Grids for an agent that has a size ---- */
+
+/* With d the distance from a cell's centre to the nearest wall's centre, the cell is a wall up to
+ * `radius`. From there to `reach` its cost is multiplied by 1 + penalty exp(-decay (d - radius)).
+ * Lengths are in the map's unit. */
+typedef struct wf_inflation {
+    double radius;
+    double reach; /* default 0: no slope */
+    double penalty;
+    double decay;
+} wf_inflation;
+
+WF_API wf_inflation wf_inflation_defaults(void);
+
+/* A new grid with the walls of `source` grown. It is edited only through `source`, which must
+ * outlive it. Smoothed routes on it keep the clearance. */
+WF_API wf_status wf_grid_inflate(const wf_map *source, const wf_inflation *inflation,
+                                 wf_map **inflated, wf_error *error);
+
+/* Brings an inflated grid up to date, in time proportional to the source's edits. Until then,
+ * searches on it are refused. Counts as an edit; does nothing to any other map. */
+WF_API wf_status wf_grid_follow(wf_map *inflated, wf_error *error);
+
+/* ---- Graphs and point sets ---- */
+
+typedef struct wf_position {
+    double x; /* or longitude, in degrees */
+    double y; /* or latitude */
+} wf_position;
+
+typedef struct wf_edge {
+    wf_node from;
+    wf_node to;
+    double cost; /* 0 or more; infinity is a closed edge */
+    bool one_way;
+} wf_edge;
+
+typedef struct wf_nodes {
+    size_t count;
+    const wf_position *positions; /* one for each node, or NULL */
+    bool lonlat;                  /* positions are in degrees, and lengths in metres */
+} wf_nodes;
+
+/* A graph. Parallel edges and loops are fine. Positions only guide searches and need not share a
+ * unit with the costs. */
+WF_API wf_status wf_graph_create(const wf_nodes *nodes, const wf_edge *edges, size_t edge_count,
+                                 wf_map **map, wf_error *error);
+
+/* A graph in which a straight line (a great circle for degrees) joins every pair of positions.
+ * The pairs are not stored. */
+WF_API wf_status wf_points_create(const wf_nodes *nodes, wf_map **map, wf_error *error);
+
+/* The positions of a graph's nodes, owned by the map; NULL on a grid or when there are none. */
+WF_API const wf_position *wf_graph_positions(const wf_map *graph);
+
+/* Edge `index` of a graph, below its edge_count, at its present cost: infinity when blocked. A
+ * point set lists only the pairs that were edited. */
+WF_API wf_edge wf_graph_edge(const wf_map *graph, size_t index);
+
+/* The node nearest a position in a straight line, the first of equals; WF_NO_NODE without
+ * positions. Takes logarithmic time on average for each of `count` positions, after one sort. */
+WF_API wf_status wf_graph_nearest(const wf_map *graph, const wf_position *positions, size_t count,
+                                  wf_node *nearest, wf_error *error);
+
+/* ---- Any map ---- */
+
+typedef enum wf_map_kind { WF_GRID, WF_GRAPH, WF_POINTS } wf_map_kind;
+
+typedef struct wf_map_info {
+    wf_map_kind kind;
+    size_t node_count;
+    size_t edge_count; /* graphs */
+    int width;         /* grids */
+    int height;
+    wf_grid_options grid; /* grids; the row sizes are owned by the map */
+    bool lonlat;          /* graphs */
+    bool symmetric;       /* every route costs the same in both directions */
+    uint64_t version;     /* grows with every edit that changes something */
+} wf_map_info;
+
+/* What a map is. Constant time. */
+WF_API wf_map_info wf_map_describe(const wf_map *map);
+
+typedef struct wf_map_survey {
+    size_t walls;    /* cells or nodes that cannot be entered */
+    size_t regions;  /* connected parts, whatever the direction of edges */
+    double cheapest; /* of passable cells or edges; NaN when there are none */
+    double dearest;
+} wf_map_survey;
+
+/* Counts what a map holds, in time proportional to its size. */
+WF_API wf_status wf_map_take_survey(const wf_map *map, wf_map_survey *survey, wf_error *error);
+
+/* A cell's cost or a graph node's toll; infinity for a wall, a blocked node or no node at all. */
+WF_API double wf_map_cost(const wf_map *map, wf_node node);
+
+/* The passable node nearest `node` in a straight line, within `radius` in the map's unit: `node`
+ * itself if it is passable, WF_NO_NODE if there is none. */
+WF_API wf_node wf_map_snap(const wf_map *map, wf_node node, double radius);
+
+/* ---- Edits ----
+ *
+ * `a` alone (with `b` WF_NO_NODE) is a cell or a node. `a` and `b` are opposite corners of a
+ * rectangle on a grid; on a graph they are every edge that leads from a to b, a two-way edge in
+ * both its directions. An edit takes time in proportion to its size, except that the first cost
+ * of a new kind (weighted, then fractional) converts the grid once. */
+
+/* Makes it impassable, and remembers its cost. */
+WF_API wf_status wf_map_block(wf_map *map, wf_node a, wf_node b, wf_error *error);
+
+/* Lifts earlier blocks. The map's own walls stay. */
+WF_API wf_status wf_map_unblock(wf_map *map, wf_node a, wf_node b, wf_error *error);
+
+/* Sets the cost, 0 or more, and lifts any block. Infinity makes one of the map's own walls. A graph
+ * node's cost is a toll for entering it, 0 at first. */
+WF_API wf_status wf_map_set_cost(wf_map *map, wf_node a, wf_node b, double cost, wf_error *error);
+
+/* Overwrites the window whose top left cell is x,y, or the whole grid, and lifts the blocks in it.
+ * Only the cells that differ count as changed. A bad cost changes nothing. */
+WF_API wf_status wf_grid_write(wf_map *grid, int x, int y, const wf_array *costs, wf_error *error);
+
+/* Makes a map the same as another: a grid of the same size, or a graph of the same nodes and edges
+ * at other costs. Only what differs counts as changed. */
+WF_API wf_status wf_map_assign(wf_map *map, const wf_map *other, wf_error *error);
+
+/* Ends a batch of edits. Edits are remembered for wf_map_undo from the first call on. */
+WF_API void wf_map_checkpoint(wf_map *map);
+
+/* Takes back the latest batch that changed something, ended or not; called again, the one before.
+ * WF_INVALID when there is none. */
+WF_API wf_status wf_map_undo(wf_map *map, wf_error *error);
+
+#endif

@@ -1,0 +1,98 @@
+/* Shortest routes, one at a time or in batches. */
+#ifndef WAYFIELD_ROUTE_H
+#define WAYFIELD_ROUTE_H
+
+#include <wayfield/map.h>
+
+/* Every algorithm gives the same cost. One that cannot serve a map gives WF_UNSUPPORTED. */
+typedef enum wf_algorithm {
+    WF_AUTO,
+    WF_ASTAR,
+    WF_DIJKSTRA,
+    WF_TILES, /* grids */
+    WF_JUMP,  /* grids of one cost with square cells, 8 moves and no corner cutting */
+} wf_algorithm;
+
+/* Which nodes a route lists. Both ends are always among them. */
+typedef enum wf_shape {
+    WF_CELLS,  /* every node */
+    WF_TURNS,  /* on a grid, only the cells where it turns */
+    WF_SMOOTH, /* the ends of straight segments at any angle; needs 8 moves and true diagonals */
+} wf_shape;
+
+typedef struct wf_route_options {
+    wf_algorithm algorithm;
+    wf_shape shape;
+    bool partial; /* with no route, end at the reachable node nearest a goal in a straight line */
+    double snap;  /* move a blocked end to a passable node within this length; default 0 */
+    double max_cost; /* dearer routes do not count; default infinity */
+    uint64_t budget; /* pause once a call has expanded this many nodes; default 0, no limit */
+} wf_route_options;
+
+WF_API wf_route_options wf_route_defaults(void);
+
+/* An answer. `nodes` belongs to whatever made the route, and lasts until its next call. */
+typedef struct wf_route {
+    wf_status status;
+    double cost;          /* summed from the map's own numbers; infinity without a route */
+    const wf_node *nodes; /* from start to goal */
+    size_t count;         /* 0 without a route */
+    wf_node start;        /* the ends that were used, after snapping */
+    wf_node goal;         /* of several goals, the one reached or approached, else the first */
+    size_t goal_index;    /* which of the caller's goals that is */
+    uint64_t expanded;    /* cells, nodes or jump points expanded, over all slices of the search */
+} wf_route;
+
+/* The working memory of searches on one map, reused from query to query. It follows edits. */
+typedef struct wf_searcher wf_searcher;
+
+/* Constant time: memory is taken as searches need it. */
+WF_API wf_status wf_searcher_create(const wf_map *map, wf_searcher **searcher, wf_error *error);
+WF_API void wf_searcher_free(wf_searcher *searcher);
+
+/* Finds a cheapest route, and returns route->status. The route depends only on the map and the
+ * query, not on the processor or on earlier queries. */
+WF_API wf_status wf_find_route(wf_searcher *searcher, wf_node start, wf_node goal,
+                               const wf_route_options *options, wf_route *route, wf_error *error);
+
+/* The same, to whichever of one or more goals is cheapest to reach. */
+WF_API wf_status wf_find_nearest(wf_searcher *searcher, wf_node start, const wf_node *goals,
+                                 size_t goal_count, const wf_route_options *options,
+                                 wf_route *route, wf_error *error);
+
+/* Goes on after WF_OUT_OF_BUDGET with a new budget, 0 for no limit. If the map has been edited in
+ * between, the search starts again. */
+WF_API wf_status wf_searcher_resume(wf_searcher *searcher, uint64_t budget, wf_route *route,
+                                    wf_error *error);
+
+/* Sets explored[node] to 1 for every node that the last search reached, and leaves the rest. */
+WF_API void wf_searcher_explored(const wf_searcher *searcher, uint8_t *explored);
+
+/* ---- Batches ---- */
+
+/* A searcher for each of several threads. */
+typedef struct wf_batch wf_batch;
+
+typedef struct wf_batch_job {
+    const wf_node *starts;
+    const wf_node *goals;
+    size_t count;
+    double *costs;       /* out, or NULL: one for each query, infinity without a route */
+    wf_status *statuses; /* out, or NULL */
+    /* Optional. Called once for each query, from any thread, in any order; the route lasts until it
+     * returns. Returning false stops the batch. */
+    bool (*on_route)(void *context, size_t index, const wf_route *route);
+    void *context;
+    wf_monitor monitor;
+} wf_batch_job;
+
+/* `threads` 0 means one for each core. */
+WF_API wf_status wf_batch_create(const wf_map *map, int threads, wf_batch **batch, wf_error *error);
+WF_API void wf_batch_free(wf_batch *batch);
+
+/* Answers every query as wf_find_route would. WF_OK even if some have no route, WF_INTERRUPTED if
+ * stopped, or the error of the first query that fails. */
+WF_API wf_status wf_batch_run(wf_batch *batch, const wf_batch_job *job,
+                              const wf_route_options *options, wf_error *error);
+
+#endif

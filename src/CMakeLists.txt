@@ -1,0 +1,31 @@
+# The core library.
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS base/*.c map/*.c search/*.c plan/*.c site/*.c)
+add_library(wayfield_objects OBJECT ${sources})
+wayfield_target(wayfield_objects)
+target_include_directories(wayfield_objects PRIVATE . ../include)
+set(objects $<TARGET_OBJECTS:wayfield_objects>)
+
+# Each source in a kernel/ folder is compiled once for each CPU level; see base/cpu.h.
+set(levels baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND levels avx2 avx512)
+  set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
+  set(avx512_flags ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+endif()
+file(GLOB kernels CONFIGURE_DEPENDS */kernel/*.c)
+foreach(level IN LISTS levels)
+  if(kernels)
+    add_library(wayfield_${level} OBJECT ${kernels})
+    wayfield_target(wayfield_${level})
+    target_include_directories(wayfield_${level} PRIVATE . ../include)
+    target_compile_definitions(wayfield_${level} PRIVATE WF_LEVEL=${level})
+    target_compile_options(wayfield_${level} PRIVATE ${${level}_flags})
+    list(APPEND objects $<TARGET_OBJECTS:wayfield_${level}>)
+  endif()
+endforeach()
+
+add_library(wayfield STATIC ${objects})
+target_include_directories(wayfield PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(wayfield PUBLIC Threads::Threads m)

@@ -1,0 +1,17 @@
+/* Filling in a wf_error. */
+#ifndef WF_BASE_ERROR_H
+#define WF_BASE_ERROR_H
+
+#include <wayfield/base.h>
+
+/* Writes the message, if there is a wf_error to take it. */
+__attribute__((format(printf, 2, 3))) void wf_explain(wf_error *error, const char *format, ...);
+
+/* Explains, and has the value `status`. */
+#define wf_fail(error, status, ...) (wf_explain(error, __VA_ARGS__), (status))
+
+static inline wf_status wf_no_memory(wf_error *error) {
+    return wf_fail(error, WF_NO_MEMORY, "out of memory");
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* Allocation. Everything comes from malloc, calloc and realloc and goes back with free, so that a
+ * test can fail each allocation in turn. */
+#ifndef WF_BASE_MEMORY_H
+#define WF_BASE_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+/* An array that is going to be used throughout; a large one is put on huge pages. NULL when memory
+ * runs out or the size overflows, never for a count of 0. */
+void *wf_allocate(size_t count, size_t size);
+
+/* The same, zeroed. Use plain calloc for a table of which only a part may be touched. */
+void *wf_allocate_zeroed(size_t count, size_t size);
+
+/* Grows the array that `array` points to. On failure it stays as it was. */
+bool wf_grow(void *array, size_t *capacity, size_t needed, size_t size);
+
+/* Makes room for `needed` items in `array`, a pointer variable with a size_t `capacity`. */
+#define wf_reserve(array, capacity, needed)                                                        \
+    ((needed) <= (capacity) || wf_grow(&(array), &(capacity), needed, sizeof *(array)))
+
+#endif
