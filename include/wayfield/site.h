@@ -4,10 +4,108 @@
 
 #include <wayfield/map.h>
 
+#define WF_MAX_FARMS (1 << 24)
+#define WF_MAX_BARNS (1 << 16) /* new ones */
+#define WF_OPTIMAL_GAP 1e-9    /* a gap of at most this is a proof */
+
 typedef enum wf_objective {
     WF_SUM,   /* the least total of weight times cost */
     WF_MAX,   /* the least cost for the worst-served farm; ignores weights */
     WF_COVER, /* the most weight within a cost */
 } wf_objective;
+
+/* Several farms may share a node. Under WF_SUM a farm of weight 0 need not be served. */
+typedef struct wf_farms {
+    size_t count;
+    const wf_node *nodes;  /* NULL: every passable node is a farm, and `count` is not read */
+    const double *weights; /* 0 to WF_MAX_COST, for each farm or each node; NULL: all are 1 */
+} wf_farms;
+
+/* In a matrix, what these options call a node is a column. */
+typedef struct wf_site_options {
+    wf_objective objective;
+    size_t barns;            /* p, the number of new barns; default 1; 0 needs existing ones */
+    double within;           /* WF_COVER needs it: a farm at this cost or less is covered */
+    wf_direction direction;  /* farms travel WF_TO the barn (default), or it delivers WF_FROM it */
+    const uint8_t *allowed;  /* for each node, not 0 where a new barn may go; default NULL, all */
+    const wf_node *existing; /* barns that stand already, on any passable node */
+    size_t existing_count;
+
+    /* Stop once the gap is at most this fraction; 0 goes on to a proof, however long it takes. The
+     * default, NaN, stops at 0.001 or after a bounded amount of work. One barn is always exact. */
+    double gap;
+    double time_limit; /* seconds, heeded once there is a first answer; default infinity */
+    int threads;       /* default 0, one for each core */
+
+    /* Out, or NULL; needs `barns` of 1. For each node, the total with the new barn there: infinity
+     * where a farm would go unserved, NaN on a wall. Land that is not allowed gets its total too.
+     * Takes a field for each farm, and the time limit does not cut it short. */
+    double *surface;
+
+    wf_monitor monitor; /* told the present gap, which is NaN until there is a first answer */
+} wf_site_options;
+
+WF_API wf_site_options wf_site_defaults(void);
+
+#define WF_NO_SITE UINT32_MAX
+
+typedef enum wf_service {
+    WF_SERVED,
+    WF_UNCOVERED, /* WF_COVER: its nearest barn is dearer than `within` */
+    WF_CUT_OFF,   /* no route joins it to any of the barns */
+    WF_ON_WALL,
+} wf_service;
+
+/* How one farm fares. */
+typedef struct wf_assignment {
+    wf_node node;  /* where the farm is; in a matrix, its row */
+    uint32_t site; /* its nearest barn as an index into `sites`, or WF_NO_SITE */
+    double cost;   /* of the route, not weighted; infinity without a barn */
+    wf_service service;
+} wf_assignment;
+
+/* An answer. It owns its arrays, and does not need the map. */
+typedef struct wf_siting {
+    /* The weighted sum, the worst cost or the weight covered; infinity if infeasible. */
+    double total;
+    double bound; /* no siting beats it: at most `total`, but under WF_COVER at least `total` */
+    double gap;   /* their difference over the greater of the two; NaN if infeasible */
+    bool optimal; /* proved: the gap is at most WF_OPTIMAL_GAP */
+    bool stopped; /* the monitor or the time limit ended the search */
+
+    /* The new barns in rising order, then the existing ones as given. There are fewer new ones than
+     * asked for only if the allowed land has no room for more. */
+    wf_node *sites;
+    size_t site_count;
+    size_t new_count;
+
+    wf_assignment *farms; /* in the caller's order */
+    size_t farm_count;
+} wf_siting;
+
+WF_API void wf_siting_free(wf_siting *siting);
+
+/* Sites barns on any map, by true route cost, with every allowed passable node a candidate.
+ *
+ * WF_OK gives a siting, also when the search was stopped after its first answer. WF_INFEASIBLE
+ * gives one too: no choice of barns serves every farm, and its `farms` say which are on a wall or
+ * cut off from barns that serve the rest. WF_COVER is never infeasible. WF_INTERRUPTED, from a
+ * monitor that stops the work before there is an answer, gives none, and nor does an error.
+ *
+ * Unless it is stopped, the answer is the same for any number of threads and on any processor. */
+WF_API wf_status wf_site(const wf_map *map, const wf_farms *farms, const wf_site_options *options,
+                         wf_siting **siting, wf_error *error);
+
+/* The cost from each farm, a row, to each candidate site, a column. */
+typedef struct wf_cost_matrix {
+    const double *costs; /* row after row; 0 to WF_MAX_COST, or infinity for no route */
+    size_t farm_count;
+    size_t site_count;
+    const double *weights; /* for each farm; NULL: all are 1 */
+} wf_cost_matrix;
+
+/* The same for a plain matrix, whose columns stand for nodes. `direction` is not read. */
+WF_API wf_status wf_site_matrix(const wf_cost_matrix *matrix, const wf_site_options *options,
+                                wf_siting **siting, wf_error *error);
 
 #endif
