@@ -1,28 +1,49 @@
 cmake_minimum_required(VERSION 3.21)
-project(wayfield VERSION 0.1.0 LANGUAGES C
+
+file(STRINGS include/wayfield/base.h version REGEX "define WF_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(wayfield VERSION ${version} LANGUAGES C
         DESCRIPTION "Exact routes, replanning, distance fields and siting on grids and graphs")
 
+option(WAYFIELD_IO "Build the library for files and pictures" ON)
+option(WAYFIELD_PROGRAMS "Build the command line, examples and benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(WAYFIELD_INSTALL "Install the libraries, headers and program" ${PROJECT_IS_TOP_LEVEL})
+option(WAYFIELD_PYTHON "Build the Python package" OFF)
 option(WAYFIELD_TESTS "Build the tests" OFF)
 option(WAYFIELD_WERROR "Treat warnings as errors" OFF)
+set(WAYFIELD_WITHOUT "" CACHE STRING "Optional libraries to leave out: PNG;ZLIB;YAML;CSV;GDAL")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
-# The settings of every target in the project. Contraction into fused multiply-adds is off because
-# it would make results differ between processors.
-function(wayfield_target target)
-  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_VISIBILITY_PRESET hidden
-                        POSITION_INDEPENDENT_CODE ON)
-  target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
-  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
-    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
-    -Wmissing-prototypes -Wformat=2 -Wvla $<$<BOOL:${WAYFIELD_WERROR}>:-Werror>)
-endfunction()
-
-add_subdirectory(src)
+include(GNUInstallDirs)
+include(cmake/Targets.cmake)
 
 if(WAYFIELD_TESTS)
   enable_testing()
+endif()
+
+add_subdirectory(src)
+
+if(WAYFIELD_PROGRAMS AND WAYFIELD_IO)
+  find_path(JANSSON_INCLUDE_DIR jansson.h)
+  if(JANSSON_INCLUDE_DIR)
+    foreach(folder cli examples bench)
+      if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+      endif()
+    endforeach()
+  else()
+    message(STATUS "Wayfield: Jansson not found; building the libraries without the program")
+  endif()
+endif()
+if(WAYFIELD_PYTHON)
+  add_subdirectory(python)
+endif()
+if(WAYFIELD_TESTS)
   add_subdirectory(tests)
+endif()
+if(WAYFIELD_INSTALL)
+  include(cmake/Package.cmake)
 endif()

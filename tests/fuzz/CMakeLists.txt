@@ -1,0 +1,17 @@
+# One libFuzzer program for each fuzz_NAME.c, with its first inputs in seeds/NAME. Outside the fuzz
+# preset they are only compiled, so that warnings and linters still see them.
+file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
+add_custom_target(fuzzers)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  wayfield_target(${name})
+  target_compile_options(${name} PRIVATE -Wno-missing-prototypes)
+  target_link_libraries(${name} PRIVATE wayfield_io)
+  add_dependencies(fuzzers ${name})
+endforeach()
