@@ -41,6 +41,7 @@ typedef struct wf_scene {
     const wf_map *map;    /* a grid, or a graph or point set with positions */
     const wf_map *source; /* if `map` is inflated, its source: the clearance is told from walls */
     const char *title;    /* one line; characters beyond ASCII are drawn as '?' */
+    const char *unit;     /* a grid's unit of length, for a scale bar; NULL numbers the cells */
 
     /* Layers, each with one entry for each node of the map. */
     const double *heat;         /* a heat map with a scale; infinity and NaN stay uncoloured */
