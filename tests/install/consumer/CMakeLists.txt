@@ -1,0 +1,22 @@
+# An outside project, which takes Wayfield in the way that WAY names.
+cmake_minimum_required(VERSION 3.21)
+project(consumer C)
+
+if(WAY STREQUAL "package")
+  find_package(wayfield 0.1 REQUIRED)
+elseif(WAY STREQUAL "subdirectory")
+  add_subdirectory(${WAYFIELD_SOURCE} wayfield)
+elseif(WAY STREQUAL "fetch")
+  include(FetchContent)
+  FetchContent_Declare(wayfield SOURCE_DIR ${WAYFIELD_SOURCE})
+  FetchContent_MakeAvailable(wayfield)
+endif()
+
+foreach(kind "" _shared)
+  add_executable(route${kind} route.c)
+  target_link_libraries(route${kind} PRIVATE wayfield::wayfield${kind})
+  if(TARGET wayfield::wayfield_io)
+    add_executable(load${kind} load.c)
+    target_link_libraries(load${kind} PRIVATE wayfield::wayfield_io${kind})
+  endif()
+endforeach()
