@@ -1,0 +1,59 @@
+/* A binary heap of numbered items with two-part keys, which can move and remove any item. */
+#ifndef WF_BASE_HEAP_H
+#define WF_BASE_HEAP_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct wf_key {
+    double first;
+    double second; /* breaks ties */
+} wf_key;
+
+typedef struct wf_heap_entry {
+    wf_key key;
+    uint32_t item;
+} wf_heap_entry;
+
+typedef struct wf_heap {
+    wf_heap_entry *entries;
+    size_t count;
+    size_t capacity;
+    uint32_t *places; /* for each item, its index in entries plus 1; 0 when absent */
+} wf_heap;
+
+/* An empty heap for items below `item_count`. False when memory runs out. */
+bool wf_heap_init(wf_heap *heap, size_t item_count);
+void wf_heap_release(wf_heap *heap);
+void wf_heap_clear(wf_heap *heap);
+
+/* Makes room for `more` items, so that wf_heap_set cannot fail. */
+bool wf_heap_reserve(wf_heap *heap, size_t more);
+
+/* Adds an item, or gives it a new key. */
+void wf_heap_set(wf_heap *heap, uint32_t item, wf_key key);
+
+/* Does nothing to an absent item. */
+void wf_heap_remove(wf_heap *heap, uint32_t item);
+
+/* Restores the order after keys were changed in place. */
+void wf_heap_reorder(wf_heap *heap);
+
+static inline bool wf_key_less(wf_key a, wf_key b) {
+    return (a.first < b.first) | ((a.first == b.first) & (a.second < b.second));
+}
+
+/* The least key; infinite when empty. */
+static inline wf_key wf_heap_least(const wf_heap *heap) {
+    return heap->count ? heap->entries[0].key : (wf_key){INFINITY, INFINITY};
+}
+
+/* An item's key; infinite when absent. */
+static inline wf_key wf_heap_key(const wf_heap *heap, uint32_t item) {
+    uint32_t place = heap->places[item];
+    return place ? heap->entries[place - 1].key : (wf_key){INFINITY, INFINITY};
+}
+
+#endif

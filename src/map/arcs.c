@@ -1,0 +1,199 @@
+/* The weights of a graph's arcs and the scale of its heuristic, kept true through edits. */
+#include "base/memory.h"
+#include "map/map.h"
+
+#include <string.h>
+
+static double with_toll(const wf_graph *graph, double cost, wf_node from, wf_node to) {
+    return wf_price_now(graph->nodes[from]) < INFINITY ? cost + wf_price_now(graph->nodes[to])
+                                                       : INFINITY;
+}
+
+static double arc_cost(const wf_graph *graph, size_t edge, wf_node from, wf_node to) {
+    return with_toll(graph, wf_price_now(wf_edge_price(graph, edge)), from, to);
+}
+
+/* Weighs the arcs at a node that lead to `head`, or all of them for WF_NO_NODE. */
+static void weigh_arcs(wf_map *map, wf_node node, wf_node head) {
+    wf_graph *graph = &map->graph;
+    for (int reverse = 0; reverse <= !graph->symmetric; reverse++) {
+        const wf_adjacency *side = &graph->sides[reverse];
+        for (uint32_t i = side->first[node]; i < side->first[node + 1]; i++) {
+            wf_arc *arc = &side->arcs[i];
+            if (head == WF_NO_NODE || arc->head == head) {
+                double cost = reverse ? arc_cost(graph, arc->edge, arc->head, node)
+                                      : arc_cost(graph, arc->edge, node, arc->head);
+                arc->weight = arc->head == node ? INFINITY : wf_weigh(cost * map->scale.per_cost);
+            }
+        }
+    }
+}
+
+static void rescale(wf_map *map) {
+    wf_graph *graph = &map->graph;
+    wf_scale *scale = &map->scale;
+    if (wf_scale_fit(scale, graph->range, 8 * sqrt((double)map->node_count))) {
+        scale->epoch++;
+        for (wf_node node = 0; map->kind == WF_GRAPH && node < map->node_count; node++) {
+            weigh_arcs(map, node, WF_NO_NODE);
+        }
+    }
+    if (map->kind == WF_POINTS) {
+        scale->zero_below = wf_max(scale->zero_below, 3); /* two points in one place */
+    }
+    bool has_least =
+        map->kind == WF_GRAPH && !graph->range.has_zero && graph->range.cheapest < INFINITY;
+    scale->least_weight = has_least ? wf_weigh(graph->range.cheapest * scale->per_cost) : 1;
+    /* The margin covers the rounding of weights, so that the heuristic stays consistent. */
+    double rate = graph->cost_per_length < INFINITY ? graph->cost_per_length : 0;
+    graph->estimate_factor = rate * scale->per_cost * (1 - 0x1p-20);
+    scale->estimate_epoch++;
+}
+
+/* True if the edge is the cheapest yet for its length. */
+static bool note_rate(wf_graph *graph, const wf_edge *edge) {
+    if (!graph->points) {
+        return false;
+    }
+    double chord = sqrt(wf_chord_squared(graph->points[edge->from], graph->points[edge->to]));
+    bool lower = chord > 0 && edge->cost < graph->cost_per_length * chord;
+    graph->cost_per_length = lower ? edge->cost / chord : graph->cost_per_length;
+    return lower;
+}
+
+void wf_graph_seal(wf_map *map) {
+    wf_graph *graph = &map->graph;
+    graph->range.cheapest = INFINITY;
+    graph->cost_per_length = map->kind == WF_POINTS ? 1 : INFINITY;
+    double exponents = 0;
+    double counted = 0;
+    for (size_t i = 0; i < graph->edge_count; i++) {
+        const wf_edge *edge = &graph->edges[i];
+        if (edge->from != edge->to && edge->cost < INFINITY) {
+            wf_range_include(&graph->range, edge->cost);
+            note_rate(graph, edge);
+            exponents += edge->cost > 0 ? ilogb(edge->cost) : 0;
+            counted += edge->cost > 0;
+        }
+    }
+    graph->typical_cost = counted > 0 ? ldexp(1, (int)floor(exponents / counted)) : 0;
+    if (map->kind == WF_POINTS) {
+        /* Finding the closest pair would be a job of its own; quanta follow the extent instead. */
+        double extent = WF_MIN_COST;
+        for (wf_node node = 0; node < map->node_count; node++) {
+            extent = wf_max(extent, wf_graph_length(graph, 0, node));
+        }
+        graph->range = (wf_cost_range){extent * 0x1p-23, extent, false};
+    }
+    rescale(map);
+}
+
+bool wf_graph_admit(wf_map *map, double cost, bool toll) {
+    wf_graph *graph = &map->graph;
+    bool is_toll = toll && cost > 0 && cost < INFINITY;
+    if (is_toll && graph->symmetric && map->kind == WF_GRAPH) {
+        size_t count = graph->sides[0].first[map->node_count];
+        wf_arc *copy = wf_allocate(count, sizeof *copy);
+        if (!copy) {
+            return false;
+        }
+        graph->sides[1].arcs = memcpy(copy, graph->sides[0].arcs, count * sizeof *copy);
+    }
+    graph->symmetric &= !is_toll;
+    if ((is_toll || !toll) && wf_range_include(&graph->range, cost)) {
+        rescale(map);
+    }
+    return true;
+}
+
+void wf_graph_put_node(wf_map *map, wf_node node, wf_price price) {
+    wf_graph *graph = &map->graph;
+    graph->nodes[node] = price;
+    if (map->kind == WF_POINTS) {
+        return;
+    }
+    weigh_arcs(map, node, WF_NO_NODE);
+    for (int reverse = 0; reverse <= !graph->symmetric; reverse++) {
+        const wf_adjacency *side = &graph->sides[reverse];
+        for (uint32_t i = side->first[node]; i < side->first[node + 1]; i++) {
+            weigh_arcs(map, side->arcs[i].head, node);
+        }
+    }
+}
+
+void wf_graph_put_edge(wf_map *map, size_t edge, wf_price price) {
+    wf_graph *graph = &map->graph;
+    wf_edge *ends = &graph->edges[edge];
+    ends->cost = price.cost;
+    graph->edge_blocked[edge] = price.blocked;
+    if (map->kind == WF_GRAPH) {
+        weigh_arcs(map, ends->from, ends->to);
+        weigh_arcs(map, ends->to, ends->from);
+    }
+    if (note_rate(graph, ends)) {
+        rescale(map);
+    }
+}
+
+static size_t find_pair(const wf_graph *graph, wf_node a, wf_node b) {
+    size_t i = 0;
+    while (i < graph->edge_count && !(graph->edges[i].from == a && graph->edges[i].to == b) &&
+           !(graph->edges[i].from == b && graph->edges[i].to == a)) {
+        i++;
+    }
+    return i;
+}
+
+size_t wf_points_edge(wf_map *map, wf_node a, wf_node b) {
+    wf_graph *graph = &map->graph;
+    size_t edge = find_pair(graph, a, b);
+    if (edge == graph->edge_count) {
+        if (!wf_reserve(graph->edges, graph->edge_capacity, edge + 1) ||
+            !wf_reserve(graph->edge_blocked, graph->blocked_capacity, edge + 1)) {
+            return SIZE_MAX;
+        }
+        graph->edges[edge] = (wf_edge){a, b, wf_graph_length(graph, a, b), false};
+        graph->edge_blocked[edge] = false;
+        graph->edge_count++;
+    }
+    return edge;
+}
+
+/* Two quanta extra make a straight line lighter than any way through points that lie on it. */
+static wf_arc point_arc(const wf_map *map, wf_node node, wf_node head, bool reverse, double cost) {
+    const wf_graph *graph = &map->graph;
+    cost = reverse ? with_toll(graph, cost, head, node) : with_toll(graph, cost, node, head);
+    return (wf_arc){head == node ? INFINITY : WF_ROUND(cost * map->scale.per_cost) + 2, head, 0};
+}
+
+void wf_points_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *arcs) {
+    const wf_graph *graph = &map->graph;
+    for (wf_node head = 0; head < map->node_count; head++) {
+        arcs[head] = point_arc(map, node, head, reverse, wf_graph_length(graph, node, head));
+    }
+    for (size_t i = 0; i < graph->edge_count; i++) {
+        const wf_edge *edge = &graph->edges[i];
+        if (edge->from == node || edge->to == node) {
+            wf_node head = edge->from == node ? edge->to : edge->from;
+            arcs[head] = point_arc(map, node, head, reverse, wf_price_now(wf_edge_price(graph, i)));
+        }
+    }
+}
+
+double wf_graph_step_cost(const wf_map *map, wf_node from, wf_node to) {
+    const wf_graph *graph = &map->graph;
+    if (map->kind == WF_POINTS) {
+        size_t edge = find_pair(graph, from, to);
+        return edge < graph->edge_count
+                   ? arc_cost(graph, edge, from, to)
+                   : with_toll(graph, wf_graph_length(graph, from, to), from, to);
+    }
+    const wf_adjacency *out = &graph->sides[0];
+    double least = INFINITY;
+    for (uint32_t i = out->first[from]; i < out->first[from + 1]; i++) {
+        if (out->arcs[i].head == to) {
+            least = wf_min(least, arc_cost(graph, out->arcs[i].edge, from, to));
+        }
+    }
+    return least;
+}

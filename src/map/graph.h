@@ -1,0 +1,97 @@
+/* A graph's edges, and the arcs that searches follow. A point set is a graph whose arcs are worked
+ * out when asked for, and whose edges are only the pairs that were edited. */
+#ifndef WF_MAP_GRAPH_H
+#define WF_MAP_GRAPH_H
+
+#include "base/cpu.h"
+#include "map/scale.h"
+
+#include <wayfield/map.h>
+
+/* The editable state of a cell, a node or an edge. */
+typedef struct wf_price {
+    double cost;
+    bool blocked;
+} wf_price;
+
+/* One step, to the node `head`. Its weight holds the toll, and is infinite if it is closed. */
+typedef struct wf_arc {
+    double weight;
+    wf_node head;
+    uint32_t edge;
+} wf_arc;
+
+/* Arcs in the order of the node that they leave: those of node v start at first[v]. */
+typedef struct wf_adjacency {
+    uint32_t *first;
+    wf_arc *arcs;
+} wf_adjacency;
+
+/* A position in space. Degrees go onto a sphere, where the chord is a cheap lower bound. */
+typedef struct wf_point {
+    double axes[3];
+} wf_point;
+
+typedef struct wf_graph {
+    wf_edge *edges;
+    bool *edge_blocked;
+    size_t edge_count;
+    size_t edge_capacity;
+    size_t blocked_capacity;
+    wf_price *nodes;       /* tolls and blocks */
+    wf_adjacency sides[2]; /* forward and reverse; one and the same while the graph is symmetric */
+    size_t most_arcs;      /* at any node */
+    bool symmetric;
+
+    wf_position *positions;
+    wf_point *points;
+    bool lonlat;
+    wf_cost_range range;
+    double typical_cost;    /* of an edge */
+    double cost_per_length; /* no edge costs less than this times its straight line */
+    double estimate_factor; /* the same in quanta, with room for rounding */
+} wf_graph;
+
+void wf_graph_release(wf_graph *graph);
+
+/* Works out the weights and the heuristic of a new graph. */
+void wf_graph_seal(wf_map *map);
+
+wf_point wf_graph_point(const wf_graph *graph, wf_position position);
+
+/* The length of the straight line or great circle between two nodes. */
+double wf_graph_length(const wf_graph *graph, wf_node a, wf_node b);
+
+/* Makes ready for an edge, or a node's toll, to take a cost. False when memory runs out. */
+bool wf_graph_admit(wf_map *map, double cost, bool toll);
+
+/* Change a node or an edge to an admitted cost, and the weights with it. */
+void wf_graph_put_node(wf_map *map, wf_node node, wf_price price);
+void wf_graph_put_edge(wf_map *map, size_t edge, wf_price price);
+
+/* The index of the edge between two points, made if there is none; SIZE_MAX without memory. */
+size_t wf_points_edge(wf_map *map, wf_node a, wf_node b);
+
+/* Writes the arcs from a point, or into it, to each point in turn. */
+void wf_points_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *arcs);
+
+/* The cost of the cheapest step from one node to another, toll included; infinity if none. */
+double wf_graph_step_cost(const wf_map *map, wf_node from, wf_node to);
+
+static inline double wf_price_now(wf_price price) {
+    return price.blocked ? INFINITY : price.cost;
+}
+
+static inline wf_price wf_edge_price(const wf_graph *graph, size_t edge) {
+    return (wf_price){graph->edges[edge].cost, graph->edge_blocked[edge]};
+}
+
+WF_INLINE double wf_chord_squared(wf_point a, wf_point b) {
+    double sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        sum += (a.axes[axis] - b.axes[axis]) * (a.axes[axis] - b.axes[axis]);
+    }
+    return sum;
+}
+
+#endif

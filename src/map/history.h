@@ -1,0 +1,34 @@
+/* What edits overwrote, kept for undo. */
+#ifndef WF_MAP_HISTORY_H
+#define WF_MAP_HISTORY_H
+
+#include <wayfield/map.h>
+
+typedef struct wf_record {
+    double cost;
+    uint32_t item; /* a cell, a node or an edge */
+    bool is_edge;
+    bool blocked;
+} wf_record;
+
+typedef struct wf_history {
+    bool on;
+    wf_record *records;
+    size_t count;
+    size_t capacity;
+    size_t forgotten;           /* the records before this belong to batches past the depth */
+    size_t ends[WF_UNDO_DEPTH]; /* where each ended batch stops, oldest first */
+    size_t batches;
+} wf_history;
+
+/* False when memory runs out. Does nothing while the history is off. */
+bool wf_history_add(wf_history *history, wf_record record);
+
+/* Ends the present batch, if it holds anything, and turns the history on. */
+void wf_history_end_batch(wf_history *history);
+
+/* Removes the latest batch. Its records stay in place, from `count` on, until the next is added.
+ * Gives their number. */
+size_t wf_history_pop(wf_history *history);
+
+#endif

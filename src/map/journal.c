@@ -1,0 +1,39 @@
+/* The journal of changes. */
+#include "map/journal.h"
+
+#include <stdlib.h>
+
+bool wf_journal_begin(wf_journal *journal) {
+    if (!journal->changes) {
+        journal->changes = malloc(WF_JOURNAL_LENGTH * sizeof *journal->changes);
+    }
+    journal->open_cells = 0;
+    return journal->changes;
+}
+
+void wf_journal_add(wf_journal *journal, wf_change change) {
+    journal->changes[journal->version++ % WF_JOURNAL_LENGTH] = change;
+}
+
+void wf_journal_add_cell(wf_journal *journal, int x, int y, bool cheaper) {
+    if (journal->open_cells > 0) {
+        wf_change *last = &journal->changes[(journal->version - 1) % WF_JOURNAL_LENGTH];
+        wf_box grown = wf_box_union(last->box, wf_box_of(x, y));
+        if (wf_box_area(grown) <= 4 * journal->open_cells + 256) {
+            last->box = grown;
+            last->cheaper |= cheaper;
+            journal->open_cells++;
+            return;
+        }
+    }
+    wf_journal_add(journal, (wf_change){.box = wf_box_of(x, y), .cheaper = cheaper});
+    journal->open_cells = 1;
+}
+
+bool wf_journal_may_open(const wf_journal *journal, uint64_t version) {
+    bool cheaper = !wf_journal_covers(journal, version);
+    for (; !cheaper && version < journal->version; version++) {
+        cheaper = wf_journal_at(journal, version)->cheaper;
+    }
+    return cheaper;
+}

@@ -1,0 +1,95 @@
+/* Questions that any map answers. */
+#include "map/map.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+
+void wf_map_free(wf_map *map) {
+    if (!map) {
+        return;
+    }
+    if (map->kind == WF_GRID) {
+        wf_grid_release(&map->grid);
+    } else {
+        wf_graph_release(&map->graph);
+    }
+    free(map->journal.changes);
+    free(map->history.records);
+    free(map);
+}
+
+wf_map_info wf_map_describe(const wf_map *map) {
+    wf_map_info info = {
+        .kind = map->kind, .node_count = map->node_count, .version = map->journal.version};
+    if (map->kind == WF_GRID) {
+        info.width = map->grid.width;
+        info.height = map->grid.height;
+        info.grid = map->grid.options;
+        info.symmetric = info.grid.step == WF_STEP_MEAN || wf_grid_is_uniform(&map->grid);
+    } else {
+        info.edge_count = map->graph.edge_count;
+        info.lonlat = map->graph.lonlat;
+        info.symmetric = map->graph.symmetric;
+    }
+    return info;
+}
+
+double wf_map_cost(const wf_map *map, wf_node node) {
+    if (node >= map->node_count || !wf_map_is_open(map, node)) {
+        return INFINITY;
+    }
+    if (map->kind != WF_GRID) {
+        return map->graph.nodes[node].cost;
+    }
+    wf_cell cell = wf_cell_of(&map->grid, node);
+    return wf_grid_cost(&map->grid, cell.x, cell.y);
+}
+
+double wf_map_length(const wf_map *map, wf_node a, wf_node b) {
+    if (map->kind != WF_GRID) {
+        return wf_graph_length(&map->graph, a, b);
+    }
+    const wf_grid *grid = &map->grid;
+    wf_cell from = wf_cell_of(grid, a);
+    wf_cell to = wf_cell_of(grid, b);
+    int row = (from.y + to.y) / 2;
+    double across = (to.x - from.x) * grid->lengths[WF_ACROSS][row];
+    double down = (to.y - from.y) * grid->lengths[WF_DOWN][row];
+    return sqrt(across * across + down * down);
+}
+
+wf_status wf_check_node(const wf_map *map, wf_node node, const char *role, wf_error *error) {
+    if (node < map->node_count) {
+        return WF_OK;
+    }
+    if (map->kind == WF_GRID) {
+        return wf_fail(error, WF_INVALID, "the %s is off the %dx%d grid", role, map->grid.width,
+                       map->grid.height);
+    }
+    return wf_fail(error, WF_INVALID, "the %s is not among the graph's %zu nodes", role,
+                   map->node_count);
+}
+
+wf_status wf_check_current(const wf_map *map, wf_error *error) {
+    for (; map->source; map = map->source) {
+        if (map->source_version != map->source->journal.version) {
+            return wf_fail(error, WF_INVALID,
+                           "the inflated grid is behind its source: call wf_grid_follow first");
+        }
+    }
+    return WF_OK;
+}
+
+wf_status wf_check_window(const wf_map *map, int x, int y, int width, int height, wf_error *error) {
+    if (map->kind != WF_GRID) {
+        return wf_fail(error, WF_UNSUPPORTED, "a graph has no cells");
+    }
+    const wf_grid *grid = &map->grid;
+    if (x < 0 || y < 0 || width < 0 || height < 0 || width > grid->width - x ||
+        height > grid->height - y) {
+        return wf_fail(error, WF_INVALID, "a window of %dx%d at %d,%d does not fit the %dx%d grid",
+                       width, height, x, y, grid->width, grid->height);
+    }
+    return WF_OK;
+}

@@ -1,0 +1,180 @@
+/* A grid's movement rules: step lengths, and the weights that follow from them. */
+#include "base/error.h"
+#include "map/map.h"
+
+#include <stdlib.h>
+
+/* The bounds on the whole-number step lengths that the 32-bit tile kernel relies on. */
+enum { LEAST_STRAIGHT = 256, MOST_STRAIGHT = 8000 };
+
+wf_grid_options wf_grid_defaults(void) {
+    return (wf_grid_options){.moves = 8, .diagonal = M_SQRT2, .cell_width = 1, .cell_height = 1};
+}
+
+static bool is_size(double size) {
+    return size >= WF_MIN_COST && size <= WF_MAX_COST;
+}
+
+static wf_status check_options(const wf_grid_options *options, int height, wf_error *error) {
+    if (options->moves != 4 && options->moves != 8) {
+        return wf_fail(error, WF_INVALID, "moves must be 4 or 8, not %d", options->moves);
+    }
+    if ((unsigned)options->corners > WF_CORNERS_ALWAYS || (unsigned)options->step > WF_STEP_ENTER) {
+        return wf_fail(error, WF_INVALID, "unknown corner rule or step rule");
+    }
+    if (!(options->diagonal >= 1 && options->diagonal <= 2)) {
+        return wf_fail(error, WF_INVALID, "the length of a diagonal step must be from 1 to 2");
+    }
+    if ((unsigned)options->cpu > (unsigned)wf_cpu_best()) {
+        return wf_fail(error, WF_UNSUPPORTED, "this processor does not run %s code",
+                       wf_cpu_name(options->cpu));
+    }
+    bool sized = is_size(options->cell_width) && is_size(options->cell_height) &&
+                 !options->row_widths == !options->row_heights;
+    for (int y = 0; sized && options->row_widths && y < height; y++) {
+        sized = is_size(options->row_widths[y]) && is_size(options->row_heights[y]);
+    }
+    return sized ? WF_OK
+                 : wf_fail(error, WF_INVALID, "cells need a width and a height of 1e-60 to 1e60");
+}
+
+/* The first fraction in the continued fraction of the diagonal that is within 1e-7 of it. For the
+ * root of 2 that is 3363 / 2378. */
+static void find_whole_steps(wf_grid *grid) {
+    double target = grid->options.moves == 4 ? 2 : grid->options.diagonal;
+    double before[2] = {1, 0};
+    double fraction[2] = {floor(target), 1};
+    double rest = target - floor(target);
+    while (fraction[1] <= MOST_STRAIGHT && fabs(fraction[0] / fraction[1] / target - 1) > 1e-7) {
+        double term = floor(1 / rest);
+        rest = 1 / rest - term;
+        for (int i = 0; i < 2; i++) {
+            double next = term * fraction[i] + before[i];
+            before[i] = fraction[i];
+            fraction[i] = next;
+        }
+    }
+    if (fraction[1] <= MOST_STRAIGHT) {
+        double times = ceil(LEAST_STRAIGHT / fraction[1]);
+        grid->diagonal = (uint32_t)(times * fraction[0]);
+        grid->straight = (uint32_t)(times * fraction[1]);
+    }
+}
+
+static void measure_steps(wf_grid *grid) {
+    const wf_grid_options *options = &grid->options;
+    for (int kind = 0; kind < WF_STEP_KINDS; kind++) {
+        grid->shortest[kind] = INFINITY;
+    }
+    for (int y = -1; y < grid->height + WF_GRID_MARGIN; y++) {
+        double across = options->cell_width;
+        double width = across;
+        double height = options->cell_height;
+        if (!grid->even) {
+            int row = wf_min_int(wf_max_int(y, 0), grid->height - 1);
+            int next = wf_min_int(y + 1, grid->height - 1);
+            across = options->row_widths[row];
+            width = (across + options->row_widths[next]) / 2;
+            height = (options->row_heights[row] + options->row_heights[next]) / 2;
+        }
+        double slant =
+            grid->square ? width * options->diagonal : sqrt(width * width + height * height);
+        const double lengths[WF_STEP_KINDS] = {across, height, slant};
+        for (int kind = 0; kind < WF_STEP_KINDS; kind++) {
+            grid->lengths[kind][y] = lengths[kind];
+            grid->shortest[kind] = wf_min(grid->shortest[kind], lengths[kind]);
+        }
+    }
+}
+
+wf_status wf_grid_set_rules(wf_grid *grid, const wf_grid_options *options, wf_error *error) {
+    wf_status status = check_options(options, grid->height, error);
+    if (status != WF_OK) {
+        return status;
+    }
+    grid->options = *options;
+    grid->options.cpu = options->cpu == WF_CPU_BEST ? wf_cpu_best() : options->cpu;
+    grid->even = !options->row_widths;
+    /* Georeferenced rasters carry rounding noise in their cell sizes. */
+    grid->square = grid->even && fabs(options->cell_height / options->cell_width - 1) < 1e-9;
+    if (!grid->square && options->moves == 8 && fabs(options->diagonal - M_SQRT2) > 1e-6) {
+        return wf_fail(error, WF_UNSUPPORTED, "another diagonal length needs square cells");
+    }
+
+    size_t rows = (size_t)grid->height + WF_GRID_MARGIN + 1;
+    grid->step_memory = malloc((2 * WF_STEP_KINDS + 2) * rows * sizeof *grid->step_memory);
+    if (!grid->step_memory) {
+        return wf_no_memory(error);
+    }
+    double *table = grid->step_memory + 1;
+    for (int kind = 0; kind < WF_STEP_KINDS; kind++, table += 2 * rows) {
+        grid->lengths[kind] = table;
+        grid->factors[kind] = table + rows;
+    }
+    if (!grid->even) {
+        size_t bytes = (size_t)grid->height * sizeof *table;
+        grid->options.row_widths = memcpy(table, options->row_widths, bytes);
+        grid->options.row_heights = memcpy(table + rows, options->row_heights, bytes);
+    }
+    measure_steps(grid);
+    if (grid->square) {
+        find_whole_steps(grid);
+    }
+    return WF_OK;
+}
+
+static double factor_of(const wf_map *map, int kind, double length) {
+    const wf_grid *grid = &map->grid;
+    if (grid->whole) {
+        return kind == WF_SLANT ? grid->diagonal : grid->straight;
+    }
+    /* Never 0, as a wall's infinite value times that would not be a number. */
+    return wf_max(length * wf_grid_cost_of_value(grid, 1) * map->scale.per_cost / 2, 0x1p-1000);
+}
+
+/* Rounding keeps order, so the weight of the cheapest and shortest step is a true lower bound. */
+static void set_heuristic(wf_map *map) {
+    wf_grid *grid = &map->grid;
+    double cheapest = grid->range.cheapest;
+    double value = grid->range.has_zero || cheapest == INFINITY ? 0
+                   : grid->store == WF_STORE_NONE               ? 1
+                   : grid->store == WF_STORE_LEVELS             ? WF_ROUND(cheapest * grid->divisor)
+                                                                : cheapest;
+    double *least = grid->least;
+    for (int kind = 0; kind < WF_STEP_KINDS; kind++) {
+        least[kind] = wf_weigh(2 * value * factor_of(map, kind, grid->shortest[kind]));
+    }
+    double two_steps = least[WF_ACROSS] + least[WF_DOWN];
+    least[WF_SLANT] = grid->options.moves == 4 ? two_steps : wf_min(least[WF_SLANT], two_steps);
+    least[WF_ACROSS] = wf_min(least[WF_ACROSS], least[WF_SLANT]);
+    least[WF_DOWN] = wf_min(least[WF_DOWN], least[WF_SLANT]);
+    map->scale.least_weight = wf_min(least[WF_ACROSS], least[WF_DOWN]);
+    map->scale.estimate_epoch++;
+}
+
+void wf_grid_rescale(wf_map *map, bool store_changed) {
+    wf_grid *grid = &map->grid;
+    wf_scale *scale = &map->scale;
+    bool whole = grid->straight && grid->store != WF_STORE_REALS && !grid->range.has_zero;
+    bool reweigh = store_changed || whole != grid->whole;
+    grid->whole = whole;
+    if (whole) {
+        double unit = grid->options.cell_width * wf_grid_cost_of_value(grid, 1);
+        scale->per_cost = 2.0 * grid->straight / unit;
+    } else {
+        wf_cost_range steps = grid->range;
+        steps.cheapest *= wf_min(grid->shortest[WF_ACROSS], grid->shortest[WF_DOWN]);
+        steps.dearest *= grid->shortest[WF_SLANT];
+        scale->per_cost = reweigh ? 0 : scale->per_cost;
+        reweigh = wf_scale_fit(scale, steps, 4.0 * (grid->width + grid->height));
+    }
+    if (reweigh) {
+        for (int kind = 0; kind < WF_STEP_KINDS; kind++) {
+            for (int y = -1; y < grid->height + WF_GRID_MARGIN; y++) {
+                grid->factors[kind][y] = factor_of(map, kind, grid->lengths[kind][y]);
+            }
+        }
+        scale->epoch++;
+    }
+    set_heuristic(map);
+}

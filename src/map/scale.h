@@ -1,0 +1,52 @@
+/* Exact arithmetic. Searches add weights: costs rounded once to a whole number of quanta, at least
+ * one, and held in doubles. Equal routes then tie exactly, and no cycle is free. */
+#ifndef WF_MAP_SCALE_H
+#define WF_MAP_SCALE_H
+
+#include "base/arithmetic.h"
+
+#include <wayfield/map.h>
+
+/* Bounds on every cost that a map has held. */
+typedef struct wf_cost_range {
+    double cheapest; /* above 0; infinity while there is none */
+    double dearest;
+    bool has_zero;
+} wf_cost_range;
+
+typedef struct wf_scale {
+    double per_cost;     /* quanta in a cost of 1 */
+    double least_weight; /* no step weighs less */
+    double zero_below;   /* a sum below this is made of steps that cost nothing */
+    uint64_t epoch;      /* changes when unedited steps get other weights */
+    uint64_t estimate_epoch; /* changes when the heuristic does */
+} wf_scale;
+
+static inline bool wf_cost_is_valid(double cost) {
+    return cost == 0 || (cost >= WF_MIN_COST && cost <= WF_MAX_COST) || cost == INFINITY;
+}
+
+/* Explains why `cost`, found at `place`, is refused. */
+wf_status wf_refuse_cost(double cost, const char *place, wf_error *error);
+
+/* Widens the range to hold a valid cost. True if its lower end moved. */
+bool wf_range_include(wf_cost_range *range, double cost);
+
+/* Keeps the quantum while it is fine enough for steps in the range `steps`, else chooses one that
+ * leaves room for routes of `length` steps. True if it chose. */
+bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length);
+
+static inline double wf_weigh(double quanta) {
+    return wf_max(WF_ROUND(quanta), 1);
+}
+
+static inline double wf_scale_cost(const wf_scale *scale, double weight) {
+    return weight < scale->zero_below ? 0 : weight / scale->per_cost;
+}
+
+/* A weight above that of every route within `max_cost`, give or take the fraction `slack`. */
+static inline double wf_scale_bound(const wf_scale *scale, double max_cost, double slack) {
+    return wf_max(floor(max_cost * scale->per_cost * (1 + slack)) + 1, scale->zero_below);
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* Turning a trail into the route that a caller sees. */
+#ifndef WF_PLAN_ANSWER_H
+#define WF_PLAN_ANSWER_H
+
+#include "search/trail.h"
+
+#include <wayfield/route.h>
+
+/* The memory behind a route's nodes. */
+typedef struct wf_answer {
+    wf_node *nodes;
+    size_t capacity;
+} wf_answer;
+
+/* Refuses options that are out of range, or that this map cannot serve. */
+wf_status wf_check_route_options(const wf_map *map, const wf_route_options *options,
+                                 wf_error *error);
+
+/* A route that has no nodes, between the given ends. */
+static inline wf_route wf_no_route(wf_status status, wf_node start, wf_node goal) {
+    return (wf_route){.status = status, .cost = INFINITY, .start = start, .goal = goal};
+}
+
+/* If the route's status says that there is one, fills in its nodes and cost from the trail. Explains
+ * WF_NO_MEMORY. Returns route->status. */
+wf_status wf_answer_with(wf_answer *answer, const wf_map *map, const wf_trail *trail,
+                         wf_shape shape, wf_route *route, wf_error *error);
+
+/* Whether a trail is within a cost limit, by the map's own numbers. */
+static inline bool wf_trail_is_within(const wf_map *map, const wf_trail *trail, double max_cost) {
+    return max_cost == INFINITY || wf_trail_cost(map, trail) <= max_cost * (1 + 1e-9);
+}
+
+/* How far rounding to weights can move a cost, as a fraction, with room to spare. A search for a
+ * route looks this far past a cost limit, and then checks the true cost. */
+#define WF_SEARCH_SLACK 1e-6
+
+/* The same for values that are reported as they are. */
+#define WF_VALUE_SLACK 1e-7
+
+#endif

@@ -1,0 +1,124 @@
+/* Many routes on many threads. */
+#include "base/error.h"
+#include "base/parallel.h"
+#include "plan/answer.h"
+
+#include <stdatomic.h>
+
+typedef struct worker {
+    wf_searcher *searcher;
+    size_t failed; /* the query that gave `status` and `error`, or SIZE_MAX */
+    wf_status status;
+    wf_error error;
+} worker;
+
+struct wf_batch {
+    const wf_map *map;
+    wf_team *team;
+    worker *workers;
+
+    const wf_batch_job *job;
+    wf_route_options options;
+    size_t share; /* queries that a thread takes at once */
+    atomic_size_t done;
+    wf_pacer pacer;
+};
+
+wf_status wf_batch_create(const wf_map *map, int threads, wf_batch **batch, wf_error *error) {
+    *batch = NULL;
+    if (threads < 0) {
+        return wf_fail(error, WF_INVALID, "the number of threads must be 0 or more");
+    }
+    wf_batch *made = calloc(1, sizeof *made);
+    if (!made) {
+        return wf_no_memory(error);
+    }
+    made->map = map;
+    made->team = wf_team_create(threads);
+    made->workers = made->team ? calloc((size_t)wf_team_size(made->team), sizeof(worker)) : NULL;
+    wf_status status = made->workers ? WF_OK : wf_no_memory(error);
+    for (int i = 0; status == WF_OK && i < wf_team_size(made->team); i++) {
+        status = wf_searcher_create(map, &made->workers[i].searcher, error);
+    }
+    if (status != WF_OK) {
+        wf_batch_free(made);
+        return status;
+    }
+    *batch = made;
+    return WF_OK;
+}
+
+void wf_batch_free(wf_batch *batch) {
+    if (batch) {
+        for (int i = 0; batch->workers && i < wf_team_size(batch->team); i++) {
+            wf_searcher_free(batch->workers[i].searcher);
+        }
+        free(batch->workers);
+        wf_team_free(batch->team);
+        free(batch);
+    }
+}
+
+static bool answer(wf_batch *batch, size_t index, worker *self) {
+    const wf_batch_job *job = batch->job;
+    wf_route route;
+    wf_status status = wf_find_route(self->searcher, job->starts[index], job->goals[index],
+                                     &batch->options, &route, &self->error);
+    if (wf_failed(status)) {
+        self->failed = index;
+        self->status = status;
+        return false;
+    }
+    if (job->costs) {
+        job->costs[index] = route.cost;
+    }
+    if (job->statuses) {
+        job->statuses[index] = status;
+    }
+    return !job->on_route || job->on_route(job->context, index, &route);
+}
+
+static bool answer_share(void *context, size_t share, int thread) {
+    wf_batch *batch = context;
+    size_t first = share * batch->share;
+    size_t count = batch->job->count;
+    size_t end = first + batch->share < count ? first + batch->share : count;
+    for (size_t index = first; index < end; index++) {
+        wf_progress progress = {(double)(batch->done + index - first), (double)count, NAN};
+        if (!answer(batch, index, &batch->workers[thread]) ||
+            (thread == 0 && !wf_report(&batch->pacer, progress))) {
+            return false;
+        }
+    }
+    batch->done += end - first;
+    return true;
+}
+
+wf_status wf_batch_run(wf_batch *batch, const wf_batch_job *job, const wf_route_options *options,
+                       wf_error *error) {
+    batch->options = options ? *options : wf_route_defaults();
+    wf_status status = wf_check_route_options(batch->map, &batch->options, error);
+    if (status != WF_OK) {
+        return status;
+    }
+    int threads = wf_team_size(batch->team);
+    for (int i = 0; i < threads; i++) {
+        batch->workers[i].failed = SIZE_MAX;
+    }
+    batch->job = job;
+    batch->share = (size_t)wf_min((double)job->count / (256.0 * threads) + 1, 32);
+    batch->done = 0;
+    batch->pacer = (wf_pacer){job->monitor, 0};
+    size_t shares = (job->count + batch->share - 1) / batch->share;
+    bool finished = wf_team_run(batch->team, shares, answer_share, batch);
+
+    const worker *first = &batch->workers[0];
+    for (int i = 1; i < threads; i++) {
+        first = batch->workers[i].failed < first->failed ? &batch->workers[i] : first;
+    }
+    if (first->failed != SIZE_MAX) {
+        return wf_fail(error, first->status, "the query at index %zu: %s", first->failed,
+                       first->error.text);
+    }
+    return finished ? WF_OK : WF_INTERRUPTED;
+}

@@ -1,0 +1,217 @@
+/* Computing and repairing distance fields.
+ *
+ * A repair follows Ramalingam and Reps (1996). First every node that no neighbour accounts for any
+ * more is set to infinity, which leaves only true upper bounds. Then the search goes on from those
+ * nodes and from the edits, as it would have from a source. */
+#include "plan/field.h"
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "plan/patch.h"
+
+enum { WORK_BETWEEN_REPORTS = 1 << 16 };
+
+wf_field_options wf_field_defaults(void) {
+    return (wf_field_options){.direction = WF_FROM, .max_cost = INFINITY};
+}
+
+wf_status wf_field_create(const wf_map *map, wf_field **field, wf_error *error) {
+    *field = calloc(1, sizeof **field);
+    if (!*field) {
+        return wf_no_memory(error);
+    }
+    (*field)->map = map;
+    return WF_OK;
+}
+
+void wf_field_free(wf_field *field) {
+    if (field) {
+        wf_flood_release(&field->flood);
+        free(field->sources);
+        free(field->patches);
+        free(field->patch_listed);
+        free(field->suspects);
+        free(field->trail.points);
+        free(field->answer.nodes);
+        free(field);
+    }
+}
+
+/* Lists the patches of a graph's nodes that were reached from index `first` on. */
+static bool list_patches(wf_field *field, size_t first) {
+    size_t patches = wf_patch_count(field->map);
+    field->patches = field->patches ? field->patches : wf_allocate(patches, sizeof(uint32_t));
+    field->patch_listed = field->patch_listed ? field->patch_listed : calloc(patches, sizeof(bool));
+    if (!field->patches || !field->patch_listed) {
+        return false;
+    }
+    while (first == 0 && field->patch_count) {
+        field->patch_listed[field->patches[--field->patch_count]] = false;
+    }
+    const wf_astar *nodes = &field->flood.nodes;
+    for (size_t i = first; i < nodes->reached_count && field->patch_count < patches; i++) {
+        uint32_t patch = nodes->reached[i] / WF_PATCH;
+        if (!field->patch_listed[patch]) {
+            field->patch_listed[patch] = true;
+            field->patches[field->patch_count++] = patch;
+        }
+    }
+    return true;
+}
+
+/* Starts from every passable source that has not started yet, and runs to the end. */
+static wf_status spread(wf_field *field, wf_monitor monitor, size_t nodes_listed) {
+    wf_flood *flood = &field->flood;
+    bool any_source = false;
+    for (size_t i = 0; i < field->source_count; i++) {
+        wf_node source = field->sources[i];
+        bool open = wf_map_is_open(field->map, source);
+        any_source |= open;
+        if (open && wf_flood_g(flood, source) > 0 && !wf_flood_set(flood, source, 0, WF_NO_NODE)) {
+            return WF_NO_MEMORY;
+        }
+    }
+    wf_pacer pacer = {monitor, 0};
+    wf_work work = {0};
+    wf_status status = WF_OUT_OF_BUDGET;
+    while (status == WF_OUT_OF_BUDGET) {
+        wf_work_allow(&work, WORK_BETWEEN_REPORTS);
+        status = wf_flood_run(flood, &work);
+        double total = (double)field->map->node_count;
+        double reached = flood->tiled ? (double)flood->tiles.slot_count * WF_TILE_CELLS
+                                      : (double)flood->nodes.reached_count;
+        if (status == WF_OUT_OF_BUDGET &&
+            !wf_report(&pacer, (wf_progress){wf_min(reached, total), total, NAN})) {
+            return WF_INTERRUPTED;
+        }
+    }
+    if (status != WF_OK || (!flood->tiled && !list_patches(field, nodes_listed))) {
+        return WF_NO_MEMORY;
+    }
+    return any_source ? WF_OK : WF_START_BLOCKED;
+}
+
+static wf_status conclude(wf_field *field, wf_status status, wf_error *error) {
+    field->version = field->map->journal.version;
+    field->scale = field->map->scale;
+    field->flood.ready = status == WF_OK || status == WF_START_BLOCKED;
+    return status == WF_NO_MEMORY ? wf_no_memory(error) : status;
+}
+
+static wf_status compute(wf_field *field, wf_monitor monitor) {
+    const wf_map *map = field->map;
+    double max_cost = field->options.max_cost;
+    wf_flood_plan plan = {.tiled = map->kind == WF_GRID,
+                          .reverse = field->options.direction == WF_TO,
+                          .bound = wf_scale_bound(&map->scale, max_cost, WF_VALUE_SLACK)};
+    if (!wf_flood_begin(&field->flood, map, &plan) ||
+        (plan.tiled && max_cost == INFINITY && !wf_tiles_reserve_all(&field->flood.tiles))) {
+        return WF_NO_MEMORY;
+    }
+    return spread(field, monitor, 0);
+}
+
+wf_status wf_field_compute(wf_field *field, const wf_node *sources, size_t source_count,
+                           const wf_field_options *options, wf_error *error) {
+    field->flood.ready = false;
+    field->source_count = 0;
+    field->options = options ? *options : wf_field_defaults();
+    if (!source_count || !(field->options.max_cost >= 0) ||
+        (unsigned)field->options.direction > WF_TO) {
+        return wf_fail(error, WF_INVALID,
+                       "a field needs a source, a direction and a cost limit of 0 or more");
+    }
+    wf_status status = wf_check_current(field->map, error);
+    for (size_t i = 0; status == WF_OK && i < source_count; i++) {
+        status = wf_check_node(field->map, sources[i], "source", error);
+    }
+    if (status != WF_OK) {
+        return status;
+    }
+    if (!wf_reserve(field->sources, field->source_capacity, source_count)) {
+        return wf_no_memory(error);
+    }
+    memcpy(field->sources, sources, source_count * sizeof *sources);
+    field->source_count = source_count;
+    return conclude(field, compute(field, field->options.monitor), error);
+}
+
+/* ---- Repair ---- */
+
+static bool suspect(void *context, wf_node node) {
+    wf_field *field = context;
+    if (!wf_reserve(field->suspects, field->suspect_capacity, field->suspect_count + 1)) {
+        return false;
+    }
+    field->suspects[field->suspect_count++] = node;
+    return true;
+}
+
+/* Goes through the suspects, to which each node that falls adds those that may have leant on it.
+ * WF_OUT_OF_BUDGET once there are more than `most`. */
+static wf_status drop_unsupported(wf_field *field, size_t most) {
+    wf_flood *flood = &field->flood;
+    for (size_t i = 0; i < field->suspect_count; i++) {
+        wf_node node = field->suspects[i];
+        double g = wf_flood_g(flood, node);
+        if (g == INFINITY || wf_flood_confirm(flood, node)) {
+            continue;
+        }
+        if (!wf_flood_set(flood, node, INFINITY, WF_NO_NODE)) {
+            return WF_NO_MEMORY;
+        }
+        wf_arcs out = wf_map_arcs(field->map, node, flood->reverse, flood->scratch);
+        for (size_t k = 0; k < out.count; k++) {
+            double next = wf_flood_g(flood, out.arcs[k].head);
+            if (next < INFINITY && g + out.arcs[k].weight <= next &&
+                !suspect(field, out.arcs[k].head)) {
+                return WF_NO_MEMORY;
+            }
+        }
+        if (field->suspect_count > most) {
+            return WF_OUT_OF_BUDGET;
+        }
+    }
+    return WF_OK;
+}
+
+/* WF_OUT_OF_BUDGET if computing afresh is less work. */
+static wf_status repair(wf_field *field) {
+    const wf_map *map = field->map;
+    wf_flood *flood = &field->flood;
+    if (!flood->ready || field->scale.epoch != map->scale.epoch || map->kind == WF_POINTS ||
+        !wf_journal_covers(&map->journal, field->version)) {
+        return WF_OUT_OF_BUDGET;
+    }
+    /* A suspect costs about as much as 32 cells of a tile, or as two nodes of a graph. */
+    size_t listed = flood->nodes.reached_count;
+    size_t most = 256 + (flood->tiled ? flood->tiles.slot_count * WF_TILE_CELLS / 32 : listed / 2);
+    field->suspect_count = 0;
+    for (uint64_t version = field->version; version < map->journal.version; version++) {
+        const wf_change *change = wf_journal_at(&map->journal, version);
+        double area = map->kind == WF_GRID ? wf_box_area(change->box) : 0;
+        if ((double)field->suspect_count + area > (double)most) {
+            return WF_OUT_OF_BUDGET;
+        }
+        if (!wf_for_changed_nodes(map, change, suspect, field)) {
+            return WF_NO_MEMORY;
+        }
+    }
+    wf_status status = drop_unsupported(field, most);
+    for (size_t i = 0; status == WF_OK && i < field->suspect_count; i++) {
+        status = wf_flood_pull(flood, field->suspects[i]) ? WF_OK : WF_NO_MEMORY;
+    }
+    return status == WF_OK ? spread(field, (wf_monitor){0}, listed) : status;
+}
+
+wf_status wf_field_update(wf_field *field, wf_error *error) {
+    wf_status status = field->source_count
+                           ? wf_check_current(field->map, error)
+                           : wf_fail(error, WF_INVALID, "the field has not been computed");
+    if (status != WF_OK) {
+        return status;
+    }
+    status = repair(field);
+    return conclude(field, status == WF_OUT_OF_BUDGET ? compute(field, (wf_monitor){0}) : status,
+                    error);
+}

@@ -1,0 +1,31 @@
+/* A field's insides. */
+#ifndef WF_PLAN_FIELD_H
+#define WF_PLAN_FIELD_H
+
+#include "plan/answer.h"
+#include "search/flood.h"
+
+#include <wayfield/field.h>
+
+struct wf_field {
+    const wf_map *map;
+    wf_flood flood; /* not ready while the field reaches nothing */
+    wf_field_options options;
+    wf_node *sources;
+    size_t source_count;
+    size_t source_capacity;
+    uint64_t version;
+    wf_scale scale; /* that its values are in */
+
+    uint32_t *patches; /* on a graph, those touched */
+    bool *patch_listed;
+    size_t patch_count;
+
+    wf_node *suspects; /* during a repair */
+    size_t suspect_count;
+    size_t suspect_capacity;
+    wf_trail trail;
+    wf_answer answer;
+};
+
+#endif

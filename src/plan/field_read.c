@@ -1,0 +1,206 @@
+/* Reading a field: distances, next steps, nearest sources and routes. */
+#include "base/error.h"
+#include "plan/field.h"
+#include "plan/patch.h"
+
+_Static_assert((int)WF_PATCH == (int)WF_TILE_CELLS, "a grid's patches are its tiles");
+
+static wf_status check_current(const wf_field *field, wf_error *error) {
+    if (field->flood.ready && field->version != field->map->journal.version) {
+        return wf_fail(error, WF_INVALID, "the field is behind its map: update it first");
+    }
+    return wf_check_current(field->map, error);
+}
+
+static wf_status refuse_hidden_step(wf_error *error) {
+    return wf_fail(error, WF_TOO_LARGE,
+                   "the field's dearest routes are too dear beside its cheapest step to be "
+                   "followed: make barriers walls, or set a cost limit");
+}
+
+static bool reaches(const wf_field *field, wf_node node) {
+    return field->flood.ready && node < field->map->node_count &&
+           wf_flood_g(&field->flood, node) < field->flood.bound;
+}
+
+/* ---- Patches ---- */
+
+size_t wf_patch_count(const wf_map *map) {
+    return map->kind == WF_GRID
+               ? (size_t)wf_tiles_in(map->grid.width) * (size_t)wf_tiles_in(map->grid.height)
+               : (map->node_count + WF_PATCH - 1) / WF_PATCH;
+}
+
+size_t wf_slot_of(const wf_map *map, wf_node node) {
+    if (map->kind != WF_GRID) {
+        return node;
+    }
+    wf_cell at = wf_cell_of(&map->grid, node);
+    return (size_t)wf_tile_of(&map->grid, at) * WF_PATCH + wf_place_in_tile(at);
+}
+
+wf_node wf_node_at(const wf_map *map, size_t slot) {
+    if (map->kind != WF_GRID) {
+        return slot < map->node_count ? (wf_node)slot : WF_NO_NODE;
+    }
+    wf_cell corner = wf_tile_corner(&map->grid, (uint32_t)(slot / WF_PATCH));
+    int place = (int)(slot % WF_PATCH);
+    return wf_grid_node(map, corner.x + place % WF_TILE, corner.y + place / WF_TILE);
+}
+
+const uint32_t *wf_field_patches(const wf_field *field, size_t *count) {
+    const wf_flood *flood = &field->flood;
+    *count = !flood->ready ? 0 : flood->tiled ? flood->tiles.slot_count - 1 : field->patch_count;
+    return flood->ready && flood->tiled ? flood->tiles.reached + 1 : field->patches;
+}
+
+void wf_field_read_patch(const wf_field *field, size_t patch, double costs[WF_PATCH]) {
+    const wf_tiles *tiles = &field->flood.tiles;
+    if (field->flood.ready && field->flood.tiled) {
+        tiles->kernel->read_costs(wf_tiles_cells(tiles, tiles->slots[patch]), &field->scale,
+                                  field->flood.bound, costs);
+        return;
+    }
+    for (size_t i = 0; i < WF_PATCH; i++) {
+        costs[i] = wf_field_distance(field, (wf_node)(patch * WF_PATCH + i));
+    }
+}
+
+/* ---- Distances ---- */
+
+double wf_field_distance(const wf_field *field, wf_node node) {
+    return reaches(field, node) ? wf_scale_cost(&field->scale, wf_flood_g(&field->flood, node))
+                                : INFINITY;
+}
+
+void wf_field_distances(const wf_field *field, double *distances) {
+    const wf_map *map = field->map;
+    if (map->kind != WF_GRID) {
+        for (wf_node node = 0; node < map->node_count; node++) {
+            distances[node] = wf_field_distance(field, node);
+        }
+        return;
+    }
+    const wf_grid *grid = &map->grid;
+    for (uint32_t patch = 0; patch < wf_patch_count(map); patch++) {
+        double costs[WF_PATCH];
+        wf_field_read_patch(field, patch, costs);
+        wf_cell corner = wf_tile_corner(grid, patch);
+        size_t width = (size_t)wf_min_int(WF_TILE, grid->width - corner.x);
+        for (int row = 0; row < WF_TILE && corner.y + row < grid->height; row++) {
+            double *to = distances + wf_node_of(grid, corner.x, corner.y + row);
+            const double *from = costs + (ptrdiff_t)row * WF_TILE;
+            /* A constant size lets the compiler copy in line. */
+            if (width == WF_TILE) {
+                memcpy(to, from, WF_TILE * sizeof *to);
+            } else {
+                memcpy(to, from, width * sizeof *to);
+            }
+        }
+    }
+}
+
+wf_field_summary wf_field_summarize(const wf_field *field) {
+    wf_field_summary summary = {0};
+    size_t count = 0;
+    const uint32_t *patches = wf_field_patches(field, &count);
+    for (size_t i = 0; i < count; i++) {
+        double costs[WF_PATCH];
+        wf_field_read_patch(field, patches[i], costs);
+        for (size_t k = 0; k < WF_PATCH; k++) {
+            summary.reached += costs[k] < INFINITY;
+            summary.max = wf_max(summary.max, costs[k] < INFINITY ? costs[k] : 0);
+        }
+    }
+    summary.max = summary.reached ? summary.max : NAN;
+    return summary;
+}
+
+/* ---- Ways back ---- */
+
+wf_node wf_field_next(const wf_field *field, wf_node node) {
+    return reaches(field, node) && check_current(field, NULL) == WF_OK
+               ? wf_flood_previous(&field->flood, node)
+               : WF_NO_NODE;
+}
+
+typedef struct directions {
+    const wf_flood *flood;
+    wf_node *next;
+    bool hidden;
+} directions;
+
+static void note_direction(void *context, wf_node node, double g) {
+    directions *found = context;
+    if (g < found->flood->bound) {
+        found->next[node] = wf_flood_previous(found->flood, node);
+        found->hidden |= found->next[node] == WF_NO_NODE;
+    }
+}
+
+wf_status wf_field_directions(const wf_field *field, wf_node *next, wf_error *error) {
+    wf_status status = check_current(field, error);
+    if (status != WF_OK) {
+        return status;
+    }
+    memset(next, 0xFF, field->map->node_count * sizeof *next);
+    directions found = {&field->flood, next, false};
+    wf_flood_each(&field->flood, note_direction, &found);
+    return found.hidden ? refuse_hidden_step(error) : WF_OK;
+}
+
+wf_status wf_field_nearest(const wf_field *field, uint32_t *nearest, wf_error *error) {
+    /* Entries start as next steps. Nodes leave the top bit free to mark those that are answers. */
+    const uint32_t known = 1U << 31;
+    wf_status status = wf_field_directions(field, nearest, error);
+    if (status != WF_OK) {
+        return status;
+    }
+    for (size_t i = 0; i < field->source_count; i++) {
+        wf_node source = field->sources[i];
+        nearest[source] = nearest[source] == source ? known | (uint32_t)i : nearest[source];
+    }
+    size_t count = field->map->node_count;
+    for (wf_node first = 0; first < count; first++) {
+        wf_node end = first;
+        while (!(nearest[end] & known)) {
+            end = nearest[end];
+        }
+        for (wf_node node = first, next = 0; node != end; node = next) {
+            next = nearest[node];
+            nearest[node] = nearest[end];
+        }
+    }
+    for (size_t node = 0; node < count; node++) {
+        nearest[node] &= nearest[node] == UINT32_MAX ? UINT32_MAX : ~known;
+    }
+    return WF_OK;
+}
+
+wf_status wf_field_route(wf_field *field, wf_node node, wf_shape shape, wf_route *route,
+                         wf_error *error) {
+    const wf_map *map = field->map;
+    bool outward = field->options.direction == WF_FROM;
+    wf_route_options options = wf_route_defaults();
+    options.shape = shape;
+    wf_status status = wf_check_node(map, node, "end of the route", error);
+    status = status == WF_OK ? wf_check_route_options(map, &options, error) : status;
+    status = status == WF_OK ? check_current(field, error) : status;
+    if (status == WF_OK && !wf_map_is_open(map, node)) {
+        status = outward ? WF_GOAL_BLOCKED : WF_START_BLOCKED;
+    } else if (status == WF_OK) {
+        status = reaches(field, node) ? wf_flood_trace(&field->flood, node, &field->trail)
+                                      : WF_NO_PATH;
+        status = status == WF_TOO_LARGE ? refuse_hidden_step(error) : status;
+    }
+    wf_node source = WF_NO_NODE;
+    if (status == WF_OK) {
+        source = wf_node_of_point(map, field->trail.points[field->trail.count - 1]);
+        if (outward) {
+            wf_trail_reverse(&field->trail);
+        }
+        wf_trail_straighten(map, &field->trail, SIZE_MAX);
+    }
+    *route = outward ? wf_no_route(status, source, node) : wf_no_route(status, node, source);
+    return wf_answer_with(&field->answer, map, &field->trail, shape, route, error);
+}

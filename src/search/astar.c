@@ -1,0 +1,222 @@
+/* A* a node at a time. */
+#include "search/astar.h"
+
+/* The hot loop's variants. */
+typedef enum terrain { PLAIN_GRID, ANY_GRID, GRAPH } terrain;
+
+static terrain terrain_of(const wf_map *map) {
+    return map->kind != WF_GRID                                   ? GRAPH
+           : map->grid.store == WF_STORE_NONE && map->grid.even ? PLAIN_GRID
+                                                                  : ANY_GRID;
+}
+
+void wf_astar_release(wf_astar *search) {
+    free(search->labels);
+    free(search->reached);
+    free(search->scratch);
+    free(search->queue.entries);
+    *search = (wf_astar){0};
+}
+
+/* Wide buckets make the queue fast, and narrow ones spare repeated expansions. Dijkstra's algorithm
+ * repeats none while no step is lighter than a bucket is wide. */
+static double first_width(const wf_map *map, bool has_target) {
+    double width = map->scale.least_weight;
+    if (map->kind == WF_GRAPH) {
+        width = wf_max(width, map->graph.typical_cost * map->scale.per_cost / 2);
+    }
+    return has_target ? width / 2 : width;
+}
+
+bool wf_astar_begin(wf_astar *search, const wf_map *map, bool reverse, wf_target target,
+                    double bound) {
+    if (!search->map || search->mark >= UINT32_MAX - 2 * WF_MARK_STEP) {
+        wf_astar_release(search);
+        search->labels = wf_allocate_zeroed(map->node_count, sizeof *search->labels);
+        search->scratch = wf_allocate(wf_most_arcs(map), sizeof *search->scratch);
+        if (!search->labels || !search->scratch) {
+            return false;
+        }
+        search->map = map;
+    }
+    search->reverse = reverse;
+    search->target = target;
+    search->bound = bound;
+    search->best = WF_NO_NODE;
+    search->mark += WF_MARK_STEP;
+    search->reached_count = 0;
+    search->per_bucket = wf_min(ldexp(1, -ilogb(first_width(map, target.is_set))), 1);
+    search->expanded = search->reopened = 0;
+    wf_radix_clear(&search->queue);
+    return true;
+}
+
+/* Never falls as f rises. Sums too large for a whole number order by their bits. */
+WF_INLINE uint64_t bucket_of(const wf_astar *search, double f) {
+    double bucket = f * search->per_bucket;
+    if (__builtin_expect(bucket < 0x1p62, true)) {
+        return (uint64_t)(int64_t)bucket;
+    }
+    uint64_t bits = 0;
+    memcpy(&bits, &bucket, sizeof bits);
+    return ((uint64_t)1 << 62) + bits;
+}
+
+WF_INLINE bool reserve(wf_astar *search, size_t more) {
+    return wf_reserve(search->reached, search->reached_capacity, search->reached_count + more) &&
+           wf_radix_reserve(&search->queue, more);
+}
+
+/* The node's label, reset if an earlier search wrote it. */
+WF_INLINE wf_label *touch(wf_astar *search, wf_node node) {
+    wf_label *label = &search->labels[node];
+    bool is_new = label->mark < search->mark;
+    search->reached[search->reached_count] = node;
+    search->reached_count += is_new;
+    label->mark = is_new ? search->mark | WF_MARK_OPEN : label->mark;
+    return label;
+}
+
+WF_INLINE void open_node(wf_astar *search, wf_node node, double g, wf_node parent, double h) {
+    wf_label *label = touch(search, node);
+    search->reopened += !(label->mark & WF_MARK_OPEN);
+    *label = (wf_label){g, parent, label->mark | WF_MARK_OPEN};
+    if (g + h >= search->bound) {
+        return;
+    }
+    if (label->mark & WF_MARK_GOAL) {
+        search->bound = g;
+        search->best = node;
+    }
+    wf_radix_push(&search->queue, bucket_of(search, g + h), node);
+}
+
+bool wf_astar_add_goal(wf_astar *search, wf_node goal) {
+    if (!reserve(search, 1)) {
+        return false;
+    }
+    wf_label *label = touch(search, goal);
+    *label = (wf_label){INFINITY, WF_NO_NODE, label->mark | WF_MARK_GOAL};
+    return true;
+}
+
+bool wf_astar_set(wf_astar *search, wf_node node, double g, wf_node parent) {
+    if (!reserve(search, 1)) {
+        return false;
+    }
+    touch(search, node)->mark |= WF_MARK_OPEN;
+    open_node(search, node, g, parent, wf_estimate(search->map, &search->target, node));
+    return true;
+}
+
+/* Gives up on wide buckets where they cause more than a few repeats. */
+static bool narrow_buckets(wf_astar *search) {
+    wf_radix *queue = &search->queue;
+    wf_node *nodes = wf_allocate(queue->used, sizeof *nodes);
+    if (!nodes) {
+        return false;
+    }
+    size_t count = 0;
+    for (wf_radix_entry entry; wf_radix_pop(queue, UINT64_MAX, &entry);) {
+        nodes[count++] = entry.item;
+    }
+    wf_radix_clear(queue);
+    search->per_bucket = wf_min(8 * search->per_bucket, 1);
+    search->expanded = search->reopened = 0;
+    while (count--) {
+        wf_node node = nodes[count];
+        double f = search->labels[node].g + wf_estimate(search->map, &search->target, node);
+        wf_radix_push(queue, bucket_of(search, f), node);
+    }
+    free(nodes);
+    return true;
+}
+
+WF_INLINE void expand_cell(wf_astar *search, wf_node node, double g, bool plain, bool aimed) {
+    const wf_grid *grid = &search->map->grid;
+    wf_cell at = wf_cell_of(grid, node);
+    unsigned moves = wf_grid_moves(grid, at.x, at.y);
+    /* First find the neighbours that improve, without a branch that could be mispredicted. */
+    double through[WF_MOVES];
+    unsigned better = 0;
+#pragma GCC unroll 8
+    for (int move = 0; move < WF_MOVES; move++) {
+        int dx = wf_move_x[move];
+        int dy = wf_move_y[move];
+        through[move] = g + (plain ? grid->least[dy == 0 ? WF_ACROSS : dx == 0 ? WF_DOWN : WF_SLANT]
+                                   : wf_step_weight(grid, at.x, at.y, dx, dy, search->reverse));
+        wf_node step = (wf_node)(dy * grid->width + dx) & -(moves >> move & 1);
+        const wf_label *label = &search->labels[node + step];
+        better |= (unsigned)((label->mark < search->mark) | (through[move] < label->g)) << move;
+    }
+    for (; better; better &= better - 1) {
+        int move = __builtin_ctz(better);
+        int x = at.x + wf_move_x[move];
+        int y = at.y + wf_move_y[move];
+        double h = aimed ? wf_grid_estimate_boxes(grid, wf_box_of(x, y), search->target.box) : 0;
+        open_node(search, wf_node_of(grid, x, y), through[move], node, h);
+    }
+}
+
+WF_INLINE void expand_node(wf_astar *search, wf_node node, double g, bool aimed) {
+    const wf_map *map = search->map;
+    wf_arcs out = wf_graph_arcs(map, node, search->reverse, search->scratch);
+    for (size_t i = 0; i < out.count; i++) {
+        wf_node head = out.arcs[i].head;
+        double through = g + out.arcs[i].weight;
+        if (through < wf_astar_g(search, head)) {
+            double h = aimed ? wf_graph_estimate(&map->graph, &search->target, head) : 0;
+            open_node(search, head, through, node, h);
+        }
+    }
+}
+
+WF_INLINE wf_status run(wf_astar *search, wf_work *work, terrain kind, bool aimed) {
+    const wf_map *map = search->map;
+    const size_t most_arcs = wf_most_arcs(map);
+    /* Among points that no edit has touched, no route is shorter than the straight line. */
+    const bool direct = map->kind == WF_POINTS && map->journal.version == 0;
+    for (;;) {
+        if (!reserve(search, most_arcs + 1) ||
+            (search->reopened > search->expanded / 8 + 64 && !narrow_buckets(search))) {
+            return WF_NO_MEMORY;
+        }
+        uint64_t last = bucket_of(search, wf_max(search->bound - 1, 0));
+        wf_radix_entry entry;
+        if (!wf_radix_pop(&search->queue, last, &entry)) {
+            wf_radix_clear(&search->queue);
+            return WF_OK;
+        }
+        wf_node node = entry.item;
+        wf_label *label = &search->labels[node];
+        if (!(label->mark & WF_MARK_OPEN) || (direct && label->parent != WF_NO_NODE) ||
+            (entry.key == last &&
+             label->g + wf_estimate(map, &search->target, node) >= search->bound)) {
+            continue;
+        }
+        if (wf_work_is_spent(work)) {
+            wf_radix_push(&search->queue, entry.key, node);
+            return WF_OUT_OF_BUDGET;
+        }
+        label->mark &= ~(uint32_t)WF_MARK_OPEN;
+        work->expanded++;
+        search->expanded++;
+        if (kind == GRAPH) {
+            expand_node(search, node, label->g, aimed);
+        } else {
+            expand_cell(search, node, label->g, kind == PLAIN_GRID, aimed);
+        }
+    }
+}
+
+wf_status wf_astar_run(wf_astar *search, wf_work *work) {
+    bool aimed = search->target.is_set;
+    switch (terrain_of(search->map)) {
+    case PLAIN_GRID:
+        return run(search, work, PLAIN_GRID, aimed);
+    case ANY_GRID:
+        return run(search, work, ANY_GRID, aimed);
+    default:
+        return aimed ? run(search, work, GRAPH, true) : run(search, work, GRAPH, false);
+    }
+}

@@ -1,0 +1,259 @@
+/* Scanning for jump points, and remembering what was found. */
+#include "search/fans.h"
+
+#include "base/memory.h"
+
+enum {
+    LONGEST_STRAIGHT = 1000,
+    DIAGONAL_SPACING = 64, /* diagonal scans stop in columns this far apart */
+    BLOCK = 16,            /* the side of the blocks in which edits are noted */
+    /* The start's fan: four straight scans, and two at each step of four diagonal ones. */
+    MOST_JUMPS = 4 + 4 * (2 * DIAGONAL_SPACING + 1),
+    MOST_REMEMBERED = 1 << 23, /* jumps; past this, remembering starts over */
+};
+
+void wf_fans_release(wf_fans *fans) {
+    free(fans->edited);
+    free(fans->stops);
+    free(fans->fans);
+    free(fans->slanted);
+    free(fans->table);
+    free(fans->jumps);
+    *fans = (wf_fans){0};
+}
+
+/* ---- Stops ---- */
+
+static uint32_t key_of(const wf_fans *fans, int x, int y, bool slanted) {
+    return 2 * wf_node_of(&fans->map->grid, x, y) + slanted;
+}
+
+WF_INLINE wf_stop_entry *find_entry(const wf_fans *fans, uint32_t key) {
+    uint32_t mask = ((uint32_t)1 << fans->table_bits) - 1;
+    uint32_t at = (key * 0x9E3779B1U) >> (32 - fans->table_bits);
+    while (fans->table[at].stop && fans->table[at].key != key) {
+        at = (at + 1) & mask;
+    }
+    return &fans->table[at];
+}
+
+static bool grow_table(wf_fans *fans) {
+    int bits = wf_max_int(fans->table_bits + 1, 11);
+    wf_stop_entry *table = wf_allocate_zeroed((size_t)1 << bits, sizeof *table);
+    if (!table) {
+        return false;
+    }
+    free(fans->table);
+    fans->table = table;
+    fans->table_bits = bits;
+    for (uint32_t stop = 1; stop < fans->stop_count; stop++) {
+        uint32_t key = key_of(fans, fans->stops[stop].x, fans->stops[stop].y, fans->slanted[stop]);
+        *find_entry(fans, key) = (wf_stop_entry){key, stop};
+    }
+    return true;
+}
+
+/* Makes room for all that one fan can add. */
+static bool reserve(wf_fans *fans) {
+    size_t stops = fans->stop_count + MOST_JUMPS;
+    size_t fan_capacity = WF_FANS_A_STOP * fans->stop_capacity;
+    size_t flag_capacity = fans->stop_capacity;
+    return stops < UINT32_MAX / WF_FANS_A_STOP &&
+           wf_reserve(fans->jumps, fans->jump_capacity, fans->jump_count + MOST_JUMPS) &&
+           wf_reserve(fans->fans, fan_capacity, WF_FANS_A_STOP * stops) &&
+           wf_reserve(fans->slanted, flag_capacity, stops) &&
+           wf_reserve(fans->stops, fans->stop_capacity, stops) &&
+           (2 * stops <= (size_t)1 << fans->table_bits || grow_table(fans));
+}
+
+WF_INLINE void add_jump(wf_fans *fans, int x, int y, int move, uint32_t weight) {
+    bool slanted = move >= WF_STRAIGHTS;
+    uint32_t key = key_of(fans, x, y, slanted);
+    wf_stop_entry *entry = find_entry(fans, key);
+    if (!entry->stop) {
+        uint32_t stop = (uint32_t)fans->stop_count++;
+        *entry = (wf_stop_entry){key, stop};
+        fans->stops[stop] = (wf_stop){UINT64_MAX, 0, (uint16_t)x, (uint16_t)y};
+        fans->slanted[stop] = slanted;
+        memset(&fans->fans[(size_t)WF_FANS_A_STOP * stop], 0, WF_FANS_A_STOP * sizeof(wf_fan));
+    }
+    uint32_t fan = WF_FANS_A_STOP * entry->stop + (uint32_t)move % WF_FANS_A_STOP;
+    fans->jumps[fans->jump_count++] = (wf_jump){fan, weight, (uint16_t)x, (uint16_t)y};
+}
+
+/* ---- Scans ---- */
+
+/* The steps along a line to its next stop: the first cell beside which a wall has just ended. If a
+ * wall comes first, minus the steps that are open. */
+WF_INLINE int scan_line(const wf_bits *bits, int from, int line, bool forward) {
+    const int stride = WF_BITS_READ - 1;
+    for (int steps = 0; steps < LONGEST_STRAIGHT; steps += stride) {
+        uint64_t rows[3];
+        for (int i = 0; i < 3; i++) {
+            rows[i] = forward ? wf_bits_from(bits, from + steps, line + i - 1)
+                              : wf_bits_until(bits, from - steps, line + i - 1);
+        }
+        uint64_t ends = ~rows[1];
+        for (int i = 0; i < 3; i += 2) {
+            ends |= rows[i] & ~(forward ? rows[i] << 1 : rows[i] >> 1);
+        }
+        const uint64_t valid = ((uint64_t)1 << stride) - 1;
+        ends &= forward ? valid << 1 : valid << (63 - stride);
+        if (ends) {
+            int count = forward ? __builtin_ctzll(ends) : __builtin_clzll(ends);
+            bool open = rows[1] >> (forward ? count : 63 - count) & 1;
+            return open ? steps + count : 1 - steps - count;
+        }
+    }
+    return LONGEST_STRAIGHT;
+}
+
+/* False if not even one step is open. */
+WF_INLINE bool scan_straight(wf_fans *fans, wf_cell from, int move, uint32_t weight, wf_box *box) {
+    const wf_grid *grid = &fans->map->grid;
+    int dx = wf_move_x[move];
+    int dy = wf_move_y[move];
+    int found = dx ? scan_line(&grid->open, from.x, from.y, dx > 0)
+                   : scan_line(&grid->columns, from.y, from.x, dy > 0);
+    int x = from.x + dx * abs(found);
+    int y = from.y + dy * abs(found);
+    *box = wf_box_union(*box, wf_box_of(x, y));
+    if (found > 0) {
+        add_jump(fans, x, y, move, weight + (uint32_t)found * grid->straight);
+    }
+    return found != 0;
+}
+
+WF_INLINE void scan_diagonal(wf_fans *fans, wf_cell at, int move, wf_box *box) {
+    const wf_grid *grid = &fans->map->grid;
+    int dx = wf_move_x[move];
+    int dy = wf_move_y[move];
+    for (uint32_t weight = grid->diagonal; wf_grid_is_open(grid, at.x + dx, at.y + dy);
+         weight += grid->diagonal) {
+        at = (wf_cell){at.x + dx, at.y + dy};
+        if (at.x % DIAGONAL_SPACING == 0) {
+            *box = wf_box_union(*box, wf_box_of(at.x, at.y));
+            add_jump(fans, at.x, at.y, move, weight);
+            return;
+        }
+        bool one_side = scan_straight(fans, at, move - WF_STRAIGHTS, weight, box);
+        if (!(scan_straight(fans, at, (move + 1) % WF_STRAIGHTS, weight, box) && one_side)) {
+            return;
+        }
+    }
+}
+
+/* A bit for each move that a route may make after arriving with `move`. */
+static unsigned onward_moves(const wf_grid *grid, wf_cell at, int move) {
+    if (move >= WF_STRAIGHTS) {
+        return 1U << move | 1U << (move - WF_STRAIGHTS) | 1U << (move + 1) % WF_STRAIGHTS;
+    }
+    unsigned moves = 1U << move;
+    for (int turn = 1; turn < WF_STRAIGHTS; turn += 2) {
+        int side = (move + turn) % WF_STRAIGHTS;
+        int diagonal = WF_STRAIGHTS + (turn == 1 ? move : side);
+        bool wall_ended = !wf_grid_is_open(grid, at.x + wf_move_x[side] - wf_move_x[move],
+                                           at.y + wf_move_y[side] - wf_move_y[move]);
+        moves |= wall_ended ? 1U << side | 1U << diagonal : 0;
+    }
+    return moves;
+}
+
+static void scan_fan(wf_fans *fans, uint32_t index, wf_cell at, unsigned moves) {
+    size_t first = fans->jump_count;
+    wf_box box = wf_box_of(at.x, at.y);
+    moves &= wf_grid_moves(&fans->map->grid, at.x, at.y);
+#pragma GCC unroll 8
+    for (int move = 0; move < WF_MOVES; move++) {
+        if (moves >> move & 1 && move < WF_STRAIGHTS) {
+            scan_straight(fans, at, move, 0, &box);
+        } else if (moves >> move & 1) {
+            scan_diagonal(fans, at, move, &box);
+        }
+    }
+    fans->fans[index] = (wf_fan){(uint32_t)first,  (uint16_t)(fans->jump_count - first),
+                                 fans->round,      (uint16_t)box.x0,
+                                 (uint16_t)box.y0, (uint16_t)box.x1,
+                                 (uint16_t)box.y1};
+}
+
+/* ---- Edits ---- */
+
+static int blocks_in(int cells) {
+    return (cells + BLOCK - 1) / BLOCK;
+}
+
+static bool was_edited(const wf_fans *fans, const wf_fan *fan) {
+    ptrdiff_t stride = blocks_in(fans->map->grid.width);
+    for (int y = fan->y0 / BLOCK; y <= fan->y1 / BLOCK; y++) {
+        for (int x = fan->x0 / BLOCK; x <= fan->x1 / BLOCK; x++) {
+            if (fans->edited[y * stride + x] > fan->round) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool wf_fans_refresh(wf_fans *fans, uint32_t fan) {
+    if (fans->fans[fan].round && !was_edited(fans, &fans->fans[fan])) {
+        fans->fans[fan].round = fans->round;
+        return true;
+    }
+    if (!reserve(fans)) {
+        return false;
+    }
+    fans->dead_jumps += fans->fans[fan].count;
+    uint32_t stop = fan / WF_FANS_A_STOP;
+    wf_cell at = {fans->stops[stop].x, fans->stops[stop].y};
+    int move = (int)(fan % WF_FANS_A_STOP) + (fans->slanted[stop] ? WF_STRAIGHTS : 0);
+    scan_fan(fans, fan, at, onward_moves(&fans->map->grid, at, move));
+    return true;
+}
+
+/* A scan looks at the cells next to those that it crosses, so edits count one cell further out. */
+static void note_edits(wf_fans *fans) {
+    const wf_map *map = fans->map;
+    ptrdiff_t stride = blocks_in(map->grid.width);
+    if (fans->version != map->journal.version) {
+        fans->round++;
+    }
+    for (; fans->version < map->journal.version; fans->version++) {
+        wf_box edit = wf_journal_at(&map->journal, fans->version)->box;
+        wf_box box = wf_grid_around(&map->grid, edit, 1, 1);
+        for (int y = box.y0 / BLOCK; y <= box.y1 / BLOCK; y++) {
+            for (int x = box.x0 / BLOCK; x <= box.x1 / BLOCK; x++) {
+                fans->edited[y * stride + x] = fans->round;
+            }
+        }
+    }
+}
+
+static bool start_over(wf_fans *fans, const wf_map *map) {
+    wf_fans_release(fans);
+    size_t blocks = (size_t)blocks_in(map->grid.width) * (size_t)blocks_in(map->grid.height);
+    *fans = (wf_fans){.version = map->journal.version,
+                      .round = 1,
+                      .edited = calloc(blocks, sizeof *fans->edited),
+                      .stop_count = 1,
+                      .jump_count = MOST_JUMPS};
+    fans->map = fans->edited ? map : NULL;
+    return fans->edited;
+}
+
+bool wf_fans_begin(wf_fans *fans, const wf_map *map, wf_cell start) {
+    bool worn = !fans->map || !wf_journal_covers(&map->journal, fans->version) ||
+                fans->round == UINT16_MAX || fans->jump_count > MOST_REMEMBERED ||
+                fans->dead_jumps > fans->jump_count / 2 + MOST_REMEMBERED / 256;
+    if ((worn && !start_over(fans, map)) || !reserve(fans)) {
+        return false;
+    }
+    note_edits(fans);
+    /* The start's jumps are not worth keeping, and have their own place at the front. */
+    size_t remembered = fans->jump_count;
+    fans->jump_count = 0;
+    fans->stops[0] = (wf_stop){UINT64_MAX, 0, (uint16_t)start.x, (uint16_t)start.y};
+    scan_fan(fans, 0, start, ~0U);
+    fans->jump_count = remembered;
+    return true;
+}

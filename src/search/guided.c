@@ -1,0 +1,210 @@
+/* Replanning with a guide. */
+#include "search/guided.h"
+
+void wf_guided_release(wf_guided *search) {
+    wf_flood_release(&search->guide);
+    wf_flood_release(&search->ahead);
+    free(search->exits);
+    free(search->runs);
+}
+
+bool wf_guided_is_ready(const wf_guided *search, const wf_map *map, wf_node goal) {
+    return search->guide.ready && search->goal == goal &&
+           search->estimate_epoch == map->scale.estimate_epoch &&
+           wf_journal_covers(&map->journal, search->version);
+}
+
+/* ---- The guide ---- */
+
+static bool begin_guide(wf_guided *search, const wf_map *map, wf_node start, wf_node goal,
+                        double bound) {
+    search->goal = goal;
+    search->guide_start = start;
+    search->version = map->journal.version;
+    search->estimate_epoch = map->scale.estimate_epoch;
+    search->exact = true;
+    search->paused = false;
+    search->guide_work = search->stale_work = 0;
+    wf_flood_plan plan = {true, true, bound, wf_target_around(map, &start, 1), &start, 1};
+    return wf_flood_begin(&search->guide, map, &plan) &&
+           wf_flood_set(&search->guide, goal, 0, WF_NO_NODE);
+}
+
+static bool pull(void *guide, wf_node node) {
+    return wf_flood_pull(guide, node);
+}
+
+static bool lower_guide(wf_guided *search, const wf_map *map) {
+    for (; search->version < map->journal.version; search->version++) {
+        const wf_change *change = wf_journal_at(&map->journal, search->version);
+        search->exact = search->paused = false;
+        if (change->cheaper && !wf_for_changed_nodes(map, change, pull, &search->guide)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static wf_status run_guide(wf_guided *search, wf_work *work) {
+    uint64_t before = work->expanded;
+    wf_status status = wf_flood_run(&search->guide, work);
+    search->guide_work += search->exact ? work->expanded - before : 0;
+    return status;
+}
+
+/* ---- Exits ---- */
+
+static bool add_leg(wf_guided *search, const wf_grid *grid, wf_cell from, wf_cell to, size_t next) {
+    size_t steps = (size_t)wf_leg_steps(from, to);
+    if (!wf_reserve(search->exits, search->exit_capacity, search->exit_count + steps) ||
+        !wf_reserve(search->runs, search->run_capacity, search->run_count + steps)) {
+        return false;
+    }
+    wf_cell step = wf_heading(from, to);
+    wf_exit exit = search->exits[search->exit_count - 1];
+    exit.next = (uint32_t)next;
+    while (steps--) {
+        exit.at = (wf_cell){exit.at.x - step.x, exit.at.y - step.y};
+        exit.rest += wf_step_weight(grid, exit.at.x, exit.at.y, step.x, step.y, false);
+        search->exits[search->exit_count++] = exit;
+        uint32_t tile = wf_tile_of(grid, exit.at);
+        search->run_count += search->runs[search->run_count - 1].tile != tile;
+        search->runs[search->run_count - 1] = (wf_exit_run){tile, (uint32_t)search->exit_count};
+    }
+    return true;
+}
+
+/* The farthest cell of a leg, back from its passable end, from which it is still open. */
+static wf_cell open_since(const wf_grid *grid, wf_cell from, wf_cell to) {
+    if (wf_leg_is_open(grid, to, from)) {
+        return from;
+    }
+    wf_cell back = wf_heading(to, from);
+    while (wf_leg_is_open(grid, to, (wf_cell){to.x + back.x, to.y + back.y})) {
+        to = (wf_cell){to.x + back.x, to.y + back.y};
+    }
+    return to;
+}
+
+static bool find_exits(wf_guided *search, const wf_grid *grid, const wf_trail *previous) {
+    if (!wf_reserve(search->exits, search->exit_capacity, 1) ||
+        !wf_reserve(search->runs, search->run_capacity, 1)) {
+        return false;
+    }
+    wf_cell goal = wf_cell_of(grid, search->goal);
+    search->exits[0] = (wf_exit){goal, 0, (uint32_t)previous->count};
+    search->runs[0] = (wf_exit_run){wf_tile_of(grid, goal), 1};
+    search->exit_count = search->run_count = 1;
+    for (size_t next = previous->count; next-- > 1;) {
+        wf_cell to = previous->points[next];
+        wf_cell from = open_since(grid, previous->points[next - 1], to);
+        if (!add_leg(search, grid, from, to, next)) {
+            return false;
+        }
+        if (!wf_same_cell(from, previous->points[next - 1])) {
+            break;
+        }
+    }
+    return true;
+}
+
+/* Of equally good exits, the one that joins the previous route soonest is taken. */
+static void try_exits(wf_guided *search, uint32_t tile) {
+    for (size_t run = search->run_count; run-- > 0;) {
+        if (search->runs[run].tile != tile) {
+            continue;
+        }
+        for (size_t i = search->runs[run].end; i-- > (run ? search->runs[run - 1].end : 0);) {
+            double weight = wf_tiles_g(&search->ahead.tiles, search->exits[i].at) + search->exits[i].rest;
+            if (weight < search->ahead.bound) {
+                search->ahead.bound = weight;
+                search->best_exit = i;
+            }
+        }
+    }
+}
+
+/* ---- The plan ---- */
+
+static bool begin_ahead(wf_guided *search, const wf_map *map, wf_node start, double bound,
+                        const wf_trail *previous) {
+    search->start = start;
+    search->best_exit = SIZE_MAX;
+    wf_flood_plan plan = {true, false, bound, wf_target_around(map, &search->goal, 1), NULL, 0};
+    if (!find_exits(search, &map->grid, previous) || !wf_flood_begin(&search->ahead, map, &plan)) {
+        return false;
+    }
+    search->ahead.tiles.guide = &search->guide.tiles;
+    return wf_flood_set(&search->ahead, start, 0, WF_NO_NODE);
+}
+
+static wf_status run_ahead(wf_guided *search, wf_work *work) {
+    while (wf_tiles_least(&search->ahead.tiles) < search->ahead.bound) {
+        if (wf_work_is_spent(work)) {
+            return WF_OUT_OF_BUDGET;
+        }
+        uint32_t tile = 0;
+        if (!wf_tiles_visit(&search->ahead.tiles, &tile)) {
+            return WF_NO_MEMORY;
+        }
+        work->expanded += WF_TILE_CELLS;
+        search->stale_work += WF_TILE_CELLS;
+        try_exits(search, tile);
+    }
+    return search->best_exit == SIZE_MAX ? WF_NO_PATH : WF_OK;
+}
+
+static wf_status join_trails(wf_guided *search, const wf_map *map, const wf_trail *previous,
+                             wf_trail *trail) {
+    wf_exit exit = search->exits[search->best_exit];
+    wf_status status = wf_flood_trace(&search->ahead, wf_node_of_point(map, exit.at), trail);
+    if (status != WF_OK) {
+        return status;
+    }
+    wf_trail_reverse(trail);
+    size_t new_points = trail->count;
+
+    /* Even a perfect guide would have had to follow the new part, and look at tiles beside it. */
+    uint64_t needed = 8 * WF_TILE_CELLS;
+    for (size_t i = 1; i < new_points; i++) {
+        needed += (uint64_t)wf_leg_steps(trail->points[i - 1], trail->points[i]) * 3 * WF_TILE;
+    }
+    search->stale_work -= needed < search->stale_work ? needed : search->stale_work;
+
+    if (!wf_trail_append(map, trail, previous, exit.next)) {
+        return WF_NO_MEMORY;
+    }
+    wf_trail_straighten(map, trail, new_points + 2);
+    return WF_OK;
+}
+
+static wf_status trace_guide(const wf_guided *search, const wf_map *map, wf_trail *trail) {
+    if (search->guide.best == WF_NO_NODE) {
+        return WF_NO_PATH;
+    }
+    wf_status status = wf_flood_trace(&search->guide, search->guide_start, trail);
+    wf_trail_straighten(map, trail, SIZE_MAX);
+    return status;
+}
+
+wf_status wf_guided_plan(wf_guided *search, const wf_map *map, wf_node start, wf_node goal,
+                         double bound, const wf_trail *previous, wf_work *work, wf_trail *trail) {
+    bool worn = !search->paused && search->stale_work > search->guide_work;
+    bool ready = wf_guided_is_ready(search, map, goal) && !worn
+                     ? lower_guide(search, map)
+                     : begin_guide(search, map, start, goal, bound);
+    wf_status status = ready ? run_guide(search, work) : WF_NO_MEMORY;
+    search->guide.ready = status != WF_NO_MEMORY;
+    if (status != WF_OK) {
+        return status;
+    }
+    if (search->exact && start == search->guide_start) {
+        search->ahead.ready = search->paused = false;
+        return trace_guide(search, map, trail);
+    }
+    bool going_on = search->paused && search->start == start;
+    status = going_on || begin_ahead(search, map, start, bound, previous) ? run_ahead(search, work)
+                                                                         : WF_NO_MEMORY;
+    search->paused = status == WF_OUT_OF_BUDGET;
+    return status == WF_OK ? join_trails(search, map, previous, trail) : status;
+}

@@ -1,0 +1,48 @@
+/* Jump point search: A* over the stops of search/fans.h.
+ *
+ * Goals are no stops, which is what lets fans serve any query. Instead, each stop that is expanded
+ * tries the way to any goal within its fan's box. The queue orders by g + h in buckets, and the
+ * search ends only when no queued stop has g + h below the best route found. */
+#ifndef WF_SEARCH_JUMP_H
+#define WF_SEARCH_JUMP_H
+
+#include "base/radix.h"
+#include "map/steps.h"
+#include "search/fans.h"
+#include "search/trail.h"
+#include "search/work.h"
+
+typedef struct wf_jump_search {
+    wf_fans fans;
+    wf_radix queue;
+    uint64_t base; /* added to every g; falls with each search, so older labels seem worse */
+    int bucket_bits;
+
+    wf_cell *goals;
+    size_t goal_count;
+    size_t goal_capacity;
+    wf_box target;
+    uint64_t bound;     /* falls to the weight of the best route found */
+    wf_node best;       /* its goal, or WF_NO_NODE */
+    uint32_t last_stop; /* and the stop before that */
+    wf_cell start;
+} wf_jump_search;
+
+/* Why jump search cannot serve a map, or NULL if it can. */
+const char *wf_jump_objection(const wf_map *map);
+
+/* Start from zeros. The start and the goals are passable. False when memory runs out. */
+bool wf_jump_begin(wf_jump_search *search, const wf_map *map, wf_node start, const wf_node *goals,
+                   size_t goal_count, double max_cost);
+void wf_jump_release(wf_jump_search *search);
+
+/* WF_OK when done, WF_OUT_OF_BUDGET or WF_NO_MEMORY. */
+wf_status wf_jump_run(wf_jump_search *search, wf_work *work);
+
+/* Writes the trail from the best goal back to the start. */
+bool wf_jump_trace(const wf_jump_search *search, const wf_map *map, wf_trail *trail);
+
+/* Sets explored[node] to 1 for each stop that was reached. */
+void wf_jump_explored(const wf_jump_search *search, uint8_t *explored);
+
+#endif

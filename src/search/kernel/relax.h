@@ -1,0 +1,284 @@
+/* The tile kernel, for the `lanes` type of the file that includes this.
+ *
+ * A sweep goes through the rows in turn and lowers each from the three cells before it, so it
+ * follows every route within 45 degrees of its heading. Sweeps down and up alternate with the same
+ * two on the transposed tile until nothing changes. Then every step within the tile has been
+ * relaxed, whatever the order, so the result does not depend on the width of a vector. */
+#ifndef WF_SEARCH_KERNEL_RELAX_H
+#define WF_SEARCH_KERNEL_RELAX_H
+
+#include "search/kernel/weights.h"
+
+enum { LAST = WF_TILE - 1 };
+
+/* A tile seen by rows, or transposed. Its end 0 is the first row, and end 1 the last. */
+typedef struct view {
+    lanes *cells;
+    lane beyond[2][RIM];   /* the neighbours' cells along each end, from lane -1 */
+    const gap *towards[2]; /* the weights of steps towards each end */
+    gap gaps[2][GAPS];
+} view;
+
+/* The steps between the row at an end and the cells beyond it: to lane x - 1, x and x + 1. */
+typedef struct crossing {
+    const lanes *weights[3];
+} crossing;
+
+WF_INLINE crossing crossing_at(const gap *gaps, int end) {
+    return end ? (crossing){{gaps[LAST_SHIFTED].rising, gaps[LAST_GAP].straight,
+                             gaps[LAST_GAP].falling}}
+               : (crossing){{gaps[FIRST_SHIFTED].falling, gaps[0].straight, gaps[0].rising}};
+}
+
+static void gather_surroundings(const wf_visit *visit, view *rows, view *columns) {
+    const lane *around[WF_MOVES];
+    for (int move = 0; move < WF_MOVES; move++) {
+        around[move] = visit->around[move];
+    }
+    const int last_row = LAST * WF_TILE;
+    memcpy(&rows->beyond[0][1], around[WF_NORTH] + last_row, WF_TILE * sizeof(lane));
+    memcpy(&rows->beyond[1][1], around[WF_SOUTH], WF_TILE * sizeof(lane));
+    rows->beyond[1][RIM - 1] = around[WF_SOUTH_EAST][0];
+    rows->beyond[1][0] = around[WF_SOUTH_WEST][LAST];
+    rows->beyond[0][0] = around[WF_NORTH_WEST][last_row + LAST];
+    rows->beyond[0][RIM - 1] = around[WF_NORTH_EAST][last_row];
+    for (int i = 0, first = 0; i < WF_TILE; i++, first += WF_TILE) {
+        columns->beyond[0][i + 1] = around[WF_WEST][first + LAST];
+        columns->beyond[1][i + 1] = around[WF_EAST][first];
+    }
+    for (int end = 0; end < 2; end++) {
+        columns->beyond[end][0] = columns->beyond[end][RIM - 1] = UNREACHED;
+    }
+}
+
+static void weigh_view(const wf_visit *visit, const tile_values *values, bool by_columns,
+                       view *tile) {
+    bool mean = visit->grid->options.step == WF_STEP_MEAN || visit->grid->store == WF_STORE_NONE;
+    for (int end = 0; end <= !mean; end++) {
+        payer who = mean ? PAY_BOTH : end != visit->reverse ? PAY_LOWER : PAY_UPPER;
+        weigh_gaps(visit, values, by_columns, who, tile->gaps[end]);
+    }
+    tile->towards[0] = tile->gaps[0];
+    tile->towards[1] = tile->gaps[!mean];
+}
+
+/* Lowers the rows at both ends from the neighbours. True if anything changed. */
+WF_INLINE bool pull(view *tile, bool slants) {
+    wf_i64s changed = {0};
+    for (int end = 0; end < 2; end++) {
+        crossing inward = crossing_at(tile->towards[!end], end);
+        lanes *row = &tile->cells[(ptrdiff_t)end * LAST * ROW];
+        for (int i = 0; i < ROW; i++) {
+            lanes least = row[i];
+            for (int k = !slants; k <= 1 + slants; k++) {
+                lanes outside = load(&tile->beyond[end][i * LANES + k]);
+                least = lanes_min(least, outside + inward.weights[k][i]);
+            }
+            changed |= (wf_i64s)least ^ (wf_i64s)row[i];
+            row[i] = least;
+        }
+    }
+    return wf_any(changed);
+}
+
+/* Lowers `row` from `previous`, which it then replaces. Gives the bits that changed. */
+WF_INLINE wf_i64s lower_row(lanes previous[ROW], lanes *row, const gap *steps, bool down,
+                            bool slants) {
+    const lanes *rightward = down ? steps->falling : steps->rising;
+    const lanes *leftward = down ? steps->rising : steps->falling;
+    wf_i64s changed = {0};
+    lanes from_left = all(UNREACHED);
+#pragma GCC unroll 8
+    for (int i = 0; i < ROW; i++) {
+        lanes least = lanes_min(row[i], previous[i] + steps->straight[i]);
+        if (slants) {
+            lanes next = i + 1 < ROW ? previous[i + 1] : all(UNREACHED);
+            lanes going_right = previous[i] + rightward[i];
+            least = lanes_min(least, lanes_min(from_before(from_left, going_right),
+                                               from_after(previous[i], next) + leftward[i]));
+            from_left = going_right;
+        }
+        changed |= (wf_i64s)least ^ (wf_i64s)row[i];
+        previous[i] = row[i] = least;
+    }
+    return changed;
+}
+
+WF_INLINE bool sweep(view *tile, bool down, bool slants) {
+    const gap *gaps = tile->towards[down];
+    lanes *cells = tile->cells;
+    lanes previous[ROW];
+    for (int i = 0; i < ROW; i++) {
+        previous[i] = cells[(down ? 0 : LAST * ROW) + i];
+    }
+    wf_i64s changed = {0};
+    for (ptrdiff_t count = 1; count < WF_TILE; count++) {
+        ptrdiff_t row = down ? count : LAST - count;
+        changed |= lower_row(previous, &cells[row * ROW], &gaps[row + !down], down, slants);
+    }
+    return wf_any(changed);
+}
+
+WF_INLINE void settle(const wf_visit *visit, view views[2], bool slants) {
+    /* Sweeps are numbered 2 * view + down. Each is stale until it has run since the last change. */
+    unsigned stale = pull(&views[0], slants) || visit->stirred ? 15 : 0;
+    bool unsaved = false;
+    for (int turn = 0;; turn++) {
+        view *tile = &views[turn % 2];
+        unsigned up = 1U << turn % 2 * 2;
+        unsigned down = 2 * up;
+        if (turn == 1 && pull(tile, slants)) {
+            stale = 15;
+            unsaved = true;
+        }
+        bool changed = false;
+        if (stale & down) {
+            changed = sweep(tile, true, slants);
+            stale = (changed ? 15 : stale) & ~down;
+        }
+        if (stale & up) {
+            bool rose = sweep(tile, false, slants);
+            stale = (rose ? 15 & ~down : stale) & ~up;
+            stale |= rose && !visit->grid->square ? down : 0;
+            changed |= rose;
+        }
+        if (turn == 0 || changed || unsaved) {
+            transpose(tile->cells, views[!(turn % 2)].cells, ROW);
+            unsaved = false;
+        }
+        if (turn > 0 && !stale) {
+            return;
+        }
+    }
+}
+
+/* The heuristic towards `box` along one end of the tile. */
+WF_INLINE void estimate_end(const wf_visit *visit, wf_box box, bool by_columns, int end,
+                            double estimates[WF_TILE]) {
+    for (int i = 0; i < WF_TILE; i++) {
+        int x = visit->x + (by_columns ? end * LAST : i);
+        int y = visit->y + (by_columns ? i : end * LAST);
+        estimates[i] = wf_grid_estimate_boxes(visit->grid, wf_box_of(x, y), box);
+    }
+}
+
+WF_INLINE void find_estimates(const wf_visit *visit, bool by_columns, int end,
+                              double estimates[WF_TILE]) {
+    if (!visit->target->is_set) {
+        memset(estimates, 0, WF_TILE * sizeof *estimates);
+        return;
+    }
+    estimate_end(visit, visit->target->box, by_columns, end, estimates);
+    const wf_tile_guide *guide = visit->guide;
+    if (guide) {
+        double back[WF_TILE];
+        estimate_end(visit, guide->target, by_columns, end, back);
+        for (int i = 0; i < WF_TILE; i++) {
+            int cell = by_columns ? i * WF_TILE + end * LAST : end * LAST * WF_TILE + i;
+            estimates[i] = wf_max(estimates[i], wf_min(guide->cells[cell], guide->reach - back[i]));
+        }
+    }
+}
+
+/* Sets the key of the neighbour beyond an end and, by rows, of the two at its corners. */
+WF_INLINE void find_keys(wf_visit *visit, view *tile, bool by_columns, int end, bool slants) {
+    static const int sides[2][2] = {{WF_NORTH, WF_SOUTH}, {WF_WEST, WF_EAST}};
+    static const int corners[2][2] = {{WF_NORTH_WEST, WF_NORTH_EAST},
+                                      {WF_SOUTH_WEST, WF_SOUTH_EAST}};
+    crossing outward = crossing_at(tile->towards[end], end);
+    const lanes *row = &tile->cells[(ptrdiff_t)end * LAST * ROW];
+    const lane *beyond = tile->beyond[end];
+    const lanes first_lane = from_before(all(UNREACHED), all(0));
+    const lanes last_lane = from_after(all(0), all(UNREACHED));
+    union {
+        lanes vectors[ROW];
+        lane cells[WF_TILE];
+    } lowering;
+    wf_i64s any = {0};
+    for (int i = 0; i < ROW; i++) {
+        wf_i64s lowers = {0};
+        for (int k = !slants; k <= 1 + slants; k++) {
+            lanes outside = load(&beyond[i * LANES + k]);
+            wf_i64s lower =
+                (wf_i64s)(lanes_min(row[i] + outward.weights[k][i], outside) != outside);
+            lower &= k == 0 && i == 0 ? (wf_i64s)(first_lane == 0) : lower;
+            lower &= k == 2 && i == ROW - 1 ? (wf_i64s)(last_lane == 0) : lower;
+            lowers |= lower;
+        }
+        lowering.vectors[i] = wf_select(lowers, row[i], all(UNREACHED));
+        any |= lowers;
+    }
+    lane left = row[0][0];
+    lane right = row[ROW - 1][LANES - 1];
+    bool corner = slants && !by_columns;
+    bool to_left = corner && left + outward.weights[0][0][0] < beyond[0];
+    bool to_right = corner && right + outward.weights[2][ROW - 1][LANES - 1] < beyond[RIM - 1];
+    if (!wf_any(any) && !to_left && !to_right) {
+        return;
+    }
+    double estimates[WF_TILE];
+    find_estimates(visit, by_columns, end, estimates);
+    if (corner) {
+        visit->keys[corners[end][0]] = to_left ? lane_weight(left) + estimates[0] : INFINITY;
+        visit->keys[corners[end][1]] = to_right ? lane_weight(right) + estimates[LAST] : INFINITY;
+    }
+    for (int i = 0; i < WF_TILE; i++) {
+        estimates[i] += lane_weight(lowering.cells[i]);
+    }
+    wf_f64s least = wf_f64_load(estimates);
+    for (int i = WF_F64_LANES; i < WF_TILE; i += WF_F64_LANES) {
+        least = wf_f64_min(least, wf_f64_load(estimates + i));
+    }
+    visit->keys[sides[by_columns][end]] = wf_f64_least(least);
+}
+
+WF_INLINE void settle_and_wake(wf_visit *visit, view views[2], bool slants) {
+    settle(visit, views, slants);
+    for (int move = 0; move < WF_MOVES; move++) {
+        visit->keys[move] = INFINITY;
+    }
+    find_keys(visit, &views[0], false, 0, slants);
+    find_keys(visit, &views[0], false, 1, slants);
+    find_keys(visit, &views[1], true, 0, slants);
+    find_keys(visit, &views[1], true, 1, slants);
+}
+
+static bool relax(wf_visit *visit) {
+    lanes transposed[WF_TILE * ROW];
+    tile_values values[2];
+    view views[2];
+    views[0].cells = visit->cells;
+    views[1].cells = transposed;
+    gather_surroundings(visit, &views[0], &views[1]);
+    load_tile(visit, values);
+    weigh_view(visit, &values[0], false, &views[0]);
+    weigh_view(visit, &values[1], true, &views[1]);
+    if (visit->grid->options.moves == 8) {
+        settle_and_wake(visit, views, true);
+    } else {
+        settle_and_wake(visit, views, false);
+    }
+    return has_room(visit->grid, visit->cells);
+}
+
+static void clear(void *cells) {
+    for (int i = 0; i < WF_TILE * ROW; i++) {
+        ((lanes *)cells)[i] = all(UNREACHED);
+    }
+}
+
+static void read_weights(const void *cells, double *restrict weights) {
+    for (int i = 0; i < WF_TILE_CELLS; i++) {
+        weights[i] = lane_weight(((const lane *)cells)[i]);
+    }
+}
+
+static void read_costs(const void *cells, const wf_scale *scale, double bound,
+                       double *restrict costs) {
+    for (int i = 0; i < WF_TILE_CELLS; i++) {
+        double weight = lane_weight(((const lane *)cells)[i]);
+        costs[i] = wf_scale_cost(scale, weight < bound ? weight : INFINITY);
+    }
+}
+
+#endif

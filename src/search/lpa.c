@@ -1,0 +1,231 @@
+/* Lifelong Planning A* and D* Lite. */
+#include "search/lpa.h"
+
+#include "base/memory.h"
+
+static const uint64_t infinity_bits = 0x7FF0000000000000;
+
+WF_INLINE double unpack(uint64_t bits) {
+    double value = 0;
+    bits ^= infinity_bits;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+WF_INLINE uint64_t pack(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits ^ infinity_bits;
+}
+
+double wf_lpa_g(const wf_lpa *search, wf_node node) {
+    return search->ready ? unpack(search->nodes[node].g) : INFINITY;
+}
+
+double wf_lpa_rhs(const wf_lpa *search, wf_node node) {
+    return search->ready ? unpack(search->nodes[node].rhs) : INFINITY;
+}
+
+void wf_lpa_release(wf_lpa *search) {
+    wf_heap_release(&search->queue);
+    free(search->nodes);
+    free(search->known);
+    free(search->reached);
+    free(search->scratch[0]);
+    free(search->scratch[1]);
+    *search = (wf_lpa){.from_goal = search->from_goal};
+}
+
+static bool reserve(wf_lpa *search, size_t more) {
+    return wf_heap_reserve(&search->queue, more) &&
+           wf_reserve(search->reached, search->reached_capacity, search->reached_count + more);
+}
+
+WF_INLINE wf_key key_of(const wf_lpa *search, wf_node node) {
+    double least = wf_min(unpack(search->nodes[node].g), unpack(search->nodes[node].rhs));
+    return (wf_key){least + wf_estimate(search->map, &search->target, node) + search->km, least};
+}
+
+/* Sets rhs, and puts the node in the queue or out of it to suit. */
+static void update(wf_lpa *search, wf_node node, double rhs) {
+    if (!search->known[node]) {
+        search->known[node] = true;
+        search->reached[search->reached_count++] = node;
+    }
+    search->nodes[node].rhs = pack(rhs);
+    if (search->nodes[node].g == search->nodes[node].rhs) {
+        wf_heap_remove(&search->queue, node);
+    } else {
+        wf_heap_set(&search->queue, node, key_of(search, node));
+    }
+}
+
+/* The least g of a predecessor plus the step from it, and that predecessor: `preferred` if equal. */
+static double look_back(const wf_lpa *search, wf_node node, wf_node preferred, wf_node *best) {
+    wf_arcs in = wf_map_arcs(search->map, node, !search->from_goal, search->scratch[1]);
+    double least = INFINITY;
+    for (size_t i = 0; i < in.count; i++) {
+        wf_node before = in.arcs[i].head;
+        double through = unpack(search->nodes[before].g) + in.arcs[i].weight;
+        *best = (through < least) | ((through == least) & (before == preferred)) ? before : *best;
+        least = wf_min(through, least);
+    }
+    return least;
+}
+
+static bool recompute(void *context, wf_node node) {
+    wf_lpa *search = context;
+    wf_node best = WF_NO_NODE;
+    double rhs = node == search->root ? 0 : look_back(search, node, WF_NO_NODE, &best);
+    if (rhs == unpack(search->nodes[node].rhs)) {
+        return true;
+    }
+    if (!reserve(search, 1)) {
+        return false;
+    }
+    update(search, node, rhs);
+    return true;
+}
+
+static bool expand(wf_lpa *search, wf_node node) {
+    wf_lpa_node *nodes = search->nodes;
+    double g = unpack(nodes[node].g);
+    double rhs = unpack(nodes[node].rhs);
+    wf_arcs out = wf_map_arcs(search->map, node, search->from_goal, search->scratch[0]);
+    if (!reserve(search, out.count + 1)) {
+        return false;
+    }
+    nodes[node].g = pack(g > rhs ? rhs : INFINITY);
+    update(search, node, rhs);
+    for (size_t i = 0; i < out.count; i++) {
+        wf_node next = out.arcs[i].head;
+        double weight = out.arcs[i].weight;
+        if (g > rhs) {
+            if (rhs + weight < unpack(nodes[next].rhs)) {
+                update(search, next, rhs + weight);
+            }
+        } else if (g + weight == unpack(nodes[next].rhs) && !recompute(search, next)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool restart(wf_lpa *search, const wf_map *map, wf_node root) {
+    if (!search->map) {
+        wf_lpa_release(search);
+        search->nodes = wf_allocate_zeroed(map->node_count, sizeof *search->nodes);
+        search->known = calloc(map->node_count, sizeof *search->known);
+        search->scratch[0] = wf_allocate(wf_most_arcs(map), sizeof(wf_arc));
+        search->scratch[1] = wf_allocate(wf_most_arcs(map), sizeof(wf_arc));
+        if (!search->nodes || !search->known || !search->scratch[0] || !search->scratch[1] ||
+            !wf_heap_init(&search->queue, map->node_count)) {
+            return false;
+        }
+        search->map = map;
+    }
+    while (search->reached_count) {
+        wf_node node = search->reached[--search->reached_count];
+        search->nodes[node] = (wf_lpa_node){0};
+        search->known[node] = false;
+    }
+    wf_heap_clear(&search->queue);
+    search->root = root;
+    search->km = 0;
+    search->version = map->journal.version;
+    return recompute(search, root);
+}
+
+static void rekey(wf_lpa *search) {
+    search->km = 0;
+    for (size_t i = 0; i < search->queue.count; i++) {
+        wf_heap_entry *entry = &search->queue.entries[i];
+        entry->key = key_of(search, entry->item);
+    }
+    wf_heap_reorder(&search->queue);
+}
+
+static bool catch_up(wf_lpa *search, const wf_map *map, wf_node start, wf_node goal) {
+    bool same_root = search->ready && search->root == (search->from_goal ? goal : start);
+    if (search->ready && !same_root && search->tip == (search->from_goal ? start : goal)) {
+        search->from_goal = !search->from_goal;
+    } else if (search->ready && !same_root) {
+        search->from_goal = true;
+    }
+    wf_node tip = search->from_goal ? start : goal;
+    search->target = wf_target_around(map, &tip, 1);
+    if (!same_root || search->scale.epoch != map->scale.epoch ||
+        !wf_journal_covers(&map->journal, search->version)) {
+        if (!restart(search, map, search->from_goal ? goal : start)) {
+            return false;
+        }
+    } else if (tip != search->tip) {
+        /* A graph's estimates are rounded, so their triangle inequality can fail by a quantum. */
+        search->km += wf_estimate(map, &search->target, search->tip) + 2 * (map->kind != WF_GRID);
+    }
+    search->tip = tip;
+    if (search->scale.estimate_epoch != map->scale.estimate_epoch || search->km > WF_EXACT / 16) {
+        rekey(search);
+    }
+    search->scale = map->scale;
+    for (; search->version < map->journal.version; search->version++) {
+        const wf_change *change = wf_journal_at(&map->journal, search->version);
+        if (!wf_for_changed_nodes(map, change, recompute, search)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Keys past this could round, and ties with them. Routes that heavy are left to a fresh search. */
+static const double exact_limit = WF_EXACT / 2;
+
+wf_status wf_lpa_plan(wf_lpa *search, const wf_map *map, wf_node start, wf_node goal, double bound,
+                      wf_work *work) {
+    search->ready = catch_up(search, map, start, goal);
+    double last_key = wf_min(bound, exact_limit) + search->km;
+    while (search->ready) {
+        const wf_lpa_node *tip = &search->nodes[search->tip];
+        double weight = wf_min(unpack(tip->g), unpack(tip->rhs));
+        wf_key least = wf_heap_least(&search->queue);
+        if (least.first >= last_key ||
+            (tip->g == tip->rhs && !wf_key_less(least, (wf_key){weight + search->km, weight}))) {
+            return WF_OK;
+        }
+        if (wf_work_is_spent(work)) {
+            return WF_OUT_OF_BUDGET;
+        }
+        wf_node node = search->queue.entries[0].item;
+        if (search->km > 0 && wf_key_less(least, key_of(search, node))) {
+            wf_heap_set(&search->queue, node, key_of(search, node));
+        } else {
+            search->ready = expand(search, node);
+            work->expanded++;
+        }
+    }
+    return WF_NO_MEMORY;
+}
+
+wf_status wf_lpa_trace(const wf_lpa *search, double bound, wf_trail *trail) {
+    double weight = wf_lpa_g(search, search->tip);
+    if (weight >= wf_min(bound, exact_limit)) {
+        bool more = weight < INFINITY || search->queue.count;
+        return more && bound > exact_limit ? WF_TOO_LARGE : WF_NO_PATH;
+    }
+    trail->count = 0;
+    for (wf_node node = search->tip, before = node;;) {
+        if (!wf_trail_add(search->map, trail, wf_point_of(search->map, node))) {
+            return WF_NO_MEMORY;
+        }
+        if (node == search->root) {
+            break;
+        }
+        wf_node straight_on = node + (node - before);
+        before = node;
+        look_back(search, before, straight_on, &node);
+    }
+    if (!search->from_goal) {
+        wf_trail_reverse(trail);
+    }
+    return WF_OK;
+}

@@ -1,0 +1,60 @@
+/* Proofs that a goal cannot be reached. */
+#include "search/reach.h"
+
+enum { TRAPS = 8 };
+
+void wf_reach_release(wf_reach *reach) {
+    wf_regions_release(&reach->regions);
+    free(reach->traps);
+    *reach = (wf_reach){0};
+}
+
+static void catch_up(wf_reach *reach, const wf_map *map) {
+    const wf_journal *journal = &map->journal;
+    bool learnt = reach->wasted || reach->labelled || reach->traps;
+    if (learnt && wf_journal_may_open(journal, reach->version)) {
+        wf_reach_release(reach);
+    }
+    reach->version = journal->version;
+}
+
+bool wf_reach_rules_out(wf_reach *reach, const wf_map *map, wf_node start, const wf_node *goals,
+                        size_t goal_count) {
+    catch_up(reach, map);
+    /* A grid is labelled 64 cells at a time. */
+    if (reach->wasted > map->node_count / (map->kind == WF_GRID ? 64 : 4)) {
+        reach->labelled = wf_regions_label(&reach->regions, map);
+        reach->wasted = 0;
+    }
+    for (size_t i = 0; i < goal_count; i++) {
+        bool apart = reach->labelled && wf_region_of(&reach->regions, map, start) !=
+                                            wf_region_of(&reach->regions, map, goals[i]);
+        if (!apart && !(reach->traps && reach->traps[start] & ~reach->traps[goals[i]])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void mark_trapped(void *context, wf_node node, double g) {
+    (void)g;
+    wf_reach *reach = context;
+    reach->traps[node] |= (uint8_t)(1U << reach->trap_count % TRAPS);
+}
+
+void wf_reach_note_failure(wf_reach *reach, const wf_map *map, uint64_t work,
+                           const wf_flood *flood) {
+    reach->wasted += work;
+    if (map->kind != WF_GRAPH || map->graph.symmetric || work < map->node_count / 16) {
+        return;
+    }
+    reach->traps = reach->traps ? reach->traps : calloc(map->node_count, 1);
+    if (reach->traps) {
+        uint8_t others = (uint8_t) ~(1U << reach->trap_count % TRAPS);
+        for (size_t node = 0; node < map->node_count; node++) {
+            reach->traps[node] &= others;
+        }
+        wf_flood_each(flood, mark_trapped, reach);
+        reach->trap_count++;
+    }
+}

@@ -1,0 +1,33 @@
+/* What failed searches have taught about which goals cannot be reached.
+ *
+ * Once failures have cost as much as labelling the map's regions does, it is labelled. Edits that
+ * only close steps leave every such proof standing. */
+#ifndef WF_SEARCH_REACH_H
+#define WF_SEARCH_REACH_H
+
+#include "map/regions.h"
+#include "search/flood.h"
+
+/* Start from zeros. Without memory it learns nothing, and searches run as before. */
+typedef struct wf_reach {
+    uint64_t version;
+    uint64_t wasted; /* work of failed searches since the last labelling */
+    bool labelled;
+    wf_regions regions;
+    /* One-way edges hide traps within a region. For each node, a bit for each of the last few sets
+     * of nodes that a search could not leave. */
+    uint8_t *traps;
+    unsigned trap_count;
+} wf_reach;
+
+void wf_reach_release(wf_reach *reach);
+
+/* Whether no goal can be reached, as far as is known. All ends are passable. */
+bool wf_reach_rules_out(wf_reach *reach, const wf_map *map, wf_node start, const wf_node *goals,
+                        size_t goal_count);
+
+/* Notes a search without a cost limit that found no goal: its work in expansions of single nodes,
+ * and on a graph its flood. */
+void wf_reach_note_failure(wf_reach *reach, const wf_map *map, uint64_t work, const wf_flood *flood);
+
+#endif

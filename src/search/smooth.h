@@ -1,0 +1,12 @@
+/* Pulling a grid's route taut. */
+#ifndef WF_SEARCH_SMOOTH_H
+#define WF_SEARCH_SMOOTH_H
+
+#include "map/map.h"
+
+/* Keeps some of a route's cells, in place, such that the straight segments between them cross no
+ * wall, keep the corner rule and cost no more than what they replace. Gives the new cost in `cost`.
+ * False when memory runs out. */
+bool wf_smooth(const wf_map *map, wf_node *cells, size_t *count, double *cost);
+
+#endif

@@ -1,0 +1,189 @@
+/* Trails: building, pricing and straightening them. */
+#include "search/trail.h"
+
+#include "base/memory.h"
+
+bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_cell to) {
+    if (from.y == to.y) {
+        return wf_bits_all(&grid->open, wf_min_int(from.x, to.x), wf_max_int(from.x, to.x), to.y);
+    }
+    if (from.x == to.x) {
+        return wf_bits_all(&grid->columns, wf_min_int(from.y, to.y), wf_max_int(from.y, to.y), to.x);
+    }
+    wf_cell step = wf_heading(from, to);
+    /* Each row gives two bits: the cell that a step leaves or enters, and the one beside it. */
+    unsigned behind = step.x > 0 ? 0 : 1;
+    int left = from.x - (int)behind;
+    for (int y = from.y; y != to.y; y += step.y, left += step.x) {
+        unsigned near = (unsigned)wf_bits_from(&grid->open, left, y);
+        unsigned far = (unsigned)wf_bits_from(&grid->open, left, y + step.y);
+        if (!(far >> !behind & wf_corner_rule(grid, near >> !behind, far >> behind) & 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+double wf_leg_cost(const wf_grid *grid, wf_cell from, wf_cell to) {
+    wf_cell step = wf_heading(from, to);
+    int steps = wf_leg_steps(from, to);
+    if (grid->even && wf_grid_is_uniform(grid)) {
+        return steps * wf_step_entry(grid->lengths, 0, step.x, step.y) * grid->usual_cost;
+    }
+    double sum = 0;
+    double value = wf_grid_value(grid, from.x, from.y);
+    for (wf_cell at = from; steps--; at.x += step.x, at.y += step.y) {
+        double next = wf_grid_value(grid, at.x + step.x, at.y + step.y);
+        sum += wf_step_values(grid, value, next) * wf_step_entry(grid->lengths, at.y, step.x, step.y);
+        value = next;
+    }
+    return wf_grid_cost_of_value(grid, sum / 2);
+}
+
+/* Adds to a grid's points, for which there is room, and gives their new count. */
+static size_t extend(wf_cell *points, size_t count, wf_cell point) {
+    if (count && wf_same_cell(points[count - 1], point)) {
+        return count;
+    }
+    count -= count >= 2 && wf_same_cell(wf_heading(points[count - 2], points[count - 1]),
+                                        wf_heading(points[count - 1], point));
+    points[count] = point;
+    return count + 1;
+}
+
+bool wf_trail_add(const wf_map *map, wf_trail *trail, wf_cell point) {
+    if (!wf_reserve(trail->points, trail->capacity, trail->count + 1)) {
+        return false;
+    }
+    if (map->kind == WF_GRID) {
+        trail->count = extend(trail->points, trail->count, point);
+    } else {
+        trail->points[trail->count++] = point;
+    }
+    return true;
+}
+
+bool wf_trail_append(const wf_map *map, wf_trail *trail, const wf_trail *other, size_t first) {
+    /* Only the first two can lengthen a leg. */
+    for (size_t end = first + 2; first < end && first < other->count; first++) {
+        if (!wf_trail_add(map, trail, other->points[first])) {
+            return false;
+        }
+    }
+    if (first < other->count) {
+        size_t rest = other->count - first;
+        if (!wf_reserve(trail->points, trail->capacity, trail->count + rest)) {
+            return false;
+        }
+        memcpy(trail->points + trail->count, other->points + first, rest * sizeof *trail->points);
+        trail->count += rest;
+    }
+    return true;
+}
+
+/* Whether a point is on a leg, short of its end. */
+static bool is_within_leg(wf_cell from, wf_cell to, wf_cell point) {
+    wf_cell step = wf_heading(from, to);
+    int steps = wf_leg_steps(from, point);
+    return steps < wf_leg_steps(from, to) &&
+           wf_same_cell(point, (wf_cell){from.x + steps * step.x, from.y + steps * step.y});
+}
+
+bool wf_trail_start_at(const wf_map *map, wf_trail *trail, wf_cell point) {
+    wf_cell *points = trail->points;
+    for (size_t i = 0; i < trail->count; i++) {
+        if (wf_same_cell(points[i], point) || (map->kind == WF_GRID && i + 1 < trail->count &&
+                                               is_within_leg(points[i], points[i + 1], point))) {
+            trail->count -= i;
+            memmove(points, points + i, trail->count * sizeof *points);
+            points[0] = point;
+            return true;
+        }
+    }
+    return false;
+}
+
+void wf_trail_reverse(wf_trail *trail) {
+    for (size_t i = 0; i < trail->count / 2; i++) {
+        wf_cell point = trail->points[i];
+        trail->points[i] = trail->points[trail->count - 1 - i];
+        trail->points[trail->count - 1 - i] = point;
+    }
+}
+
+double wf_trail_cost(const wf_map *map, const wf_trail *trail) {
+    const wf_cell *points = trail->points;
+    double cost = 0;
+    for (size_t i = 1; i < trail->count; i++) {
+        cost += map->kind == WF_GRID
+                    ? wf_leg_cost(&map->grid, points[i - 1], points[i])
+                    : wf_graph_step_cost(map, (wf_node)points[i - 1].x, (wf_node)points[i].x);
+    }
+    return cost;
+}
+
+double wf_trail_cost_now(const wf_map *map, const wf_trail *trail) {
+    bool open = trail->count && wf_map_is_open(map, wf_node_of_point(map, trail->points[0]));
+    for (size_t i = 1; open && map->kind == WF_GRID && i < trail->count; i++) {
+        open = wf_leg_is_open(&map->grid, trail->points[i - 1], trail->points[i]);
+    }
+    return open ? wf_trail_cost(map, trail) : INFINITY;
+}
+
+/* Takes the two legs from `from` through `bend` to `to` in the other order, if that costs no more.
+ * The leg that would start at `from` is tried first, as it most often runs into the corner that
+ * caused the turn. */
+static bool swap_legs(const wf_grid *grid, wf_cell from, wf_cell *bend, wf_cell to) {
+    wf_cell other = {from.x + to.x - bend->x, from.y + to.y - bend->y};
+    if (other.x < 0 || other.y < 0 || other.x >= grid->width || other.y >= grid->height ||
+        !wf_leg_is_open(grid, from, other) || !wf_leg_is_open(grid, to, other)) {
+        return false;
+    }
+    double before = wf_leg_cost(grid, from, *bend) + wf_leg_cost(grid, *bend, to);
+    if (wf_leg_cost(grid, from, other) + wf_leg_cost(grid, other, to) > before * (1 + 1e-13)) {
+        return false;
+    }
+    *bend = other;
+    return true;
+}
+
+/* Where two legs go the same way with one between them, that one may be able to go first or last.
+ * A pass leaves the legs that it has just joined alone, so that a staircase halves in each pass
+ * instead of being checked again for each of its steps. */
+static bool straighten_once(const wf_grid *grid, wf_trail *trail, size_t *count) {
+    wf_cell *points = trail->points;
+    size_t kept = 0;
+    size_t settled = 0;
+    for (size_t i = 0; i < *count; i++) {
+        wf_cell next = points[i];
+        if (kept >= settled + 3) {
+            wf_cell *last = &points[kept - 3];
+            if (wf_same_cell(wf_heading(last[0], last[1]), wf_heading(last[2], next))) {
+                if (swap_legs(grid, last[1], &last[2], next)) {
+                    last[1] = last[2];
+                    settled = --kept;
+                } else if (swap_legs(grid, last[0], &last[1], last[2])) {
+                    kept = extend(points, kept - 2, last[1]);
+                    settled = kept;
+                }
+            }
+        }
+        kept = extend(points, kept, next);
+    }
+    if (kept == *count) {
+        return false;
+    }
+    size_t rest = *count;
+    *count = kept;
+    for (; rest < trail->count; rest++) {
+        kept = extend(points, kept, points[rest]);
+    }
+    trail->count = kept;
+    return true;
+}
+
+void wf_trail_straighten(const wf_map *map, wf_trail *trail, size_t count) {
+    count = count < trail->count ? count : trail->count;
+    while (map->kind == WF_GRID && straighten_once(&map->grid, trail, &count)) {
+    }
+}
