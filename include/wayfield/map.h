@@ -171,6 +171,10 @@ WF_API wf_status wf_map_take_survey(const wf_map *map, wf_map_survey *survey, wf
 /* A cell's cost or a graph node's toll; infinity for a wall, a blocked node or no node at all. */
 WF_API double wf_map_cost(const wf_map *map, wf_node node);
 
+/* The same for a node, and for a graph's edge, as they would be with their blocks lifted. */
+WF_API double wf_map_own_cost(const wf_map *map, wf_node node);
+WF_API double wf_graph_own_cost(const wf_map *graph, size_t edge);
+
 /* The passable node nearest `node` in a straight line, within `radius` in the map's unit: `node`
  * itself if it is passable, WF_NO_NODE if there is none. */
 WF_API wf_node wf_map_snap(const wf_map *map, wf_node node, double radius);

@@ -1,5 +1,6 @@
 /* Edits. Each comes down to giving single cells, nodes or edges a new price, which is remembered
- * for undo and entered in the journal. An edit that runs out of memory stops between two of them. */
+ * for undo and entered in the journal. An edit that runs out of memory stops between two of them.
+ */
 #include "base/error.h"
 #include "map/map.h"
 #include "map/rows.h"
@@ -27,12 +28,6 @@ static wf_status begin_edit(wf_map *map, wf_error *error) {
 }
 
 /* ---- Cells ---- */
-
-static wf_price cell_price(const wf_grid *grid, int x, int y) {
-    bool covered = grid->covered.words && wf_bits_get(&grid->covered, x, y);
-    bool land = covered || wf_grid_is_open(grid, x, y);
-    return (wf_price){land ? wf_grid_cost(grid, x, y) : INFINITY, covered};
-}
 
 static bool is_odd(const wf_grid *grid, double cost) {
     return cost < INFINITY && cost != grid->usual_cost;
@@ -69,7 +64,7 @@ static bool admit_cell(wf_map *map, wf_price price) {
 }
 
 static bool edit_cell(wf_map *map, int x, int y, action what, double cost) {
-    wf_price old = cell_price(&map->grid, x, y);
+    wf_price old = wf_cell_price(&map->grid, x, y);
     wf_price price = apply(what, cost, old);
     if (same(old, price)) {
         return true;
@@ -306,7 +301,7 @@ wf_status wf_map_undo(wf_map *map, wf_error *error) {
         wf_price price = {record.cost, record.blocked};
         if (map->kind == WF_GRID) {
             wf_cell at = wf_cell_of(&map->grid, record.item);
-            put_cell(map, at.x, at.y, cell_price(&map->grid, at.x, at.y), price);
+            put_cell(map, at.x, at.y, wf_cell_price(&map->grid, at.x, at.y), price);
         } else {
             put_item(map, record.item, record.is_edge, price);
         }

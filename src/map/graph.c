@@ -182,3 +182,8 @@ wf_edge wf_graph_edge(const wf_map *graph, size_t index) {
     edge.cost = wf_price_now(wf_edge_price(&graph->graph, index));
     return edge;
 }
+
+double wf_graph_own_cost(const wf_map *graph, size_t edge) {
+    bool exists = graph->kind != WF_GRID && edge < graph->graph.edge_count;
+    return exists ? graph->graph.edges[edge].cost : INFINITY;
+}

@@ -8,12 +8,6 @@
 
 #include <wayfield/map.h>
 
-/* The editable state of a cell, a node or an edge. */
-typedef struct wf_price {
-    double cost;
-    bool blocked;
-} wf_price;
-
 /* One step, to the node `head`. Its weight holds the toll, and is infinite if it is closed. */
 typedef struct wf_arc {
     double weight;
@@ -77,10 +71,6 @@ void wf_points_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *arcs)
 
 /* The cost of the cheapest step from one node to another, toll included; infinity if none. */
 double wf_graph_step_cost(const wf_map *map, wf_node from, wf_node to);
-
-static inline double wf_price_now(wf_price price) {
-    return price.blocked ? INFINITY : price.cost;
-}
 
 static inline wf_price wf_edge_price(const wf_graph *graph, size_t edge) {
     return (wf_price){graph->edges[edge].cost, graph->edge_blocked[edge]};

@@ -54,8 +54,8 @@ wf_status wf_grid_begin(int width, int height, const wf_grid_options *options, w
     made->kind = WF_GRID;
     made->node_count = (size_t)width * (size_t)height;
     wf_grid *grid = &made->grid;
-    *grid = (wf_grid){
-        .width = width, .height = height, .usual_cost = NAN, .range.cheapest = INFINITY};
+    *grid =
+        (wf_grid){.width = width, .height = height, .usual_cost = NAN, .range.cheapest = INFINITY};
     wf_grid_options defaults = wf_grid_defaults();
     wf_status status = wf_grid_set_rules(grid, options ? options : &defaults, error);
     if (status == WF_OK && !(wf_bits_init(&grid->open, width, height) &&

@@ -121,6 +121,12 @@ WF_INLINE double wf_grid_cost(const wf_grid *grid, int x, int y) {
     return wf_grid_cost_of_value(grid, wf_grid_value(grid, x, y));
 }
 
+WF_INLINE wf_price wf_cell_price(const wf_grid *grid, int x, int y) {
+    bool covered = grid->covered.words && wf_bits_get(&grid->covered, x, y);
+    bool land = covered || wf_grid_is_open(grid, x, y);
+    return (wf_price){land ? wf_grid_cost(grid, x, y) : INFINITY, covered};
+}
+
 /* Which diagonals the corner rule allows, given which of their two side cells are passable. */
 WF_INLINE unsigned wf_corner_rule(const wf_grid *grid, unsigned one_side, unsigned other_side) {
     return grid->options.moves == 4                    ? 0

@@ -27,7 +27,8 @@ wf_inflation wf_inflation_defaults(void) {
 
 static wf_box within_reach(const wf_grid *grid, const wf_inflation *inflation, wf_box box) {
     double reach = wf_max(inflation->radius, inflation->reach);
-    return wf_grid_around(grid, box, (int)wf_min(reach / grid->shortest[WF_ACROSS] + 1, grid->width),
+    return wf_grid_around(grid, box,
+                          (int)wf_min(reach / grid->shortest[WF_ACROSS] + 1, grid->width),
                           (int)wf_min(reach / grid->shortest[WF_DOWN] + 1, grid->height));
 }
 
@@ -146,7 +147,8 @@ wf_status wf_grid_inflate(const wf_map *source, const wf_inflation *inflation, w
     wf_grid_options options = source->grid.options;
     options.allow_zero = true;
     wf_map *map = NULL;
-    wf_status status = wf_grid_begin(source->grid.width, source->grid.height, &options, &map, error);
+    wf_status status =
+        wf_grid_begin(source->grid.width, source->grid.height, &options, &map, error);
     if (status != WF_OK) {
         return status;
     }

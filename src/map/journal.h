@@ -49,8 +49,8 @@ static inline const wf_change *wf_journal_at(const wf_journal *journal, uint64_t
 }
 
 static inline wf_box wf_box_union(wf_box a, wf_box b) {
-    return (wf_box){a.x0 < b.x0 ? a.x0 : b.x0, a.y0 < b.y0 ? a.y0 : b.y0,
-                    a.x1 > b.x1 ? a.x1 : b.x1, a.y1 > b.y1 ? a.y1 : b.y1};
+    return (wf_box){a.x0 < b.x0 ? a.x0 : b.x0, a.y0 < b.y0 ? a.y0 : b.y0, a.x1 > b.x1 ? a.x1 : b.x1,
+                    a.y1 > b.y1 ? a.y1 : b.y1};
 }
 
 static inline wf_box wf_box_of(int x, int y) {

@@ -35,15 +35,23 @@ wf_map_info wf_map_describe(const wf_map *map) {
     return info;
 }
 
-double wf_map_cost(const wf_map *map, wf_node node) {
-    if (node >= map->node_count || !wf_map_is_open(map, node)) {
-        return INFINITY;
+static wf_price price_of(const wf_map *map, wf_node node) {
+    if (node >= map->node_count) {
+        return (wf_price){INFINITY, false};
     }
     if (map->kind != WF_GRID) {
-        return map->graph.nodes[node].cost;
+        return map->graph.nodes[node];
     }
     wf_cell cell = wf_cell_of(&map->grid, node);
-    return wf_grid_cost(&map->grid, cell.x, cell.y);
+    return wf_cell_price(&map->grid, cell.x, cell.y);
+}
+
+double wf_map_cost(const wf_map *map, wf_node node) {
+    return wf_price_now(price_of(map, node));
+}
+
+double wf_map_own_cost(const wf_map *map, wf_node node) {
+    return price_of(map, node).cost;
 }
 
 double wf_map_length(const wf_map *map, wf_node a, wf_node b) {
@@ -88,7 +96,7 @@ wf_status wf_check_window(const wf_map *map, int x, int y, int width, int height
     const wf_grid *grid = &map->grid;
     if (x < 0 || y < 0 || width < 0 || height < 0 || width > grid->width - x ||
         height > grid->height - y) {
-        return wf_fail(error, WF_INVALID, "a window of %dx%d at %d,%d does not fit the %dx%d grid",
+        return wf_fail(error, WF_INVALID, "a window %d wide and %d high from column %d of row %d does not fit a grid %d wide and %d high",
                        width, height, x, y, grid->width, grid->height);
     }
     return WF_OK;

@@ -7,6 +7,16 @@
 
 #include <wayfield/map.h>
 
+/* The editable state of a cell, a node or an edge. */
+typedef struct wf_price {
+    double cost;
+    bool blocked;
+} wf_price;
+
+static inline double wf_price_now(wf_price price) {
+    return price.blocked ? INFINITY : price.cost;
+}
+
 /* Bounds on every cost that a map has held. */
 typedef struct wf_cost_range {
     double cheapest; /* above 0; infinity while there is none */
@@ -15,10 +25,10 @@ typedef struct wf_cost_range {
 } wf_cost_range;
 
 typedef struct wf_scale {
-    double per_cost;     /* quanta in a cost of 1 */
-    double least_weight; /* no step weighs less */
-    double zero_below;   /* a sum below this is made of steps that cost nothing */
-    uint64_t epoch;      /* changes when unedited steps get other weights */
+    double per_cost;         /* quanta in a cost of 1 */
+    double least_weight;     /* no step weighs less */
+    double zero_below;       /* a sum below this is made of steps that cost nothing */
+    uint64_t epoch;          /* changes when unedited steps get other weights */
     uint64_t estimate_epoch; /* changes when the heuristic does */
 } wf_scale;
 

@@ -7,11 +7,13 @@ wf_arcs wf_map_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *scrat
 }
 
 wf_target wf_target_around(const wf_map *map, const wf_node *nodes, size_t count) {
-    wf_target target = {.is_set = count && (map->kind == WF_GRID || map->graph.estimate_factor > 0)};
+    wf_target target = {.is_set =
+                            count && (map->kind == WF_GRID || map->graph.estimate_factor > 0)};
     for (size_t i = 0; target.is_set && i < count; i++) {
         if (map->kind == WF_GRID) {
             wf_cell at = wf_cell_of(&map->grid, nodes[i]);
-            target.box = i ? wf_box_union(target.box, wf_box_of(at.x, at.y)) : wf_box_of(at.x, at.y);
+            target.box =
+                i ? wf_box_union(target.box, wf_box_of(at.x, at.y)) : wf_box_of(at.x, at.y);
             continue;
         }
         for (int axis = 0; axis < 3; axis++) {
