@@ -5,9 +5,9 @@
 typedef enum terrain { PLAIN_GRID, ANY_GRID, GRAPH } terrain;
 
 static terrain terrain_of(const wf_map *map) {
-    return map->kind != WF_GRID                                   ? GRAPH
+    return map->kind != WF_GRID                                 ? GRAPH
            : map->grid.store == WF_STORE_NONE && map->grid.even ? PLAIN_GRID
-                                                                  : ANY_GRID;
+                                                                : ANY_GRID;
 }
 
 void wf_astar_release(wf_astar *search) {
@@ -143,7 +143,9 @@ WF_INLINE void expand_cell(wf_astar *search, wf_node node, double g, bool plain,
     for (int move = 0; move < WF_MOVES; move++) {
         int dx = wf_move_x[move];
         int dy = wf_move_y[move];
-        through[move] = g + (plain ? grid->least[dy == 0 ? WF_ACROSS : dx == 0 ? WF_DOWN : WF_SLANT]
+        through[move] = g + (plain ? grid->least[dy == 0   ? WF_ACROSS
+                                                 : dx == 0 ? WF_DOWN
+                                                           : WF_SLANT]
                                    : wf_step_weight(grid, at.x, at.y, dx, dy, search->reverse));
         wf_node step = (wf_node)(dy * grid->width + dx) & -(moves >> move & 1);
         const wf_label *label = &search->labels[node + step];

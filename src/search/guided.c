@@ -115,7 +115,8 @@ static void try_exits(wf_guided *search, uint32_t tile) {
             continue;
         }
         for (size_t i = search->runs[run].end; i-- > (run ? search->runs[run - 1].end : 0);) {
-            double weight = wf_tiles_g(&search->ahead.tiles, search->exits[i].at) + search->exits[i].rest;
+            double weight =
+                wf_tiles_g(&search->ahead.tiles, search->exits[i].at) + search->exits[i].rest;
             if (weight < search->ahead.bound) {
                 search->ahead.bound = weight;
                 search->best_exit = i;
@@ -204,7 +205,7 @@ wf_status wf_guided_plan(wf_guided *search, const wf_map *map, wf_node start, wf
     }
     bool going_on = search->paused && search->start == start;
     status = going_on || begin_ahead(search, map, start, bound, previous) ? run_ahead(search, work)
-                                                                         : WF_NO_MEMORY;
+                                                                          : WF_NO_MEMORY;
     search->paused = status == WF_OUT_OF_BUDGET;
     return status == WF_OK ? join_trails(search, map, previous, trail) : status;
 }

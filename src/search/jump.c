@@ -39,8 +39,10 @@ WF_INLINE uint64_t octile(uint64_t straight, uint64_t diagonal, int dx, int dy) 
 
 WF_INLINE uint64_t estimate(uint64_t straight, uint64_t diagonal, wf_box target, int x, int y,
                             bool one_goal) {
-    int dx = one_goal ? abs(x - target.x0) : wf_max_int(wf_max_int(target.x0 - x, x - target.x1), 0);
-    int dy = one_goal ? abs(y - target.y0) : wf_max_int(wf_max_int(target.y0 - y, y - target.y1), 0);
+    int dx =
+        one_goal ? abs(x - target.x0) : wf_max_int(wf_max_int(target.x0 - x, x - target.x1), 0);
+    int dy =
+        one_goal ? abs(y - target.y0) : wf_max_int(wf_max_int(target.y0 - y, y - target.y1), 0);
     return octile(straight, diagonal, dx, dy);
 }
 
@@ -143,7 +145,8 @@ WF_INLINE wf_status run(wf_jump_search *search, wf_work *work, bool one_goal) {
         uint64_t g = (stop->label >> FLAG_BITS) - search->base;
         if (!(stop->label & WAITING) ||
             (entry.key == last && g + estimate(grid->straight, grid->diagonal, search->target,
-                                               stop->x, stop->y, one_goal) >= search->bound)) {
+                                               stop->x, stop->y, one_goal) >=
+                                      search->bound)) {
             continue;
         }
         if (wf_work_is_spent(work)) {

@@ -60,7 +60,8 @@ static void update(wf_lpa *search, wf_node node, double rhs) {
     }
 }
 
-/* The least g of a predecessor plus the step from it, and that predecessor: `preferred` if equal. */
+/* The least g of a predecessor plus the step from it, and that predecessor: `preferred` if equal.
+ */
 static double look_back(const wf_lpa *search, wf_node node, wf_node preferred, wf_node *best) {
     wf_arcs in = wf_map_arcs(search->map, node, !search->from_goal, search->scratch[1]);
     double least = INFINITY;

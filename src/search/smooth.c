@@ -50,12 +50,14 @@ static double segment_cost(const wf_map *map, wf_cell from, wf_cell to) {
             length = sqrt(width * width + height * height);
         }
         int64_t leave = column < row ? column : row;
-        sum += (double)((leave < end ? leave : end) - time) * length * wf_grid_value(grid, at.x, at.y);
+        sum +=
+            (double)((leave < end ? leave : end) - time) * length * wf_grid_value(grid, at.x, at.y);
         if (leave > end) {
             return wf_grid_cost_of_value(grid, sum / (double)end);
         }
         wf_cell next = {at.x + (column == leave) * step.x, at.y + (row == leave) * step.y};
-        if (!(column == row ? wf_leg_is_open(grid, at, next) : wf_grid_is_open(grid, next.x, next.y))) {
+        if (!(column == row ? wf_leg_is_open(grid, at, next)
+                            : wf_grid_is_open(grid, next.x, next.y))) {
             return INFINITY;
         }
         column += column == leave ? 2 * down : 0;
@@ -125,7 +127,8 @@ bool wf_smooth(const wf_map *map, wf_node *cells, size_t *count, double *cost) {
     }
     const wf_grid *grid = &map->grid;
     for (size_t i = 1; i < route.count; i++) {
-        route.costs[i] = wf_leg_cost(grid, wf_cell_of(grid, cells[i - 1]), wf_cell_of(grid, cells[i]));
+        route.costs[i] =
+            wf_leg_cost(grid, wf_cell_of(grid, cells[i - 1]), wf_cell_of(grid, cells[i]));
     }
     if (route.count > 2 && can_cut(&route, 0, route.count - 1, &route.costs[1])) {
         cells[1] = cells[route.count - 1];

@@ -110,7 +110,8 @@ static uint32_t claim(wf_tiles *tiles, uint32_t tile) {
     return tiles->slots[tile];
 }
 
-/* Of equal keys the tile nearest the target goes first, so that open ground is crossed in a line. */
+/* Of equal keys the tile nearest the target goes first, so that open ground is crossed in a line.
+ */
 static void wake(wf_tiles *tiles, uint32_t tile, wf_cell corner, double key) {
     if (key < wf_heap_key(&tiles->queue, tile).first) {
         wf_box middle = wf_box_of(corner.x + WF_TILE / 2, corner.y + WF_TILE / 2);
@@ -151,7 +152,8 @@ static bool relax(wf_tiles *tiles, uint32_t tile, wf_visit *visit) {
         int x = column + wf_move_x[move];
         int y = row + wf_move_y[move];
         bool inside = x >= 0 && y >= 0 && x < tiles->across && y < tiles->down;
-        visit->around[move] = wf_tiles_cells(tiles, inside ? tiles->slots[y * tiles->across + x] : 0);
+        visit->around[move] =
+            wf_tiles_cells(tiles, inside ? tiles->slots[y * tiles->across + x] : 0);
     }
     visit->cells = wf_tiles_cells(tiles, tiles->slots[tile]);
     return tiles->kernel->relax(visit);

@@ -8,7 +8,8 @@ bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_cell to) {
         return wf_bits_all(&grid->open, wf_min_int(from.x, to.x), wf_max_int(from.x, to.x), to.y);
     }
     if (from.x == to.x) {
-        return wf_bits_all(&grid->columns, wf_min_int(from.y, to.y), wf_max_int(from.y, to.y), to.x);
+        return wf_bits_all(&grid->columns, wf_min_int(from.y, to.y), wf_max_int(from.y, to.y),
+                           to.x);
     }
     wf_cell step = wf_heading(from, to);
     /* Each row gives two bits: the cell that a step leaves or enters, and the one beside it. */
@@ -34,7 +35,8 @@ double wf_leg_cost(const wf_grid *grid, wf_cell from, wf_cell to) {
     double value = wf_grid_value(grid, from.x, from.y);
     for (wf_cell at = from; steps--; at.x += step.x, at.y += step.y) {
         double next = wf_grid_value(grid, at.x + step.x, at.y + step.y);
-        sum += wf_step_values(grid, value, next) * wf_step_entry(grid->lengths, at.y, step.x, step.y);
+        sum +=
+            wf_step_values(grid, value, next) * wf_step_entry(grid->lengths, at.y, step.x, step.y);
         value = next;
     }
     return wf_grid_cost_of_value(grid, sum / 2);

@@ -12,8 +12,8 @@ typedef struct wf_work {
 
 /* Allows `budget` more, or any amount for 0. */
 static inline void wf_work_allow(wf_work *work, uint64_t budget) {
-    work->limit = budget && budget < UINT64_MAX - work->expanded ? work->expanded + budget
-                                                                 : UINT64_MAX;
+    work->limit =
+        budget && budget < UINT64_MAX - work->expanded ? work->expanded + budget : UINT64_MAX;
 }
 
 static inline bool wf_work_is_spent(const wf_work *work) {
