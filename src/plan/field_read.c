@@ -177,6 +177,23 @@ wf_status wf_field_nearest(const wf_field *field, uint32_t *nearest, wf_error *e
     return WF_OK;
 }
 
+/* Takes the same steps as wf_field_next, so that a route ends at its node's nearest source also
+ * where two are equally near. */
+static wf_status follow_steps(wf_field *field, wf_node node) {
+    field->trail.count = 0;
+    for (wf_node before = WF_NO_NODE; node != before;) {
+        if (node == WF_NO_NODE) {
+            return WF_TOO_LARGE;
+        }
+        if (!wf_trail_add(field->map, &field->trail, wf_point_of(field->map, node))) {
+            return WF_NO_MEMORY;
+        }
+        before = node;
+        node = wf_flood_previous(&field->flood, node);
+    }
+    return WF_OK;
+}
+
 wf_status wf_field_route(wf_field *field, wf_node node, wf_shape shape, wf_route *route,
                          wf_error *error) {
     const wf_map *map = field->map;
@@ -189,8 +206,8 @@ wf_status wf_field_route(wf_field *field, wf_node node, wf_shape shape, wf_route
     if (status == WF_OK && !wf_map_is_open(map, node)) {
         status = outward ? WF_GOAL_BLOCKED : WF_START_BLOCKED;
     } else if (status == WF_OK) {
-        status = reaches(field, node) ? wf_flood_trace(&field->flood, node, &field->trail)
-                                      : WF_NO_PATH;
+        status =
+            reaches(field, node) ? follow_steps(field, node) : WF_NO_PATH;
         status = status == WF_TOO_LARGE ? refuse_hidden_step(error) : status;
     }
     wf_node source = WF_NO_NODE;

@@ -39,7 +39,8 @@ static bool touches(const wf_map *map, const wf_trail *trail, const wf_change *c
 }
 
 /* A lower bound on the cost of any route between the trail's ends that uses a changed step. */
-static double least_cost_through(const wf_map *map, const wf_trail *trail, const wf_change *change) {
+static double least_cost_through(const wf_map *map, const wf_trail *trail,
+                                 const wf_change *change) {
     double weight = 0;
     for (int end = 0; end < 2; end++) {
         wf_node node = wf_node_of_point(map, trail->points[end ? trail->count - 1 : 0]);

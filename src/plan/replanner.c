@@ -174,9 +174,9 @@ static wf_status search_afresh(wf_replanner *replanner, wf_route *route) {
     options.budget = work->limit > work->expanded ? work->limit - work->expanded : 1;
     bool going_on = replanner->paused && replanner->method == FRESH;
     uint64_t before = going_on ? searcher->work.expanded : 0;
-    wf_status status =
-        going_on ? wf_searcher_go_on(searcher, options.budget, route)
-                 : wf_searcher_start(searcher, replanner->start, &replanner->goal, 1, &options, route);
+    wf_status status = going_on ? wf_searcher_go_on(searcher, options.budget, route)
+                                : wf_searcher_start(searcher, replanner->start, &replanner->goal, 1,
+                                                    &options, route);
     work->expanded += searcher->work.expanded - before;
     replanner->method = FRESH;
     wf_trail unused = replanner->found;
@@ -192,7 +192,8 @@ static wf_status repair(wf_replanner *replanner, const wf_route *ends) {
     double bound = wf_scale_bound(&map->scale, max_cost, WF_SEARCH_SLACK);
     wf_status status = WF_OK;
     if (replanner->method == LPA) {
-        status = wf_lpa_plan(&replanner->lpa, map, ends->start, ends->goal, bound, &replanner->work);
+        status =
+            wf_lpa_plan(&replanner->lpa, map, ends->start, ends->goal, bound, &replanner->work);
         status = status == WF_OK ? wf_lpa_trace(&replanner->lpa, bound, found) : status;
         wf_trail_straighten(map, found, status == WF_OK ? SIZE_MAX : 0);
     } else {
@@ -262,7 +263,8 @@ static bool plan(wf_replanner *replanner, wf_route *route) {
         return !replanner->planned || route->status != last->status;
     }
     if (on_route && route->status == last->status &&
-        (same_trail(&replanner->kept, &replanner->found) || (may_keep && prefers_kept(replanner)))) {
+        (same_trail(&replanner->kept, &replanner->found) ||
+         (may_keep && prefers_kept(replanner)))) {
         return false;
     }
     wf_trail unused = replanner->kept;
@@ -291,7 +293,8 @@ wf_status wf_replan(wf_replanner *replanner, wf_route *route, bool *changed, wf_
             replanner->version = map->journal.version;
             learn(replanner);
         }
-        status = wf_answer_with(&replanner->answer, map, &replanner->kept, options->shape, route, error);
+        status =
+            wf_answer_with(&replanner->answer, map, &replanner->kept, options->shape, route, error);
     }
     if (changed) {
         *changed = differs && !replanner->paused && !wf_failed(status);
@@ -319,8 +322,9 @@ wf_status wf_replanner_estimates(const wf_replanner *replanner, wf_node node,
     wf_status status = wf_check_node(replanner->map, node, "node", error);
     if (status == WF_OK) {
         const wf_lpa *lpa = &replanner->lpa;
-        *estimates = (wf_estimates){wf_scale_cost(&lpa->scale, wf_lpa_g(lpa, node)),
-                                    wf_scale_cost(&lpa->scale, wf_lpa_rhs(lpa, node)), lpa->from_goal};
+        *estimates =
+            (wf_estimates){wf_scale_cost(&lpa->scale, wf_lpa_g(lpa, node)),
+                           wf_scale_cost(&lpa->scale, wf_lpa_rhs(lpa, node)), lpa->from_goal};
     }
     return status;
 }

@@ -167,7 +167,8 @@ static wf_status trace_stage(wf_searcher *searcher, wf_route *route) {
  * far, WF_OK while a stage is under way. */
 static wf_status advance(wf_searcher *searcher, wf_status status, wf_route *route) {
     wf_node goal = searcher->goal_count ? searcher->goals[0] : searcher->asked_goals[0];
-    *route = wf_no_route(status, searcher->start, searcher->asked_count > 1 ? searcher->asked_goals[0] : goal);
+    *route = wf_no_route(status, searcher->start,
+                         searcher->asked_count > 1 ? searcher->asked_goals[0] : goal);
     for (;;) {
         status = status == WF_OK ? run_stage(searcher) : status;
         status = status == WF_OK ? trace_stage(searcher, route) : status;
@@ -272,8 +273,8 @@ wf_status wf_find_route(wf_searcher *searcher, wf_node start, wf_node goal,
 wf_status wf_searcher_resume(wf_searcher *searcher, uint64_t budget, wf_route *route,
                              wf_error *error) {
     wf_status status = searcher->paused
-                           ? check_query(searcher->map, searcher->asked_start, searcher->asked_goals,
-                                         1, &searcher->options, error)
+                           ? check_query(searcher->map, searcher->asked_start,
+                                         searcher->asked_goals, 1, &searcher->options, error)
                            : wf_fail(error, WF_INVALID, "there is no paused search to resume");
     if (status != WF_OK) {
         *route = wf_no_route(status, WF_NO_NODE, WF_NO_NODE);

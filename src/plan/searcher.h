@@ -9,7 +9,7 @@
 
 /* The searches that one query may go through. */
 typedef enum wf_stage {
-    WF_STAGE_NEARBY,  /* a few tiles, before jump search, for a goal that is close */
+    WF_STAGE_NEARBY, /* a few tiles, before jump search, for a goal that is close */
     WF_STAGE_JUMP,
     WF_STAGE_FLOOD,   /* tiles, or node by node */
     WF_STAGE_PARTIAL, /* everything within reach, to find what is nearest the goal */
