@@ -96,7 +96,9 @@ wf_status wf_check_window(const wf_map *map, int x, int y, int width, int height
     const wf_grid *grid = &map->grid;
     if (x < 0 || y < 0 || width < 0 || height < 0 || width > grid->width - x ||
         height > grid->height - y) {
-        return wf_fail(error, WF_INVALID, "a window %d wide and %d high from column %d of row %d does not fit a grid %d wide and %d high",
+        return wf_fail(error, WF_INVALID,
+                       "a window %d wide and %d high from column %d of row %d does not fit a grid "
+                       "%d wide and %d high",
                        width, height, x, y, grid->width, grid->height);
     }
     return WF_OK;

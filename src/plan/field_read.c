@@ -206,8 +206,7 @@ wf_status wf_field_route(wf_field *field, wf_node node, wf_shape shape, wf_route
     if (status == WF_OK && !wf_map_is_open(map, node)) {
         status = outward ? WF_GOAL_BLOCKED : WF_START_BLOCKED;
     } else if (status == WF_OK) {
-        status =
-            reaches(field, node) ? follow_steps(field, node) : WF_NO_PATH;
+        status = reaches(field, node) ? follow_steps(field, node) : WF_NO_PATH;
         status = status == WF_TOO_LARGE ? refuse_hidden_step(error) : status;
     }
     wf_node source = WF_NO_NODE;

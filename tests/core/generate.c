@@ -1,0 +1,238 @@
+/* Seeded random maps and edits. */
+#include "model.h"
+
+#include <string.h>
+
+static uint64_t state;
+
+void seed(uint64_t value) {
+    state = value * 0x9E3779B97F4A7C15U + 1;
+}
+
+double unit(void) {
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    return (double)((state ^ state >> 29) * 0xBF58476D1CE4E5B9U >> 11) / 0x1p53;
+}
+
+int below(int limit) {
+    return (int)(unit() * limit);
+}
+
+int rounds(int usual) {
+    const char *times = getenv("WAYFIELD_ROUNDS"); // NOLINT(concurrency-mt-unsafe)
+    return times ? usual * (int)strtol(times, NULL, 10) : usual;
+}
+
+enum { UNIFORM, WHOLE, LARGE, TENTHS, REAL, NEARLY_EQUAL, BARRIERS, ZEROS, EXTREME, PALETTES };
+
+static double random_cost(int palette) {
+    switch (palette) {
+    case UNIFORM:
+        return 1;
+    case WHOLE:
+        return 1 + below(9);
+    case LARGE: /* overflows 32-bit lanes within a few steps */
+        return below(8) ? 60000 + below(5000) : 1;
+    case TENTHS:
+        return (1 + below(30)) / 10.0;
+    case REAL:
+        return 0.01 + 20 * unit() * unit();
+    case NEARLY_EQUAL:
+        return 1 + 1e-4 * unit();
+    case BARRIERS:
+        return below(4) ? 0.5 + unit() : below(2) ? 999999 : 1e9;
+    case ZEROS:
+        return below(2) ? 0 : 1 + below(3);
+    default:
+        return below(3) ? 1 + unit() : pow(10, below(40) - 9);
+    }
+}
+
+static void fill_grid(model *map, int side) {
+    map->kind = WF_GRID;
+    map->width = 1 + below(side);
+    map->height = 1 + below(side);
+    map->count = (size_t)map->width * (size_t)map->height;
+    double walls = below(4) ? 0.42 * unit() * unit() : 0;
+    for (size_t i = 0; i < map->count; i++) {
+        map->costs[i] = unit() < walls ? INFINITY : random_cost(map->palette);
+        map->blocked[i] = false;
+    }
+    for (int lines = below(side / 4); lines > 0; lines--) {
+        wf_node stride = below(2) ? 1 : (wf_node)map->width;
+        wf_node at = random_node(map);
+        for (int left = below(side); left > 0 && at < map->count; left--, at += stride) {
+            map->costs[at] = INFINITY;
+        }
+    }
+}
+
+void random_plain_grid(model *map, int side) {
+    map->rules = wf_grid_defaults();
+    map->rules.diagonal = below(5) ? map->rules.diagonal : (11 + below(9)) / 10.0;
+    map->palette = UNIFORM;
+    fill_grid(map, side);
+}
+
+void random_grid(model *map, int side) {
+    wf_grid_options *rules = &map->rules;
+    *rules = wf_grid_defaults();
+    rules->allow_zero = true;
+    rules->cpu = (wf_cpu)(1 + below((int)wf_cpu_best()));
+    rules->moves = below(4) ? 8 : 4;
+    rules->corners = (wf_corners)below(3);
+    rules->step = below(3) ? WF_STEP_MEAN : WF_STEP_ENTER;
+    int shape = below(8);
+    if (shape < 2) {
+        const double diagonals[] = {1, 2, 1.5, 1 + unit()};
+        rules->diagonal = diagonals[below(4)];
+    } else if (shape == 2) {
+        rules->cell_width = rules->cell_height = 0.05;
+    } else if (shape == 3) {
+        rules->cell_width = 0.2 + 5 * unit();
+    } else if (shape == 4) {
+        for (int y = 0; y < MODEL_ROWS; y++) {
+            map->row_widths[y] = 30 * cos(y * 0.0215);
+            map->row_heights[y] = 20 + 0.01 * y;
+        }
+        rules->row_widths = map->row_widths;
+        rules->row_heights = map->row_heights;
+    }
+    map->palette = below(4) ? below(PALETTES) : UNIFORM;
+    fill_grid(map, side);
+}
+
+void random_graph(model *map) {
+    map->kind = below(5) ? WF_GRAPH : WF_POINTS;
+    map->count = 1 + (size_t)below(map->kind == WF_GRAPH ? 40 : 12);
+    map->palette = below(map->kind == WF_GRAPH ? PALETTES : BARRIERS);
+    map->has_positions = map->kind == WF_POINTS || below(3);
+    for (size_t i = 0; i < map->count; i++) {
+        map->costs[i] = 0;
+        map->blocked[i] = false;
+        map->positions[i] = (wf_position){below(12), below(12)};
+    }
+    bool directed = below(2);
+    bool by_length = map->has_positions && below(2);
+    map->edge_count = map->kind == WF_GRAPH ? (size_t)below(3 * (int)map->count) : 0;
+    for (size_t i = 0; i < map->edge_count; i++) {
+        wf_edge edge = {random_node(map), random_node(map), random_cost(map->palette),
+                        directed && below(2)};
+        edge.cost *= by_length ? straight_line(map, edge.from, edge.to) : 1;
+        map->edges[i] = edge;
+        map->edge_blocked[i] = false;
+    }
+}
+
+void random_map(model *map, int side) {
+    int kind = below(8);
+    if (kind < 2) {
+        random_graph(map);
+    } else if (kind < 4) {
+        random_plain_grid(map, side);
+    } else {
+        random_grid(map, side);
+    }
+}
+
+void drawn_grid(model *map, const char *rows) {
+    memset(map, 0, sizeof *map);
+    map->rules = wf_grid_defaults();
+    map->rules.allow_zero = true;
+    map->width = (int)(strchr(rows, '/') - rows);
+    for (; *rows; rows++) {
+        if (*rows == '/') {
+            map->height++;
+        } else {
+            map->costs[map->count++] = *rows == '#' ? INFINITY : *rows == '.' ? 1.0 : *rows - '0';
+        }
+    }
+}
+
+wf_map *build(const model *map) {
+    wf_map *built = NULL;
+    wf_array costs = {map->costs, WF_FLOAT64, map->width, map->height, 0};
+    wf_nodes nodes = {map->count, map->has_positions ? map->positions : NULL, false};
+    wf_status status = map->kind == WF_GRID ? wf_grid_from_costs(&costs, &map->rules, &built, NULL)
+                       : map->kind == WF_POINTS
+                           ? wf_points_create(&nodes, &built, NULL)
+                           : wf_graph_create(&nodes, map->edges, map->edge_count, &built, NULL);
+    assert_int_equal(status, WF_OK);
+    return built;
+}
+
+wf_node random_node(const model *map) {
+    return (wf_node)below((int)map->count);
+}
+
+typedef enum action { BLOCK, UNBLOCK, SET_COST } action;
+
+static void apply(action what, double cost, double *own_cost, bool *blocked) {
+    *blocked = what == BLOCK;
+    *own_cost = what == SET_COST ? cost : *own_cost;
+}
+
+static int clamp(int value, int size) {
+    return value < 0 ? 0 : value < size ? value : size - 1;
+}
+
+static wf_node nudge(const model *map, wf_node node, int reach) {
+    int x = clamp((int)node % map->width + below(2 * reach + 1) - reach, map->width);
+    int y = clamp((int)node / map->width + below(2 * reach + 1) - reach, map->height);
+    return (wf_node)(y * map->width + x);
+}
+
+static void edit_cells(model *map, wf_node a, wf_node b, action what, double cost) {
+    int width = map->width;
+    for (int cell = 0; cell < (int)map->count; cell++) {
+        if ((cell % width - (int)a % width) * (cell % width - (int)b % width) <= 0 &&
+            (cell / width - (int)a / width) * (cell / width - (int)b / width) <= 0) {
+            apply(what, cost, &map->costs[cell], &map->blocked[cell]);
+        }
+    }
+}
+
+static void edit_edges(model *map, wf_node a, wf_node b, action what, double cost) {
+    for (bool found = false; !found;) {
+        for (size_t i = 0; i < map->edge_count; i++) {
+            wf_edge *edge = &map->edges[i];
+            if ((edge->from == a && edge->to == b) ||
+                (!edge->one_way && edge->from == b && edge->to == a)) {
+                apply(what, cost, &edge->cost, &map->edge_blocked[i]);
+                found = true;
+            }
+        }
+        if (!found) {
+            map->edge_blocked[map->edge_count] = false;
+            map->edges[map->edge_count++] = (wf_edge){a, b, straight_line(map, a, b), false};
+        }
+    }
+}
+
+void random_edit(model *map, wf_map *built, wf_node around) {
+    action what = (action)below(3);
+    double cost = random_cost(map->palette);
+    if (below(40) == 0) { /* another kind of cost, or one below the map's cheapest */
+        cost =
+            below(2) ? random_cost(below(map->kind == WF_POINTS ? BARRIERS : PALETTES)) : cost / 7;
+    }
+    cost = below(10) ? cost : INFINITY;
+    wf_node a = around < map->count ? around : random_node(map);
+    wf_node b = WF_NO_NODE;
+    if (map->kind == WF_GRID) {
+        a = nudge(map, a, below(2));
+        b = below(2) ? nudge(map, a, below(8) ? 2 : 20) : b;
+        edit_cells(map, a, b == WF_NO_NODE ? a : b, what, cost);
+    } else if (below(3) == 0 || (map->kind == WF_GRAPH && !map->edge_count)) {
+        apply(what, cost, &map->costs[a], &map->blocked[a]);
+    } else {
+        size_t edge = (size_t)below((int)map->edge_count);
+        a = map->kind == WF_GRAPH ? map->edges[edge].from : a;
+        b = map->kind == WF_GRAPH ? map->edges[edge].to : random_node(map);
+        edit_edges(map, a, b, what, cost);
+    }
+    assert_int_equal(what == BLOCK     ? wf_map_block(built, a, b, NULL)
+                     : what == UNBLOCK ? wf_map_unblock(built, a, b, NULL)
+                                       : wf_map_set_cost(built, a, b, cost, NULL),
+                     WF_OK);
+}
