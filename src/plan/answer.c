@@ -75,7 +75,7 @@ static size_t list_points(wf_answer *answer, const wf_map *map, const wf_trail *
 wf_status wf_answer_with(wf_answer *answer, const wf_map *map, const wf_trail *trail,
                          wf_shape shape, wf_route *route, wf_error *error) {
     if (route->status == WF_OK || route->status == WF_PARTIAL) {
-        double cost = wf_trail_cost(map, trail);
+        double cost = route->cost < INFINITY ? route->cost : wf_trail_cost(map, trail);
         size_t count = map->kind == WF_GRID && shape != WF_TURNS
                            ? list_cells(answer, &map->grid, trail)
                            : list_points(answer, map, trail);
@@ -85,6 +85,7 @@ wf_status wf_answer_with(wf_answer *answer, const wf_map *map, const wf_trail *t
             route->cost = cost;
         } else {
             route->status = WF_NO_MEMORY;
+            route->cost = INFINITY;
         }
     }
     return route->status == WF_NO_MEMORY ? wf_no_memory(error) : route->status;

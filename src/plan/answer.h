@@ -21,8 +21,8 @@ static inline wf_route wf_no_route(wf_status status, wf_node start, wf_node goal
     return (wf_route){.status = status, .cost = INFINITY, .start = start, .goal = goal};
 }
 
-/* If the route's status says that there is one, fills in its nodes and cost from the trail.
- * Explains WF_NO_MEMORY. Returns route->status. */
+/* If the route's status says that there is one, fills in its nodes from the trail, and its cost
+ * unless that is known. Explains WF_NO_MEMORY. Returns route->status. */
 wf_status wf_answer_with(wf_answer *answer, const wf_map *map, const wf_trail *trail,
                          wf_shape shape, wf_route *route, wf_error *error);
 

@@ -53,18 +53,19 @@ static double least_cost_through(const wf_map *map, const wf_trail *trail,
     return weight / map->scale.per_cost;
 }
 
-bool wf_still_best(const wf_map *map, const wf_trail *trail, uint64_t version, double margin) {
-    const wf_journal *journal = &map->journal;
-    if (journal->version - version > MOST_CHANGES) {
-        return false;
+bool wf_edits_touch(const wf_map *map, const wf_trail *trail, uint64_t version) {
+    bool touched = map->journal.version - version > MOST_CHANGES;
+    for (; !touched && version < map->journal.version; version++) {
+        touched = touches(map, trail, wf_journal_at(&map->journal, version));
     }
+    return touched;
+}
+
+double wf_least_rival(const wf_map *map, const wf_trail *trail, uint64_t version) {
     double rival = INFINITY;
-    for (; version < journal->version; version++) {
-        const wf_change *change = wf_journal_at(journal, version);
-        if (touches(map, trail, change)) {
-            return false;
-        }
+    for (; version < map->journal.version; version++) {
+        const wf_change *change = wf_journal_at(&map->journal, version);
         rival = change->cheaper ? wf_min(rival, least_cost_through(map, trail, change)) : rival;
     }
-    return rival == INFINITY || wf_trail_cost(map, trail) <= rival + margin;
+    return rival;
 }

@@ -4,8 +4,11 @@
 
 #include "search/trail.h"
 
-/* Whether a trail that was within `margin` of the best at a version still is: no edit since has
- * touched it, and none that made a step cheaper is near enough to matter. */
-bool wf_still_best(const wf_map *map, const wf_trail *trail, uint64_t version, double margin);
+/* Whether an edit since a version may have touched a trail. After many edits, always. */
+bool wf_edits_touch(const wf_map *map, const wf_trail *trail, uint64_t version);
+
+/* A lower bound on the cost of any route between a trail's ends that has become cheaper since a
+ * version that the journal covers. */
+double wf_least_rival(const wf_map *map, const wf_trail *trail, uint64_t version);
 
 #endif

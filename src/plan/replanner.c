@@ -20,6 +20,7 @@ struct wf_replanner {
     wf_route last;
     uint64_t version;
     wf_trail kept;
+    double searched_cost; /* of the best route, when a search last found it */
 
     /* The plan under way, or else the last. */
     method method;
@@ -227,33 +228,58 @@ static bool same_trail(const wf_trail *a, const wf_trail *b) {
     return a->count == b->count && memcmp(a->points, b->points, a->count * sizeof *a->points) == 0;
 }
 
-/* Whether the present route is as good as the one just found, or within the margin of it. */
-static bool prefers_kept(const wf_replanner *replanner) {
+/* Whether the last answer is proved to stand without a search. If it is a route, gives its cost. */
+static bool answer_stands(const wf_replanner *replanner, bool on_route, wf_route *route) {
+    const wf_map *map = replanner->map;
+    const wf_route *last = &replanner->last;
+    if (replanner->options.algorithm != WF_REPLAN_AUTO || replanner->paused ||
+        !replanner->planned || last->goal != route->goal) {
+        return false;
+    }
+    if (last->status == WF_NO_PATH) {
+        return last->start == route->start &&
+               !wf_journal_may_open(&map->journal, replanner->version);
+    }
+    if (!on_route || last->status != WF_OK ||
+        wf_edits_touch(map, &replanner->kept, replanner->version)) {
+        return false;
+    }
+    /* A route is the best to within a fraction of its whole cost, which says nothing of a last part
+     * that is far cheaper, as after a barrier. */
+    double cost = wf_trail_cost(map, &replanner->kept);
+    bool stands = cost >= 1e-4 * replanner->searched_cost &&
+                  cost <= wf_least_rival(map, &replanner->kept, replanner->version) +
+                              replanner->options.margin;
+    route->cost = stands ? cost : INFINITY;
+    return stands;
+}
+
+/* Whether the present route is as good as the one just found, or within the margin of it. If so,
+ * its cost replaces that one's. */
+static bool prefer_kept(const wf_replanner *replanner, double *cost) {
     const wf_replan_options *options = &replanner->options;
     if (options->algorithm == WF_REPLAN_FRESH && options->margin == 0) {
         return false;
     }
-    double cost = wf_trail_cost_now(replanner->map, &replanner->kept);
-    return cost < INFINITY && cost <= options->route.max_cost * (1 + 1e-9) &&
-           cost <= wf_trail_cost(replanner->map, &replanner->found) * (1 + 1e-12) + options->margin;
+    double kept = wf_trail_cost_now(replanner->map, &replanner->kept);
+    bool prefer = kept < INFINITY && kept <= options->route.max_cost * (1 + 1e-9) &&
+                  kept <= *cost * (1 + 1e-12) + options->margin;
+    *cost = prefer ? kept : *cost;
+    return prefer;
 }
 
-/* Sets the route's status and ends, and leaves its trail in `kept`. Gives whether that changed. */
+/* Sets the route's status, ends and cost, and leaves its trail in `kept`. Gives whether that
+ * changed. */
 static bool plan(wf_replanner *replanner, wf_route *route) {
     const wf_map *map = replanner->map;
-    const wf_replan_options *options = &replanner->options;
     const wf_route *last = &replanner->last;
-    *route = wf_no_route(WF_OK, wf_map_snap(map, replanner->start, options->route.snap),
-                         wf_map_snap(map, replanner->goal, options->route.snap));
+    double snap = replanner->options.route.snap;
+    *route = wf_no_route(WF_OK, wf_map_snap(map, replanner->start, snap),
+                         wf_map_snap(map, replanner->goal, snap));
     bool had_route = replanner->planned && (last->status == WF_OK || last->status == WF_PARTIAL);
     bool on_route = had_route && route->start != WF_NO_NODE &&
                     wf_trail_start_at(map, &replanner->kept, wf_point_of(map, route->start));
-    bool same_goal = replanner->planned && last->goal == route->goal;
-    bool may_keep = on_route && same_goal && last->status == WF_OK;
-    if (options->algorithm == WF_REPLAN_AUTO && !replanner->paused &&
-        (may_keep ? wf_still_best(map, &replanner->kept, replanner->version, options->margin)
-                  : same_goal && last->status == WF_NO_PATH && last->start == route->start &&
-                        !wf_journal_may_open(&map->journal, replanner->version))) {
+    if (answer_stands(replanner, on_route, route)) {
         replanner->method = NO_SEARCH;
         route->status = last->status;
         return false;
@@ -262,9 +288,11 @@ static bool plan(wf_replanner *replanner, wf_route *route) {
     if (route->status != WF_OK && route->status != WF_PARTIAL) {
         return !replanner->planned || route->status != last->status;
     }
+    route->cost = replanner->searched_cost = wf_trail_cost(map, &replanner->found);
+    bool may_keep = route->status == WF_OK && route->goal == last->goal;
     if (on_route && route->status == last->status &&
         (same_trail(&replanner->kept, &replanner->found) ||
-         (may_keep && prefers_kept(replanner)))) {
+         (may_keep && prefer_kept(replanner, &route->cost)))) {
         return false;
     }
     wf_trail unused = replanner->kept;

@@ -112,19 +112,19 @@ static bool expand(wf_lpa *search, wf_node node) {
     return true;
 }
 
+static bool allocate(wf_lpa *search, const wf_map *map) {
+    wf_lpa_release(search);
+    search->nodes = wf_allocate_zeroed(map->node_count, sizeof *search->nodes);
+    search->known = calloc(map->node_count, sizeof *search->known);
+    search->scratch[0] = wf_allocate(wf_most_arcs(map), sizeof(wf_arc));
+    search->scratch[1] = wf_allocate(wf_most_arcs(map), sizeof(wf_arc));
+    bool done = search->nodes && search->known && search->scratch[0] && search->scratch[1] &&
+                wf_heap_init(&search->queue, map->node_count);
+    search->map = done ? map : NULL;
+    return done;
+}
+
 static bool restart(wf_lpa *search, const wf_map *map, wf_node root) {
-    if (!search->map) {
-        wf_lpa_release(search);
-        search->nodes = wf_allocate_zeroed(map->node_count, sizeof *search->nodes);
-        search->known = calloc(map->node_count, sizeof *search->known);
-        search->scratch[0] = wf_allocate(wf_most_arcs(map), sizeof(wf_arc));
-        search->scratch[1] = wf_allocate(wf_most_arcs(map), sizeof(wf_arc));
-        if (!search->nodes || !search->known || !search->scratch[0] || !search->scratch[1] ||
-            !wf_heap_init(&search->queue, map->node_count)) {
-            return false;
-        }
-        search->map = map;
-    }
     while (search->reached_count) {
         wf_node node = search->reached[--search->reached_count];
         search->nodes[node] = (wf_lpa_node){0};
@@ -183,7 +183,7 @@ static const double exact_limit = WF_EXACT / 2;
 
 wf_status wf_lpa_plan(wf_lpa *search, const wf_map *map, wf_node start, wf_node goal, double bound,
                       wf_work *work) {
-    search->ready = catch_up(search, map, start, goal);
+    search->ready = (search->map || allocate(search, map)) && catch_up(search, map, start, goal);
     double last_key = wf_min(bound, exact_limit) + search->km;
     while (search->ready) {
         const wf_lpa_node *tip = &search->nodes[search->tip];
