@@ -1,0 +1,270 @@
+/* The relaxation is a saddle point: greatest over the multipliers and least over the shares of
+ *
+ *     the sum of the multipliers - the sum over columns of share times gain.
+ *
+ * The two sides take turns, as in Chambolle and Pock's method (2011). Shares follow the gains and
+ * are projected back to a sum of p. Each multiplier takes an exact proximal step along its sorted
+ * row, so it comes to rest on the very entry where it belongs, which subgradient steps only circle.
+ * Step sizes are diagonal, after Pock and Chambolle (2011), and restarts are from the average. */
+#include "site/ascent.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+bool wf_ascent_open(wf_ascent *ascent, const wf_table *table) {
+    wf_space *space = table->problem->space;
+    size_t rows = table->problem->farm_count + WF_GROUPS;
+    *ascent = (wf_ascent){.table = table};
+    ascent->starts = wf_take(space, rows + 2, sizeof *ascent->starts);
+    ascent->caps = wf_take(space, 6 * rows, sizeof *ascent->caps);
+    if (!ascent->starts || !ascent->caps) {
+        return false;
+    }
+    ascent->scales = ascent->caps + rows;
+    ascent->steps = ascent->scales + rows;
+    ascent->sums = ascent->steps + rows;
+    ascent->anchors = ascent->sums + rows;
+    ascent->overflows = ascent->anchors + rows;
+    return true;
+}
+
+void wf_ascent_close(wf_ascent *ascent) {
+    free(ascent->starts);
+    free(ascent->caps);
+    free(ascent->entries);
+    free(ascent->actives);
+    free(ascent->shares);
+}
+
+/* Puts an entry into the sorted row that so far runs from `first` to `end`. */
+static inline void insert(const wf_entry *first, wf_entry *end, wf_entry entry) {
+    for (; end > first && end[-1].loss > entry.loss; end--) {
+        *end = end[-1];
+    }
+    *end = entry;
+}
+
+/* Each row ends with its cap, under the index after the last column. */
+static bool build_rows(wf_ascent *ascent) {
+    const wf_table *table = ascent->table;
+    size_t farm_count = table->problem->farm_count;
+    size_t *starts = ascent->starts;
+    const double *caps = ascent->caps;
+    memset(starts, 0, (ascent->row_count + 2) * sizeof *starts);
+    for (size_t j = 0; j < ascent->active_count; j++) {
+        const wf_choice *choice = ascent->actives[j].choice;
+        const wf_column *column = &table->columns[choice->column];
+        for (size_t e = 0; e < column->count; e++) {
+            wf_entry entry = column->entries[e];
+            starts[entry.index + 2] += entry.loss < caps[entry.index];
+        }
+        for (uint64_t groups = choice->groups; groups; groups &= groups - 1) {
+            starts[farm_count + __builtin_ctzll(groups) + 2]++;
+        }
+    }
+    for (size_t i = 0; i < ascent->row_count; i++) {
+        starts[i + 2] += starts[i + 1] + 1;
+    }
+    if (!wf_reserve(ascent->entries, ascent->entry_capacity, starts[ascent->row_count + 1])) {
+        return false;
+    }
+    wf_entry *entries = ascent->entries;
+    for (size_t j = 0; j < ascent->active_count; j++) {
+        const wf_choice *choice = ascent->actives[j].choice;
+        const wf_column *column = &table->columns[choice->column];
+        for (size_t e = 0; e < column->count; e++) {
+            wf_entry entry = column->entries[e];
+            if (entry.loss < caps[entry.index]) {
+                entries[starts[entry.index + 1]++] = (wf_entry){entry.loss, (uint32_t)j};
+            }
+        }
+        for (uint64_t groups = choice->groups; groups; groups &= groups - 1) {
+            entries[starts[farm_count + __builtin_ctzll(groups) + 1]++] =
+                (wf_entry){0, (uint32_t)j};
+        }
+    }
+    for (size_t i = 0; i < ascent->row_count; i++) {
+        for (size_t e = starts[i] + 1; e < starts[i + 1]; e++) {
+            insert(entries + starts[i], entries + e, entries[e]);
+        }
+        entries[starts[i + 1]++] = (wf_entry){caps[i], (uint32_t)ascent->active_count};
+    }
+    return true;
+}
+
+/* A share moves in proportion to its size, so that columns with none hardly slow the rest. */
+static void choose_steps(wf_ascent *ascent, const wf_branch *branch) {
+    wf_active *actives = ascent->actives;
+    for (size_t j = 0; j < ascent->active_count; j++) {
+        actives[j].weight = actives[j].choice->share * 1 + 0.1;
+        actives[j].step = 0;
+    }
+    double least_load = INFINITY;
+    for (size_t i = 0; i < ascent->row_count; i++) {
+        double scale = ascent->scales[i];
+        double near = branch->multipliers[i] + 0.05 * scale;
+        double load = 0;
+        for (size_t e = ascent->starts[i];
+             e + 1 < ascent->starts[i + 1] && ascent->entries[e].loss <= near; e++) {
+            wf_active *active = &actives[ascent->entries[e].index];
+            load += active->weight;
+            active->step += scale;
+        }
+        ascent->steps[i] = 1 * branch->balance * scale / fmax(load, 1);
+        least_load = fmin(least_load, scale);
+    }
+    for (size_t j = 0; j < ascent->active_count; j++) {
+        double load = fmax(actives[j].step, least_load);
+        actives[j].step = 1 * actives[j].weight / (branch->balance * load);
+    }
+}
+
+static inline double clip(double share) {
+    share = share > 0 ? share : 0;
+    return share < 1 ? share : 1;
+}
+
+/* Finds the price at which the shares add up to the barns, by Newton steps inside a bracket. */
+static void move_shares(wf_ascent *ascent, double barns, double *gains) {
+    wf_active *actives = ascent->actives;
+    size_t count = ascent->active_count;
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (size_t j = 0; j < count; j++) {
+        wf_active *active = &actives[j];
+        active->target = ascent->shares[j] + active->step * (2 * gains[j] - active->previous);
+        active->previous = gains[j];
+        gains[j] = 0;
+        double all = (active->target - 1) / active->step;
+        double none = active->target / active->step;
+        low = all < low ? all : low;
+        high = none > high ? none : high;
+    }
+    double price = fmin(fmax(ascent->price, low), high);
+    for (int attempt = 0; attempt < 100; attempt++) {
+        double excess = -barns;
+        double slope = 0;
+        for (size_t j = 0; j < count; j++) {
+            double wanted = actives[j].target - actives[j].step * price;
+            double share = clip(wanted);
+            ascent->shares[j] = share;
+            excess += share;
+            slope += share == wanted ? actives[j].step : 0;
+        }
+        if (fabs(excess) <= 1e-12 * barns) {
+            break;
+        }
+        *(excess > 0 ? &low : &high) = price;
+        price += excess / slope;
+        price = price > low && price < high ? price : (low + high) / 2;
+    }
+    ascent->price = price;
+    for (size_t j = 0; j < count; j++) {
+        actives[j].share_sum += ascent->shares[j];
+    }
+}
+
+static void move_multipliers(wf_ascent *ascent, double *multipliers, double *gains) {
+    const double *shares = ascent->shares;
+    for (size_t i = 0; i < ascent->row_count; i++) {
+        const wf_entry *first = ascent->entries + ascent->starts[i];
+        const wf_entry *end = first;
+        double step = ascent->steps[i];
+        double wanted = multipliers[i] + step;
+        double passed = 0;
+        for (; end->loss < wanted; end++) {
+            passed = end->loss;
+            wanted -= step * shares[end->index];
+        }
+        double multiplier = wanted > passed ? wanted : passed;
+        for (; first < end; first++) {
+            gains[first->index] += multiplier - first->loss;
+        }
+        multipliers[i] = multiplier;
+        ascent->sums[i] += multiplier;
+    }
+}
+
+/* The loss when each row takes its cheapest columns up to a whole share. */
+static double estimate(wf_ascent *ascent) {
+    double total = 0;
+    for (size_t i = 0; i < ascent->row_count; i++) {
+        const wf_entry *entry = ascent->entries + ascent->starts[i];
+        double left = 1;
+        for (; ascent->shares[entry->index] < left; entry++) {
+            total += ascent->shares[entry->index] * entry->loss;
+            left -= ascent->shares[entry->index];
+        }
+        bool capped = entry->index == ascent->active_count;
+        ascent->overflows[i] = capped ? left : 0;
+        total += left * entry->loss;
+    }
+    return total;
+}
+
+/* Steers the balance toward the ratio of how far the two sides have moved (Applegate et al. 2021).
+ */
+static void rebalance(const wf_ascent *ascent, wf_branch *branch) {
+    double rows = 0;
+    for (size_t i = 0; i < ascent->row_count; i++) {
+        double moved = branch->multipliers[i] - ascent->anchors[i];
+        rows += moved * moved / ascent->steps[i];
+    }
+    double columns = 0;
+    for (size_t j = 0; j < ascent->active_count; j++) {
+        double moved = ascent->shares[j] - ascent->actives[j].choice->share;
+        columns += moved * moved / ascent->actives[j].step;
+    }
+    if (rows > 0 && columns > 0) {
+        double factor = pow(rows / columns * 1, 0.25);
+        branch->balance = fmin(fmax(branch->balance * fmin(fmax(factor, 0.5), 2), 1e-3), 1);
+    }
+}
+
+bool wf_ascend(wf_ascent *ascent, wf_branch *branch, int steps) {
+    const wf_problem *problem = ascent->table->problem;
+    size_t count = ascent->active_count;
+    if (!wf_got(problem->space,
+                wf_reserve(ascent->shares, ascent->share_capacity, 2 * (count + 1)) &&
+                    build_rows(ascent))) {
+        return false;
+    }
+    choose_steps(ascent, branch);
+    double *gains = ascent->shares + count + 1;
+    for (size_t j = 0; j < count; j++) {
+        wf_active *active = &ascent->actives[j];
+        ascent->shares[j] = active->choice->share;
+        gains[j] = active->previous = active->choice->gain;
+        active->share_sum = 0;
+    }
+    ascent->shares[count] = INFINITY;
+    gains[count] = 0;
+    ascent->price = branch->threshold;
+    memcpy(ascent->anchors, branch->multipliers, ascent->row_count * sizeof *ascent->anchors);
+    int averaged = (int)(steps * 0.5) + 1;
+    for (int step = 0; step < steps; step++) {
+        if (step == steps - averaged) {
+            memset(ascent->sums, 0, ascent->row_count * sizeof *ascent->sums);
+            for (size_t j = 0; j < count; j++) {
+                ascent->actives[j].share_sum = 0;
+            }
+        }
+        move_shares(ascent, (double)(problem->barns - branch->opened_count), gains);
+        move_multipliers(ascent, branch->multipliers, gains);
+    }
+    for (size_t i = 0; i < ascent->row_count; i++) {
+        branch->multipliers[i] = fmin(ascent->sums[i] / averaged, ascent->caps[i]);
+    }
+    for (size_t j = 0; j < count; j++) {
+        ascent->shares[j] = ascent->actives[j].share_sum / averaged;
+    }
+    rebalance(ascent, branch);
+    for (size_t j = 0; j < count; j++) {
+        ascent->actives[j].choice->share = ascent->shares[j];
+    }
+    branch->estimate = estimate(ascent);
+    problem->space->work += (steps + 10.0) * (double)ascent->starts[ascent->row_count];
+    return true;
+}

@@ -1,0 +1,37 @@
+/* The loops of siting that run over whole maps. None reorders a sum, so all levels agree. */
+#ifndef WF_SITE_KERNELS_H
+#define WF_SITE_KERNELS_H
+
+#include "base/cpu.h"
+#include "plan/patch.h"
+
+/* A linear function of columns of numbers. */
+typedef struct wf_cut {
+    double constant;
+    size_t count;
+    const double *factors;
+    const double *const *columns;
+} wf_cut;
+
+typedef struct wf_site_kernels {
+    /* Adds `level - slope * cost` where the cost is at most `limit` and that is positive, rounded
+     * as it is by adding `rounder` and taking it away. */
+    void (*add_gains)(double gains[WF_PATCH], const double costs[WF_PATCH], double limit,
+                      double level, double slope, double rounder);
+
+    /* Sets a bit for each cost that is at most `limit`. */
+    void (*mark_within)(uint64_t bits[WF_PATCH / 64], const double costs[WF_PATCH], double limit);
+
+    /* Where `sign * (costs - at)` beats `best`, takes it and sets `which` to `label`. */
+    void (*choose_terms)(double *best, double *which, const double *costs, size_t count, double at,
+                         double sign, double label);
+
+    /* Raises `count` bounds from `first` on, at most WF_PATCH, to the cut where that is a number.
+     * Returns the least of them, and adds how many are below `cutoff` to `*alive`. */
+    double (*apply_cut)(double *bounds, size_t first, size_t count, const wf_cut *cut,
+                        double cutoff, size_t *alive);
+} wf_site_kernels;
+
+WF_DECLARE_KERNEL(wf_site_kernels, wf_site_loops);
+
+#endif

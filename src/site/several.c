@@ -1,0 +1,292 @@
+/* Several barns over all allowed slots, by column generation.
+ *
+ * The table starts with a sample of the slots. Its multipliers, priced on the whole map, bound
+ * every siting and point to the slots that the table lacks. They also rule slots out: one whose
+ * gain is further below the threshold than the bound is below the cutoff is in no siting worth
+ * finding. Once the survivors fit in the table, branch and bound finishes on them. */
+#include "site/solve.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "site/branch.h"
+#include "site/dominance.h"
+#include "site/interchange.h"
+#include "site/price.h"
+#include "site/seed.h"
+
+typedef struct generation {
+    wf_problem *problem;
+    wf_table table;
+    wf_relaxer *relaxer;
+    wf_branch *root; /* has a choice for each column, in order */
+    uint64_t random;
+    uint8_t *standings; /* for each slot */
+    size_t slot_count;
+    bool complete;  /* the table has every slot that matters */
+    double outside; /* the least loss of a siting that uses another */
+
+    double *gains; /* for each slot, as last priced */
+    double *values;
+    size_t value_count;
+    size_t value_capacity;
+} generation;
+
+/* Drops the columns whose slots have been barred, and those that others make needless. */
+static bool tidy_table(generation *state) {
+    wf_table *table = &state->table;
+    wf_branch *root = state->root;
+    bool *marked = wf_take(state->problem->space, table->column_count, sizeof *marked);
+    for (size_t j = 0; marked && j < table->column_count; j++) {
+        marked[j] = state->standings[table->columns[j].slot] != WF_BARRED;
+    }
+    bool thin = state->problem->objective == WF_COVER && state->complete &&
+                table->filled_count == table->column_count;
+    bool ok = marked && (!thin || wf_thin_columns(table, marked));
+    if (ok) {
+        size_t kept = 0;
+        for (size_t j = 0; j < table->column_count; j++) {
+            root->choices[kept] = root->choices[j];
+            root->choices[kept].column = (uint32_t)kept;
+            kept += marked[j];
+        }
+        root->choice_count = kept;
+        wf_table_retain(table, marked);
+    }
+    free(marked);
+    return ok;
+}
+
+static bool fill_table(generation *state) {
+    return wf_table_fill(&state->table) && wf_branch_extend(state->root, &state->table) &&
+           tidy_table(state);
+}
+
+static bool start(generation *state) {
+    wf_problem *problem = state->problem;
+    wf_space *space = problem->space;
+    state->standings = wf_take(space, state->slot_count, 1);
+    state->relaxer = wf_relaxer_create(&state->table);
+    state->root = wf_branch_create(&state->table, 0);
+    if (!state->standings || !state->relaxer || !state->root) {
+        return false;
+    }
+    memcpy(state->standings, space->allowed, state->slot_count);
+    size_t eligible = space->allowed_count;
+    if (problem->objective == WF_COVER) {
+        if (!wf_thin_slots(problem, state->standings)) {
+            return false;
+        }
+        eligible = 0;
+        for (size_t slot = 0; slot < state->slot_count; slot++) {
+            eligible += state->standings[slot];
+        }
+    }
+    size_t budget = wf_column_budget(problem);
+    state->complete = eligible <= 2 * budget;
+    return (eligible == 0 || wf_seed_columns(&state->table, state->standings, eligible,
+                                             state->complete ? eligible : budget)) &&
+           wf_seed_radii(&state->table, state->root->multipliers) &&
+           (wf_finished(problem) || fill_table(state));
+}
+
+/* Solves the table's relaxation about as closely as the target gap needs, and rounds it. */
+static bool solve_table(generation *state) {
+    wf_problem *problem = state->problem;
+    wf_branch *root = state->root;
+    for (int stage = 0; stage < 2; stage++) {
+        double size =
+            problem->objective == WF_COVER ? problem->total_weight - problem->loss : problem->loss;
+        double fraction = stage == 0 ? 0.005 : fmax(problem->target_gap * 0.1, 1e-4);
+        wf_effort effort = {.tolerance = fraction * size, .rounds = stage == 0 ? 12 : 40};
+        if (!wf_relax(state->relaxer, root, effort)) {
+            return false;
+        }
+        if (state->complete && !wf_branch_is_leaf(root, &state->table)) {
+            wf_raise_bound(problem, fmin(root->bound, state->outside));
+        }
+        size_t shakes = stage == 0 ? 0 : (size_t)(10 + 2 * (double)problem->barns);
+        if (!wf_improve(&state->table, root, shakes, &state->random)) {
+            return false;
+        }
+        if (problem->bound >= wf_cutoff(problem) &&
+            (stage > 0 || problem->bound >= problem->loss)) {
+            break;
+        }
+    }
+    return true;
+}
+
+/* Lists the gains above a bar: of the slots outside the table, or of all that are not barred. */
+static bool list_gains(generation *state, double bar, bool all) {
+    state->value_count = 0;
+    for (size_t slot = 0; slot < state->slot_count; slot++) {
+        uint8_t standing = state->standings[slot];
+        if (state->gains[slot] >= bar && (all ? standing != WF_BARRED : standing == WF_ELIGIBLE)) {
+            if (!wf_got(state->problem->space,
+                        wf_reserve(state->values, state->value_capacity, state->value_count + 1))) {
+                return false;
+            }
+            state->values[state->value_count++] = state->gains[slot];
+        }
+    }
+    return true;
+}
+
+/* Prices every slot and raises the bound. A slot whose gain is below `*bar` is ruled out. */
+static bool price(generation *state, double *value, double *bar) {
+    wf_problem *problem = state->problem;
+    wf_branch *root = state->root;
+    double error = 0;
+    /* Rounding may have widened radii, so bring the root's threshold up to date first. */
+    if (!wf_relax(state->relaxer, root, (wf_effort){0}) ||
+        !wf_price(problem, root->multipliers, state->gains, &error) ||
+        !list_gains(state, root->threshold * (1 - 1e-9) - error, true)) {
+        return false;
+    }
+    size_t barns = problem->barns;
+    double threshold = wf_select_rank(state->values, state->value_count, barns - 1);
+    *value = -(double)barns * error;
+    bool whole = problem->objective == WF_COVER;
+    for (size_t i = 0; i < problem->farm_count; i++) {
+        *value += root->multipliers[i];
+        whole = whole && problem->farms[i].weight == floor(problem->farms[i].weight);
+    }
+    for (size_t k = 0; k < barns; k++) {
+        *value -= state->values[k];
+    }
+    double bound = whole ? wf_table_round_up(&state->table, *value) : *value;
+    wf_raise_bound(problem, fmin(bound, state->outside));
+    double cutoff = whole ? wf_table_cutoff(&state->table) : wf_cutoff(problem);
+    *bar = threshold - (cutoff - *value) - 2 * error;
+    return true;
+}
+
+/* Adds the slots with the greatest gains above `bar`, at most `each` from a patch. */
+static bool add_best(generation *state, double bar, size_t each, size_t limit) {
+    double least = bar;
+    for (int adding = 0; adding < 2; adding++) {
+        state->value_count = 0;
+        for (size_t first = 0; first < state->slot_count; first += WF_PATCH) {
+            double gains[WF_PATCH];
+            size_t count = 0;
+            for (size_t slot = first; slot < first + WF_PATCH; slot++) {
+                gains[count] = state->gains[slot];
+                count += state->standings[slot] == WF_ELIGIBLE && state->gains[slot] >= least;
+            }
+            size_t taken = count < each ? count : each;
+            if (taken == 0) {
+                continue;
+            }
+            double patch_bar = wf_select_rank(gains, count, taken - 1);
+            if (!wf_got(state->problem->space, wf_reserve(state->values, state->value_capacity,
+                                                          state->value_count + taken))) {
+                return false;
+            }
+            memcpy(state->values + state->value_count, gains, taken * sizeof *gains);
+            state->value_count += taken;
+            for (size_t slot = first; adding && taken > 0 && slot < first + WF_PATCH; slot++) {
+                if (state->standings[slot] == WF_ELIGIBLE && state->gains[slot] >= patch_bar) {
+                    taken--;
+                    if (!wf_nominate(&state->table, state->standings, (wf_slot)slot)) {
+                        return false;
+                    }
+                }
+            }
+        }
+        least = state->value_count > limit
+                    ? wf_select_rank(state->values, state->value_count, limit)
+                    : bar;
+    }
+    return true;
+}
+
+/* Rules out the slots below the bar, and gives the table all the others. */
+static bool complete_table(generation *state, double bar) {
+    for (size_t slot = 0; slot < state->slot_count; slot++) {
+        if (state->gains[slot] < bar) {
+            state->standings[slot] = WF_BARRED;
+        }
+    }
+    state->outside = wf_cutoff(state->problem);
+    if (!tidy_table(state)) {
+        return false;
+    }
+    for (size_t slot = 0; slot < state->slot_count; slot++) {
+        if (!wf_nominate(&state->table, state->standings, (wf_slot)slot)) {
+            return false;
+        }
+    }
+    state->complete = true;
+    return true;
+}
+
+/* One round of pricing, after which the table has more columns or is complete. */
+static bool generate(generation *state, int round) {
+    wf_problem *problem = state->problem;
+    const wf_branch *root = state->root;
+    double value = 0;
+    double bar = 0;
+    if (!state->gains) {
+        state->gains = wf_take(problem->space, state->slot_count, sizeof *state->gains);
+    }
+    if (!state->gains || !price(state, &value, &bar) || !list_gains(state, bar, true)) {
+        return false;
+    }
+    size_t survivors = state->value_count;
+    if (wf_finished(problem)) {
+        return true;
+    }
+    size_t budget = wf_column_budget(problem);
+    double cutoff = wf_cutoff(problem);
+    bool spent = root->value - value <= 0.1 * (cutoff - value) || round >= 30;
+    if (survivors <= 2 * budget ||
+        (spent && (survivors <= 8 * budget || problem->work_limit == INFINITY))) {
+        return complete_table(state, bar) && fill_table(state);
+    }
+    if (spent) {
+        problem->work_limit = 0;
+        return true;
+    }
+    size_t limit =
+        problem->farm_count >= 40 * problem->barns && 1 ? problem->farm_count / 1 / 6 : budget / 2;
+    limit = limit < budget / 2 ? limit : budget / 2;
+    size_t each = 1 + 8 * limit / problem->space->patch_count;
+    return add_best(state, root->threshold, each, limit) && fill_table(state);
+}
+
+static bool search(generation *state) {
+    wf_problem *problem = state->problem;
+    if (!start(state)) {
+        return false;
+    }
+    for (int round = 0; !wf_finished(problem); round++) {
+        if (!solve_table(state)) {
+            return false;
+        }
+        if (state->complete) {
+            wf_branch *root = state->root;
+            state->root = NULL;
+            return wf_branch_and_bound(&state->table, state->relaxer, root, state->outside);
+        }
+        if (!wf_finished(problem) && !generate(state, round)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool wf_site_several(wf_problem *problem) {
+    generation state = {.problem = problem,
+                        .slot_count = problem->space->patch_count * WF_PATCH,
+                        .outside = INFINITY};
+    bool ok = wf_table_open(&state.table, problem) && search(&state);
+    wf_table_close(&state.table);
+    wf_relaxer_free(state.relaxer);
+    wf_branch_free(state.root);
+    free(state.standings);
+    free(state.gains);
+    free(state.values);
+    return ok;
+}
