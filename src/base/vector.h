@@ -7,11 +7,7 @@
 
 #include <string.h>
 
-/* WF_PORTABLE_VECTOR_BYTES builds any width without naming an instruction, so that tests can run
- * the logic of a level that their processor lacks. */
-#if defined(WF_PORTABLE_VECTOR_BYTES)
-#define WF_VECTOR_BYTES WF_PORTABLE_VECTOR_BYTES
-#elif defined(__AVX512F__)
+#if defined(__AVX512F__)
 #define WF_VECTOR_BYTES 64
 #define WF_X86(name) _mm512_##name
 #elif defined(__AVX2__)

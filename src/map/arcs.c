@@ -46,8 +46,9 @@ static void rescale(wf_map *map) {
     scale->least_weight = has_least ? wf_weigh(graph->range.cheapest * scale->per_cost) : 1;
     /* The margin covers the rounding of weights, so that the heuristic stays consistent. */
     double rate = graph->cost_per_length < INFINITY ? graph->cost_per_length : 0;
-    graph->estimate_factor = rate * scale->per_cost * (1 - 0x1p-20);
-    scale->estimate_epoch++;
+    double factor = rate * scale->per_cost * (1 - 0x1p-20);
+    scale->estimate_epoch += factor != graph->estimate_factor;
+    graph->estimate_factor = factor;
 }
 
 /* True if the edge is the cheapest yet for its length. */

@@ -140,7 +140,7 @@ static void set_heuristic(wf_map *map) {
                    : grid->store == WF_STORE_NONE               ? 1
                    : grid->store == WF_STORE_LEVELS             ? WF_ROUND(cheapest * grid->divisor)
                                                                 : cheapest;
-    double *least = grid->least;
+    double least[WF_STEP_KINDS];
     for (int kind = 0; kind < WF_STEP_KINDS; kind++) {
         least[kind] = wf_weigh(2 * value * factor_of(map, kind, grid->shortest[kind]));
     }
@@ -149,7 +149,10 @@ static void set_heuristic(wf_map *map) {
     least[WF_ACROSS] = wf_min(least[WF_ACROSS], least[WF_SLANT]);
     least[WF_DOWN] = wf_min(least[WF_DOWN], least[WF_SLANT]);
     map->scale.least_weight = wf_min(least[WF_ACROSS], least[WF_DOWN]);
-    map->scale.estimate_epoch++;
+    for (int kind = 0; kind < WF_STEP_KINDS; kind++) {
+        map->scale.estimate_epoch += grid->least[kind] != least[kind];
+        grid->least[kind] = least[kind];
+    }
 }
 
 void wf_grid_rescale(wf_map *map, bool store_changed) {
@@ -175,6 +178,7 @@ void wf_grid_rescale(wf_map *map, bool store_changed) {
             }
         }
         scale->epoch++;
+        scale->estimate_epoch++;
     }
     set_heuristic(map);
 }

@@ -23,7 +23,9 @@ bool wf_range_include(wf_cost_range *range, double cost) {
     if (cost == INFINITY) {
         return false;
     }
-    bool moved = cost == 0 ? !range->has_zero : cost < range->cheapest;
+    bool moved = cost == 0 ? !range->has_zero
+                           : cost < range->cheapest ||
+                                 (cost > range->dearest && ilogb(cost) > ilogb(range->dearest));
     range->has_zero |= cost == 0;
     range->cheapest = cost == 0 ? range->cheapest : wf_min(range->cheapest, cost);
     range->dearest = wf_max(range->dearest, cost);
@@ -36,10 +38,11 @@ bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length) {
     const int fewest_bits = steps.has_zero ? 28 : 22;
     const int most_bits = 40;
     double cheapest = steps.cheapest < INFINITY ? steps.cheapest : 1;
-    bool choose = cheapest * scale->per_cost < ldexp(1, fewest_bits);
+    int spare_bits = 50 - ilogb(wf_max(steps.dearest / cheapest, 1) * length);
+    int bits = wf_min_int(wf_max_int(spare_bits, fewest_bits + 1), most_bits);
+    double quanta = cheapest * scale->per_cost;
+    bool choose = quanta < ldexp(1, fewest_bits) || quanta >= ldexp(1, bits + 3);
     if (choose) {
-        int spare_bits = 50 - ilogb(wf_max(steps.dearest / cheapest, 1) * length);
-        int bits = wf_min_int(wf_max_int(spare_bits, fewest_bits + 1), most_bits);
         scale->per_cost = ldexp(1, bits - ilogb(cheapest));
     }
     scale->zero_below = steps.has_zero ? cheapest * scale->per_cost / 4 : 0;

@@ -39,11 +39,11 @@ static inline bool wf_cost_is_valid(double cost) {
 /* Explains why `cost`, found at `place`, is refused. */
 wf_status wf_refuse_cost(double cost, const char *place, wf_error *error);
 
-/* Widens the range to hold a valid cost. True if its lower end moved. */
+/* Widens the range to hold a valid cost. True if it grew enough to matter to the scale. */
 bool wf_range_include(wf_cost_range *range, double cost);
 
-/* Keeps the quantum while it is fine enough for steps in the range `steps`, else chooses one that
- * leaves room for routes of `length` steps. True if it chose. */
+/* Keeps the quantum while it is fine enough for steps in the range `steps` and leaves room for
+ * routes of `length` of them, else chooses another. True if it chose. */
 bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length);
 
 static inline double wf_weigh(double quanta) {

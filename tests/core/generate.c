@@ -4,6 +4,8 @@
 #include <string.h>
 
 static uint64_t state;
+static const uint8_t *choices;
+static size_t choice_count;
 
 void seed(uint64_t value) {
     state = value * 0x9E3779B97F4A7C15U + 1;
@@ -14,7 +16,16 @@ double unit(void) {
     return (double)((state ^ state >> 29) * 0xBF58476D1CE4E5B9U >> 11) / 0x1p53;
 }
 
+void steer(const uint8_t *bytes, size_t count) {
+    choices = bytes;
+    choice_count = count;
+}
+
 int below(int limit) {
+    if (choice_count && limit > 0 && limit <= 256) {
+        choice_count--;
+        return *choices++ % limit;
+    }
     return (int)(unit() * limit);
 }
 

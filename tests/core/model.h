@@ -41,6 +41,9 @@ void seed(uint64_t value);
 int below(int limit);
 double unit(void);
 
+/* Lets a fuzzer's bytes make the next small choices of `below`. */
+void steer(const uint8_t *bytes, size_t count);
+
 /* How many rounds a property test runs: `usual`, times WAYFIELD_ROUNDS if that is set. */
 int rounds(int usual);
 
