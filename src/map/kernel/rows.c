@@ -35,7 +35,8 @@ static const double *doubles(const wf_array *array, int y, double *scratch) {
     case WF_UINT8:
         return widen(row, WF_UINT8, array->width, scratch);
     default:
-        return row;
+        /* A copy, so that what is checked is what is stored even if another thread writes. */
+        return memcpy(scratch, row, (size_t)array->width * sizeof *scratch);
     }
 }
 
