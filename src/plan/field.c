@@ -67,7 +67,8 @@ static wf_status spread(wf_field *field, wf_monitor monitor, size_t nodes_listed
         wf_node source = field->sources[i];
         bool open = wf_map_is_open(field->map, source);
         any_source |= open;
-        if (open && wf_flood_g(flood, source) > 0 && !wf_flood_set(flood, source, 0, WF_NO_NODE)) {
+        double g = field->delays ? WF_ROUND(field->delays[i] * field->map->scale.per_cost) : 0;
+        if (open && wf_flood_g(flood, source) > g && !wf_flood_set(flood, source, g, WF_NO_NODE)) {
             return WF_NO_MEMORY;
         }
     }
@@ -134,6 +135,10 @@ wf_status wf_field_compute(wf_field *field, const wf_node *sources, size_t sourc
     memcpy(field->sources, sources, source_count * sizeof *sources);
     field->source_count = source_count;
     return conclude(field, compute(field, field->options.monitor), error);
+}
+
+void wf_field_set_delays(wf_field *field, const double *delays) {
+    field->delays = delays;
 }
 
 /* ---- Repair ---- */

@@ -14,6 +14,7 @@ struct wf_field {
     wf_node *sources;
     size_t source_count;
     size_t source_capacity;
+    const double *delays; /* NULL, or the cost at which each source starts; see patch.h */
     uint64_t version;
     wf_scale scale; /* that its values are in */
 
