@@ -91,7 +91,7 @@ static wf_status run_stage(wf_searcher *searcher) {
             return WF_NO_MEMORY;
         }
     }
-    return searcher->stage == WF_STAGE_JUMP ? wf_jump_run(&searcher->jump, work)
+    return searcher->stage == WF_STAGE_JUMP ? wf_jump_run(&searcher->jump, searcher->map, work)
                                             : wf_flood_run(&searcher->flood, work);
 }
 
@@ -287,8 +287,7 @@ wf_status wf_searcher_resume(wf_searcher *searcher, uint64_t budget, wf_route *r
 
 void wf_searcher_explored(const wf_searcher *searcher, uint8_t *explored) {
     if (searcher->searched && searcher->stage == WF_STAGE_JUMP) {
-        explored[searcher->start] = 1;
-        wf_jump_explored(&searcher->jump, explored);
+        wf_jump_explored(&searcher->jump, searcher->map, explored);
     } else if (searcher->searched) {
         wf_flood_explored(&searcher->flood, explored);
     }

@@ -4,19 +4,15 @@
 #include "base/memory.h"
 
 enum {
-    LONGEST_STRAIGHT = 1000,
-    DIAGONAL_SPACING = 64, /* diagonal scans stop in columns this far apart */
-    BLOCK = 16,            /* the side of the blocks in which edits are noted */
-    /* The start's fan: four straight scans, and two at each step of four diagonal ones. */
-    MOST_JUMPS = 4 + 4 * (2 * DIAGONAL_SPACING + 1),
+    BLOCK = 16,                /* the side of the blocks in which edits are noted */
     MOST_REMEMBERED = 1 << 23, /* jumps; past this, remembering starts over */
 };
 
 void wf_fans_release(wf_fans *fans) {
     free(fans->edited);
-    free(fans->stops);
+    free(fans->keys);
     free(fans->fans);
-    free(fans->slanted);
+    free(fans->labels);
     free(fans->table);
     free(fans->jumps);
     *fans = (wf_fans){0};
@@ -47,7 +43,7 @@ static bool grow_table(wf_fans *fans) {
     fans->table = table;
     fans->table_bits = bits;
     for (uint32_t stop = 1; stop < fans->stop_count; stop++) {
-        uint32_t key = key_of(fans, fans->stops[stop].x, fans->stops[stop].y, fans->slanted[stop]);
+        uint32_t key = fans->keys[stop];
         *find_entry(fans, key) = (wf_stop_entry){key, stop};
     }
     return true;
@@ -55,14 +51,14 @@ static bool grow_table(wf_fans *fans) {
 
 /* Makes room for all that one fan can add. */
 static bool reserve(wf_fans *fans) {
-    size_t stops = fans->stop_count + MOST_JUMPS;
+    size_t stops = fans->stop_count + WF_MOST_JUMPS;
     size_t fan_capacity = WF_FANS_A_STOP * fans->stop_capacity;
-    size_t flag_capacity = fans->stop_capacity;
+    size_t key_capacity = fans->stop_capacity;
     return stops < UINT32_MAX / WF_FANS_A_STOP &&
-           wf_reserve(fans->jumps, fans->jump_capacity, fans->jump_count + MOST_JUMPS) &&
+           wf_reserve(fans->jumps, fans->jump_capacity, fans->jump_count + WF_MOST_JUMPS) &&
            wf_reserve(fans->fans, fan_capacity, WF_FANS_A_STOP * stops) &&
-           wf_reserve(fans->slanted, flag_capacity, stops) &&
-           wf_reserve(fans->stops, fans->stop_capacity, stops) &&
+           wf_reserve(fans->keys, key_capacity, stops) &&
+           wf_reserve(fans->labels, fans->stop_capacity, stops) &&
            (2 * stops <= (size_t)1 << fans->table_bits || grow_table(fans));
 }
 
@@ -73,8 +69,8 @@ WF_INLINE void add_jump(wf_fans *fans, int x, int y, int move, uint32_t weight) 
     if (!entry->stop) {
         uint32_t stop = (uint32_t)fans->stop_count++;
         *entry = (wf_stop_entry){key, stop};
-        fans->stops[stop] = (wf_stop){UINT64_MAX, 0, (uint16_t)x, (uint16_t)y};
-        fans->slanted[stop] = slanted;
+        fans->keys[stop] = key;
+        fans->labels[stop] = UINT64_MAX;
         memset(&fans->fans[(size_t)WF_FANS_A_STOP * stop], 0, WF_FANS_A_STOP * sizeof(wf_fan));
     }
     uint32_t fan = WF_FANS_A_STOP * entry->stop + (uint32_t)move % WF_FANS_A_STOP;
@@ -87,7 +83,7 @@ WF_INLINE void add_jump(wf_fans *fans, int x, int y, int move, uint32_t weight) 
  * wall comes first, minus the steps that are open. */
 WF_INLINE int scan_line(const wf_bits *bits, int from, int line, bool forward) {
     const int stride = WF_BITS_READ - 1;
-    for (int steps = 0; steps < LONGEST_STRAIGHT; steps += stride) {
+    for (int steps = 0; steps < WF_LONGEST_SCAN; steps += stride) {
         uint64_t rows[3];
         for (int i = 0; i < 3; i++) {
             rows[i] = forward ? wf_bits_from(bits, from + steps, line + i - 1)
@@ -105,7 +101,7 @@ WF_INLINE int scan_line(const wf_bits *bits, int from, int line, bool forward) {
             return open ? steps + count : 1 - steps - count;
         }
     }
-    return LONGEST_STRAIGHT;
+    return WF_LONGEST_SCAN;
 }
 
 /* False if not even one step is open. */
@@ -131,7 +127,7 @@ WF_INLINE void scan_diagonal(wf_fans *fans, wf_cell at, int move, wf_box *box) {
     for (uint32_t weight = grid->diagonal; wf_grid_is_open(grid, at.x + dx, at.y + dy);
          weight += grid->diagonal) {
         at = (wf_cell){at.x + dx, at.y + dy};
-        if (at.x % DIAGONAL_SPACING == 0) {
+        if (at.x % WF_DIAGONAL_SPACING == 0) {
             *box = wf_box_union(*box, wf_box_of(at.x, at.y));
             add_jump(fans, at.x, at.y, move, weight);
             return;
@@ -204,9 +200,9 @@ bool wf_fans_refresh(wf_fans *fans, uint32_t fan) {
         return false;
     }
     fans->dead_jumps += fans->fans[fan].count;
-    uint32_t stop = fan / WF_FANS_A_STOP;
-    wf_cell at = {fans->stops[stop].x, fans->stops[stop].y};
-    int move = (int)(fan % WF_FANS_A_STOP) + (fans->slanted[stop] ? WF_STRAIGHTS : 0);
+    uint32_t key = fans->keys[fan / WF_FANS_A_STOP];
+    wf_cell at = wf_cell_of(&fans->map->grid, key / 2);
+    int move = (int)(fan % WF_FANS_A_STOP) + (key % 2 ? WF_STRAIGHTS : 0);
     scan_fan(fans, fan, at, onward_moves(&fans->map->grid, at, move));
     return true;
 }
@@ -236,7 +232,7 @@ static bool start_over(wf_fans *fans, const wf_map *map) {
                       .round = 1,
                       .edited = calloc(blocks, sizeof *fans->edited),
                       .stop_count = 1,
-                      .jump_count = MOST_JUMPS};
+                      .jump_count = WF_MOST_JUMPS};
     fans->map = fans->edited ? map : NULL;
     return fans->edited;
 }
@@ -252,7 +248,6 @@ bool wf_fans_begin(wf_fans *fans, const wf_map *map, wf_cell start) {
     /* The start's jumps are not worth keeping, and have their own place at the front. */
     size_t remembered = fans->jump_count;
     fans->jump_count = 0;
-    fans->stops[0] = (wf_stop){UINT64_MAX, 0, (uint16_t)start.x, (uint16_t)start.y};
     scan_fan(fans, 0, start, ~0U);
     fans->jump_count = remembered;
     return true;

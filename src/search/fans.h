@@ -16,6 +16,13 @@
  * diagonally; a cell can have one of each. Stop 0 is the start of the present query. */
 enum { WF_FANS_A_STOP = 4 };
 
+enum {
+    WF_LONGEST_SCAN = 800,    /* give or take one word of bits */
+    WF_DIAGONAL_SPACING = 64, /* diagonal scans stop in columns this far apart */
+    /* The start's fan: four straight scans, and two at each step of four diagonal ones. */
+    WF_MOST_JUMPS = 4 + 4 * (2 * WF_DIAGONAL_SPACING + 1),
+};
+
 typedef struct wf_jump {
     uint32_t fan;
     uint32_t weight;
@@ -30,13 +37,6 @@ typedef struct wf_fan {
     uint16_t x0, y0, x1, y1; /* around the cells that its legs cross */
 } wf_fan;
 
-typedef struct wf_stop {
-    uint64_t label; /* the search's own */
-    uint32_t parent;
-    uint16_t x;
-    uint16_t y;
-} wf_stop;
-
 typedef struct wf_stop_entry {
     uint32_t key; /* the cell, and whether it is reached diagonally */
     uint32_t stop;
@@ -48,9 +48,9 @@ typedef struct wf_fans {
     uint16_t round;   /* counts the times that edits were caught up with */
     uint16_t *edited; /* for each block of cells, the round of its last edit */
 
-    wf_stop *stops;
+    uint32_t *keys;   /* for each stop */
+    uint64_t *labels; /* for each stop; the search's own */
     wf_fan *fans;
-    bool *slanted; /* for each stop */
     size_t stop_count;
     size_t stop_capacity;
     wf_stop_entry *table; /* open addressing; stop 0 marks a free entry */

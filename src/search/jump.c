@@ -1,10 +1,21 @@
 /* Jump point search. */
 #include "search/jump.h"
 
-/* A label is base + g, then a flag and the heading of arrival. No route weighs 2^44. */
-enum { HEADING_MASK = 3, WAITING = 4, FLAG_BITS = 3, WEIGHT_BITS = 44 };
-static const uint64_t search_span = (uint64_t)1 << WEIGHT_BITS;
-static const uint64_t first_base = (uint64_t)1 << (63 - FLAG_BITS);
+#include "base/memory.h"
+
+/* No route weighs this much. */
+static const uint64_t search_span = (uint64_t)1 << 44;
+
+enum {
+    MOST_IN_ROUND = 16,
+    ARRIVALS_FOR_ONE_MORE = 16, /* rounds grow with the search, so that a small one wastes little */
+    CHUNK = 8,
+    START = 1, /* its arrival; 0 ends a list */
+};
+
+/* A jump raises g + h by at most twice its weight, and a bucket is over half a step wide. */
+_Static_assert(4 * (WF_LONGEST_SCAN + 64 + 2 * WF_DIAGONAL_SPACING) + 64 <= 64 * WF_RING_WORDS,
+               "every queued key lies within one turn of the ring");
 
 const char *wf_jump_objection(const wf_map *map) {
     const wf_grid *grid = &map->grid;
@@ -28,39 +39,55 @@ const char *wf_jump_objection(const wf_map *map) {
 
 void wf_jump_release(wf_jump_search *search) {
     wf_fans_release(&search->fans);
-    free(search->queue.entries);
+    free(search->arrivals);
+    free(search->tries);
     free(search->goals);
 }
 
 WF_INLINE uint64_t octile(uint64_t straight, uint64_t diagonal, int dx, int dy) {
-    return (uint64_t)wf_max_int(dx, dy) * straight +
-           (uint64_t)wf_min_int(dx, dy) * (diagonal - straight);
+    return (uint64_t)(dx + dy) * straight -
+           (uint64_t)wf_min_int(dx, dy) * (2 * straight - diagonal);
 }
 
-WF_INLINE uint64_t estimate(uint64_t straight, uint64_t diagonal, wf_box target, int x, int y,
-                            bool one_goal) {
-    int dx =
-        one_goal ? abs(x - target.x0) : wf_max_int(wf_max_int(target.x0 - x, x - target.x1), 0);
-    int dy =
-        one_goal ? abs(y - target.y0) : wf_max_int(wf_max_int(target.y0 - y, y - target.y1), 0);
-    return octile(straight, diagonal, dx, dy);
+/* What estimates need, copied so that it can stay in registers. */
+typedef struct aim {
+    uint64_t straight;
+    uint64_t diagonal;
+    uint64_t base;
+    wf_box target;
+    bool one_goal;
+} aim;
+
+WF_INLINE int gap(int at, int low, int high, bool is_point) {
+    return is_point ? abs(at - low) : wf_max_int(wf_max_int(low - at, at - high), 0);
 }
 
-/* Tries the way from a stop to a goal, diagonally and then straight. */
-static void try_goal(wf_jump_search *search, const wf_grid *grid, uint32_t stop, wf_cell from,
-                     uint64_t g, wf_cell goal) {
-    g += octile(grid->straight, grid->diagonal, abs(goal.x - from.x), abs(goal.y - from.y));
+/* g + h */
+WF_INLINE uint64_t promise(aim to, const wf_arrival *arrival) {
+    return arrival->label - to.base +
+           octile(to.straight, to.diagonal,
+                  gap(arrival->x, to.target.x0, to.target.x1, to.one_goal),
+                  gap(arrival->y, to.target.y0, to.target.y1, to.one_goal));
+}
+
+/* Tries the way from an arrival to a goal, diagonally and then straight. */
+static void try_goal(wf_jump_search *search, const wf_grid *grid, uint32_t index, wf_cell goal) {
+    const wf_arrival *arrival = &search->arrivals[index];
+    wf_cell from = {arrival->x, arrival->y};
+    uint64_t g = arrival->label - search->base +
+                 octile(grid->straight, grid->diagonal, abs(goal.x - from.x), abs(goal.y - from.y));
     if (g < search->bound && wf_way_is_open(grid, from, goal)) {
         search->bound = g;
         search->best = wf_node_of(grid, goal.x, goal.y);
-        search->last_stop = stop;
+        search->last = index;
     }
 }
 
 bool wf_jump_begin(wf_jump_search *search, const wf_map *map, wf_node start, const wf_node *goals,
                    size_t goal_count, double max_cost) {
     const wf_grid *grid = &map->grid;
-    if (!wf_reserve(search->goals, search->goal_capacity, goal_count)) {
+    if (!wf_reserve(search->goals, search->goal_capacity, goal_count) ||
+        !wf_reserve(search->arrivals, search->arrival_capacity, START + 1)) {
         return false;
     }
     for (size_t i = 0; i < goal_count; i++) {
@@ -68,32 +95,39 @@ bool wf_jump_begin(wf_jump_search *search, const wf_map *map, wf_node start, con
     }
     search->goal_count = goal_count;
     search->target = wf_target_around(map, goals, goal_count).box;
-    search->start = wf_cell_of(grid, start);
     double steps = max_cost / (grid->usual_cost * grid->options.cell_width);
     search->bound = (uint64_t)wf_min(steps * grid->straight + 1, (double)search_span);
     search->best = WF_NO_NODE;
     search->bucket_bits = 31 - __builtin_clz(grid->straight);
     if (search->base < 2 * search_span) {
-        search->base = first_base;
-        for (size_t stop = 0; stop < search->fans.stop_count && search->fans.stops; stop++) {
-            search->fans.stops[stop].label = UINT64_MAX;
+        search->base = (uint64_t)1 << 63;
+        for (size_t stop = 0; stop < search->fans.stop_count && search->fans.labels; stop++) {
+            search->fans.labels[stop] = UINT64_MAX;
         }
     }
     search->base -= search_span;
-    wf_radix_clear(&search->queue);
+    wf_ring_clear(&search->queue);
+    wf_cell at = wf_cell_of(grid, start);
+    search->arrivals[START] =
+        (wf_arrival){.label = search->base, .x = (uint16_t)at.x, .y = (uint16_t)at.y};
+    search->arrival_count = START + 1;
 
     /* A clear way to the only goal needs no scan at all. */
     if (goal_count == 1) {
-        try_goal(search, grid, 0, search->start, 0, search->goals[0]);
+        try_goal(search, grid, START, search->goals[0]);
         if (search->best != WF_NO_NODE) {
             return true;
         }
     }
-    if (!wf_fans_begin(&search->fans, map, search->start) || !wf_radix_reserve(&search->queue, 1)) {
+    if (!wf_fans_begin(&search->fans, map, at) ||
+        !wf_reserve(search->tries, search->try_capacity, MOST_IN_ROUND * WF_MOST_JUMPS + CHUNK)) {
         return false;
     }
-    search->fans.stops[0].label = search->base << FLAG_BITS | WAITING;
-    wf_radix_push(&search->queue, 0, 0);
+    search->fans.labels[0] = search->base;
+    aim to = {grid->straight, grid->diagonal, search->base, search->target, false};
+    uint64_t key = promise(to, &search->arrivals[START]) >> search->bucket_bits;
+    search->queue.word = key / 64;
+    wf_ring_push(&search->queue, key, START);
     return true;
 }
 
@@ -101,96 +135,142 @@ WF_INLINE bool fan_holds(const wf_fan *fan, wf_box box) {
     return (box.x1 >= fan->x0) & (box.x0 <= fan->x1) & (box.y1 >= fan->y0) & (box.y0 <= fan->y1);
 }
 
-WF_INLINE void expand(wf_jump_search *search, uint32_t stop, const wf_fan *fan, bool one_goal) {
-    const wf_grid *grid = &search->fans.map->grid;
-    wf_stop *stops = search->fans.stops;
-    const uint64_t straight = grid->straight;
-    const uint64_t diagonal = grid->diagonal;
-    const wf_box target = search->target;
-    const uint64_t base = search->base;
-    const uint64_t here = stops[stop].label >> FLAG_BITS;
-    if (fan_holds(fan, target)) {
-        for (size_t i = 0; i < search->goal_count; i++) {
-            wf_cell goal = search->goals[i];
-            if (fan_holds(fan, wf_box_of(goal.x, goal.y))) {
-                try_goal(search, grid, stop, (wf_cell){stops[stop].x, stops[stop].y}, here - base,
-                         goal);
-            }
-        }
-    }
-    const wf_jump *jump = &search->fans.jumps[fan->first];
-    for (const wf_jump *end = jump + fan->count; jump < end; jump++) {
-        uint32_t next = jump->fan / WF_FANS_A_STOP;
-        uint64_t there = here + jump->weight;
-        if (there < stops[next].label >> FLAG_BITS) {
-            stops[next].label = there << FLAG_BITS | WAITING | (jump->fan & HEADING_MASK);
-            stops[next].parent = stop;
-            __builtin_prefetch(&search->fans.fans[jump->fan]);
-            uint64_t f =
-                there - base + estimate(straight, diagonal, target, jump->x, jump->y, one_goal);
-            wf_radix_push(&search->queue, f >> search->bucket_bits, next);
+static void try_goals(wf_jump_search *search, uint32_t index, const wf_fan *fan) {
+    for (size_t i = 0; i < search->goal_count; i++) {
+        wf_cell goal = search->goals[i];
+        if (fan_holds(fan, wf_box_of(goal.x, goal.y))) {
+            try_goal(search, &search->fans.map->grid, index, goal);
         }
     }
 }
 
-WF_INLINE wf_status run(wf_jump_search *search, wf_work *work, bool one_goal) {
+/* Takes the arrivals of a round from the front of the queue, and gives their number. */
+WF_INLINE size_t take_round(wf_jump_search *search, uint32_t taken[MOST_IN_ROUND]) {
+    wf_ring *queue = &search->queue;
+    uint64_t due = wf_ring_due(queue, (search->bound - 1) >> search->bucket_bits);
+    uint32_t *heads = queue->heads[queue->word % WF_RING_WORDS];
+    size_t most = 1 + search->arrival_count / ARRIVALS_FOR_ONE_MORE;
+    most = most < MOST_IN_ROUND ? most : MOST_IN_ROUND;
+    size_t count = 0;
+    uint64_t left = due;
+    for (; left && count < most; count++) {
+        int bucket = __builtin_ctzll(left);
+        uint32_t next = search->arrivals[taken[count] = heads[bucket]].next;
+        heads[bucket] = next;
+        left &= left - (next == 0);
+    }
+    queue->filled[queue->word % WF_RING_WORDS] ^= due ^ left;
+    return count;
+}
+
+/* Lists the jumps from the arrivals that still matter. SIZE_MAX when memory runs out. */
+WF_INLINE size_t list_tries(wf_jump_search *search, aim to, const uint32_t *taken, size_t count,
+                            wf_work *work) {
     wf_fans *fans = &search->fans;
-    for (wf_radix_entry entry; search->bound;) {
-        uint64_t last = (search->bound - 1) >> search->bucket_bits;
-        if (!wf_radix_pop(&search->queue, last, &entry)) {
-            break;
-        }
-        wf_stop *stop = &fans->stops[entry.item];
-        const wf_grid *grid = &fans->map->grid;
-        uint64_t g = (stop->label >> FLAG_BITS) - search->base;
-        if (!(stop->label & WAITING) ||
-            (entry.key == last && g + estimate(grid->straight, grid->diagonal, search->target,
-                                               stop->x, stop->y, one_goal) >=
-                                      search->bound)) {
+    uint32_t firsts[MOST_IN_ROUND];
+    uint32_t counts[MOST_IN_ROUND];
+    uint64_t expanded = 0;
+    for (size_t i = 0; i < count; i++) {
+        const wf_arrival *arrival = &search->arrivals[taken[i]];
+        firsts[i] = counts[i] = 0;
+        if (search->best != WF_NO_NODE && promise(to, arrival) >= search->bound) {
             continue;
         }
+        if (fans->fans[arrival->fan].round != fans->round && !wf_fans_refresh(fans, arrival->fan)) {
+            return SIZE_MAX;
+        }
+        const wf_fan *fan = &fans->fans[arrival->fan];
+        if (fan_holds(fan, to.target)) {
+            try_goals(search, taken[i], fan);
+        }
+        uint32_t is_best = fans->labels[arrival->fan / WF_FANS_A_STOP] == arrival->label;
+        firsts[i] = fan->first;
+        counts[i] = fan->count & -is_best;
+        expanded += is_best;
+    }
+    work->expanded += expanded;
+    uint64_t *end = search->tries;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t first = (uint64_t)taken[i] << 32 | firsts[i];
+        for (size_t k = 0; k < CHUNK; k++) {
+            end[k] = first + k;
+        }
+        for (size_t k = CHUNK; k < counts[i]; k++) {
+            end[k] = first + k;
+        }
+        end += counts[i];
+    }
+    return (size_t)(end - search->tries);
+}
+
+/* Adds an arrival for each jump that betters its stop's label. */
+WF_INLINE void try_jumps(wf_jump_search *search, aim to, size_t count) {
+    wf_arrival *arrivals = search->arrivals;
+    uint64_t *labels = search->fans.labels;
+    const wf_jump *jumps = search->fans.jumps;
+    const wf_fan *fans = search->fans.fans;
+    wf_arrival *first = arrivals + search->arrival_count;
+    wf_arrival *end = first;
+    for (const uint64_t *try = search->tries; count--; try++) {
+        uint32_t from = (uint32_t)(*try >> 32);
+        wf_jump jump = jumps[(uint32_t)*try];
+        uint64_t label = arrivals[from].label + jump.weight;
+        uint64_t old = labels[jump.fan / WF_FANS_A_STOP];
+        labels[jump.fan / WF_FANS_A_STOP] = label < old ? label : old;
+        end->label = label;
+        end->fan = jump.fan;
+        end->x = jump.x;
+        end->y = jump.y;
+        end->parent = from;
+        end += label < old;
+    }
+    const int bits = search->bucket_bits;
+    uint32_t index = (uint32_t)search->arrival_count;
+    for (; first < end; first++, index++) {
+        __builtin_prefetch(&fans[first->fan]);
+        first->next = wf_ring_push(&search->queue, promise(to, first) >> bits, index);
+    }
+    search->arrival_count = index;
+}
+
+WF_INLINE wf_status run(wf_jump_search *search, const wf_grid *grid, wf_work *work, bool one_goal) {
+    const aim to = {grid->straight, grid->diagonal, search->base, search->target, one_goal};
+    while (search->bound &&
+           wf_ring_due(&search->queue, (search->bound - 1) >> search->bucket_bits)) {
         if (wf_work_is_spent(work)) {
-            wf_radix_push(&search->queue, entry.key, entry.item);
             return WF_OUT_OF_BUDGET;
         }
-        work->expanded++;
-        stop->label -= WAITING;
-        uint32_t fan = WF_FANS_A_STOP * entry.item + (stop->label & HEADING_MASK);
-        if ((fans->fans[fan].round != fans->round && !wf_fans_refresh(fans, fan)) ||
-            !wf_radix_reserve(&search->queue, fans->fans[fan].count + 1U)) {
+        uint32_t taken[MOST_IN_ROUND];
+        size_t count = list_tries(search, to, taken, take_round(search, taken), work);
+        if (count == SIZE_MAX || search->arrival_count + count > UINT32_MAX ||
+            !wf_reserve(search->arrivals, search->arrival_capacity,
+                        search->arrival_count + count)) {
             return WF_NO_MEMORY;
         }
-        expand(search, entry.item, &fans->fans[fan], one_goal);
+        try_jumps(search, to, count);
     }
     return WF_OK;
 }
 
-wf_status wf_jump_run(wf_jump_search *search, wf_work *work) {
-    return search->goal_count == 1 ? run(search, work, true) : run(search, work, false);
+wf_status wf_jump_run(wf_jump_search *search, const wf_map *map, wf_work *work) {
+    return search->goal_count == 1 ? run(search, &map->grid, work, true)
+                                   : run(search, &map->grid, work, false);
 }
 
 bool wf_jump_trace(const wf_jump_search *search, const wf_map *map, wf_trail *trail) {
-    const wf_stop *stops = search->fans.stops;
     wf_cell at = wf_cell_of(&map->grid, search->best);
     trail->count = 0;
     bool done = wf_trail_add(map, trail, at);
-    for (uint32_t stop = search->last_stop; done; stop = stops[stop].parent) {
-        wf_cell before = stop ? (wf_cell){stops[stop].x, stops[stop].y} : search->start;
+    for (uint32_t index = search->last; done && index; index = search->arrivals[index].parent) {
+        wf_cell before = {search->arrivals[index].x, search->arrivals[index].y};
         done = wf_trail_add(map, trail, wf_elbow(before, at)) && wf_trail_add(map, trail, before);
         at = before;
-        if (!stop) {
-            break;
-        }
     }
     return done;
 }
 
-void wf_jump_explored(const wf_jump_search *search, uint8_t *explored) {
-    const wf_fans *fans = &search->fans;
-    for (size_t i = 0; fans->stops && i < fans->stop_count; i++) {
-        const wf_stop *stop = &fans->stops[i];
-        if (stop->label >> FLAG_BITS < search->base + search_span) {
-            explored[wf_node_of(&fans->map->grid, stop->x, stop->y)] = 1;
-        }
+void wf_jump_explored(const wf_jump_search *search, const wf_map *map, uint8_t *explored) {
+    for (size_t i = START; i < search->arrival_count; i++) {
+        explored[wf_node_of(&map->grid, search->arrivals[i].x, search->arrivals[i].y)] = 1;
     }
 }

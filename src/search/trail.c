@@ -3,6 +3,23 @@
 
 #include "base/memory.h"
 
+WF_INLINE bool slant_is_open(const wf_grid *grid, wf_cell from, wf_cell to, bool no_cutting) {
+    wf_cell step = wf_heading(from, to);
+    /* Each row gives two bits: the cell that a step leaves or enters, and the one beside it. */
+    unsigned behind = step.x > 0 ? 0 : 1;
+    int left = from.x - (int)behind;
+    for (int y = from.y; y != to.y; y += step.y, left += step.x) {
+        unsigned near = (unsigned)wf_bits_from(&grid->open, left, y);
+        unsigned far = (unsigned)wf_bits_from(&grid->open, left, y + step.y);
+        if (no_cutting
+                ? ~(near & far) & 3
+                : ~(far >> !behind & wf_corner_rule(grid, near >> !behind, far >> behind)) & 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_cell to) {
     if (from.y == to.y) {
         return wf_bits_all(&grid->open, wf_min_int(from.x, to.x), wf_max_int(from.x, to.x), to.y);
@@ -11,24 +28,21 @@ bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_cell to) {
         return wf_bits_all(&grid->columns, wf_min_int(from.y, to.y), wf_max_int(from.y, to.y),
                            to.x);
     }
-    wf_cell step = wf_heading(from, to);
-    /* Each row gives two bits: the cell that a step leaves or enters, and the one beside it. */
-    unsigned behind = step.x > 0 ? 0 : 1;
-    int left = from.x - (int)behind;
-    for (int y = from.y; y != to.y; y += step.y, left += step.x) {
-        unsigned near = (unsigned)wf_bits_from(&grid->open, left, y);
-        unsigned far = (unsigned)wf_bits_from(&grid->open, left, y + step.y);
-        if (!(far >> !behind & wf_corner_rule(grid, near >> !behind, far >> behind) & 1)) {
-            return false;
-        }
+    if (grid->options.corners == WF_CORNERS_NEVER && grid->options.moves == 8) {
+        return slant_is_open(grid, from, to, true);
     }
-    return true;
+    return slant_is_open(grid, from, to, false);
+}
+
+/* Whether a leg costs the same wherever it lies. */
+static bool is_plain(const wf_grid *grid) {
+    return grid->even && wf_grid_is_uniform(grid);
 }
 
 double wf_leg_cost(const wf_grid *grid, wf_cell from, wf_cell to) {
     wf_cell step = wf_heading(from, to);
     int steps = wf_leg_steps(from, to);
-    if (grid->even && wf_grid_is_uniform(grid)) {
+    if (is_plain(grid)) {
         return steps * wf_step_entry(grid->lengths, 0, step.x, step.y) * grid->usual_cost;
     }
     double sum = 0;
@@ -141,9 +155,11 @@ static bool swap_legs(const wf_grid *grid, wf_cell from, wf_cell *bend, wf_cell 
         !wf_leg_is_open(grid, from, other) || !wf_leg_is_open(grid, to, other)) {
         return false;
     }
-    double before = wf_leg_cost(grid, from, *bend) + wf_leg_cost(grid, *bend, to);
-    if (wf_leg_cost(grid, from, other) + wf_leg_cost(grid, other, to) > before * (1 + 1e-13)) {
-        return false;
+    if (!is_plain(grid)) {
+        double before = wf_leg_cost(grid, from, *bend) + wf_leg_cost(grid, *bend, to);
+        if (wf_leg_cost(grid, from, other) + wf_leg_cost(grid, other, to) > before * (1 + 1e-13)) {
+            return false;
+        }
     }
     *bend = other;
     return true;
