@@ -104,50 +104,40 @@ WF_INLINE wf_i64s lower_row(lanes previous[ROW], lanes *row, const gap *steps, b
     return changed;
 }
 
-WF_INLINE bool sweep(view *tile, bool down, bool slants) {
-    const gap *gaps = tile->towards[down];
+/* Sweeps down and up at once: each row waits for the one before it, and two chains of that keep the
+ * processor busier than one. True if anything changed. */
+WF_INLINE bool sweep(view *tile, bool slants) {
+    const gap *upward = tile->towards[0];
+    const gap *downward = tile->towards[1];
     lanes *cells = tile->cells;
-    lanes previous[ROW];
+    lanes above[ROW];
+    lanes below[ROW];
     for (int i = 0; i < ROW; i++) {
-        previous[i] = cells[(down ? 0 : LAST * ROW) + i];
+        above[i] = cells[i];
+        below[i] = cells[LAST * ROW + i];
     }
     wf_i64s changed = {0};
-    for (ptrdiff_t count = 1; count < WF_TILE; count++) {
-        ptrdiff_t row = down ? count : LAST - count;
-        changed |= lower_row(previous, &cells[row * ROW], &gaps[row + !down], down, slants);
+    for (ptrdiff_t row = 1; row < WF_TILE; row++) {
+        changed |= lower_row(above, &cells[row * ROW], &downward[row], true, slants);
+        changed |=
+            lower_row(below, &cells[(LAST - row) * ROW], &upward[WF_TILE - row], false, slants);
     }
     return wf_any(changed);
 }
 
+/* A sweep can leave a step of its own view to relax only after a sharp turn. With square cells a
+ * step across is never worse than such a turn, so only the other view has to follow a change. */
 WF_INLINE void settle(const wf_visit *visit, view views[2], bool slants) {
-    /* Sweeps are numbered 2 * view + down. Each is stale until it has run since the last change. */
-    unsigned stale = pull(&views[0], slants) || visit->stirred ? 15 : 0;
-    bool unsaved = false;
-    for (int turn = 0;; turn++) {
+    const int after_change = visit->grid->square ? 1 : 2;
+    int sweeps_due = pull(&views[0], slants) || visit->stirred ? 2 : 0;
+    for (int turn = 0; turn < 2 || sweeps_due; turn++) {
         view *tile = &views[turn % 2];
-        unsigned up = 1U << turn % 2 * 2;
-        unsigned down = 2 * up;
-        if (turn == 1 && pull(tile, slants)) {
-            stale = 15;
-            unsaved = true;
-        }
-        bool changed = false;
-        if (stale & down) {
-            changed = sweep(tile, true, slants);
-            stale = (changed ? 15 : stale) & ~down;
-        }
-        if (stale & up) {
-            bool rose = sweep(tile, false, slants);
-            stale = (rose ? 15 & ~down : stale) & ~up;
-            stale |= rose && !visit->grid->square ? down : 0;
-            changed |= rose;
-        }
-        if (turn == 0 || changed || unsaved) {
+        bool pulled = turn == 1 && pull(tile, slants);
+        sweeps_due = pulled ? 2 : sweeps_due;
+        bool changed = sweeps_due && sweep(tile, slants);
+        sweeps_due = changed ? after_change : sweeps_due - (sweeps_due > 0);
+        if (turn == 0 || changed || pulled) {
             transpose(tile->cells, views[!(turn % 2)].cells, ROW);
-            unsaved = false;
-        }
-        if (turn > 0 && !stale) {
-            return;
         }
     }
 }
