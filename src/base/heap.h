@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct wf_key {
     double first;
@@ -41,8 +42,12 @@ void wf_heap_remove(wf_heap *heap, uint32_t item);
 /* Restores the order after keys were changed in place. */
 void wf_heap_reorder(wf_heap *heap);
 
+/* Doubles that are not negative order as their bits do, so a key is one long number. */
 static inline bool wf_key_less(wf_key a, wf_key b) {
-    return (a.first < b.first) | ((a.first == b.first) & (a.second < b.second));
+    uint64_t bits[2][2];
+    memcpy(bits[0], &a, sizeof a);
+    memcpy(bits[1], &b, sizeof b);
+    return bits[0][0] < bits[1][0] + (bits[0][1] < bits[1][1]);
 }
 
 /* The least key; infinite when empty. */
