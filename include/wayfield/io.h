@@ -1,7 +1,7 @@
 /* Files: maps, queries, farms and scripts in; rasters, tables and GeoJSON out. Link wayfield_io.
  *
  * Beside the rules of <wayfield/base.h>:
- * - An input may be gzipped, and the path "-" is standard input. GIS files are the exception.
+ * - An input may be gzipped, and the path "-" is standard input. Scripts are never gzipped.
  * - An error names the file and the place in it. A format whose library was missing when Wayfield
  *   was built gives WF_UNSUPPORTED and says what to install.
  * - Numbers are read and written the same in every locale.
@@ -12,8 +12,10 @@
 #include <stdio.h>
 #include <wayfield/route.h>
 
-#define WF_MAX_LINE (4 << 20) /* bytes in a line of text or a row of a table */
-#define WF_MAX_ROWS 100000000 /* farms, queries or other rows of a table */
+#define WF_MAX_FILE ((uint64_t)16 << 30) /* bytes in a plain file */
+#define WF_MAX_STREAM (512 << 20)        /* bytes from a pipe, or out of a gzipped file */
+#define WF_MAX_LINE (4 << 20)            /* bytes in a line of text or a row of a table */
+#define WF_MAX_ROWS 100000000            /* lines of text, and so farms, queries or edges */
 
 /* ---- Loading a map ---- */
 
@@ -67,6 +69,7 @@ typedef struct wf_frame {
     const char *crs;  /* the coordinate system as WKT, or "" when there is none */
     const char *unit; /* of lengths, such as "metre"; "" when unknown */
     bool degrees;     /* x and y are longitude and latitude, and lengths are in metres */
+    bool from_bottom; /* a point between two rows is in the upper one, as in ROS */
 } wf_frame;
 
 /* A dataset around a map made in memory, which stays the caller's and must outlive it. A grid may

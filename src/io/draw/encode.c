@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "io/draw/canvas.h"
 
-#ifdef WF_HAVE_PNG
+#if WF_HAVE_PNG
 #include <png.h>
 #include <stdlib.h>
 

@@ -1,0 +1,248 @@
+/* Datasets: their making, their facts, their ids and the files behind them. */
+#include "io/dataset.h"
+
+#include "base/memory.h"
+#include "io/frame.h"
+#include "io/gis.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+wf_load_options wf_load_defaults(void) {
+    return (wf_load_options){.grid = wf_grid_defaults(), .unknown_cost = INFINITY, .costmap_k = 2};
+}
+
+/* Replaces a text, unless it is NULL, by a copy. */
+static bool own_text(const char **text) {
+    if (!*text) {
+        return true;
+    }
+    *text = wf_join("", 0, *text);
+    return *text != NULL;
+}
+
+wf_status wf_dataset_create(const wf_load_options *options, wf_dataset **dataset, wf_error *error) {
+    wf_dataset *made = calloc(1, sizeof *made);
+    *dataset = NULL;
+    if (!made) {
+        return wf_no_memory(error);
+    }
+    made->options = options ? *options : wf_load_defaults();
+    made->format = "";
+    bool copied = own_text(&made->options.format);
+    copied &= own_text(&made->options.legend);
+    copied &= own_text(&made->options.nodes);
+    if (!copied) {
+        wf_dataset_free(made);
+        return wf_no_memory(error);
+    }
+    *dataset = made;
+    return WF_OK;
+}
+
+void wf_dataset_free(wf_dataset *dataset) {
+    if (!dataset) {
+        return;
+    }
+    if (dataset->owns_map) {
+        wf_map_free(dataset->map);
+    }
+    free((char *)dataset->options.format);
+    free((char *)dataset->options.legend);
+    free((char *)dataset->options.nodes);
+    free((char *)dataset->frame.crs);
+    free((char *)dataset->frame.unit);
+    wf_projections_free(dataset->projections);
+    wf_ids_free(&dataset->ids);
+    free(dataset->weights);
+    free(dataset->inputs);
+    free(dataset);
+}
+
+wf_status wf_dataset_set_frame(wf_dataset *dataset, const wf_frame *frame, wf_error *error) {
+    wf_status status = wf_frame_check(frame, error);
+    if (status) {
+        return status;
+    }
+    dataset->framed = true;
+    dataset->frame = *frame;
+    dataset->frame.crs = wf_join("", 0, frame->crs ? frame->crs : "");
+    dataset->frame.unit = wf_join("", 0, frame->unit ? frame->unit : "");
+    dataset->projections = wf_projections_create();
+    return dataset->frame.crs && dataset->frame.unit && dataset->projections ? WF_OK
+                                                                             : wf_no_memory(error);
+}
+
+wf_status wf_dataset_settle(wf_dataset *dataset, wf_error *error) {
+    wf_map_info map = wf_map_describe(dataset->map);
+    dataset->file_nodes = map.node_count;
+    dataset->numbered = map.kind != WF_GRID && wf_ids_are_numbers(&dataset->ids);
+    dataset->coords = dataset->options.coords ? dataset->options.coords : dataset->coords;
+    if (dataset->coords == WF_COORDS_AUTO && map.kind == WF_GRID) {
+        dataset->coords = dataset->framed ? WF_COORDS_WORLD : WF_COORDS_CELL;
+    }
+    return dataset->coords ? wf_check_coords(dataset, dataset->coords, error) : WF_OK;
+}
+
+wf_status wf_dataset_wrap(wf_map *map, const wf_frame *frame, const char *const *ids,
+                          wf_dataset **dataset, wf_error *error) {
+    *dataset = NULL;
+    wf_map_info info = wf_map_describe(map);
+    if (info.kind == WF_GRID ? ids != NULL : frame != NULL) {
+        return wf_fail(error, WF_INVALID, "only a grid has a frame, and only a graph has ids");
+    }
+    wf_dataset *made = NULL;
+    wf_status status = wf_dataset_create(NULL, &made, error);
+    if (status) {
+        return status;
+    }
+    made->map = map;
+    made->directed = info.kind == WF_GRAPH && !info.symmetric;
+    status = frame ? wf_dataset_set_frame(made, frame, error) : WF_OK;
+    for (size_t i = 0; ids && !status && i < info.node_count; i++) {
+        status = wf_add_id(&made->ids, ids[i], error);
+    }
+    status = status ? status : wf_dataset_settle(made, error);
+    if (status) {
+        wf_dataset_free(made);
+        return status;
+    }
+    *dataset = made;
+    return WF_OK;
+}
+
+wf_map *wf_dataset_map(const wf_dataset *dataset) {
+    return dataset->map;
+}
+
+wf_dataset_info wf_dataset_describe(const wf_dataset *dataset) {
+    return (wf_dataset_info){
+        .format = dataset->format,
+        .reading = *dataset->reading ? dataset->reading : NULL,
+        .facts = dataset->facts,
+        .fact_count = dataset->fact_count,
+        .frame = dataset->framed ? &dataset->frame : NULL,
+        .coords = dataset->coords,
+        .numbered = dataset->numbered,
+        .directed = dataset->directed,
+        .barns = dataset->barns,
+    };
+}
+
+/* Text from a file may be cut in mid-character or be no UTF-8 at all, which JSON cannot carry. */
+static void keep_printable(char *text) {
+    bool utf8 = wf_is_utf8(text);
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || (!utf8 && (unsigned char)*text >= 0x80)) {
+            *text = '?';
+        }
+    }
+}
+
+void wf_note(wf_dataset *dataset, const char *name, const char *format, ...) {
+    if (dataset->fact_count < WF_MOST_FACTS) {
+        char *value = dataset->fact_values[dataset->fact_count];
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(value, WF_FACT_SIZE, format, arguments);
+        va_end(arguments);
+        keep_printable(value);
+        dataset->facts[dataset->fact_count++] = (wf_fact){name, value};
+    }
+}
+
+void wf_note_reading(wf_dataset *dataset, const char *format, ...) {
+    size_t used = strlen(dataset->reading);
+    if (used && used + 2 < WF_FACT_SIZE) {
+        dataset->reading[used++] = ';';
+        dataset->reading[used++] = ' ';
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(dataset->reading + used, WF_FACT_SIZE - used, format, arguments);
+    va_end(arguments);
+    keep_printable(dataset->reading);
+}
+
+bool wf_is_input(const wf_dataset *dataset, wf_file_identity file) {
+    for (size_t i = 0; i < dataset->input_count; i++) {
+        if (dataset->inputs[i].device == file.device && dataset->inputs[i].inode == file.inode) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static wf_status add_input(wf_dataset *dataset, wf_file_identity file, wf_error *error) {
+    if (!wf_is_input(dataset, file)) {
+        if (!wf_reserve(dataset->inputs, dataset->input_capacity, dataset->input_count + 1)) {
+            return wf_no_memory(error);
+        }
+        dataset->inputs[dataset->input_count++] = file;
+    }
+    return WF_OK;
+}
+
+wf_status wf_note_input(wf_dataset *dataset, const char *path, wf_error *error) {
+    struct stat about;
+    int failed = strcmp(path, "-") ? stat(path, &about) : fstat(STDIN_FILENO, &about);
+    return failed || !S_ISREG(about.st_mode)
+               ? WF_OK
+               : add_input(dataset, (wf_file_identity){about.st_dev, about.st_ino}, error);
+}
+
+wf_status wf_note_inputs_of(wf_dataset *dataset, const wf_dataset *other, wf_error *error) {
+    wf_status status = WF_OK;
+    for (size_t i = 0; !status && i < other->input_count; i++) {
+        status = add_input(dataset, other->inputs[i], error);
+    }
+    return status;
+}
+
+wf_status wf_open_input(wf_dataset *dataset, const char *path, wf_source *source, wf_error *error) {
+    wf_status status = wf_source_open(source, path, error);
+    return status ? status : wf_note_input(dataset, path, error);
+}
+
+wf_status wf_open_named_input(wf_dataset *dataset, const wf_source *naming, const char *name,
+                              char **path, wf_source *source, wf_error *error) {
+    *source = (wf_source){0};
+    *path = wf_path_beside(naming->path, name);
+    if (!*path) {
+        return wf_no_memory(error);
+    }
+    if (!access(*path, F_OK) && !wf_is_file(*path)) {
+        return wf_fail(error, WF_INVALID, "not a regular file");
+    }
+    return wf_open_input(dataset, *path, source, error);
+}
+
+wf_node wf_find_id(const wf_dataset *dataset, const char *id) {
+    if (dataset->ids.texts.count) {
+        return wf_ids_find(&dataset->ids, id);
+    }
+    size_t number = 0;
+    bool found = wf_parse_count(id, SIZE_MAX, &number) && number >= dataset->first_id &&
+                 number - dataset->first_id < wf_map_describe(dataset->map).node_count;
+    return found ? (wf_node)(number - dataset->first_id) : WF_NO_NODE;
+}
+
+const char *wf_node_id(const wf_dataset *dataset, wf_node node, wf_point_buffer *buffer) {
+    wf_map_info map = wf_map_describe(dataset->map);
+    if (node >= map.node_count) {
+        return "";
+    }
+    if (node < dataset->ids.texts.count) {
+        return wf_texts_get(&dataset->ids.texts, node);
+    }
+    if (map.kind == WF_GRID) {
+        wf_cell cell = wf_grid_cell(dataset->map, node);
+        (void)snprintf(buffer->text, sizeof buffer->text, "%d,%d", cell.x, cell.y);
+    } else {
+        (void)snprintf(buffer->text, sizeof buffer->text, "%zu", dataset->first_id + node);
+    }
+    return buffer->text;
+}

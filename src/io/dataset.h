@@ -1,0 +1,89 @@
+/* What a dataset holds. */
+#ifndef WF_IO_DATASET_H
+#define WF_IO_DATASET_H
+
+#include "io/ids.h"
+#include "io/text/source.h"
+
+#include <pthread.h>
+#include <sys/types.h>
+
+enum { WF_MOST_FACTS = 16, WF_FACT_SIZE = 192 };
+
+typedef struct wf_file_identity {
+    dev_t device;
+    ino_t inode;
+} wf_file_identity;
+
+/* Conversions to and from longitude and latitude, made when first needed. */
+typedef struct wf_projections {
+    pthread_mutex_t lock;
+    const struct wf_gdal *gdal;
+    struct wf_projection *from_lonlat;
+    struct wf_projection *to_lonlat;
+} wf_projections;
+
+struct wf_dataset {
+    wf_map *map;
+    bool owns_map;
+    wf_load_options options; /* with copies of the texts */
+    wf_coords coords;
+
+    const char *format;
+    char reading[WF_FACT_SIZE];
+    wf_fact facts[WF_MOST_FACTS];
+    char fact_values[WF_MOST_FACTS][WF_FACT_SIZE];
+    size_t fact_count;
+    bool occupancy; /* a text grid was read as 0 free and 1 wall */
+
+    bool framed;
+    wf_frame frame; /* with copies of the texts */
+    wf_projections *projections;
+
+    wf_ids ids; /* empty when nodes are numbered from first_id on */
+    size_t first_id;
+    bool numbered;
+    bool directed;
+    size_t file_nodes; /* a point set may gain nodes beyond these */
+    double *weights;   /* of a table of points that has them */
+    size_t barns;
+
+    wf_file_identity *inputs;
+    size_t input_count;
+    size_t input_capacity;
+};
+
+/* A dataset without a map. */
+wf_status wf_dataset_create(const wf_load_options *options, wf_dataset **dataset, wf_error *error);
+
+/* Completes a dataset that has been given its map. */
+wf_status wf_dataset_settle(wf_dataset *dataset, wf_error *error);
+
+wf_status wf_dataset_set_frame(wf_dataset *dataset, const wf_frame *frame, wf_error *error);
+
+/* Adds a fact, whose `name` is static. Numbers with decimals go through wf_number_text. */
+__attribute__((format(printf, 3, 4))) void wf_note(wf_dataset *dataset, const char *name,
+                                                   const char *format, ...);
+
+/* Adds to the choices that are shown beside every result. */
+__attribute__((format(printf, 2, 3))) void wf_note_reading(wf_dataset *dataset, const char *format,
+                                                           ...);
+
+/* Remembers a file, if it exists, as one that no output may replace. */
+wf_status wf_note_input(wf_dataset *dataset, const char *path, wf_error *error);
+wf_status wf_note_inputs_of(wf_dataset *dataset, const wf_dataset *other, wf_error *error);
+bool wf_is_input(const wf_dataset *dataset, wf_file_identity file);
+
+/* wf_source_open and wf_note_input. */
+wf_status wf_open_input(wf_dataset *dataset, const char *path, wf_source *source, wf_error *error);
+
+/* The same for a file that the source `naming` names, as seen from its folder. It must be a regular
+ * file. `*path` is the caller's to free, also after a failure, and errors are yet to be given it.
+ */
+wf_status wf_open_named_input(wf_dataset *dataset, const wf_source *naming, const char *name,
+                              char **path, wf_source *source, wf_error *error);
+
+/* The node of a graph that has this id, or WF_NO_NODE. */
+wf_node wf_find_id(const wf_dataset *dataset, const char *id);
+
+#endif

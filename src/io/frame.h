@@ -1,0 +1,52 @@
+/* Frames and coordinates: between a grid's cells and the world. */
+#ifndef WF_IO_FRAME_H
+#define WF_IO_FRAME_H
+
+#include "io/dataset.h"
+
+/* Refuses a frame whose cells are not rectangles. */
+wf_status wf_frame_check(const wf_frame *frame, wf_error *error);
+
+/* Between world coordinates and columns and rows, counted from the grid's outer corner. */
+wf_position wf_frame_to_world(const wf_frame *frame, double column, double row);
+wf_position wf_frame_to_grid(const wf_frame *frame, wf_position world);
+
+/* Sets the cell sizes of `options`. For a frame in degrees they point into `*row_sizes`, which the
+ * caller frees. */
+wf_status wf_frame_cell_sizes(const wf_frame *frame, int height, wf_grid_options *options,
+                              double **row_sizes, wf_error *error);
+
+typedef struct wf_extent_text {
+    char text[160];
+} wf_extent_text;
+
+/* A grid's extent in words; in cells if `frame` is NULL. */
+wf_extent_text wf_extent(const wf_frame *frame, int width, int height);
+
+/* Refuses a layer of `width` by `height` cells unless they are those of the dataset's grid. A layer
+ * without a frame needs only the same size. */
+wf_status wf_check_lines_up(const wf_dataset *dataset, const wf_dataset *layer, int width,
+                            int height, wf_error *error);
+
+/* Refuses coordinates that the map does not have. */
+wf_status wf_check_coords(const wf_dataset *dataset, wf_coords coords, wf_error *error);
+
+/* What WF_COORDS_AUTO stands for where a point must be two numbers. */
+wf_coords wf_resolve_coords(const wf_dataset *dataset, wf_coords coords);
+
+/* As wf_dataset_locate, but a position off the grid gives WF_NO_NODE. */
+wf_status wf_locate_each(const wf_dataset *dataset, wf_coords coords, const wf_position *positions,
+                         size_t count, wf_node *nodes, wf_error *error);
+
+/* Says why `position` has no node. */
+wf_status wf_refuse_position(const wf_dataset *dataset, wf_coords coords, wf_position position,
+                             wf_error *error);
+
+/* The node of a graph that has this id, or an error that says what ids look like. */
+wf_status wf_require_id(const wf_dataset *dataset, const char *id, wf_node *node, wf_error *error);
+
+static inline bool wf_may_be_degrees(wf_position position) {
+    return position.x >= -180 && position.x <= 360 && position.y >= -90 && position.y <= 90;
+}
+
+#endif

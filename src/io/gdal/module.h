@@ -1,0 +1,72 @@
+/* The interface of the GDAL module, which is loaded only when a GIS file is named: linking GDAL
+ * would cost every run tens of milliseconds. Coordinate systems travel as WKT, and positions are
+ * always x (or longitude) first. */
+#ifndef WF_IO_GDAL_MODULE_H
+#define WF_IO_GDAL_MODULE_H
+
+#include <wayfield/io.h>
+
+/* A coordinate system. The texts last for the call that hands it over. */
+typedef struct wf_crs {
+    const char *wkt; /* "" when there is none */
+    const char *name;
+    const char *unit;
+    bool degrees;
+} wf_crs;
+
+/* A local file, or its bytes when `path` is NULL. */
+typedef struct wf_gis_file {
+    const char *path;
+    char *bytes;
+    size_t size;
+} wf_gis_file;
+
+typedef struct wf_band {
+    const char *driver;
+    wf_array shape; /* bytes, floats or doubles, without data */
+    double no_data; /* NaN when there is none; masked cells are NaN too */
+    bool placed;    /* it has a transform */
+    double transform[6];
+    wf_crs crs;
+} wf_band;
+
+/* What a reading hands over. A status other than WF_OK stops it. */
+typedef struct wf_gis_visitor {
+    void *context;
+    wf_status (*crs)(void *context, const wf_crs *crs);
+    wf_status (*band)(void *context, const wf_band *band, void **cells); /* gives the memory */
+    wf_status (*names)(void *context, char **names, size_t count);       /* of a layer's fields */
+    wf_status (*point)(void *context, wf_position position, char **fields, size_t count);
+} wf_gis_visitor;
+
+typedef struct wf_projection wf_projection;
+
+typedef struct wf_gdal {
+    const char *version; /* WF_VERSION */
+
+    /* Calls `band`, then fills the memory that it gave. */
+    wf_status (*read_raster)(wf_gis_file file, const wf_gis_visitor *visitor, wf_error *error);
+
+    /* Calls `crs` and `names`, then `point` for each feature. WF_UNSUPPORTED for other shapes. */
+    wf_status (*read_points)(wf_gis_file file, const wf_gis_visitor *visitor, wf_error *error);
+
+    /* Calls `crs` with the meaning of the text of a .prj file. */
+    wf_status (*read_prj)(const char *text, const wf_gis_visitor *visitor, wf_error *error);
+
+    /* Writes doubles, with infinity for no data, or int32 with -1. `frame` may be NULL. */
+    wf_status (*write_geotiff)(FILE *stream, const wf_array *cells, const wf_frame *frame,
+                               wf_error *error);
+
+    bool (*same_crs)(const char *a, const char *b);
+
+    /* A NULL system is WGS 84. A position that cannot be projected becomes infinite. */
+    wf_status (*open_projection)(const char *from, const char *to, wf_projection **projection,
+                                 wf_error *error);
+    void (*project)(wf_projection *projection, wf_position *positions, size_t count);
+    void (*close_projection)(wf_projection *projection);
+} wf_gdal;
+
+/* The module's one symbol. */
+#define WF_GDAL_SYMBOL "wf_gdal_module"
+
+#endif

@@ -1,0 +1,150 @@
+/* Reading rasters, and writing GeoTIFFs. */
+#include "io/gdal/parts.h"
+
+#include <cpl_conv.h>
+#include <math.h>
+#include <string.h>
+
+static const GDALDataType types[] = {[WF_FLOAT64] = GDT_Float64,
+                                     [WF_FLOAT32] = GDT_Float32,
+                                     [WF_INT32] = GDT_Int32,
+                                     [WF_UINT8] = GDT_Byte};
+
+/* The narrowest of our types that holds a band's values. */
+static wf_type type_for(GDALRasterBandH band) {
+    GDALDataType type = GDALGetRasterDataType(band);
+    if (type == GDT_Byte) {
+        return WF_UINT8;
+    }
+    return type == GDT_Float32 || GDALGetDataTypeSizeBytes(type) <= 2 ? WF_FLOAT32 : WF_FLOAT64;
+}
+
+static bool is_signed_byte(GDALRasterBandH band) {
+    const char *kind = GDALGetMetadataItem(band, "PIXELTYPE", "IMAGE_STRUCTURE");
+    return kind && !strcmp(kind, "SIGNEDBYTE");
+}
+
+/* Goes by rows of blocks and drops each from GDAL's cache, which would hold a second copy. */
+static bool transfer(GDALRasterBandH band, GDALRWFlag way, const wf_array *cells) {
+    int block_width = 0;
+    int step = 0;
+    GDALGetBlockSize(band, &block_width, &step);
+    step *= 1 + 63 / step;
+    size_t row_size = (size_t)cells->width * (size_t)GDALGetDataTypeSizeBytes(types[cells->type]);
+    for (int top = 0, rows = 0; top < cells->height; top += rows) {
+        rows = cells->height - top < step ? cells->height - top : step;
+        if (GDALRasterIO(band, way, 0, top, cells->width, rows,
+                         (char *)cells->data + (size_t)top * row_size, cells->width, rows,
+                         types[cells->type], 0, 0) ||
+            GDALFlushRasterCache(band)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Applies a band's mask, sign, scale and offset to its doubles, and makes missing cells NaN. */
+static bool interpret(GDALRasterBandH band, const wf_array *cells, double no_data) {
+    double scale = GDALGetRasterScale(band, NULL);
+    double offset = GDALGetRasterOffset(band, NULL);
+    double wrap = is_signed_byte(band) ? 256 : 0;
+    no_data = GDALGetRasterDataType(band) == GDT_Float32 ? (float)no_data : no_data;
+    double *value = (double *)cells->data;
+    uint8_t mask[WF_MAX_SIDE];
+    for (int y = 0; y < cells->height; y++) {
+        if (GDALRasterIO(GDALGetMaskBand(band), GF_Read, 0, y, cells->width, 1, mask, cells->width,
+                         1, GDT_Byte, 0, 0)) {
+            return false;
+        }
+        for (int x = 0; x < cells->width; x++, value++) {
+            *value -= *value > 127 ? wrap : 0;
+            *value = mask[x] && *value != no_data ? *value * scale + offset : NAN;
+        }
+    }
+    return true;
+}
+
+static wf_status check_bands(GDALDatasetH dataset, wf_error *error) {
+    int count = GDALGetRasterCount(dataset);
+    count -= count == 2 &&
+             GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, 2)) == GCI_AlphaBand;
+    if (count != 1) {
+        return wf_fail(error, WF_UNSUPPORTED,
+                       "has %d bands; take out the one with the costs, as with gdal_translate -b 1",
+                       count);
+    }
+    if (GDALDataTypeIsComplex(GDALGetRasterDataType(GDALGetRasterBand(dataset, 1)))) {
+        return wf_fail(error, WF_UNSUPPORTED, "holds complex numbers");
+    }
+    if (GDALGetMetadataItem(dataset, "OVERVIEW_FILE", "OVERVIEWS")) {
+        return wf_fail(error, WF_UNSUPPORTED,
+                       "refers to another file for its overviews; copy it with gdal_translate");
+    }
+    return WF_OK;
+}
+
+static wf_status read_raster(GDALDatasetH dataset, const wf_gis_visitor *visitor, wf_error *error) {
+    wf_status status = check_bands(dataset, error);
+    if (status) {
+        return status;
+    }
+    GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
+    int has_no_data = 0;
+    double no_data = GDALGetRasterNoDataValue(band, &has_no_data);
+    no_data = has_no_data ? no_data : NAN;
+    bool plain = (GDALGetMaskFlags(band) & (GMF_ALL_VALID | GMF_NODATA)) && !is_signed_byte(band) &&
+                 GDALGetRasterScale(band, NULL) == 1 && GDALGetRasterOffset(band, NULL) == 0;
+    wf_band about = {
+        .driver = GDALGetDriverLongName(GDALGetDatasetDriver(dataset)),
+        .shape = {NULL, plain ? type_for(band) : WF_FLOAT64, GDALGetRasterXSize(dataset),
+                  GDALGetRasterYSize(dataset), 0},
+        .no_data = plain ? no_data : NAN,
+    };
+    about.placed = !GDALGetGeoTransform(dataset, about.transform);
+    char *wkt = wf_describe_crs(GDALGetSpatialRef(dataset), &about.crs);
+    void *cells = NULL;
+    status = visitor->band(visitor->context, &about, &cells);
+    CPLFree(wkt);
+    about.shape.data = cells;
+    if (!status && !(transfer(band, GF_Read, &about.shape) &&
+                     (plain || interpret(band, &about.shape, no_data)))) {
+        return wf_gdal_error("read the cells", error);
+    }
+    return status;
+}
+
+wf_status wf_gdal_read_raster(wf_gis_file file, const wf_gis_visitor *visitor, wf_error *error) {
+    return wf_with_dataset(file, GDAL_OF_RASTER, read_raster, visitor, error);
+}
+
+static bool fill_geotiff(GDALDatasetH dataset, const wf_array *cells, const wf_frame *frame) {
+    GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
+    if (frame && (GDALSetGeoTransform(dataset, (double *)frame->transform) ||
+                  (*frame->crs && GDALSetProjection(dataset, frame->crs)))) {
+        return false;
+    }
+    return !GDALSetRasterNoDataValue(band, cells->type == WF_INT32 ? -1 : INFINITY) &&
+           transfer(band, GF_Write, cells);
+}
+
+wf_status wf_gdal_write_geotiff(FILE *stream, const wf_array *cells, const wf_frame *frame,
+                                wf_error *error) {
+    wf_enter_gdal();
+    wf_scratch scratch;
+    wf_name_scratch(&scratch);
+    GDALDatasetH dataset = GDALCreate(GDALGetDriverByName("GTiff"), scratch.path, cells->width,
+                                      cells->height, 1, types[cells->type], NULL);
+    bool written = dataset && fill_geotiff(dataset, cells, frame);
+    if (dataset) {
+        GDALClose(dataset);
+    }
+    written &= CPLGetLastErrorType() < CE_Failure;
+    wf_status status = written ? WF_OK : wf_gdal_error("write the GeoTIFF", error);
+    if (written) {
+        vsi_l_offset size = 0;
+        const GByte *bytes = VSIGetMemFileBuffer(scratch.path, &size, false);
+        (void)fwrite(bytes, 1, size, stream); /* the commit sees a failure */
+    }
+    wf_remove_scratch(&scratch);
+    return wf_leave_gdal(status);
+}

@@ -1,0 +1,47 @@
+/* What the readers of graphs and point sets share. */
+#ifndef WF_IO_GRAPHS_GRAPH_H
+#define WF_IO_GRAPHS_GRAPH_H
+
+#include "io/loading.h"
+#include "io/places/spots.h"
+
+/* A graph as read so far. Start from {0}. */
+typedef struct wf_draft {
+    wf_edge *edges;
+    size_t edge_count;
+    size_t edge_capacity;
+    size_t node_count;
+    wf_position *positions;
+    bool lonlat;
+} wf_draft;
+
+wf_status wf_add_edge(wf_draft *draft, wf_edge edge, wf_error *error);
+
+/* Adds an edge from the words "from to cost" of the line last read, with its ends as numbered. */
+wf_status wf_add_numbered_edge(wf_loading *loading, wf_draft *draft, char **words, size_t least,
+                               size_t most);
+
+/* Refuses a header whose counts the lines that were read do not bear out. */
+wf_status wf_check_counts(const wf_draft *draft, size_t edge_count, wf_error *error);
+
+/* Frees the draft. Passes on a failure; otherwise makes the dataset's map of it. */
+wf_status wf_finish_graph(wf_loading *loading, wf_draft *draft, wf_status status);
+
+/* Has `read` take the file of nodes: that of the options, or else `usual` if that is a file. */
+typedef wf_status wf_node_reader(wf_loading *loading, wf_source *source, wf_draft *draft);
+wf_status wf_read_nodes(wf_loading *loading, const char *usual, wf_node_reader *read,
+                        wf_draft *draft);
+
+/* Reads a table or layer of nodes: their positions into the draft, and any ids into the dataset.
+ * Weights are kept only if the source is the map's own. */
+wf_node_reader wf_read_node_table;
+
+/* Frees the draft. Passes on a failure; otherwise makes the dataset's point set of it. */
+wf_status wf_finish_point_set(wf_loading *loading, wf_draft *draft, wf_status status);
+
+/* Given the nearest node of each spot, makes new nodes of the spots that are not on theirs. A
+ * failure changes nothing in the dataset. */
+wf_status wf_extend_point_set(wf_dataset *dataset, const wf_spots *spots, wf_node *nodes,
+                              wf_error *error);
+
+#endif

@@ -1,0 +1,172 @@
+/* From pixels to cells: plain images, in which dark is wall, and Nav2 costmaps. */
+#include "io/grids/image.h"
+
+#include "base/cpu.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A pixel's code is its grey, or TRANSPARENT, or LISTED plus its colour's place in the legend. */
+enum { TRANSPARENT = WF_GREYS, OTHER, LISTED };
+
+static wf_decoder *decoder_of(const wf_source *source) {
+    const char *bytes = source->bytes;
+    if (wf_source_starts_with(source, "\x89PNG", 4)) {
+        return wf_decode_png;
+    }
+    if (source->size > 2 && bytes[0] == 'P' && bytes[1] && strchr("2356", bytes[1]) && bytes[2] &&
+        strchr(" \t\r\n#", bytes[2])) {
+        return wf_decode_pgm;
+    }
+    bool bmp = source->size > 17 && wf_source_starts_with(source, "BM", 2) && !bytes[17];
+    return bmp ? wf_decode_bmp : NULL;
+}
+
+bool wf_is_image(const wf_source *source) {
+    return decoder_of(source) != NULL;
+}
+
+static void fill_costs(const wf_legend *legend, const wf_shades *shades, double *costs) {
+    for (int grey = 0; grey < WF_GREYS; grey++) {
+        double listed = wf_legend_number(legend, grey);
+        listed = isnan(listed) ? legend->other : listed;
+        costs[grey] = isnan(listed) ? shades->greys[grey] : listed;
+    }
+    double listed = wf_legend_text(legend, "transparent");
+    listed = isnan(listed) ? legend->other : listed;
+    costs[TRANSPARENT] = isnan(listed) ? shades->transparent : listed;
+    costs[OTHER] = legend->other;
+    for (size_t i = 0; i < legend->count; i++) {
+        int32_t colour = legend->entries[i].colour;
+        costs[LISTED + i] = legend->entries[i].cost;
+        if (colour == (colour & 0xff) * 0x010101) {
+            costs[colour & 0xff] = legend->entries[i].cost;
+        }
+    }
+}
+
+/* Once there is a legend, a colour that it lacks has no meaning. */
+static int code_of_colour(const wf_legend *legend, int32_t colour) {
+    if (!legend->given || colour == (colour & 0xff) * 0x010101) {
+        /* Luma by Rec. 601, as in the image library that Nav2 uses. */
+        return (299 * (colour >> 16) + 587 * (colour >> 8 & 0xff) + 114 * (colour & 0xff) + 500) /
+               1000;
+    }
+    for (size_t i = legend->number_count; i < legend->count; i++) {
+        if (legend->entries[i].colour == colour) {
+            return LISTED + (int)i;
+        }
+    }
+    return OTHER;
+}
+
+WF_INLINE wf_status encode(const wf_loading *loading, const wf_image *image, int least_alpha,
+                           const double *costs, uint16_t *codes, int channels) {
+    int32_t previous = -2;
+    int code = 0;
+    const uint8_t *pixel = image->pixels;
+    size_t count = image->width * image->height;
+    for (size_t i = 0; i < count; i++, pixel += channels) {
+        int32_t colour =
+            channels > 2 ? pixel[0] << 16 | pixel[1] << 8 | pixel[2] : pixel[0] * 0x010101;
+        colour = channels % 2 || pixel[channels - 1] >= least_alpha ? colour : -1;
+        if (colour != previous) {
+            previous = colour;
+            code = colour < 0 ? TRANSPARENT : code_of_colour(&loading->legend, colour);
+            if (isnan(costs[code])) {
+                char name[16] = "transparent";
+                if (colour >= 0) {
+                    (void)snprintf(name, sizeof name, "#%06x", (unsigned)colour);
+                }
+                return wf_refuse_cell(loading, name, i % image->width, i / image->width);
+            }
+        }
+        codes[i] = (uint16_t)code;
+    }
+    return WF_OK;
+}
+
+static wf_status cells_from_image(wf_loading *loading, const wf_image *image,
+                                  const wf_shades *shades) {
+    double costs[LISTED + WF_MOST_LEGEND_ENTRIES];
+    fill_costs(&loading->legend, shades, costs);
+    if (image->channels == 1) {
+        loading->cells =
+            (wf_array){image->pixels, WF_UINT8, (int)image->width, (int)image->height, 0};
+        return wf_cells_from_codes(loading, costs, WF_GREYS);
+    }
+    wf_status status = WF_OK;
+    uint16_t *codes = wf_new_cells(loading, image->width, image->height, WF_UINT16, &status);
+    if (codes && image->channels == 3) {
+        status = encode(loading, image, shades->least_alpha, costs, codes, 3);
+    } else if (codes) {
+        status = encode(loading, image, shades->least_alpha, costs, codes, image->channels);
+    }
+    return status ? status : wf_cells_from_codes(loading, costs, LISTED + loading->legend.count);
+}
+
+wf_status wf_read_pixels(wf_loading *loading, wf_source *source, const wf_shades *shades) {
+    wf_decoder *decode = decoder_of(source);
+    if (!decode) {
+        return wf_fail(loading->error, WF_INVALID, "not a PGM, PNG or BMP image");
+    }
+    wf_image image = {0};
+    wf_status status = decode(source, &image, loading->error);
+    status = status ? status : cells_from_image(loading, &image, shades);
+    if (!status && !loading->memory) {
+        /* The cells have taken the pixels' place, so the loading keeps whatever holds them. */
+        void **holder = image.memory ? &image.memory : (void **)&source->bytes;
+        loading->memory = *holder;
+        *holder = NULL;
+    }
+    free(image.memory);
+    return status;
+}
+
+wf_status wf_read_image(wf_loading *loading) {
+    if (decoder_of(&loading->source) == wf_decode_pgm && !loading->dataset->options.format &&
+        !loading->mask) {
+        return wf_fail(loading->error, WF_INVALID,
+                       "dark is wall in a plain PGM and free in a costmap: say --format image or "
+                       "--format costmap, or give the map's YAML file");
+    }
+    wf_shades shades = {.transparent = loading->mask ? INFINITY : NAN, .least_alpha = WF_GREYS / 2};
+    for (int grey = 0; grey < WF_GREYS; grey++) {
+        shades.greys[grey] = grey < WF_GREYS / 2 ? INFINITY : 1;
+    }
+    if (!loading->legend.given) {
+        wf_note_reading(loading->dataset, "dark is wall");
+    }
+    return wf_read_pixels(loading, &loading->source, &shades);
+}
+
+void wf_note_unknown(wf_loading *loading) {
+    double cost = loading->dataset->options.unknown_cost;
+    wf_note(loading->dataset, "unknown cells", "%s%s", isinf(cost) ? "walls" : "cost ",
+            isinf(cost) ? "" : wf_number_text(cost).text);
+}
+
+wf_shades wf_costmap_shades(wf_loading *loading) {
+    enum { MOST_GRADED = 252, UNKNOWN = 255 };
+    const wf_load_options *options = &loading->dataset->options;
+    wf_shades shades = {.transparent = options->unknown_cost, .least_alpha = WF_GREYS - 1};
+    for (int value = 0; value < WF_GREYS; value++) {
+        shades.greys[value] =
+            value <= MOST_GRADED ? 1 + options->costmap_k * value / MOST_GRADED : INFINITY;
+    }
+    shades.greys[UNKNOWN] = options->unknown_cost;
+    wf_note(loading->dataset, "cost of value v", "1 + %s v / 252",
+            wf_number_text(options->costmap_k).text);
+    wf_note_unknown(loading);
+    return shades;
+}
+
+wf_status wf_read_costmap(wf_loading *loading) {
+    if (!wf_is_image(&loading->source)) {
+        wf_status status = wf_source_as_text(&loading->source, loading->error);
+        return status ? status : wf_read_ros(loading);
+    }
+    wf_shades shades = wf_costmap_shades(loading);
+    return wf_read_pixels(loading, &loading->source, &shades);
+}

@@ -1,0 +1,36 @@
+/* Images: their decoders, and the step from pixels to cells. */
+#ifndef WF_IO_GRIDS_IMAGE_H
+#define WF_IO_GRIDS_IMAGE_H
+
+#include "io/loading.h"
+
+/* Rows from the top, without gaps, of a byte for each channel. */
+typedef struct wf_image {
+    uint8_t *pixels; /* in `memory` or in the source */
+    size_t width;
+    size_t height;
+    int channels; /* grey; grey and alpha; red, green and blue; or those and alpha */
+    void *memory; /* the caller's to free, also after a failure */
+} wf_image;
+
+typedef wf_status wf_decoder(wf_source *source, wf_image *image, wf_error *error);
+wf_decoder wf_decode_png, wf_decode_pgm, wf_decode_bmp;
+
+enum { WF_GREYS = 256 };
+
+/* What pixels cost where the legend is silent. */
+typedef struct wf_shades {
+    double greys[WF_GREYS];
+    double transparent; /* NaN if the legend has to say */
+    int least_alpha;    /* below this a pixel is transparent */
+} wf_shades;
+
+/* Decodes `source`, which is the loading's own or is closed by the caller, into the cells. */
+wf_status wf_read_pixels(wf_loading *loading, wf_source *source, const wf_shades *shades);
+
+wf_shades wf_costmap_shades(wf_loading *loading);
+
+/* Notes what the unknown cells of a robot's map became. */
+void wf_note_unknown(wf_loading *loading);
+
+#endif

@@ -1,0 +1,127 @@
+/* Lists of texts, and a hash table of ids with linear probing. */
+#include "io/ids.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "io/text/words.h"
+
+#include <string.h>
+
+/* An id of up to seven bytes is its own key, so that finding it touches only the slot. A longer
+ * id's key is a hash with the top bit set. No key is 0. */
+struct wf_id_slot {
+    uint64_t key;
+    wf_node node;
+};
+
+static const uint64_t hashed = (uint64_t)1 << 63;
+static const uint64_t mixer = 0x9e3779b97f4a7c15U;
+
+bool wf_texts_add(wf_texts *texts, const char *text) {
+    size_t size = strlen(text) + 1;
+    if (!wf_reserve(texts->bytes, texts->byte_capacity, texts->size + size) ||
+        !wf_reserve(texts->starts, texts->capacity, texts->count + 1)) {
+        return false;
+    }
+    memcpy(texts->bytes + texts->size, text, size);
+    texts->starts[texts->count++] = texts->size;
+    texts->size += size;
+    return true;
+}
+
+void wf_texts_free(wf_texts *texts) {
+    free(texts->bytes);
+    free(texts->starts);
+    *texts = (wf_texts){0};
+}
+
+static uint64_t key_of(const char *id) {
+    uint64_t key = 1;
+    size_t length = 0;
+    for (; id[length] && length < 7; length++) {
+        key = key << 8 | (unsigned char)id[length];
+    }
+    for (; id[length]; length++) {
+        key = ((key ^ key >> 29) * mixer + (unsigned char)id[length]) | hashed;
+    }
+    return key;
+}
+
+/* The slot that holds `id`, or else the empty one where it belongs; always that if `id` is NULL. */
+static struct wf_id_slot *find_slot(const wf_ids *ids, uint64_t key, const char *id) {
+    for (size_t at = ((key ^ key >> 32) * mixer) >> 32;; at++) {
+        struct wf_id_slot *slot = &ids->slots[at & (ids->slot_count - 1)];
+        if (!slot->key || (id && slot->key == key &&
+                           (key < hashed || !strcmp(id, wf_texts_get(&ids->texts, slot->node))))) {
+            return slot;
+        }
+    }
+}
+
+wf_node wf_ids_find(const wf_ids *ids, const char *id) {
+    const struct wf_id_slot *slot = ids->slots ? find_slot(ids, key_of(id), id) : NULL;
+    return slot && slot->key ? slot->node : WF_NO_NODE;
+}
+
+static bool double_slots(wf_ids *ids) {
+    wf_ids grown = {.slot_count = ids->slot_count ? 2 * ids->slot_count : 64};
+    grown.slots = wf_allocate_zeroed(grown.slot_count, sizeof *grown.slots);
+    if (!grown.slots) {
+        return false;
+    }
+    for (size_t i = 0; i < ids->slot_count; i++) {
+        if (ids->slots[i].key) {
+            *find_slot(&grown, ids->slots[i].key, NULL) = ids->slots[i];
+        }
+    }
+    free(ids->slots);
+    ids->slots = grown.slots;
+    ids->slot_count = grown.slot_count;
+    return true;
+}
+
+wf_node wf_ids_intern(wf_ids *ids, const char *id) {
+    if (2 * ids->texts.count >= ids->slot_count && !double_slots(ids)) {
+        return WF_NO_NODE;
+    }
+    uint64_t key = key_of(id);
+    struct wf_id_slot *slot = find_slot(ids, key, id);
+    if (!slot->key) {
+        if (!wf_texts_add(&ids->texts, id)) {
+            return WF_NO_NODE;
+        }
+        *slot = (struct wf_id_slot){key, (wf_node)(ids->texts.count - 1)};
+    }
+    return slot->node;
+}
+
+wf_status wf_add_id(wf_ids *ids, const char *id, wf_error *error) {
+    size_t count = ids->texts.count;
+    if (!id || !wf_is_utf8(id)) {
+        return wf_fail(error, WF_INVALID, "the id of node %zu is not UTF-8 text", count);
+    }
+    wf_node node = wf_ids_intern(ids, id);
+    if (node == WF_NO_NODE) {
+        return wf_no_memory(error);
+    }
+    return node == count
+               ? WF_OK
+               : wf_fail(error, WF_INVALID, "two nodes have the id %s", wf_quoted(id).text);
+}
+
+bool wf_ids_are_numbers(const wf_ids *ids) {
+    for (size_t i = 0; i < ids->texts.count; i++) {
+        const char *id = wf_texts_get(&ids->texts, i);
+        size_t value = 0;
+        if (!wf_parse_count(id, (size_t)1 << 53, &value) || (id[0] == '0' && id[1])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void wf_ids_free(wf_ids *ids) {
+    wf_texts_free(&ids->texts);
+    free(ids->slots);
+    *ids = (wf_ids){0};
+}

@@ -1,0 +1,241 @@
+/* Loading a map: finding its format, running the reader, and making the grid. */
+#include "io/frame.h"
+#include "io/gis.h"
+#include "io/loading.h"
+#include "io/places/spots.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOVINGAI, GRID, NPY, IMAGE, COSTMAP, ROS, GIS, SCEN, EDGES, POINTS, DIMACS, ORLIB, TSPLIB };
+
+static const struct format {
+    const char *name;
+    wf_reader *read;
+    bool text;
+} formats[] = {
+    [MOVINGAI] = {"movingai", wf_read_movingai, true},
+    [GRID] = {"grid", wf_read_text_grid, true},
+    [NPY] = {"npy", wf_read_npy, false},
+    [IMAGE] = {"image", wf_read_image, false},
+    [COSTMAP] = {"costmap", wf_read_costmap, false},
+    [ROS] = {"ros", wf_read_ros, true},
+    [GIS] = {"gis", wf_read_gis, false},
+    [SCEN] = {"scen", wf_read_open_grid, true},
+    [EDGES] = {"edges", wf_read_edges, true},
+    [POINTS] = {"points", wf_read_points, false},
+    [DIMACS] = {"dimacs", wf_read_dimacs, true},
+    [ORLIB] = {"orlib", wf_read_orlib, true},
+    [TSPLIB] = {"tsplib", wf_read_tsplib, true},
+};
+
+const char *wf_first_text(const wf_source *source) {
+    return source->next + strspn(source->next, " \t\n");
+}
+
+bool wf_first_word_is(const wf_source *source, const char *word) {
+    const char *text = wf_first_text(source);
+    return wf_starts_with(text, word) && wf_is_blank(text[strlen(word)]);
+}
+
+static int text_format(const wf_loading *loading) {
+    static const struct {
+        bool (*matches)(const wf_source *);
+        int format;
+    } tests[] = {
+        {wf_is_movingai, MOVINGAI}, {wf_is_scenario, SCEN},   {wf_is_esri_ascii, GIS},
+        {wf_is_ros, ROS},           {wf_is_tsplib, TSPLIB},   {wf_is_dimacs, DIMACS},
+        {wf_is_orlib, ORLIB},       {wf_is_edge_list, EDGES}, {wf_is_point_table, POINTS},
+    };
+    const wf_load_options *options = &loading->dataset->options;
+    for (size_t i = 0; i < sizeof tests / sizeof *tests; i++) {
+        bool ruled_out = loading->legend.given && tests[i].format >= EDGES;
+        if (!ruled_out && tests[i].matches(&loading->source)) {
+            return tests[i].format;
+        }
+    }
+    return !loading->legend.given && (options->nodes || options->edges) ? EDGES : GRID;
+}
+
+static wf_status find_format(wf_loading *loading, int *format) {
+    const char *name = loading->dataset->options.format;
+    wf_source *source = &loading->source;
+    if (name) {
+        for (*format = 0; *format <= TSPLIB; ++*format) {
+            if (wf_is_one_of(name, formats[*format].name)) {
+                return formats[*format].text ? wf_source_as_text(source, loading->error) : WF_OK;
+            }
+        }
+        return wf_fail(loading->error, WF_INVALID, "the format %s is none of " WF_FORMATS,
+                       wf_quoted(name).text);
+    }
+    if (wf_is_npy(source)) {
+        *format = NPY;
+    } else if (wf_is_image(source)) {
+        *format = IMAGE;
+    } else if (wf_is_gis_raster(source)) {
+        *format = GIS;
+    } else if (wf_is_gis_layer(source)) {
+        *format = POINTS;
+    } else {
+        wf_status status = wf_source_as_text(source, loading->error);
+        *format = status ? GRID : text_format(loading);
+        return status;
+    }
+    return WF_OK;
+}
+
+/* An option that cannot take effect is a sign that the file is not what its user thinks. */
+static wf_status check_options(const wf_loading *loading, int format) {
+    const wf_load_options *options = &loading->dataset->options;
+    const char *idle = NULL;
+    if (loading->legend.given && format >= SCEN) {
+        idle = "--legend";
+    } else if (options->nodes && format != EDGES && format != DIMACS) {
+        idle = "--nodes";
+    } else if (options->edges && format != EDGES && format != DIMACS &&
+               (format < EDGES || options->edges == WF_EDGES_DIRECTED)) {
+        idle = options->edges == WF_EDGES_DIRECTED ? "--directed" : "--undirected";
+    }
+    if (idle) {
+        return wf_fail(loading->error, WF_INVALID, "%s does not apply to the format %s", idle,
+                       formats[format].name);
+    }
+    if (!(options->unknown_cost >= 0) || !(options->costmap_k >= 0) || isinf(options->costmap_k)) {
+        return wf_fail(loading->error, WF_INVALID,
+                       "the cost of unknown cells and a costmap's k must be 0 or more");
+    }
+    return WF_OK;
+}
+
+wf_status wf_read_source(wf_loading *loading) {
+    wf_dataset *dataset = loading->dataset;
+    int format = GRID;
+    wf_status status = wf_legend_parse(&loading->legend, dataset->options.legend, loading->error);
+    status = status ? status : find_format(loading, &format);
+    status = status ? status : check_options(loading, format);
+    if (status) {
+        return status;
+    }
+    dataset->format = formats[format].name;
+    dataset->owns_map = true;
+    if (loading->legend.given) {
+        wf_note(dataset, "legend", "%s", dataset->options.legend);
+    }
+    return formats[format].read(loading);
+}
+
+void wf_loading_free(wf_loading *loading) {
+    wf_source_close(&loading->source);
+    wf_legend_free(&loading->legend);
+    free(loading->memory);
+}
+
+static wf_status make_grid(wf_loading *loading, wf_grid_options options) {
+    const wf_array *cells = &loading->cells;
+    wf_map **map = &loading->dataset->map;
+    options.allow_zero = true; /* any 0 that is left came from the legend */
+    if (!cells->data) {
+        return wf_grid_create(cells->width, cells->height, &options, map, loading->error);
+    }
+    if (loading->memory) {
+        wf_source_close(&loading->source);
+    }
+    return (loading->walls ? wf_grid_from_walls : wf_grid_from_costs)(cells, &options, map,
+                                                                      loading->error);
+}
+
+static wf_status make_first_grid(wf_loading *loading) {
+    wf_dataset *dataset = loading->dataset;
+    wf_grid_options options = dataset->options.grid;
+    if (!dataset->framed) {
+        return make_grid(loading, options);
+    }
+    const wf_frame *frame = &dataset->frame;
+    int height = loading->cells.height;
+    double *row_sizes = NULL;
+    wf_status status = wf_frame_cell_sizes(frame, height, &options, &row_sizes, loading->error);
+    status = status ? status : make_grid(loading, options);
+    free(row_sizes);
+    wf_note(dataset, "extent", "%s", wf_extent(frame, loading->cells.width, height).text);
+    if (frame->degrees) {
+        wf_note(dataset, "cell in degrees", "%s x %s", wf_number_text(frame->transform[1]).text,
+                wf_number_text(fabs(frame->transform[5])).text);
+    }
+    return status;
+}
+
+static wf_status read_file(wf_loading *loading, const char *path) {
+    wf_status status = wf_open_input(loading->dataset, path, &loading->source, loading->error);
+    return status ? status : wf_read_source(loading);
+}
+
+wf_status wf_dataset_load(const char *path, const wf_load_options *options, wf_dataset **dataset,
+                          wf_error *error) {
+    *dataset = NULL;
+    wf_loading loading = {.error = error};
+    wf_status status = wf_dataset_create(options, &loading.dataset, error);
+    status = status ? status : read_file(&loading, path);
+    if (!status && !loading.dataset->map) {
+        status = make_first_grid(&loading);
+    }
+    status = status ? status : wf_dataset_settle(loading.dataset, error);
+    wf_loading_free(&loading);
+    if (status) {
+        wf_dataset_free(loading.dataset);
+        return wf_name_file(status, path, error);
+    }
+    *dataset = loading.dataset;
+    return WF_OK;
+}
+
+static wf_status check_same_nodes(const wf_dataset *dataset, const wf_dataset *other,
+                                  wf_error *error) {
+    size_t count = wf_map_describe(dataset->map).node_count;
+    if (wf_map_describe(other->map).node_count != count) {
+        return wf_fail(error, WF_INVALID, "has %zu nodes, but the map has %zu",
+                       wf_map_describe(other->map).node_count, count);
+    }
+    for (wf_node node = 0; node < count; node++) {
+        wf_point_buffer buffers[2];
+        const char *ours = wf_node_id(dataset, node, &buffers[0]);
+        const char *theirs = wf_node_id(other, node, &buffers[1]);
+        if (strcmp(ours, theirs) != 0) {
+            return wf_fail(error, WF_INVALID,
+                           "has node %s where the map has %s; the rows must keep their order",
+                           wf_quoted(theirs).text, wf_quoted(ours).text);
+        }
+    }
+    return WF_OK;
+}
+
+static wf_status read_successor(wf_dataset *dataset, wf_loading *loading, const char *path) {
+    wf_dataset *other = loading->dataset;
+    wf_map_info map = wf_map_describe(dataset->map);
+    other->occupancy = dataset->occupancy;
+    wf_status status = read_file(loading, path);
+    if (status) {
+        return status;
+    }
+    if ((map.kind == WF_GRID) != !other->map) {
+        return wf_fail(loading->error, WF_INVALID, "a grid and a graph cannot replace each other");
+    }
+    if (other->map) {
+        return check_same_nodes(dataset, other, loading->error);
+    }
+    status = wf_check_lines_up(dataset, other, loading->cells.width, loading->cells.height,
+                               loading->error);
+    return status ? status : make_grid(loading, map.grid);
+}
+
+wf_status wf_dataset_reload(wf_dataset *dataset, const char *path, wf_error *error) {
+    wf_loading loading = {.error = error};
+    wf_status status = wf_dataset_create(&dataset->options, &loading.dataset, error);
+    status = status ? status : read_successor(dataset, &loading, path);
+    wf_loading_free(&loading);
+    status = status ? status : wf_note_inputs_of(dataset, loading.dataset, error);
+    status = status ? status : wf_map_assign(dataset->map, loading.dataset->map, error);
+    wf_dataset_free(loading.dataset);
+    return wf_name_file(status, path, error);
+}

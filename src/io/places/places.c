@@ -1,0 +1,264 @@
+/* Farms, barns and allowed land: spots put on a map. */
+#include "base/memory.h"
+#include "io/frame.h"
+#include "io/gis.h"
+#include "io/graphs/graph.h"
+#include "io/text/table.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_NAMED = 5 };
+
+typedef struct owned_places {
+    wf_places places;
+    wf_texts ids;
+} owned_places;
+
+void wf_places_free(wf_places *places) {
+    if (places) {
+        wf_texts_free(&((owned_places *)places)->ids);
+        free(places->nodes);
+        free(places->weights);
+        free((void *)places->ids);
+        free(places);
+    }
+}
+
+static wf_places *new_places(size_t count) {
+    owned_places *owned = calloc(1, sizeof *owned);
+    if (!owned) {
+        return NULL;
+    }
+    wf_places *places = &owned->places;
+    *places = (wf_places){count, wf_allocate(count, sizeof *places->nodes),
+                          wf_allocate(count, sizeof *places->weights),
+                          wf_allocate(count, sizeof *places->ids)};
+    if (!places->nodes || !places->weights || !places->ids) {
+        wf_places_free(places);
+        return NULL;
+    }
+    return places;
+}
+
+/* Takes over the `given` ids. Without any, a place is called after its node or else its row. */
+static wf_status name_places(const wf_dataset *dataset, wf_places *places, wf_texts *given,
+                             bool after_nodes, wf_error *error) {
+    wf_texts *ids = &((owned_places *)places)->ids;
+    *ids = *given;
+    *given = (wf_texts){0};
+    for (size_t i = ids->count; i < places->count; i++) {
+        wf_point_buffer buffer;
+        wf_short_text row = wf_number_text((double)i + 1);
+        if (!wf_texts_add(ids, after_nodes ? wf_node_id(dataset, places->nodes[i], &buffer)
+                                           : row.text)) {
+            return wf_no_memory(error);
+        }
+    }
+    for (size_t i = 0; i < places->count; i++) {
+        places->ids[i] = wf_texts_get(ids, i);
+    }
+    return WF_OK;
+}
+
+/* The error for the first spot off the map, and the ids or lines of the next few. */
+static wf_status refuse_strays(const wf_dataset *dataset, const wf_spots *spots, wf_coords coords,
+                               const wf_node *nodes, wf_error *error) {
+    char names[MOST_NAMED * sizeof(wf_short_text)] = "";
+    size_t strays = 0;
+    for (size_t i = 0; i < spots->count; i++) {
+        if (nodes[i] != WF_NO_NODE || strays++ >= MOST_NAMED) {
+            continue;
+        }
+        if (strays == 1) {
+            wf_name_spot(wf_refuse_position(dataset, coords, spots->positions[i], error), spots, i,
+                         error);
+        }
+        wf_short_text name = spots->ids.count ? wf_quoted(wf_texts_get(&spots->ids, i))
+                                              : wf_number_text((double)i + 1);
+        size_t used = strlen(names);
+        (void)snprintf(names + used, sizeof names - used, "%s%.50s", used ? ", " : "", name.text);
+    }
+    if (strays && error) {
+        wf_error first = *error;
+        wf_explain(error, "%s; %zu of %zu points %s off the map: %s%s", first.text, strays,
+                   spots->count, strays > 1 ? "are" : "is", names,
+                   strays > MOST_NAMED ? ", ..." : "");
+    }
+    return strays ? WF_INVALID : WF_OK;
+}
+
+/* Converts a layer's positions where both it and the map have a system, and says what they are. */
+static wf_status to_map_system(const wf_dataset *dataset, wf_spots *spots, wf_coords *coords,
+                               wf_error *error) {
+    *coords = spots->features ? WF_COORDS_AUTO : spots->coords;
+    bool lonlat = wf_map_describe(dataset->map).lonlat || dataset->frame.degrees;
+    const char *crs = dataset->framed && *dataset->frame.crs ? dataset->frame.crs : NULL;
+    if (!spots->crs || !(crs || lonlat)) {
+        return WF_OK;
+    }
+    *coords = WF_COORDS_WORLD;
+    return wf_project(spots->crs, crs, spots->positions, spots->count, error);
+}
+
+static wf_status locate_by_id(const wf_dataset *dataset, const wf_spots *spots, wf_node *nodes,
+                              wf_error *error) {
+    const wf_texts *ids = spots->nodes.count ? &spots->nodes : &spots->ids;
+    wf_status status = WF_OK;
+    for (size_t i = 0; !status && i < spots->count; i++) {
+        status = wf_require_id(dataset, wf_texts_get(ids, i), &nodes[i], error);
+        wf_name_spot(status, spots, i, error);
+    }
+    return status;
+}
+
+static wf_status locate_spots(wf_dataset *dataset, wf_spots *spots, bool may_add, wf_places *places,
+                              wf_error *error) {
+    wf_map_kind kind = wf_map_describe(dataset->map).kind;
+    bool by_id = !spots->positions || (kind == WF_GRAPH && spots->nodes.count);
+    wf_status status = WF_OK;
+    if (by_id) {
+        status = locate_by_id(dataset, spots, places->nodes, error);
+    } else {
+        wf_coords coords = WF_COORDS_AUTO;
+        status = to_map_system(dataset, spots, &coords, error);
+        status = status ? status
+                        : wf_locate_each(dataset, coords, spots->positions, spots->count,
+                                         places->nodes, error);
+        status = status ? status : refuse_strays(dataset, spots, coords, places->nodes, error);
+    }
+    if (!status && !by_id && may_add && kind == WF_POINTS) {
+        status = wf_extend_point_set(dataset, spots, places->nodes, error);
+    }
+    memcpy(places->weights, spots->weights, spots->count * sizeof *spots->weights);
+    return status ? status : name_places(dataset, places, &spots->ids, by_id, error);
+}
+
+static wf_status read_places(wf_dataset *dataset, wf_source *source, bool farms, wf_places **places,
+                             wf_error *error) {
+    bool grid = wf_map_describe(dataset->map).kind == WF_GRID;
+    wf_spots spots = {0};
+    wf_status status = wf_read_spots(source, grid ? NULL : dataset, &spots, error);
+    if (!status) {
+        *places = new_places(spots.count);
+        status =
+            *places ? locate_spots(dataset, &spots, !farms, *places, error) : wf_no_memory(error);
+    }
+    if (!status && farms && *spots.remark.text && !strstr(dataset->reading, spots.remark.text)) {
+        wf_note_reading(dataset, "%s", spots.remark.text);
+    }
+    wf_spots_free(&spots);
+    return status;
+}
+
+static wf_status every_node(const wf_dataset *dataset, wf_places **farms, wf_error *error) {
+    if (wf_map_describe(dataset->map).kind == WF_GRID) {
+        return wf_fail(error, WF_INVALID, "a grid needs a file of farms");
+    }
+    *farms = new_places(dataset->file_nodes);
+    if (!*farms) {
+        return wf_no_memory(error);
+    }
+    for (wf_node node = 0; node < dataset->file_nodes; node++) {
+        (*farms)->nodes[node] = node;
+        (*farms)->weights[node] = dataset->weights ? dataset->weights[node] : 1;
+    }
+    return name_places(dataset, *farms, &(wf_texts){0}, true, error);
+}
+
+static wf_status open_places(wf_dataset *dataset, const char *path, bool farms, wf_places **places,
+                             wf_error *error) {
+    *places = NULL;
+    wf_source source = {0};
+    wf_status status =
+        path ? wf_open_input(dataset, path, &source, error) : every_node(dataset, places, error);
+    status = status || !path ? status : read_places(dataset, &source, farms, places, error);
+    wf_source_close(&source);
+    if (status) {
+        wf_places_free(*places);
+        *places = NULL;
+    }
+    return wf_name_file(status, path, error);
+}
+
+wf_status wf_farms_read(wf_dataset *dataset, const char *path, wf_places **farms, wf_error *error) {
+    return open_places(dataset, path, true, farms, error);
+}
+
+wf_status wf_barns_read(wf_dataset *dataset, const char *path, wf_places **barns, wf_error *error) {
+    return open_places(dataset, path, false, barns, error);
+}
+
+/* ---- Allowed land ---- */
+
+static wf_status holds_points(const wf_dataset *dataset, wf_source *source, bool *points,
+                              wf_error *error) {
+    wf_map_info map = wf_map_describe(dataset->map);
+    *points = map.kind != WF_GRID || wf_is_gis_layer(source);
+    if (*points || wf_is_npy(source) || wf_is_image(source) || wf_is_gis_raster(source)) {
+        return WF_OK;
+    }
+    wf_status status = wf_source_as_text(source, error);
+    if (!status) {
+        /* Without a header, rows of two numbers are points unless the grid is that narrow. */
+        double number = 0;
+        const char *end = wf_scan_number(wf_first_text(source), '.', &number);
+        end = end && *end != '\n' ? wf_scan_number(end + strspn(end, ",; \t"), '.', &number) : NULL;
+        bool pair = end && map.width != 2 && strchr("\n", *wf_skip_blanks(end));
+        *points = pair || wf_is_point_table(source);
+    }
+    return status;
+}
+
+static wf_status mask_of_points(wf_dataset *dataset, wf_source *source, uint8_t **mask,
+                                wf_error *error) {
+    wf_places *places = NULL;
+    wf_status status = read_places(dataset, source, false, &places, error);
+    *mask = status ? NULL : calloc(wf_map_describe(dataset->map).node_count, 1);
+    for (size_t i = 0; *mask && i < places->count; i++) {
+        (*mask)[places->nodes[i]] = 1;
+    }
+    wf_places_free(places);
+    return status || *mask ? status : wf_no_memory(error);
+}
+
+static wf_status mask_of_cells(wf_dataset *dataset, wf_loading *loading, uint8_t **mask) {
+    wf_error *error = loading->error;
+    const wf_array *cells = &loading->cells;
+    wf_status status = wf_dataset_create(NULL, &loading->dataset, error);
+    status = status ? status : wf_read_source(loading);
+    if (!status && !cells->data) {
+        return wf_fail(error, WF_INVALID, "is neither a mask nor a table of points");
+    }
+    status = status
+                 ? status
+                 : wf_check_lines_up(dataset, loading->dataset, cells->width, cells->height, error);
+    status = status ? status : wf_note_inputs_of(dataset, loading->dataset, error);
+    size_t count = (size_t)cells->width * (size_t)cells->height;
+    uint8_t *allowed = status ? NULL : wf_allocate(count, 1);
+    for (size_t i = 0; allowed && i < count; i++) {
+        if (loading->walls) {
+            allowed[i] = !((const uint8_t *)cells->data)[i];
+        } else {
+            allowed[i] = cells->type == WF_FLOAT32 ? ((const float *)cells->data)[i] < INFINITY
+                                                   : ((const double *)cells->data)[i] < INFINITY;
+        }
+    }
+    *mask = allowed;
+    return status || allowed ? status : wf_no_memory(error);
+}
+
+wf_status wf_allowed_read(wf_dataset *dataset, const char *path, uint8_t **mask, wf_error *error) {
+    *mask = NULL;
+    wf_loading loading = {.error = error, .mask = true};
+    bool points = false;
+    wf_status status = wf_open_input(dataset, path, &loading.source, error);
+    status = status ? status : holds_points(dataset, &loading.source, &points, error);
+    if (!status) {
+        status = points ? mask_of_points(dataset, &loading.source, mask, error)
+                        : mask_of_cells(dataset, &loading, mask);
+    }
+    wf_loading_free(&loading);
+    wf_dataset_free(loading.dataset);
+    return wf_name_file(status, path, error);
+}

@@ -1,0 +1,153 @@
+/* Files of queries, and those that are tables. */
+#include "io/places/queries.h"
+
+#include "base/memory.h"
+#include "io/frame.h"
+#include "io/loading.h"
+#include "io/text/table.h"
+
+#include <math.h>
+
+enum { START_X, START_Y, GOAL_X, GOAL_Y, FROM, TO };
+
+static const wf_schema schema = {
+    .names = {[START_X] = "sx startx fromx sourcex xstart",
+              [START_Y] = "sy starty fromy sourcey ystart",
+              [GOAL_X] = "gx goalx tox targetx endx tx xgoal",
+              [GOAL_Y] = "gy goaly toy targety endy ty ygoal",
+              [FROM] = "from start source origin fromnode fromnodeid u",
+              [TO] = "to goal target destination end tonode tonodeid v"},
+    .needs = {1 << START_X | 1 << START_Y | 1 << GOAL_X | 1 << GOAL_Y, 1 << FROM | 1 << TO},
+    .expected = "sx, sy, gx and gy, or from and to",
+};
+
+void wf_queries_free(wf_queries *queries) {
+    if (queries) {
+        free(((wf_owned_queries *)queries)->patch_cells);
+        free(queries->starts);
+        free(queries->goals);
+        free(queries->lines);
+        free(queries->expected);
+        free(queries->tolerances);
+        free(queries->edits);
+        free(queries);
+    }
+}
+
+bool wf_queries_wrong(const wf_queries *queries, size_t index, double cost) {
+    return queries->expected && cost != queries->expected[index] &&
+           !(fabs(cost - queries->expected[index]) <= queries->tolerances[index]);
+}
+
+static wf_status read_point(const wf_dataset *dataset, const wf_table *table, int column,
+                            wf_node *node) {
+    const char *text = NULL;
+    wf_status status = wf_table_id(table, column, &text);
+    if (!status && (status = wf_point_parse(dataset, text, node, table->error))) {
+        wf_name_line(table->source, table->error);
+    }
+    return status;
+}
+
+/* Positions are located all at once, since a graph sorts its nodes for each call. */
+static wf_status locate_ends(const wf_dataset *dataset, const wf_position *positions,
+                             const wf_queries *queries, wf_node *nodes, wf_error *error) {
+    wf_status status =
+        wf_locate_each(dataset, WF_COORDS_AUTO, positions, queries->count, nodes, error);
+    for (size_t i = 0; !status && i < queries->count; i++) {
+        if (nodes[i] == WF_NO_NODE) {
+            status = wf_refuse_position(dataset, WF_COORDS_AUTO, positions[i], error);
+            wf_name_place("line", queries->lines[i], error);
+        }
+    }
+    return status;
+}
+
+static wf_status read_positions(const wf_dataset *dataset, wf_table *table, wf_queries *queries) {
+    size_t most = table->source->filled_lines;
+    wf_position *starts = wf_allocate(2 * most, sizeof *starts);
+    if (!starts) {
+        return wf_no_memory(table->error);
+    }
+    wf_position *goals = starts + most;
+    wf_status status = WF_OK;
+    for (size_t at = 0; !status && table->count; queries->count = ++at) {
+        queries->lines[at] = table->source->line;
+        status = wf_table_finite(table, START_X, &starts[at].x);
+        status = status ? status : wf_table_finite(table, START_Y, &starts[at].y);
+        status = status ? status : wf_table_finite(table, GOAL_X, &goals[at].x);
+        status = status ? status : wf_table_finite(table, GOAL_Y, &goals[at].y);
+        status = status ? status : wf_table_next(table);
+    }
+    status = status ? status : locate_ends(dataset, starts, queries, queries->starts, table->error);
+    status = status ? status : locate_ends(dataset, goals, queries, queries->goals, table->error);
+    free(starts);
+    return status;
+}
+
+static wf_status read_points(const wf_dataset *dataset, wf_table *table, wf_queries *queries) {
+    wf_status status = WF_OK;
+    for (size_t at = 0; !status && table->count; queries->count = ++at) {
+        queries->lines[at] = table->source->line;
+        status = read_point(dataset, table, FROM, &queries->starts[at]);
+        status = status ? status : read_point(dataset, table, TO, &queries->goals[at]);
+        status = status ? status : wf_table_next(table);
+    }
+    return status;
+}
+
+static wf_status read_table(const wf_dataset *dataset, wf_source *source, wf_queries *queries,
+                            wf_error *error) {
+    static const int positions[] = {START_X, START_Y, GOAL_X, GOAL_Y};
+    static const int points[] = {FROM, TO};
+    wf_table table = {.source = source, .error = error};
+    wf_status status = wf_table_start(&table, &schema);
+    if (!status && !table.width) {
+        status = table.count == 2 ? wf_table_assume(&table, &schema, points, 2, 2, false)
+                                  : wf_table_assume(&table, &schema, positions, 4, 4, true);
+    }
+    bool by_position = true;
+    for (int column = START_X; column <= GOAL_Y; column++) {
+        by_position &= wf_table_has(&table, column);
+    }
+    if (!status) {
+        status = (by_position ? read_positions : read_points)(dataset, &table, queries);
+    }
+    return wf_table_finish(&table, status);
+}
+
+static wf_status read_queries(wf_dataset *dataset, wf_source *source, wf_owned_queries *owned,
+                              wf_error *error) {
+    wf_queries *queries = &owned->queries;
+    size_t most = source->filled_lines;
+    queries->starts = wf_allocate(most, sizeof *queries->starts);
+    queries->goals = wf_allocate(most, sizeof *queries->goals);
+    queries->lines = wf_allocate(most, sizeof *queries->lines);
+    if (!queries->starts || !queries->goals || !queries->lines) {
+        return wf_no_memory(error);
+    }
+    if (!wf_is_scenario(source)) {
+        return read_table(dataset, source, queries, error);
+    }
+    queries->expected = wf_allocate(most, sizeof *queries->expected);
+    queries->tolerances = wf_allocate(most, sizeof *queries->tolerances);
+    return queries->expected && queries->tolerances
+               ? wf_read_scenario(dataset, source, owned, error)
+               : wf_no_memory(error);
+}
+
+wf_status wf_queries_read(wf_dataset *dataset, const char *path, wf_queries **queries,
+                          wf_error *error) {
+    wf_owned_queries *owned = calloc(1, sizeof *owned);
+    wf_source source = {0};
+    wf_status status = owned ? wf_open_input(dataset, path, &source, error) : wf_no_memory(error);
+    status = status ? status : wf_source_as_text(&source, error);
+    status = status ? status : read_queries(dataset, &source, owned, error);
+    wf_source_close(&source);
+    *queries = (wf_queries *)owned;
+    if (status) {
+        wf_queries_free(*queries);
+        *queries = NULL;
+    }
+    return wf_name_file(status, path, error);
+}

@@ -1,0 +1,259 @@
+/* Points: between a map's nodes and what users call them. */
+#include "io/frame.h"
+
+#include "base/memory.h"
+#include "io/gis.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool is_grid(const wf_dataset *dataset) {
+    return wf_map_describe(dataset->map).kind == WF_GRID;
+}
+
+wf_coords wf_resolve_coords(const wf_dataset *dataset, wf_coords coords) {
+    coords = coords ? coords : dataset->coords;
+    return coords ? coords : WF_COORDS_WORLD;
+}
+
+static const char *why_no_coords(const wf_dataset *dataset, wf_coords coords) {
+    wf_map_info map = wf_map_describe(dataset->map);
+    if ((unsigned)coords > WF_COORDS_LONLAT) {
+        return "there is no such kind of coordinates";
+    }
+    if (map.kind == WF_GRID) {
+        if (coords != WF_COORDS_CELL && !dataset->framed) {
+            return "this grid has no world coordinates, only columns and rows";
+        }
+        return coords == WF_COORDS_LONLAT && !*dataset->frame.crs && !dataset->frame.degrees
+                   ? "the map has no coordinate system, so longitude and latitude mean nothing on "
+                     "it"
+                   : NULL;
+    }
+    if (coords == WF_COORDS_CELL) {
+        return "a graph has no cells";
+    }
+    if (!wf_graph_positions(dataset->map)) {
+        return "the graph's nodes have no coordinates; give them with --nodes";
+    }
+    return coords == WF_COORDS_LONLAT && !map.lonlat ? "the graph's nodes are not known to be in "
+                                                       "degrees; if they are, say --coords lonlat"
+                                                     : NULL;
+}
+
+wf_status wf_check_coords(const wf_dataset *dataset, wf_coords coords, wf_error *error) {
+    const char *reason = why_no_coords(dataset, coords);
+    return reason ? wf_fail(error, WF_INVALID, "%s", reason) : WF_OK;
+}
+
+/* The cell that holds an offset along one axis, or -1. Both outer edges belong to the grid, and an
+ * offset that misses a border only by rounding is on it. */
+static int cell_along(double offset, int size, bool backwards) {
+    const double rounding = 1e-7;
+    offset = backwards ? size - offset : offset;
+    if (!(offset >= -rounding && offset <= size + rounding)) {
+        return -1;
+    }
+    int cell = (int)fmin(offset + rounding, size - 1);
+    return backwards ? size - 1 - cell : cell;
+}
+
+static wf_node node_at_world(const wf_dataset *dataset, const wf_map_info *map, wf_position world) {
+    static const double turns[] = {0, 360, -360};
+    wf_node node = WF_NO_NODE;
+    for (int i = 0; node == WF_NO_NODE && i < (dataset->frame.degrees ? 3 : 1); i++) {
+        wf_position at =
+            wf_frame_to_grid(&dataset->frame, (wf_position){world.x + turns[i], world.y});
+        node = wf_grid_node(dataset->map, cell_along(at.x, map->width, false),
+                            cell_along(at.y, map->height, dataset->frame.from_bottom));
+    }
+    return node;
+}
+
+static bool is_whole(wf_position cell) {
+    return cell.x == floor(cell.x) && cell.y == floor(cell.y);
+}
+
+static wf_node node_at_cell(const wf_dataset *dataset, wf_position cell) {
+    bool fits = is_whole(cell) && fabs(cell.x) <= WF_MAX_SIDE && fabs(cell.y) <= WF_MAX_SIDE;
+    return fits ? wf_grid_node(dataset->map, (int)cell.x, (int)cell.y) : WF_NO_NODE;
+}
+
+static wf_status locate_on_graph(const wf_dataset *dataset, const wf_position *positions,
+                                 size_t count, wf_node *nodes, wf_error *error) {
+    bool lonlat = wf_map_describe(dataset->map).lonlat;
+    for (size_t i = 0; i < count; i++) {
+        wf_position at = positions[i];
+        if (lonlat ? !wf_may_be_degrees(at) : !isfinite(at.x) || !isfinite(at.y)) {
+            return wf_fail(error, WF_INVALID, "%s,%s is not %s", wf_number_text(at.x).text,
+                           wf_number_text(at.y).text,
+                           lonlat ? "a longitude and latitude, as the nodes are" : "finite");
+        }
+    }
+    return wf_graph_nearest(dataset->map, positions, count, nodes, error);
+}
+
+wf_status wf_locate_each(const wf_dataset *dataset, wf_coords coords, const wf_position *positions,
+                         size_t count, wf_node *nodes, wf_error *error) {
+    coords = wf_resolve_coords(dataset, coords);
+    wf_status status = wf_check_coords(dataset, coords, error);
+    if (status || !count) {
+        return status;
+    }
+    wf_map_info map = wf_map_describe(dataset->map);
+    if (map.kind != WF_GRID) {
+        return locate_on_graph(dataset, positions, count, nodes, error);
+    }
+    wf_position *projected = NULL;
+    if (coords == WF_COORDS_LONLAT) {
+        projected = wf_allocate(count, sizeof *projected);
+        if (!projected) {
+            return wf_no_memory(error);
+        }
+        positions = memcpy(projected, positions, count * sizeof *projected);
+        status = wf_project_lonlat(dataset, WF_FROM, projected, count, error);
+    }
+    for (size_t i = 0; !status && i < count; i++) {
+        nodes[i] = coords == WF_COORDS_CELL ? node_at_cell(dataset, positions[i])
+                                            : node_at_world(dataset, &map, positions[i]);
+    }
+    free(projected);
+    return status;
+}
+
+wf_status wf_refuse_position(const wf_dataset *dataset, wf_coords coords, wf_position position,
+                             wf_error *error) {
+    coords = wf_resolve_coords(dataset, coords);
+    wf_map_info map = wf_map_describe(dataset->map);
+    wf_short_text x = wf_number_text(position.x);
+    wf_short_text y = wf_number_text(position.y);
+    if (coords == WF_COORDS_CELL && !is_whole(position)) {
+        return wf_fail(error, WF_INVALID, "%s,%s is no cell: a column and a row are whole numbers",
+                       x.text, y.text);
+    }
+    const char *hint = "";
+    if (coords == WF_COORDS_WORLD) {
+        hint = *dataset->frame.crs && !dataset->frame.degrees && wf_may_be_degrees(position)
+                   ? " (see --coords lonlat and --coords cell)"
+                   : " (see --coords)";
+    } else if (coords == WF_COORDS_LONLAT) {
+        hint = " in its own system (longitude comes first)";
+    }
+    const wf_frame *frame = coords == WF_COORDS_CELL ? NULL : &dataset->frame;
+    return wf_fail(error, WF_INVALID, "%s,%s is outside the map, which has %s%s", x.text, y.text,
+                   wf_extent(frame, map.width, map.height).text, hint);
+}
+
+wf_status wf_dataset_locate(const wf_dataset *dataset, wf_coords coords,
+                            const wf_position *positions, size_t count, wf_node *nodes,
+                            wf_error *error) {
+    wf_status status = wf_locate_each(dataset, coords, positions, count, nodes, error);
+    for (size_t i = 0; !status && i < count; i++) {
+        if (nodes[i] == WF_NO_NODE) {
+            status = wf_refuse_position(dataset, coords, positions[i], error);
+        }
+    }
+    return status;
+}
+
+/* Drops digits that are only rounding noise, so that 0.025 does not print as 0.0250000000000004. */
+static double round_to(double value, double scale) {
+    return fabs(value * scale) < 1e15 ? round(value * scale) / scale + 0.0 : value;
+}
+
+static void round_positions(wf_position *positions, size_t count, double scale) {
+    for (size_t i = 0; i < count; i++) {
+        positions[i].x = round_to(positions[i].x, scale);
+        positions[i].y = round_to(positions[i].y, scale);
+    }
+}
+
+wf_status wf_dataset_positions(const wf_dataset *dataset, wf_coords coords, const wf_node *nodes,
+                               size_t count, wf_position *positions, wf_error *error) {
+    coords = wf_resolve_coords(dataset, coords);
+    wf_status status = wf_check_coords(dataset, coords, error);
+    if (status) {
+        return status;
+    }
+    wf_map_info map = wf_map_describe(dataset->map);
+    const wf_position *own = wf_graph_positions(dataset->map);
+    for (size_t i = 0; i < count; i++) {
+        if (nodes[i] >= map.node_count) {
+            return wf_fail(error, WF_INVALID, "node %u is not on the map", nodes[i]);
+        }
+        if (own) {
+            positions[i] = own[nodes[i]];
+            continue;
+        }
+        wf_cell cell = wf_grid_cell(dataset->map, nodes[i]);
+        positions[i] = coords == WF_COORDS_CELL
+                           ? (wf_position){cell.x, cell.y}
+                           : wf_frame_to_world(&dataset->frame, cell.x + 0.5, cell.y + 0.5);
+    }
+    if (own || coords == WF_COORDS_CELL) {
+        return WF_OK;
+    }
+    if (coords == WF_COORDS_LONLAT) {
+        status = wf_project_lonlat(dataset, WF_TO, positions, count, error);
+        round_positions(positions, count, 1e9);
+        return status;
+    }
+    const double *t = dataset->frame.transform;
+    double cell = fmin(hypot(t[1], t[4]), hypot(t[2], t[5]));
+    round_positions(positions, count, pow(10, 7 - floor(log10(cell))));
+    return WF_OK;
+}
+
+/* Reads "x,y", with any blanks and perhaps brackets around it. */
+static bool parse_pair(const char *text, wf_position *position) {
+    text = wf_scan_number(text + strspn(text, " \t(["), '.', &position->x);
+    text = text ? text + strspn(text, " \t") : "";
+    if (*text != ',') {
+        return false;
+    }
+    text = wf_scan_number(text + 1 + strspn(text + 1, " \t"), '.', &position->y);
+    return text && !text[strspn(text, " \t)]")] && isfinite(position->x) && isfinite(position->y);
+}
+
+wf_status wf_require_id(const wf_dataset *dataset, const char *id, wf_node *node, wf_error *error) {
+    *node = wf_find_id(dataset, id);
+    if (*node != WF_NO_NODE) {
+        return WF_OK;
+    }
+    wf_point_buffer first;
+    wf_point_buffer last;
+    wf_position position;
+    size_t count = wf_map_describe(dataset->map).node_count;
+    bool hint = wf_graph_positions(dataset->map) && parse_pair(id, &position);
+    return wf_fail(error, WF_INVALID, "no node has the id %s; the graph has %zu, from %s to %s%s",
+                   wf_quoted(id).text, count, wf_quoted(wf_node_id(dataset, 0, &first)).text,
+                   wf_quoted(wf_node_id(dataset, (wf_node)count - 1, &last)).text,
+                   hint ? " (for coordinates, say --coords world)" : "");
+}
+
+wf_status wf_point_parse(const wf_dataset *dataset, const char *text, wf_node *node,
+                         wf_error *error) {
+    *node = WF_NO_NODE;
+    if (!dataset->coords) {
+        return wf_require_id(dataset, text, node, error);
+    }
+    wf_position position;
+    if (parse_pair(text, &position)) {
+        return wf_dataset_locate(dataset, dataset->coords, &position, 1, node, error);
+    }
+    *node = is_grid(dataset) ? WF_NO_NODE : wf_find_id(dataset, text);
+    return *node != WF_NO_NODE ? WF_OK
+                               : wf_fail(error, WF_INVALID, "expected a point as x,y, found %s",
+                                         wf_quoted(text).text);
+}
+
+const char *wf_point_text(const wf_dataset *dataset, wf_node node, wf_point_buffer *buffer) {
+    wf_position at;
+    if (dataset->coords <= WF_COORDS_CELL ||
+        wf_dataset_positions(dataset, dataset->coords, &node, 1, &at, NULL)) {
+        return wf_node_id(dataset, node, buffer);
+    }
+    (void)snprintf(buffer->text, sizeof buffer->text, "%.30s,%.30s", wf_number_text(at.x).text,
+                   wf_number_text(at.y).text);
+    return buffer->text;
+}

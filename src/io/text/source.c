@@ -1,0 +1,268 @@
+/* Reading a file into memory, and its lines. */
+#include "io/text/source.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#if WF_HAVE_ZLIB
+#include <zlib.h>
+#endif
+
+enum { CHUNK = 1 << 16 };
+
+/* Makes room for more of a stream, whose size nothing tells in advance. */
+static wf_status make_room(wf_source *source, size_t *capacity, wf_error *error) {
+    if (source->size + 1 < *capacity) {
+        return WF_OK;
+    }
+    if (source->size > WF_MAX_STREAM) {
+        return wf_fail(error, WF_TOO_LARGE,
+                       "more than %d MiB, the limit for gzipped or piped input; give a plain file",
+                       WF_MAX_STREAM >> 20);
+    }
+    size_t wanted = 2 * *capacity + CHUNK;
+    wanted = wanted < WF_MAX_STREAM + CHUNK ? wanted : WF_MAX_STREAM + CHUNK;
+    *capacity = 0; /* so that wf_grow takes no more than is wanted */
+    return wf_grow(&source->bytes, capacity, wanted, 1) ? WF_OK : wf_no_memory(error);
+}
+
+static wf_status read_all(wf_source *source, int file, wf_error *error) {
+    struct stat about;
+    if (fstat(file, &about)) {
+        return wf_system_error(error);
+    }
+    source->on_disk = S_ISREG(about.st_mode) && strcmp(source->path, "-") != 0;
+    size_t capacity = S_ISREG(about.st_mode) ? (size_t)about.st_size + 2 : CHUNK;
+    if (capacity - 2 > WF_MAX_FILE) {
+        return wf_fail(error, WF_TOO_LARGE, "larger than %d GiB, the limit for a file",
+                       (int)(WF_MAX_FILE >> 30));
+    }
+    source->bytes = wf_allocate(capacity, 1);
+    wf_status status = source->bytes ? WF_OK : wf_no_memory(error);
+    while (!status) {
+        ssize_t got = read(file, source->bytes + source->size, capacity - 1 - source->size);
+        if (got <= 0) {
+            return got ? wf_system_error(error) : WF_OK;
+        }
+        source->size += (size_t)got;
+        status = make_room(source, &capacity, error);
+    }
+    return status;
+}
+
+#if WF_HAVE_ZLIB
+static wf_status unpack(wf_source *source, wf_error *error) {
+    z_stream stream = {.next_in = (Bytef *)source->bytes, .avail_in = (uInt)source->size};
+    if (source->size > WF_MAX_STREAM) {
+        return wf_fail(error, WF_TOO_LARGE, "too large for gzipped input; unpack it first");
+    }
+    if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) {
+        return wf_no_memory(error);
+    }
+    char *packed = source->bytes;
+    *source = (wf_source){.path = source->path};
+    size_t capacity = 0;
+    wf_status status = WF_OK;
+    for (int result = Z_OK; result != Z_STREAM_END;) {
+        status = make_room(source, &capacity, error);
+        if (status) {
+            break;
+        }
+        stream.next_out = (Bytef *)source->bytes + source->size;
+        stream.avail_out = (uInt)(capacity - 1 - source->size);
+        result = inflate(&stream, Z_NO_FLUSH);
+        source->size = capacity - 1 - stream.avail_out;
+        if (result == Z_STREAM_END && stream.avail_in && *stream.next_in) {
+            result = inflateReset(&stream); /* gzip files may be joined end to end */
+        }
+        if (result != Z_OK && result != Z_STREAM_END) {
+            status = result == Z_MEM_ERROR
+                         ? wf_no_memory(error)
+                         : wf_fail(error, WF_INVALID, "the gzip data is damaged or cut short");
+            break;
+        }
+    }
+    inflateEnd(&stream);
+    free(packed);
+    return status;
+}
+#else
+static wf_status unpack(wf_source *source, wf_error *error) {
+    (void)source;
+    return wf_missing_library("gzipped files", "zlib1g-dev", error);
+}
+#endif
+
+wf_status wf_source_open(wf_source *source, const char *path, wf_error *error) {
+    *source = (wf_source){.path = path};
+    bool piped = !strcmp(path, "-");
+    int file = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return wf_system_error(error);
+    }
+    wf_status status = read_all(source, file, error);
+    if (!piped) {
+        close(file);
+    }
+    if (!status && wf_source_starts_with(source, "\x1f\x8b", 2)) {
+        status = unpack(source, error);
+    }
+    if (status) {
+        return status;
+    }
+    source->bytes[source->size] = '\0';
+    return source->size ? WF_OK : wf_fail(error, WF_INVALID, "the file is empty");
+}
+
+void wf_source_close(wf_source *source) {
+    free(source->bytes);
+    source->bytes = NULL;
+    source->size = 0;
+}
+
+bool wf_source_starts_with(const wf_source *source, const char *magic, size_t length) {
+    return source->size >= length && !memcmp(source->bytes, magic, length);
+}
+
+static size_t length_without_gz(const char *path) {
+    return strlen(path) - (wf_ends_with(path, ".gz") ? 3 : 0);
+}
+
+bool wf_source_is_named(const wf_source *source, const char *ending) {
+    size_t length = length_without_gz(source->path);
+    return length >= strlen(ending) &&
+           wf_starts_with(source->path + length - strlen(ending), ending);
+}
+
+static void unify_line_ends(wf_source *source) {
+    char *end = source->bytes + source->size;
+    char *out = strchrnul(source->bytes, '\r');
+    for (const char *in = out; in < end;) {
+        in += in[1] == '\r' && in[2] == '\n' ? 3 : 1 + (in[1] == '\n');
+        size_t length = (size_t)(strchrnul(in, '\r') - in);
+        *out++ = '\n';
+        memmove(out, in, length);
+        out += length;
+        in += length;
+    }
+    *out = '\0';
+    source->size = (size_t)(out - source->bytes);
+}
+
+wf_status wf_source_as_text(wf_source *source, wf_error *error) {
+    if (source->next) {
+        return WF_OK;
+    }
+    if (strlen(source->bytes) < source->size) {
+        return wf_fail(error, WF_INVALID,
+                       "byte %zu is 0, so this is not UTF-8 text; save a workbook or UTF-16 text "
+                       "as CSV in UTF-8",
+                       strlen(source->bytes) + 1);
+    }
+    unify_line_ends(source);
+    source->next = source->bytes + (wf_source_starts_with(source, "\xef\xbb\xbf", 3) ? 3 : 0);
+    size_t line = 1;
+    for (const char *start = source->next; *start; line++) {
+        const char *end = *start == '\n' ? start : strchrnul(start, '\n');
+        source->filled_lines += end > start;
+        if (end - start > WF_MAX_LINE) {
+            return wf_fail(error, WF_TOO_LARGE, "line %zu: longer than the limit of %d MiB", line,
+                           WF_MAX_LINE >> 20);
+        }
+        if (line > WF_MAX_ROWS) {
+            return wf_fail(error, WF_TOO_LARGE, "more than the limit of %d lines", WF_MAX_ROWS);
+        }
+        start = end + (*end != '\0');
+    }
+    return WF_OK;
+}
+
+char *wf_next_raw_line(wf_source *source) {
+    char *line = source->next;
+    if (!*line) {
+        return NULL;
+    }
+    char *end = strchrnul(line, '\n');
+    source->next = end + (*end != '\0');
+    source->length = (size_t)(end - line);
+    source->line++;
+    *end = '\0';
+    return line;
+}
+
+char *wf_next_line(wf_source *source) {
+    for (char *line; (line = wf_next_raw_line(source));) {
+        if (*wf_skip_blanks(line)) {
+            return line;
+        }
+    }
+    return NULL;
+}
+
+void wf_name_place(const char *kind, size_t number, wf_error *error) {
+    if (error && number) {
+        wf_error cause = *error;
+        wf_explain(error, "%s %zu: %s", kind, number, cause.text);
+    }
+}
+
+void wf_name_line(const wf_source *source, wf_error *error) {
+    wf_name_place(source->features ? "feature" : "line", source->line, error);
+}
+
+wf_status wf_name_file(wf_status status, const char *path, wf_error *error) {
+    if (error && path && wf_failed(status)) {
+        wf_error cause = *error;
+        const char *name = strcmp(path, "-") ? path : "standard input";
+        const char *last = strrchr(name, '/');
+        bool shorten = last && strlen(name) + strlen(cause.text) + 3 > sizeof cause.text;
+        wf_explain(error, "%s%s: %s", shorten ? "..." : "", shorten ? last : name, cause.text);
+    }
+    return status;
+}
+
+wf_status wf_system_error(wf_error *error) {
+    wf_status status = errno == ENOMEM ? WF_NO_MEMORY : WF_IO_ERROR;
+    char buffer[128];
+    return wf_fail(error, status, "%s", strerror_r(errno, buffer, sizeof buffer));
+}
+
+wf_status wf_missing_library(const char *what, const char *package, wf_error *error) {
+    return wf_fail(error, WF_UNSUPPORTED,
+                   "this build has no support for %s; install %s and build Wayfield again", what,
+                   package);
+}
+
+bool wf_is_file(const char *path) {
+    struct stat about;
+    return !stat(path, &about) && S_ISREG(about.st_mode);
+}
+
+char *wf_join(const char *start, size_t length, const char *end) {
+    size_t rest = strlen(end) + 1;
+    char *joined = malloc(length + rest);
+    if (joined) {
+        memcpy(joined, start, length);
+        memcpy(joined + length, end, rest);
+    }
+    return joined;
+}
+
+char *wf_path_beside(const char *path, const char *name) {
+    const char *slash = strrchr(path, '/');
+    if (*name == '/' || (!slash && strcmp(name, "-") != 0)) {
+        return wf_join("", 0, name);
+    }
+    return slash ? wf_join(path, (size_t)(slash - path) + 1, name) : wf_join("./", 2, name);
+}
+
+char *wf_path_with_ending(const char *path, const char *ending) {
+    size_t length = length_without_gz(path);
+    const char *dot = memrchr(path, '.', length);
+    return wf_join(path, dot && !strchr(dot, '/') ? (size_t)(dot - path) : length, ending);
+}
