@@ -11,6 +11,7 @@
 
 #include <stdio.h>
 #include <wayfield/route.h>
+#include <wayfield/site.h>
 
 #define WF_MAX_FILE ((uint64_t)16 << 30) /* bytes in a plain file */
 #define WF_MAX_STREAM (512 << 20)        /* bytes from a pipe, or out of a gzipped file */
@@ -58,9 +59,10 @@ WF_API void wf_dataset_free(wf_dataset *dataset);
 /* The map, which belongs to the dataset and may be edited. */
 WF_API wf_map *wf_dataset_map(const wf_dataset *dataset);
 
-/* Reads another file the way the first was read, and makes the map equal to it as wf_map_assign
- * does. It must have the same size and frame, or the same nodes. A failure changes nothing. */
-WF_API wf_status wf_dataset_reload(wf_dataset *dataset, const char *path, wf_error *error);
+/* Reads another file the way the first was read, as a map to hand to wf_map_assign and then to
+ * free. It must have the same size and frame, or the same nodes. */
+WF_API wf_status wf_dataset_read_update(wf_dataset *dataset, const char *path, wf_map **update,
+                                        wf_error *error);
 
 /* Where a grid lies. With t the transform, the point at column c and row r, counted from the outer
  * corner of the top left cell, is x = t[0] + c t[1] + r t[2], y = t[3] + c t[4] + r t[5]. */
@@ -203,7 +205,7 @@ typedef struct wf_command {
     wf_node a; /* as the edits of <wayfield/map.h> take them; `move` and `goal` have only a */
     wf_node b;
     double cost;
-    const char *file; /* of `map`, for wf_dataset_reload; lasts until the next command is read */
+    const char *file; /* of `map`, for wf_dataset_read_update; lasts until the next command */
     size_t line;
 } wf_command;
 
@@ -262,25 +264,18 @@ WF_API wf_status wf_write_labels(const wf_dataset *dataset, const char *path, co
 WF_API wf_status wf_write_directions(const wf_dataset *dataset, const char *path,
                                      const wf_node *next, wf_error *error);
 
-/* Who goes where. */
-typedef struct wf_assignment {
-    const wf_node *sites;
-    size_t site_count;
-    const wf_places *farms;
-    const uint32_t *farm_sites; /* for each farm an index into `sites`, or UINT32_MAX for none */
-    const double *farm_costs;
-} wf_assignment;
-
 /* Tables give points in the coordinates in force. GeoJSON is in longitude and latitude when the
- * map has a coordinate system, and otherwise in the map's own coordinates. */
+ * map has a coordinate system, and otherwise in the map's own coordinates. Of a siting they
+ * take only `sites` and each farm's `site` and `cost`; `farms` are those that it was made for. */
 
 /* A row or point for each site: its index, place, number of farms, their weight and their total. */
-WF_API wf_status wf_write_sites(const wf_dataset *dataset, const char *path,
-                                const wf_assignment *assignment, wf_error *error);
+WF_API wf_status wf_write_sites(const wf_dataset *dataset, const char *path, const wf_places *farms,
+                                const wf_siting *siting, wf_error *error);
 
 /* A row or point for each farm: its id, place, weight, site, the site's place, and the cost. */
 WF_API wf_status wf_write_assignments(const wf_dataset *dataset, const char *path,
-                                      const wf_assignment *assignment, wf_error *error);
+                                      const wf_places *farms, const wf_siting *siting,
+                                      wf_error *error);
 
 /* A row for each node of each route, or a line for each route, from its `nodes`, `count` and
  * `cost`. Without `ids`, routes are numbered from 1. */

@@ -229,13 +229,17 @@ static wf_status read_successor(wf_dataset *dataset, wf_loading *loading, const 
     return status ? status : make_grid(loading, map.grid);
 }
 
-wf_status wf_dataset_reload(wf_dataset *dataset, const char *path, wf_error *error) {
+wf_status wf_dataset_read_update(wf_dataset *dataset, const char *path, wf_map **update,
+                                 wf_error *error) {
     wf_loading loading = {.error = error};
     wf_status status = wf_dataset_create(&dataset->options, &loading.dataset, error);
     status = status ? status : read_successor(dataset, &loading, path);
     wf_loading_free(&loading);
     status = status ? status : wf_note_inputs_of(dataset, loading.dataset, error);
-    status = status ? status : wf_map_assign(dataset->map, loading.dataset->map, error);
+    *update = status ? NULL : loading.dataset->map;
+    if (!status) {
+        loading.dataset->map = NULL;
+    }
     wf_dataset_free(loading.dataset);
     return wf_name_file(status, path, error);
 }

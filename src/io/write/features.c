@@ -141,19 +141,28 @@ static void put_site(sheet *out, size_t index, wf_node node, catchment served) {
     out->heading = false;
 }
 
-wf_status wf_write_sites(const wf_dataset *dataset, const char *path,
-                         const wf_assignment *assignment, wf_error *error) {
-    catchment *served = wf_allocate_zeroed(assignment->site_count, sizeof *served);
+static wf_status check_farms(const wf_places *farms, const wf_siting *siting, wf_error *error) {
+    return farms->count == siting->farm_count
+               ? WF_OK
+               : wf_fail(error, WF_INVALID, "the siting is for %zu farms, not for these %zu",
+                         siting->farm_count, farms->count);
+}
+
+wf_status wf_write_sites(const wf_dataset *dataset, const char *path, const wf_places *farms,
+                         const wf_siting *siting, wf_error *error) {
+    if (check_farms(farms, siting, error)) {
+        return WF_INVALID;
+    }
+    catchment *served = wf_allocate_zeroed(siting->site_count, sizeof *served);
     if (!served) {
         return wf_no_memory(error);
     }
-    for (size_t i = 0; i < assignment->farms->count; i++) {
-        if (assignment->farm_sites[i] < assignment->site_count) {
-            catchment *site = &served[assignment->farm_sites[i]];
-            double weight = assignment->farms->weights[i];
+    for (size_t i = 0; i < farms->count; i++) {
+        if (siting->farms[i].site < siting->site_count) {
+            catchment *site = &served[siting->farms[i].site];
             site->farms++;
-            site->weight += weight;
-            site->total += weight > 0 ? weight * assignment->farm_costs[i] : 0;
+            site->weight += farms->weights[i];
+            site->total += farms->weights[i] > 0 ? farms->weights[i] * siting->farms[i].cost : 0;
         }
     }
     sheet out;
@@ -161,8 +170,8 @@ wf_status wf_write_sites(const wf_dataset *dataset, const char *path,
     if (!status && out.heading) {
         put_site(&out, 0, WF_NO_NODE, (catchment){0});
     }
-    for (size_t i = 0; !status && i < assignment->site_count; i++) {
-        put_site(&out, i, assignment->sites[i], served[i]);
+    for (size_t i = 0; !status && i < siting->site_count; i++) {
+        put_site(&out, i, siting->sites[i], served[i]);
     }
     free(served);
     return status ? status : close_sheet(&out);
@@ -191,25 +200,25 @@ static void put_farm(sheet *out, farm row) {
     out->heading = false;
 }
 
-wf_status wf_write_assignments(const wf_dataset *dataset, const char *path,
-                               const wf_assignment *assignment, wf_error *error) {
+wf_status wf_write_assignments(const wf_dataset *dataset, const char *path, const wf_places *farms,
+                               const wf_siting *siting, wf_error *error) {
     sheet out;
-    wf_status status = open_sheet(&out, dataset, path, error);
+    wf_status status = check_farms(farms, siting, error);
+    status = status ? status : open_sheet(&out, dataset, path, error);
     if (status) {
         return status;
     }
     if (out.heading) {
         put_farm(&out, (farm){.node = WF_NO_NODE, .site_node = WF_NO_NODE});
     }
-    const wf_places *farms = assignment->farms;
+
     for (size_t i = 0; i < farms->count; i++) {
-        uint32_t site = assignment->farm_sites[i];
-        bool served = site < assignment->site_count;
+        uint32_t site = siting->farms[i].site;
+        bool served = site < siting->site_count;
         wf_short_text number = wf_number_text((double)i + 1);
-        put_farm(&out,
-                 (farm){farms->ids ? farms->ids[i] : number.text, farms->nodes[i],
-                        farms->weights[i], served ? (double)site : NAN,
-                        served ? assignment->sites[site] : WF_NO_NODE, assignment->farm_costs[i]});
+        put_farm(&out, (farm){farms->ids ? farms->ids[i] : number.text, farms->nodes[i],
+                              farms->weights[i], served ? (double)site : NAN,
+                              served ? siting->sites[site] : WF_NO_NODE, siting->farms[i].cost});
     }
     return close_sheet(&out);
 }
