@@ -11,29 +11,43 @@ wf_colour wf_mix(wf_colour a, wf_colour b, double share) {
 }
 
 void wf_paint_pixel(wf_canvas *canvas, int x, int y, wf_colour colour, double share) {
-    if (x < 0 || y < 0 || x >= canvas->width || y >= canvas->height || share <= 0)
+    if (x < 0 || y < 0 || x >= canvas->width || y >= canvas->height || share <= 0) {
         return;
+    }
     uint8_t *pixel = canvas->pixels + 3 * ((size_t)y * canvas->width + x);
-    if (share < 1)
+    if (share < 1) {
         colour = wf_mix((wf_colour)pixel[0] << 16 | pixel[1] << 8 | pixel[2], colour, share);
-    for (int i = 0; i < 3; i++)
+    }
+    for (int i = 0; i < 3; i++) {
         pixel[i] = wf_channel(colour, i);
+    }
 }
 
 void wf_paint_box(wf_canvas *canvas, int x, int y, int width, int height, wf_colour colour) {
-    for (int row = y; row < y + height; row++)
-        for (int column = x; column < x + width; column++)
+    for (int row = y; row < y + height; row++) {
+        for (int column = x; column < x + width; column++) {
             wf_paint_pixel(canvas, column, row, colour, 1);
+        }
+    }
 }
 
 static double within_unit(double value) {
-    return fmax(0, fmin(1, value));
+    double above = value > 0 ? value : 0;
+    return above < 1 ? above : 1;
+}
+
+double wf_distance(wf_xy point, wf_xy from, wf_xy to) {
+    wf_xy line = {to.x - from.x, to.y - from.y};
+    wf_xy off = {point.x - from.x, point.y - from.y};
+    double square = line.x * line.x + line.y * line.y;
+    double along = square > 0 ? within_unit((off.x * line.x + off.y * line.y) / square) : 0;
+    off = (wf_xy){off.x - along * line.x, off.y - along * line.y};
+    return sqrt(off.x * off.x + off.y * off.y);
 }
 
 void wf_paint_stroke(wf_canvas *canvas, wf_xy from, wf_xy to, double width, wf_colour colour) {
     double dx = to.x - from.x;
     double dy = to.y - from.y;
-    double square = dx * dx + dy * dy;
     double reach = width / 2 + 0.5;
     for (int y = (int)(fmin(from.y, to.y) - reach); y < fmax(from.y, to.y) + reach; y++) {
         /* Only the stretch of the line near this row, so that a long one costs its length. */
@@ -41,11 +55,8 @@ void wf_paint_stroke(wf_canvas *canvas, wf_xy from, wf_xy to, double width, wf_c
         double a = dy == 0 ? from.x : from.x + dx * within_unit((down - reach) / dy);
         double b = dy == 0 ? to.x : from.x + dx * within_unit((down + reach) / dy);
         for (int x = (int)(fmin(a, b) - reach); x < fmax(a, b) + reach; x++) {
-            double across = x + 0.5 - from.x;
-            double along = square > 0 ? within_unit((across * dx + down * dy) / square) : 0;
-            double off_x = across - along * dx;
-            double off_y = down - along * dy;
-            wf_paint_pixel(canvas, x, y, colour, reach - sqrt(off_x * off_x + off_y * off_y));
+            double distance = wf_distance((wf_xy){x + 0.5, y + 0.5}, from, to);
+            wf_paint_pixel(canvas, x, y, colour, reach - distance);
         }
     }
 }

@@ -25,6 +25,14 @@ static inline uint8_t wf_channel(wf_colour colour, int channel) {
     return (uint8_t)(colour >> (16 - 8 * channel));
 }
 
+/* The point that lies `share` of the way from a to b. */
+static inline wf_xy wf_between(wf_xy a, wf_xy b, double share) {
+    return (wf_xy){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share};
+}
+
+/* How far a point is from the nearest point of a segment. */
+double wf_distance(wf_xy point, wf_xy from, wf_xy to);
+
 /* The colour that lies `share` of the way from a to b. */
 wf_colour wf_mix(wf_colour a, wf_colour b, double share);
 

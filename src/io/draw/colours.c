@@ -15,8 +15,9 @@ wf_colour wf_ground_colour(double share) {
 
 double wf_cost_share(const wf_picture *picture, double cost) {
     wf_range range = picture->cost;
-    if (cost <= range.low || range.high <= range.low)
+    if (cost <= range.low || range.high <= range.low) {
         return 0;
+    }
     return range.low > 0 ? log(cost / range.low) / log(range.high / range.low) : cost / range.high;
 }
 
@@ -43,7 +44,8 @@ wf_colour wf_layer_colour(const wf_picture *picture, wf_node node, wf_colour bar
     } else if (scene->catchments && scene->catchments[node] != UINT32_MAX) {
         colour = wf_mix(colour, wf_catchment_colour(scene->catchments[node]), strength);
     }
-    if (scene->explored && scene->explored[node])
+    if (scene->explored && scene->explored[node]) {
         colour = wf_mix(colour, WF_EXPLORED, strength);
+    }
     return colour;
 }

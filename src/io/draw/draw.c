@@ -9,29 +9,35 @@ enum { MARGIN = 20, AXIS_MARGIN = 44, TITLE = 15, LEAST_WIDTH = 440, WIDEST_TITL
 
 static wf_status check_nodes(const wf_node *nodes, size_t count, size_t node_count,
                              wf_error *error) {
-    for (size_t i = 0; i < count; i++)
-        if (nodes[i] >= node_count)
+    for (size_t i = 0; i < count; i++) {
+        if (nodes[i] >= node_count) {
             return wf_fail(error, WF_INVALID, "cannot draw node %u: the map has %zu nodes",
                            nodes[i], node_count);
+        }
+    }
     return WF_OK;
 }
 
 static wf_status check_scene(const wf_scene *scene, wf_error *error) {
-    if (!scene->map)
+    if (!scene->map) {
         return wf_fail(error, WF_INVALID, "a scene needs a map");
-    if (scene->size < 0 || scene->size > WF_MAX_PICTURE_SIZE)
+    }
+    if (scene->size < 0 || scene->size > WF_MAX_PICTURE_SIZE) {
         return wf_fail(error, WF_INVALID, "a picture's size is 0 to %d pixels, not %d",
                        WF_MAX_PICTURE_SIZE, scene->size);
+    }
     size_t nodes = wf_map_describe(scene->map).node_count;
     wf_status status = WF_OK;
     for (size_t i = 0; i < scene->line_count && status == WF_OK; i++) {
-        if ((unsigned)scene->lines[i].kind >= WF_LINE_KINDS)
+        if ((unsigned)scene->lines[i].kind >= WF_LINE_KINDS) {
             return wf_fail(error, WF_INVALID, "line %zu is of no known kind", i);
+        }
         status = check_nodes(scene->lines[i].nodes, scene->lines[i].count, nodes, error);
     }
     for (size_t i = 0; i < scene->mark_count && status == WF_OK; i++) {
-        if ((unsigned)scene->marks[i].kind >= WF_MARK_KINDS)
+        if ((unsigned)scene->marks[i].kind >= WF_MARK_KINDS) {
             return wf_fail(error, WF_INVALID, "mark %zu is of no known kind", i);
+        }
         status = check_nodes(&scene->marks[i].node, 1, nodes, error);
     }
     return status;
@@ -45,8 +51,7 @@ static bool has_axes(const wf_picture *picture) {
 static int lay_out(wf_picture *picture) {
     const char *title = picture->scene->title;
     double pen = fmax(1, fmax(picture->width, picture->height) / 1000.0);
-    picture->pen = round(pen * 3) / 3; /* the dots of the font then fall on whole pixels */
-    pen = picture->pen;
+    picture->pen = pen;
     picture->left = (int)(pen * (has_axes(picture) ? AXIS_MARGIN : MARGIN));
     picture->top = (int)(pen * (MARGIN + (title ? 2 * TITLE : 0) + (has_axes(picture) ? 14 : 0)));
 
@@ -62,24 +67,28 @@ static wf_status paint(wf_picture *picture, wf_error *error) {
     int legend_width = lay_out(picture);
     wf_canvas *canvas = &picture->canvas;
     canvas->pixels = wf_allocate((size_t)canvas->width * canvas->height, 3);
-    if (!canvas->pixels)
+    if (!canvas->pixels) {
         return wf_no_memory(error);
+    }
     wf_paint_box(canvas, 0, 0, canvas->width, canvas->height, WF_PAPER);
     wf_paint_box(canvas, picture->left - 1, picture->top - 1, picture->width + 2,
                  picture->height + 2, WF_FAINT_INK);
 
     wf_status status = WF_OK;
-    if (picture->info.kind == WF_GRID)
+    if (picture->info.kind == WF_GRID) {
         status = wf_paint_grid(picture, error);
-    else
+    } else {
         wf_paint_graph(picture);
-    if (has_axes(picture))
+    }
+    if (has_axes(picture)) {
         wf_paint_axes(picture);
+    }
     wf_paint_overlay(picture);
     wf_paint_legend(picture, legend_width);
-    if (picture->scene->title)
+    if (picture->scene->title) {
         wf_paint_text(canvas, (wf_xy){picture->left, (MARGIN + 6) * picture->pen},
                       picture->scene->title, TITLE * picture->pen, WF_INK);
+    }
     return status;
 }
 
@@ -87,20 +96,24 @@ wf_status wf_draw_to_memory(const wf_scene *scene, uint8_t **png, size_t *size, 
     *png = NULL;
     *size = 0;
     wf_status status = check_scene(scene, error);
-    if (status != WF_OK)
+    if (status != WF_OK) {
         return status;
+    }
     wf_picture picture = {.scene = scene,
                           .info = wf_map_describe(scene->map),
                           .heat = {INFINITY, -INFINITY},
                           .cost = {INFINITY, -INFINITY}};
-    for (size_t node = 0; scene->heat && node < picture.info.node_count; node++)
+    for (size_t node = 0; scene->heat && node < picture.info.node_count; node++) {
         wf_widen(&picture.heat, scene->heat[node]);
+    }
     status = picture.info.kind == WF_GRID ? wf_measure_grid(&picture, error)
                                           : wf_measure_graph(&picture, error);
-    if (status == WF_OK)
+    if (status == WF_OK) {
         status = paint(&picture, error);
-    if (status == WF_OK)
+    }
+    if (status == WF_OK) {
         status = wf_encode_png(&picture.canvas, png, size, error);
+    }
     free(picture.canvas.pixels);
     return status;
 }
@@ -110,8 +123,9 @@ wf_status wf_draw_to_file(const wf_scene *scene, const char *path, wf_error *err
     size_t size;
     wf_output *output = NULL;
     wf_status status = wf_draw_to_memory(scene, &png, &size, error);
-    if (status == WF_OK)
+    if (status == WF_OK) {
         status = wf_output_open(NULL, path, &output, error);
+    }
     if (status == WF_OK) {
         (void)fwrite(png, 1, size, wf_output_stream(output)); /* the commit sees a failure */
         status = wf_output_commit(output, error);

@@ -8,8 +8,9 @@ wf_status wf_measure_graph(wf_picture *picture, wf_error *error) {
     const wf_map *map = picture->scene->map;
     const wf_position *positions = wf_graph_positions(map);
     size_t count = picture->info.node_count;
-    if (!positions || count == 0)
+    if (!positions || count == 0) {
         return wf_fail(error, WF_UNSUPPORTED, "a graph without coordinates cannot be drawn");
+    }
 
     wf_range x = {INFINITY, -INFINITY};
     wf_range y = x;
@@ -18,14 +19,16 @@ wf_status wf_measure_graph(wf_picture *picture, wf_error *error) {
         wf_widen(&y, positions[node].y);
         picture->has_closed |= isinf(wf_map_cost(map, node)) != 0;
     }
-    for (size_t i = 0; i < picture->info.edge_count; i++)
+    for (size_t i = 0; i < picture->info.edge_count; i++) {
         picture->has_closed |= isinf(wf_graph_edge(map, i).cost) != 0;
+    }
 
     double squeeze = picture->info.lonlat ? fmax(0.01, cos((y.low + y.high) * M_PI / 360)) : 1;
     wf_xy extent = {(x.high - x.low) * squeeze, y.high - y.low};
     double longer = fmax(extent.x, extent.y);
-    if (longer > WF_MAX_COST * 4)
+    if (longer > WF_MAX_COST * 4) {
         return wf_fail(error, WF_TOO_LARGE, "the coordinates lie too far apart to be drawn");
+    }
     int suitable = count <= 200 ? 640 : 1200;
     int size = picture->scene->size ? picture->scene->size : suitable;
     double inset = 0.04 * size;
@@ -41,12 +44,13 @@ wf_status wf_measure_graph(wf_picture *picture, wf_error *error) {
 static void paint_edges(wf_picture *picture, bool closed, double width) {
     for (size_t i = 0; i < picture->info.edge_count; i++) {
         wf_edge edge = wf_graph_edge(picture->scene->map, i);
-        if ((isinf(edge.cost) != 0) != closed)
+        if ((isinf(edge.cost) != 0) != closed) {
             continue;
+        }
         wf_node ends[] = {edge.from, edge.to};
         wf_xy from = wf_node_pixel(picture, edge.from);
         wf_xy to = wf_node_pixel(picture, edge.to);
-        wf_xy middle = {(from.x + to.x) / 2, (from.y + to.y) / 2};
+        wf_xy middle = wf_between(from, to, 0.5);
         for (int end = 0; end < 2; end++) {
             wf_colour colour = closed ? WF_CLOSED : wf_layer_colour(picture, ends[end], WF_EDGE);
             wf_paint_stroke(&picture->canvas, end ? to : from, middle, width, colour);
@@ -63,15 +67,17 @@ void wf_paint_graph(wf_picture *picture) {
     wf_paint_box(&picture->canvas, picture->left, picture->top, picture->width, picture->height,
                  WF_GROUND);
     paint_edges(picture, false, edge_width);
-    if (picture->has_closed)
+    if (picture->has_closed) {
         paint_edges(picture, true, 5 * pen);
+    }
     for (wf_node node = 0; node < count; node++) {
         wf_xy at = wf_node_pixel(picture, node);
         if (isinf(wf_map_cost(picture->scene->map, node))) {
             wf_paint_stroke(&picture->canvas, at, at, 13 * pen, WF_CLOSED);
         } else if (few || picture->info.kind == WF_POINTS) {
-            if (few)
+            if (few) {
                 wf_paint_stroke(&picture->canvas, at, at, dot_width + 2 * pen, WF_FAINT_INK);
+            }
             wf_paint_stroke(&picture->canvas, at, at, dot_width,
                             wf_layer_colour(picture, node, WF_EDGE));
         }

@@ -10,14 +10,16 @@ enum { LEAST_RULED_CELL = 14 }; /* pixels */
 wf_xy wf_cell_shape(const wf_picture *picture) {
     const wf_grid_options *grid = &picture->info.grid;
     int middle = picture->info.height / 2;
-    if (grid->row_widths)
+    if (grid->row_widths) {
         return (wf_xy){grid->row_widths[middle], grid->row_heights[middle]};
+    }
     return (wf_xy){grid->cell_width, grid->cell_height};
 }
 
 static int suitable_size(double cells) {
-    if (cells <= 12)
+    if (cells <= 12) {
         return 480;
+    }
     return cells <= 40 ? 720 : (int)fmin(1600, fmax(1100, cells));
 }
 
@@ -27,8 +29,9 @@ static bool is_closed(const wf_picture *picture, wf_node node) {
 
 static wf_colour wall_colour(const wf_picture *picture, wf_node node) {
     const wf_map *source = picture->scene->source;
-    if (source && isfinite(wf_map_cost(source, node)))
+    if (source && isfinite(wf_map_cost(source, node))) {
         return WF_CLEARANCE;
+    }
     return is_closed(picture, node) ? WF_CLOSED : WF_WALL;
 }
 
@@ -57,8 +60,9 @@ wf_status wf_measure_grid(wf_picture *picture, wf_error *error) {
     wf_xy shape = {cell.x / fmax(cell.x, cell.y), cell.y / fmax(cell.x, cell.y)};
     double longer = fmax(picture->info.width * shape.x, picture->info.height * shape.y);
     double pixels = (picture->scene->size ? picture->scene->size : suitable_size(longer)) / longer;
-    if (pixels > 1 && cell.x == cell.y)
+    if (pixels > 1 && cell.x == cell.y) {
         pixels = floor(pixels); /* all cells come out the same size */
+    }
     picture->width = (int)fmax(1, round(picture->info.width * shape.x * pixels));
     picture->height = (int)fmax(1, round(picture->info.height * shape.y * pixels));
     picture->scale = (wf_xy){(double)picture->width / picture->info.width,
@@ -75,8 +79,9 @@ typedef struct span {
 static span cells_behind(int pixel, int pixels, int cells) {
     span cover = {(int)((int64_t)pixel * cells / pixels),
                   (int)((int64_t)(pixel + 1) * cells / pixels)};
-    if (cover.end == cover.first)
+    if (cover.end == cover.first) {
         cover.end++;
+    }
     return cover;
 }
 
@@ -102,9 +107,11 @@ static void add_row(const wf_picture *picture, const wf_colour *colours, double 
     for (int x = 0; x < picture->width; x++) {
         span columns = cells_behind(x, picture->width, picture->info.width);
         double share = 1.0 / (columns.end - columns.first);
-        for (int column = columns.first; column < columns.end; column++)
-            for (int i = 0; i < 3; i++)
+        for (int column = columns.first; column < columns.end; column++) {
+            for (int i = 0; i < 3; i++) {
                 sums[3 * x + i] += share * wf_channel(colours[column], i);
+            }
+        }
     }
 }
 
@@ -126,9 +133,10 @@ static wf_status paint_cells(wf_picture *picture, wf_error *error) {
             }
         }
         size_t first = (size_t)(picture->top + y) * picture->canvas.width + picture->left;
-        for (size_t i = 0; i < channels; i++)
+        for (size_t i = 0; i < channels; i++) {
             picture->canvas.pixels[3 * first + i] =
                 (uint8_t)lrint(sums[i] / (rows.end - rows.first));
+        }
     }
     free(costs);
     free(colours);
@@ -151,16 +159,18 @@ static bool is_border(const uint32_t *catchments, wf_node a, wf_node b) {
 static void paint_borders(wf_picture *picture) {
     const uint32_t *catchments = picture->scene->catchments;
     bool ruled = fmin(picture->scale.x, picture->scale.y) >= LEAST_RULED_CELL;
-    if (!ruled && !catchments)
+    if (!ruled && !catchments) {
         return;
+    }
     for (int y = 0; y < picture->height; y++) {
         for (int x = 0; x < picture->width; x++) {
             wf_node here = node_behind(picture, x, y);
             wf_node west = x > 0 ? node_behind(picture, x - 1, y) : here;
             wf_node north = y > 0 ? node_behind(picture, x, y - 1) : here;
             double share = ruled && (here != west || here != north) ? 0.12 : 0;
-            if (is_border(catchments, here, west) || is_border(catchments, here, north))
+            if (is_border(catchments, here, west) || is_border(catchments, here, north)) {
                 share = 0.7;
+            }
             wf_paint_pixel(&picture->canvas, picture->left + x, picture->top + y, WF_INK, share);
         }
     }
@@ -168,7 +178,8 @@ static void paint_borders(wf_picture *picture) {
 
 wf_status wf_paint_grid(wf_picture *picture, wf_error *error) {
     wf_status status = paint_cells(picture, error);
-    if (status == WF_OK)
+    if (status == WF_OK) {
         paint_borders(picture);
+    }
     return status;
 }

@@ -2,7 +2,7 @@
 #include "io/draw/picture.h"
 #include <stdio.h>
 
-enum { TEXT = 12, SMALL_TEXT = 9, ROW = 30, SAMPLE = 26, GAP = 9, BAR = 260 }; /* in pens */
+enum { TEXT = 12, SMALL_TEXT = 10, ROW = 30, SAMPLE = 26, GAP = 9, BAR = 260 }; /* in pens */
 
 /* Entries are set left to right, in as many rows as they need. */
 typedef struct flow {
@@ -14,8 +14,9 @@ typedef struct flow {
 /* Makes room for an entry, and returns the middle of its left edge. */
 static wf_xy take(flow *legend, double width) {
     const wf_picture *picture = legend->picture;
-    if (legend->next.x > picture->left && legend->next.x + width > legend->right)
+    if (legend->next.x > picture->left && legend->next.x + width > legend->right) {
         legend->next = (wf_xy){picture->left, legend->next.y + ROW * picture->pen};
+    }
     wf_xy at = legend->next;
     legend->next.x += width + 2.5 * GAP * picture->pen;
     return at;
@@ -46,11 +47,13 @@ static void mark_entries(flow *legend) {
                                                      "goal", "existing barn", "barn"};
     wf_picture *picture = legend->picture;
     bool shown[WF_MARK_KINDS] = {0};
-    for (size_t i = 0; i < picture->scene->mark_count; i++)
+    for (size_t i = 0; i < picture->scene->mark_count; i++) {
         shown[picture->scene->marks[i].kind] = true;
+    }
     for (int kind = 0; kind < WF_MARK_KINDS; kind++) {
-        if (!shown[kind])
+        if (!shown[kind]) {
             continue;
+        }
         wf_xy at = entry(legend, 16 * picture->pen, words[kind]);
         at.x += 8 * picture->pen;
         wf_paint_mark(picture, kind, at, (kind == WF_MARK_FARM ? 4 : 6) * picture->pen);
@@ -61,11 +64,13 @@ static void line_entries(flow *legend) {
     static const char *const words[WF_LINE_KINDS] = {"earlier route", "trip", "route"};
     wf_picture *picture = legend->picture;
     bool shown[WF_LINE_KINDS] = {0};
-    for (size_t i = 0; i < picture->scene->line_count; i++)
+    for (size_t i = 0; i < picture->scene->line_count; i++) {
         shown[picture->scene->lines[i].kind] |= picture->scene->lines[i].count > 1;
+    }
     for (int kind = WF_LINE_KINDS - 1; kind >= 0; kind--) {
-        if (!shown[kind])
+        if (!shown[kind]) {
             continue;
+        }
         double width = (SAMPLE + 4) * picture->pen;
         wf_xy at = entry(legend, width, words[kind]);
         wf_paint_line_sample(picture, kind, at, (wf_xy){at.x + width, at.y});
@@ -79,18 +84,23 @@ static void area_entries(flow *legend) {
     if (scene->catchments && !scene->heat) {
         double width = 10 * picture->pen;
         wf_xy at = entry(legend, 3 * width, "catchments");
-        for (uint32_t i = 0; i < 3; i++)
+        for (uint32_t i = 0; i < 3; i++) {
             paint_swatch(picture, (wf_xy){at.x + i * width, at.y}, width,
                          wf_mix(WF_GROUND, wf_catchment_colour(i), strength));
+        }
     }
-    if (scene->explored)
+    if (scene->explored) {
         colour_entry(legend, wf_mix(WF_GROUND, WF_EXPLORED, strength), "explored");
-    if (picture->has_closed)
+    }
+    if (picture->has_closed) {
         colour_entry(legend, WF_CLOSED, "closed");
-    if (picture->has_clearance)
+    }
+    if (picture->has_clearance) {
         colour_entry(legend, WF_CLEARANCE, "clearance");
-    if (picture->has_walls)
+    }
+    if (picture->has_walls) {
         colour_entry(legend, WF_WALL, "wall");
+    }
 }
 
 /* Rounds to a few digits, enough to tell apart numbers that are `span` apart. */
@@ -99,15 +109,17 @@ static void format_number(char text[static 32], double value, double span) {
     int whole_digits = size >= 1 && size < 1e9 ? (int)log10(size) + 1 : 0;
     int digits = 3 + (span > 0 && size > span ? (int)fmin(9, log10(size / span)) : 0);
     (void)snprintf(text, 32, "%.*g", digits > whole_digits ? digits : whole_digits, value);
-    for (char *c = text; *c; c++)
+    for (char *c = text; *c; c++) {
         *c = (char)(*c == ',' ? '.' : *c); /* whatever the caller's locale */
+    }
 }
 
 /* The greatest of 1, 2 or 5 times a power of ten that is at most `limit`. */
 static double round_number(double limit) {
     double power = pow(10, floor(log10(limit)));
-    if (limit >= 5 * power)
+    if (limit >= 5 * power) {
         return 5 * power;
+    }
     return limit >= 2 * power ? 2 * power : power;
 }
 
@@ -134,11 +146,13 @@ static void colour_scale(flow *legend, const char *words, wf_colour (*colour)(do
                          const double values[3]) {
     wf_picture *picture = legend->picture;
     int width = (int)(BAR * picture->pen);
-    if (legend->next.x > picture->left)
+    if (legend->next.x > picture->left) {
         legend->next.x = legend->right;
+    }
     wf_xy at = entry(legend, width, words);
-    for (int x = 0; x < width; x++)
+    for (int x = 0; x < width; x++) {
         paint_swatch(picture, (wf_xy){at.x + x, at.y}, 1, colour(x / (width - 1.0)));
+    }
     for (int i = 0; i < 3; i++) {
         char number[32];
         format_number(number, values[i], values[2] - values[0]);
@@ -157,17 +171,19 @@ int wf_paint_legend(wf_picture *picture, int width) {
     mark_entries(&legend);
     line_entries(&legend);
     area_entries(&legend);
-    if (scene->unit && picture->info.kind == WF_GRID)
+    if (scene->unit && picture->info.kind == WF_GRID) {
         scale_bar(&legend);
+    }
 
     wf_range heat = picture->heat;
     wf_range cost = picture->cost;
-    if (heat.low <= heat.high)
+    if (heat.low <= heat.high) {
         colour_scale(&legend, scene->heat_label ? scene->heat_label : "cost", wf_heat_colour,
                      (double[]){heat.low, heat.low / 2 + heat.high / 2, heat.high});
-    else if (cost.low < cost.high)
+    } else if (cost.low < cost.high) {
         colour_scale(&legend, "cell cost", wf_ground_colour,
                      (double[]){cost.low, wf_cost_at(picture, 0.5), cost.high});
+    }
     return (int)(legend.next.y + 0.85 * ROW * picture->pen);
 }
 
@@ -183,9 +199,11 @@ void wf_paint_axes(wf_picture *picture) {
         wf_xy above = {picture->left + (i + 0.5) * picture->scale.x - width / 2,
                        picture->top - gap - height / 2};
         wf_xy beside = {picture->left - gap - width, picture->top + (i + 0.5) * picture->scale.y};
-        if (i < picture->info.width)
+        if (i < picture->info.width) {
             wf_paint_text(&picture->canvas, above, number, height, WF_FAINT_INK);
-        if (i < picture->info.height)
+        }
+        if (i < picture->info.height) {
             wf_paint_text(&picture->canvas, beside, number, height, WF_FAINT_INK);
+        }
     }
 }

@@ -48,32 +48,42 @@ static void paint_segment(wf_picture *picture, brush *tip, wf_xy from, wf_xy to)
         double begin = i * tip->dash - tip->travelled;
         double a = fmax(0, begin) / length;
         double b = fmin(length, begin + tip->dash / 2) / length;
-        if (a < b)
-            wf_paint_stroke(&picture->canvas,
-                            (wf_xy){from.x + (to.x - from.x) * a, from.y + (to.y - from.y) * a},
-                            (wf_xy){from.x + (to.x - from.x) * b, from.y + (to.y - from.y) * b},
+        if (a < b) {
+            wf_paint_stroke(&picture->canvas, wf_between(from, to, a), wf_between(from, to, b),
                             tip->width, tip->colour);
+        }
     }
     tip->travelled = fmod(tip->travelled + length, tip->dash);
 }
 
+/* Whether a joint is too near the last one to see, or lies on the way to the next. */
+static bool is_needless(wf_xy last, wf_xy joint, wf_xy next) {
+    return fabs(joint.x - last.x) + fabs(joint.y - last.y) < 1.5 ||
+           wf_distance(joint, last, next) < 1e-6;
+}
+
 static void paint_line(wf_picture *picture, const wf_line *line, brush tip) {
-    if (line->count == 0)
+    if (line->count == 0) {
         return;
+    }
     wf_xy from = wf_node_pixel(picture, line->nodes[0]);
     for (size_t i = 1; i < line->count; i++) {
         wf_xy to = wf_node_pixel(picture, line->nodes[i]);
-        if (i + 1 < line->count && fabs(to.x - from.x) + fabs(to.y - from.y) < 1.5)
-            continue; /* too short to see */
+        if (i + 1 < line->count &&
+            is_needless(from, to, wf_node_pixel(picture, line->nodes[i + 1]))) {
+            continue;
+        }
         paint_segment(picture, &tip, from, to);
         from = to;
     }
 }
 
 static void paint_lines(wf_picture *picture, wf_line_kind kind, brush tip) {
-    for (size_t i = 0; i < picture->scene->line_count; i++)
-        if (picture->scene->lines[i].kind == kind)
+    for (size_t i = 0; i < picture->scene->line_count; i++) {
+        if (picture->scene->lines[i].kind == kind) {
             paint_line(picture, &picture->scene->lines[i], tip);
+        }
+    }
 }
 
 void wf_paint_line_sample(wf_picture *picture, wf_line_kind kind, wf_xy from, wf_xy to) {
@@ -101,17 +111,19 @@ static const symbol symbols[WF_MARK_KINDS] = {
 void wf_paint_mark(wf_picture *picture, wf_mark_kind kind, wf_xy at, double radius) {
     const symbol *shape = &symbols[kind];
     wf_xy corners[MOST_CORNERS];
-    for (int i = 0; i < shape->corner_count; i++)
+    for (int i = 0; i < shape->corner_count; i++) {
         corners[i] =
             (wf_xy){at.x + shape->corners[i].x * radius, at.y + shape->corners[i].y * radius};
+    }
     double outline = fmax(0.8, fmin(radius / 3, 1.6 * picture->pen));
     const wf_colour coats[] = {WF_PAPER, WF_INK, shape->fill};
     for (int coat = kind == WF_MARK_FARM; coat < 3; coat++) {
         double grow = (2 - coat) * outline;
-        if (shape->corner_count)
+        if (shape->corner_count) {
             wf_paint_polygon(&picture->canvas, corners, shape->corner_count, grow, coats[coat]);
-        else
+        } else {
             wf_paint_stroke(&picture->canvas, at, at, 2 * (radius + grow), coats[coat]);
+        }
     }
 }
 
@@ -132,8 +144,9 @@ static void paint_marks(wf_picture *picture, wf_mark_kind kind) {
     double radius = fmin((farms && !weighed ? 4 : 7) * zoom(picture), room / (farms ? 14 : 9));
     for (size_t i = 0; i < scene->mark_count; i++) {
         const wf_mark *mark = &scene->marks[i];
-        if (mark->kind != kind)
+        if (mark->kind != kind) {
             continue;
+        }
         double share = weighed ? sqrt(fmax(0.1, fmin(1, mark->weight / weights.high))) : 1;
         wf_paint_mark(picture, kind, wf_node_pixel(picture, mark->node),
                       fmax(farms ? 0.2 : 3, radius * share));
@@ -144,10 +157,12 @@ void wf_paint_overlay(wf_picture *picture) {
     double size = zoom(picture);
     for (int kind = 0; kind < WF_LINE_KINDS; kind++) {
         brush tip = brush_for(kind, size);
-        if (kind != WF_LINE_TRIP)
+        if (kind != WF_LINE_TRIP) {
             paint_lines(picture, kind, (brush){tip.width + 2.4 * size, WF_PAPER, 0, 0});
+        }
         paint_lines(picture, kind, tip);
     }
-    for (int kind = 0; kind < WF_MARK_KINDS; kind++)
+    for (int kind = 0; kind < WF_MARK_KINDS; kind++) {
         paint_marks(picture, kind);
+    }
 }
