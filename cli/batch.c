@@ -1,0 +1,196 @@
+/* wayfield batch: many routes on many threads, and the replay of scenarios. */
+#include "print.h"
+#include "route_list.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_NAMED_MISMATCHES = 10 };
+
+typedef struct batch_run {
+    workspace work;
+    wf_queries *queries;
+    double *costs;
+    route_list kept; /* empty unless the routes are to be written or drawn */
+    size_t first;    /* of the queries now running */
+    double setup_seconds;
+    double seconds;
+    atomic_size_t snapped;
+    size_t wrong;
+    size_t without_route;
+} batch_run;
+
+static bool note_route(void *context, size_t index, const wf_route *route) {
+    batch_run *run = context;
+    size_t query = run->first + index;
+    if (route->count > 0 && (route->start != run->queries->starts[query] ||
+                             route->goal != run->queries->goals[query])) {
+        run->snapped++;
+    }
+    if (run->kept.count > 0) {
+        route_list_set(&run->kept, query, route);
+    }
+    return true;
+}
+
+/* Makes the edits that are due, from number `next` on, and returns the number after them. */
+static size_t apply_edits(batch_run *run, size_t next) {
+    const wf_queries *queries = run->queries;
+    for (; next < queries->edit_count && queries->edits[next].before <= run->first; next++) {
+        const wf_scenario_edit *edit = &queries->edits[next];
+        check(wf_grid_write(run->work.source, edit->x, edit->y, &edit->costs, &last_error));
+    }
+    if (run->work.map != run->work.source) {
+        check(wf_grid_follow(run->work.map, &last_error));
+    }
+    return next;
+}
+
+/* The queries between two edits run together. */
+static void answer_queries(batch_run *run, wf_batch *batch) {
+    const wf_queries *queries = run->queries;
+    wf_route_options options = run->work.given->route;
+    if (options.shape != WF_SMOOTH) {
+        options.shape = WF_TURNS;
+    }
+    progress bar;
+    wf_batch_job job = {
+        .on_route = note_route, .context = run, .monitor = progress_begin(&bar, "routes")};
+    bar.total = (double)queries->count;
+    for (size_t edit = 0; run->first < queries->count; run->first += job.count) {
+        edit = apply_edits(run, edit);
+        size_t end = edit < queries->edit_count ? queries->edits[edit].before : queries->count;
+        job.starts = queries->starts + run->first;
+        job.goals = queries->goals + run->first;
+        job.costs = run->costs + run->first;
+        job.count = end - run->first;
+        bar.before = (double)run->first;
+        check(wf_batch_run(batch, &job, &options, &last_error));
+    }
+    progress_end();
+}
+
+static short_text cost_text(double cost) {
+    return isfinite(cost) ? number_text(cost) : (short_text){"no route"};
+}
+
+static void judge(batch_run *run, const char *path) {
+    const wf_queries *queries = run->queries;
+    for (size_t i = 0; i < queries->count; i++) {
+        run->without_route += isinf(run->costs[i]) != 0;
+        if (wf_queries_wrong(queries, i, run->costs[i]) && run->wrong++ < MOST_NAMED_MISMATCHES) {
+            complain("%s: line %zu: from %s to %s the scenario has %s, but the answer is %s", path,
+                     queries->lines[i], point_text(&run->work, queries->starts[i]).text,
+                     point_text(&run->work, queries->goals[i]).text,
+                     cost_text(queries->expected[i]).text, cost_text(run->costs[i]).text);
+        }
+    }
+    if (run->wrong > MOST_NAMED_MISMATCHES) {
+        complain("%s: %zu more do not match", path, run->wrong - MOST_NAMED_MISMATCHES);
+    }
+    if (run->snapped > 0) {
+        complain("snapped: an end moved in %zu of the queries", (size_t)run->snapped);
+    }
+}
+
+static void save(const batch_run *run) {
+    save_routes(&run->work, run->work.given->out, &run->kept, NULL);
+    if (!run->work.given->picture) {
+        return;
+    }
+    size_t count = run->queries->count;
+    drawing sketch = drawing_begin(&run->work, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        add_mark(&sketch, run->queries->starts[i], WF_MARK_START, 0);
+        add_mark(&sketch, run->queries->goals[i], WF_MARK_GOAL, 0);
+    }
+    sketch.scene.lines = run->kept.lines;
+    sketch.scene.line_count = count;
+    save_picture(&sketch, "%zu route%s", count - run->without_route,
+                 plural(count - run->without_route));
+    drawing_free(&sketch);
+}
+
+static json_t *batch_json(const batch_run *run) {
+    json_t *costs = json_array();
+    for (size_t i = 0; i < run->queries->count; i++) {
+        append(costs, number_json(run->costs[i]));
+    }
+    json_t *object = json_object();
+    put(object, "queries", count_json(run->queries->count));
+    put(object, "costs", costs);
+    put(object, "wrong", count_json(run->wrong));
+    put(object, "setup_seconds", number_json(run->setup_seconds));
+    put(object, "seconds", number_json(run->seconds));
+    return object;
+}
+
+/* A scenario knows its costs already, so only a table's are listed. */
+static void print_batch(const batch_run *run) {
+    const workspace *work = &run->work;
+    const wf_queries *queries = run->queries;
+    print_reading(work);
+    for (size_t i = 0; !queries->expected && i < queries->count; i++) {
+        print_line(number_text((double)i + 1).text, "%s to %s: %s",
+                   point_text(work, queries->starts[i]).text,
+                   point_text(work, queries->goals[i]).text, cost_text(run->costs[i]).text);
+    }
+    print_line("queries", "%zu, of which %zu without a route", queries->count, run->without_route);
+    if (queries->expected) {
+        print_line("wrong", "%zu against the scenario's lengths", run->wrong);
+    }
+    print_line("time", "%.3g s, %.1f microseconds a query, after %.3g s of set-up", run->seconds,
+               1e6 * run->seconds / fmax(1, (double)queries->count), run->setup_seconds);
+}
+
+static int run_batch(const settings *given) {
+    double started = now();
+    const char *path = given->files.items[given->files.count - 1];
+    batch_run run = {.work = workspace_load(given)};
+    if (given->files.count == 1 && strcmp(run.work.about.format, "scen") != 0) {
+        misuse(given, "the queries are missing");
+    }
+    check(wf_queries_read(run.work.dataset, path, &run.queries, &last_error));
+    workspace_prepare(&run.work);
+    run.costs = allocate(run.queries->count, sizeof *run.costs);
+    run.kept = route_list_create(given->out || given->picture ? run.queries->count : 0);
+    wf_batch *batch;
+    check(wf_batch_create(run.work.map, given->threads, &batch, &last_error));
+    run.setup_seconds = now() - started;
+
+    started = now();
+    answer_queries(&run, batch);
+    run.seconds = now() - started;
+    wf_batch_free(batch);
+
+    judge(&run, path);
+    save(&run);
+    if (given->json) {
+        print_json(&run.work, batch_json(&run));
+    } else {
+        print_batch(&run);
+    }
+
+    size_t misses = run.queries->expected ? run.wrong : run.without_route;
+    route_list_free(&run.kept);
+    free(run.costs);
+    wf_queries_free(run.queries);
+    workspace_free(&run.work);
+    return misses ? EXIT_FELL_SHORT : EXIT_ANSWERED;
+}
+
+const command batch_command = {
+    .bit = BATCH,
+    .name = "batch",
+    .synopsis = "MAP QUERIES",
+    .summary = "many routes at once, from a table or a benchmark scenario",
+    .details = "Answers every query, on all cores. QUERIES is a table of sx,sy,gx,gy (on a graph,\n"
+               "from,to) or a Moving AI .scen. A version 2 .scen edits the map between queries,\n"
+               "and needs no MAP. The exit status is 1 if a query of a table has no route, or a\n"
+               "cost is not the scenario's.",
+    .example = "examples/farm.txt examples/trips.csv --json",
+    .most_files = 2,
+    .run = run_batch,
+};

@@ -1,0 +1,100 @@
+/* Labelled lines and JSON. */
+#include "print.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+enum { LABEL_WIDTH = 9 };
+
+short_text number_text(double number) {
+    short_text result;
+    double size = fabs(number);
+    if (size >= 1e15 || (size < 0.01 && size > 0)) {
+        snprintf(result.text, sizeof result.text, "%.7g", number);
+    } else {
+        snprintf(result.text, sizeof result.text, "%.*f",
+                 fabs(number - round(number)) < 5e-7 ? 0 : 6, number);
+    }
+    return result;
+}
+
+short_text point_text(const workspace *work, wf_node node) {
+    short_text result;
+    wf_point_buffer buffer;
+    snprintf(result.text, sizeof result.text, "%s", wf_point_text(work->dataset, node, &buffer));
+    return result;
+}
+
+const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+int print_label(const char *label) {
+    return printf("%-*s ", LABEL_WIDTH, label);
+}
+
+void print_line(const char *label, const char *format, ...) {
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    print_label(label);
+    print_safely(stdout, text);
+    putchar('\n');
+}
+
+void print_reading(const workspace *work) {
+    if (work->about.reading) {
+        print_line("map", "%s", work->about.reading);
+    }
+}
+
+void put(json_t *object, const char *key, json_t *value) {
+    if (json_object_set_new(object, key, value) != 0) {
+        die("cannot put '%s' in JSON: it is not UTF-8, or memory ran out", key);
+    }
+}
+
+void append(json_t *array, json_t *value) {
+    if (json_array_append_new(array, value) != 0) {
+        die("cannot make the JSON: an id is not UTF-8, or memory ran out");
+    }
+}
+
+json_t *number_json(double number) {
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+json_t *count_json(uint64_t count) {
+    return json_integer((json_int_t)count);
+}
+
+json_t *point_json(const workspace *work, wf_node node) {
+    wf_point_buffer buffer;
+    if (work->info.kind != WF_GRID) {
+        return json_string(wf_node_id(work->dataset, node, &buffer));
+    }
+    if (work->about.coords == WF_COORDS_CELL) {
+        wf_cell cell = wf_grid_cell(work->map, node);
+        return json_pack("[ii]", cell.x, cell.y);
+    }
+    /* By way of the text, which is rounded to what the cell size warrants. */
+    char *comma;
+    double x = strtod(wf_point_text(work->dataset, node, &buffer), &comma);
+    return json_pack("[oo]", number_json(x), number_json(*comma ? strtod(comma + 1, NULL) : NAN));
+}
+
+void print_json(const workspace *work, json_t *object) {
+    if (work->about.reading) {
+        put(object, "reading", json_string(work->about.reading));
+    }
+    int failed = json_dumpf(object, stdout, JSON_REAL_PRECISION(15));
+    json_decref(object);
+    putchar('\n');
+    flush_results();
+    if (failed) {
+        die("out of memory");
+    }
+}

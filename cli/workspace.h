@@ -1,0 +1,39 @@
+/* What every command starts from: the loaded map, and the checks that precede any work on it. */
+#ifndef CLI_WORKSPACE_H
+#define CLI_WORKSPACE_H
+
+#include "console.h"
+#include "options.h"
+
+typedef struct workspace {
+    const settings *given;
+    wf_dataset *dataset;
+    wf_dataset_info about;
+
+    /* Set by workspace_prepare. */
+    wf_map *source; /* as the file has it: edits go here */
+    wf_map *map;    /* searches go here: `source`, or that inflated for the agent's size */
+    wf_map_info info;
+    wf_places *shown_farms; /* or NULL */
+    wf_places *shown_barns;
+    double seconds; /* spent on inflating */
+} workspace;
+
+/* Loads the map. Read the command's other files next, then prepare. */
+workspace workspace_load(const settings *given);
+
+/* Makes the map to search, and dies now if an output could not be written later. */
+void workspace_prepare(workspace *work);
+
+void workspace_free(workspace *work);
+
+/* Dies unless every output can be written and names neither an input nor another output. */
+void check_outputs(const workspace *work);
+
+/* The nodes that the values of a --from or --to name; release with free. */
+wf_node *parse_points(const workspace *work, const char *option, words points);
+
+/* The unit of lengths and of costs on a world map, as a short word; otherwise NULL. */
+const char *length_unit(const workspace *work);
+
+#endif
