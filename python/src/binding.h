@@ -1,0 +1,172 @@
+/* What the files of the extension module share.
+ *
+ * The module is a flat list of functions over capsules; the classes are in Python. This layer
+ * answers for safety: every size and node is checked here, and every object is used under its lock.
+ * Small arrays arrive as bytes, which no other thread can change once they have been checked. */
+#ifndef WF_PYTHON_BINDING_H
+#define WF_PYTHON_BINDING_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "lock.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <wayfield/io.h>
+#include <wayfield/wayfield.h>
+
+/* ---- Handles: the library's objects, in capsules (handle.c) ---- */
+
+typedef enum handle_kind { MAP, SEARCHER, BATCH, FIELD, REPLANNER } handle_kind;
+
+typedef struct handle {
+    handle_kind kind;
+    union {
+        void *object;
+        wf_map *map;
+        wf_searcher *searcher;
+        wf_batch *batch;
+        wf_field *field;
+        wf_replanner *replanner;
+    };
+    wf_dataset *dataset;   /* of a map */
+    bool loaded;           /* the dataset owns the map */
+    struct handle *parent; /* the map that it works on, or the source of an inflated grid */
+    PyObject *capsule;     /* its own, borrowed */
+    uint64_t followed;     /* of an inflated grid or a field: the parent's version that it shows */
+    wf_map_info info;      /* of the map; read only the parts that edits do not change */
+    pid_t process;
+    rw_lock lock; /* an inflated grid uses its source's */
+} handle;
+
+/* Moves a filled-in handle into a capsule. On failure its objects are freed. */
+PyObject *handle_wrap(handle contents);
+
+/* The handle in a capsule, or NULL with an exception set. */
+handle *handle_of(PyObject *capsule, handle_kind kind);
+
+/* Of an inflated grid or a field, whose parent is locked: whether that has been edited since the
+ * last catch_up. */
+bool is_behind(const handle *follower);
+void catch_up(handle *follower);
+
+/* Converters for the "O&" format. */
+int to_map(PyObject *capsule, handle **map);
+int to_field(PyObject *capsule, handle **field);
+int to_replanner(PyObject *capsule, handle **replanner);
+
+/* ---- Calls: work done without the interpreter lock (call.c) ---- */
+
+typedef struct library_call {
+    PyThreadState *thread;
+    rw_lock *held[2];
+    int held_count;
+    PyObject *progress; /* a callable, None or NULL */
+    double next_check;
+    bool raised; /* Python code raised an exception meanwhile */
+    wf_error error;
+} library_call;
+
+/* Releases the interpreter lock and locks `subject`, which may be NULL. An object other than a map
+ * is locked in `mode` and its map for reading. Whatever it returns, the call must be ended. */
+wf_status call_begin(library_call *call, handle *subject, access_mode mode);
+
+/* The same, to edit one map while reading another. */
+wf_status call_begin_pair(library_call *call, handle *edited, handle *other);
+
+/* Runs signal handlers now and then. False, with the exception kept, if one raised. */
+bool call_goes_on(void *context);
+
+/* A monitor that does the same, and tells `progress`. */
+wf_monitor call_monitor(library_call *call, PyObject *progress);
+
+/* Explains a bad use, and returns WF_INVALID. */
+wf_status call_refuse(library_call *call, const char *reason);
+
+/* Unlocks and takes the interpreter lock back. False, with an exception set, if the call failed. */
+bool call_end(library_call *call, wf_status status);
+
+/* call_end in two steps, to copy a result in between. call_unlock returns `result`. */
+bool call_rejoin(library_call *call, wf_status status);
+PyObject *call_unlock(library_call *call, PyObject *result);
+
+/* call_end for a function that returns None. */
+PyObject *call_end_none(library_call *call, wf_status status);
+
+/* Ends a call that was to make `contents`, and returns its capsule. */
+PyObject *call_end_handle(library_call *call, wf_status status, handle contents);
+
+/* A whole call that only copies something out of the map in a capsule. */
+PyObject *call_copy(PyObject *capsule, PyObject *(*copy)(const handle *map));
+
+extern PyObject *unsupported_error;
+
+/* ---- Values (values.c) ---- */
+
+extern PyObject *numpy_empty;
+
+typedef struct node_list {
+    const wf_node *items;
+    size_t count;
+    wf_node single;
+} node_list;
+
+/* These return false with an exception set. */
+bool read_node(PyObject *number, const handle *subject, wf_node *node);
+
+/* From the arguments (capsule, node). */
+bool read_subject_and_node(PyObject *args, handle_kind kind, handle **subject, wf_node *node);
+
+/* From one number, or from the bytes of many, which must outlive the list. */
+bool read_nodes(PyObject *object, const handle *subject, node_list *nodes);
+
+/* The same, for a list that pairs up with `first`. */
+bool read_pairs(PyObject *object, const handle *subject, const node_list *first, node_list *nodes);
+
+/* Points `*items`, a pointer of any type, at bytes that hold `count` items, or sets it to NULL for
+ * None. */
+bool read_items(PyObject *bytes, size_t count, size_t size, void *items);
+
+/* An array of rows, held until its view is released. */
+bool read_array(PyObject *object, int type, Py_buffer *view, wf_array *array);
+
+/* Converters for the "O&" format. */
+int to_grid_options(PyObject *tuple, wf_grid_options *options);
+int to_route_options(PyObject *tuple, wf_route_options *options);
+
+/* A new NumPy array, with `*data` pointed at its items. A layer has the map's shape. */
+PyObject *new_array(size_t count, const char *dtype, void *data);
+PyObject *new_table(size_t rows, size_t columns, const char *dtype, void *data);
+PyObject *new_layer(const handle *subject, const char *dtype, void *data);
+
+/* Returns the array that a call was to fill, or drops it if the call failed. */
+PyObject *keep_if(bool filled, PyObject *array);
+
+/* A copy as bytes; None for NULL. */
+PyObject *copy_items(const void *items, size_t count, size_t size);
+
+/* (status, cost, nodes as bytes, start, goal, goal index, expanded) */
+PyObject *copy_route(const wf_route *route);
+
+/* A str; None for NULL. */
+PyObject *copy_text(const char *text);
+
+/* A list of what `copy` makes for each index below `count`. */
+PyObject *copy_list(size_t count, PyObject *(*copy)(const void *context, size_t index),
+                    const void *context);
+
+/* The strings of a tuple of `count`, which must outlive them; release the list with PyMem_Free. */
+const char **read_texts(PyObject *tuple, size_t count);
+
+/* ---- Each file's functions ---- */
+
+extern PyMethodDef handle_functions[], map_functions[], edit_functions[], search_functions[],
+    batch_functions[], field_functions[], site_functions[], file_functions[], output_functions[];
+
+/* Python passes every function its module, which none of them needs. */
+#define MODULE PyObject *Py_UNUSED(module)
+#define FUNCTION(name, flags)                                                                      \
+    { #name, (PyCFunction)(void (*)(void))(name), flags, NULL }
+
+#endif

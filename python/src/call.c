@@ -1,0 +1,184 @@
+/* Calls into the library: its locks, Ctrl-C and errors.
+ *
+ * There is no deadlock, because no lock is awaited while the interpreter lock is held, an object is
+ * locked before its map, two maps are locked in the order of their addresses, and a thread that is
+ * already inside a call (in a signal handler, progress function or finalizer) never waits. */
+#include "binding.h"
+
+#include <time.h>
+
+PyObject *unsupported_error;
+
+static _Thread_local int depth;
+
+/* ---- Signals and progress ---- */
+
+/* Taking the interpreter lock can mean a wait of milliseconds, so it is taken seldom. */
+static const double seconds_between_checks = 0.05;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static bool report(void *context, const wf_progress *progress) {
+    library_call *call = context;
+    if (!call->raised && now() >= call->next_check) {
+        PyEval_RestoreThread(call->thread);
+        call->raised = PyErr_CheckSignals() != 0;
+        if (!call->raised && progress && call->progress) {
+            PyObject *result = PyObject_CallFunction(call->progress, "ddd", progress->done,
+                                                     progress->total, progress->gap);
+            call->raised = !result;
+            Py_XDECREF(result);
+        }
+        call->thread = PyEval_SaveThread();
+        call->next_check = now() + seconds_between_checks;
+    }
+    return !call->raised;
+}
+
+bool call_goes_on(void *context) {
+    return report(context, NULL);
+}
+
+wf_monitor call_monitor(library_call *call, PyObject *progress) {
+    call->progress = progress == Py_None ? NULL : progress;
+    if (call->progress) {
+        call->next_check = 0; /* so that even short work is told once */
+    }
+    return (wf_monitor){report, call};
+}
+
+/* ---- Locks ---- */
+
+static rw_lock *lock_of_map(handle *map) {
+    return map->parent ? &map->parent->lock : &map->lock;
+}
+
+static wf_status hold(library_call *call, rw_lock *lock, access_mode mode) {
+    if (!(depth > 1 ? lock_try(lock, mode) : lock_wait(lock, mode, call_goes_on, call))) {
+        return WF_INTERRUPTED;
+    }
+    call->held[call->held_count++] = lock;
+    return WF_OK;
+}
+
+/* Locks a map, and brings it up to date if it is inflated. */
+static wf_status hold_map(library_call *call, handle *map, access_mode mode) {
+    rw_lock *lock = lock_of_map(map);
+    wf_status status = hold(call, lock, mode);
+    if (status != WF_OK || !map->parent || !is_behind(map)) {
+        return status;
+    }
+    if (mode == WRITE) {
+        status = wf_grid_follow(map->map, &call->error);
+        if (status == WF_OK) {
+            catch_up(map);
+        }
+        return status;
+    }
+    lock_release(call->held[--call->held_count]);
+    status = hold_map(call, map, WRITE);
+    if (status == WF_OK) {
+        lock_downgrade(lock);
+    }
+    return status;
+}
+
+wf_status call_begin(library_call *call, handle *subject, access_mode mode) {
+    call->held_count = 0;
+    call->progress = NULL;
+    call->next_check = now() + seconds_between_checks;
+    call->raised = false;
+    call->error.text[0] = '\0';
+    call->thread = PyEval_SaveThread();
+    depth++;
+    if (!subject) {
+        return WF_OK;
+    }
+    if (subject->kind == MAP) {
+        return hold_map(call, subject, mode);
+    }
+    wf_status status = hold(call, &subject->lock, mode);
+    return status == WF_OK ? hold_map(call, subject->parent, READ) : status;
+}
+
+wf_status call_begin_pair(library_call *call, handle *edited, handle *other) {
+    uintptr_t edited_lock = (uintptr_t)lock_of_map(edited);
+    uintptr_t other_lock = (uintptr_t)lock_of_map(other);
+    if (edited_lock == other_lock) {
+        return call_begin(call, other, WRITE);
+    }
+    if (edited_lock < other_lock) {
+        wf_status status = call_begin(call, edited, WRITE);
+        return status == WF_OK ? hold_map(call, other, READ) : status;
+    }
+    wf_status status = call_begin(call, other, READ);
+    return status == WF_OK ? hold_map(call, edited, WRITE) : status;
+}
+
+/* ---- Ending ---- */
+
+wf_status call_refuse(library_call *call, const char *reason) {
+    snprintf(call->error.text, sizeof call->error.text, "%s", reason);
+    return WF_INVALID;
+}
+
+static void raise_error(wf_status status, const wf_error *error) {
+    PyObject *type = status == WF_NO_MEMORY     ? PyExc_MemoryError
+                     : status == WF_IO_ERROR    ? PyExc_OSError
+                     : status == WF_UNSUPPORTED ? unsupported_error
+                                                : PyExc_ValueError;
+    /* Formatting replaces the bytes that a file or a cut left outside UTF-8. */
+    PyErr_Format(type, "%s", error->text);
+}
+
+bool call_rejoin(library_call *call, wf_status status) {
+    PyEval_RestoreThread(call->thread);
+    if (call->raised) {
+        return false;
+    }
+    if (status == WF_INTERRUPTED) {
+        /* Nothing was raised, so it was a nested call that could not wait. */
+        PyErr_SetString(PyExc_RuntimeError, "this map is in use, and a progress function, signal "
+                                            "handler or finalizer cannot wait for it");
+        return false;
+    }
+    if (wf_failed(status)) {
+        raise_error(status, &call->error);
+    }
+    return !wf_failed(status);
+}
+
+PyObject *call_unlock(library_call *call, PyObject *result) {
+    while (call->held_count > 0) {
+        lock_release(call->held[--call->held_count]);
+    }
+    depth--;
+    return result;
+}
+
+bool call_end(library_call *call, wf_status status) {
+    call_unlock(call, NULL);
+    return call_rejoin(call, status);
+}
+
+PyObject *call_end_none(library_call *call, wf_status status) {
+    return call_end(call, status) ? Py_NewRef(Py_None) : NULL;
+}
+
+PyObject *call_end_handle(library_call *call, wf_status status, handle contents) {
+    return call_end(call, status) ? handle_wrap(contents) : NULL;
+}
+
+PyObject *call_copy(PyObject *capsule, PyObject *(*copy)(const handle *map)) {
+    handle *map = handle_of(capsule, MAP);
+    if (!map) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, map, READ);
+    return call_unlock(&call, call_rejoin(&call, status) ? copy(map) : NULL);
+}

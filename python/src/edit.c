@@ -1,0 +1,102 @@
+/* Edits. Each has the map to itself, and waits for the queries that are under way. */
+#include "binding.h"
+
+typedef enum edit_verb { BLOCK, UNBLOCK, SET_COST } edit_verb;
+
+static wf_status apply(wf_map *map, edit_verb verb, wf_node a, wf_node b, double cost,
+                       wf_error *error) {
+    switch (verb) {
+    case BLOCK:
+        return wf_map_block(map, a, b, error);
+    case UNBLOCK:
+        return wf_map_unblock(map, a, b, error);
+    default:
+        return wf_map_set_cost(map, a, b, cost, error);
+    }
+}
+
+static PyObject *edit(MODULE, PyObject *args) {
+    handle *map = NULL;
+    int verb = 0;
+    PyObject *first = NULL;
+    PyObject *second = NULL;
+    double cost = 0;
+    node_list a;
+    node_list b = {0};
+    if (!PyArg_ParseTuple(args, "O&iOOd", to_map, &map, &verb, &first, &second, &cost) ||
+        !read_nodes(first, map, &a) || (second != Py_None && !read_pairs(second, map, &a, &b))) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, map, WRITE);
+    for (size_t i = 0; status == WF_OK && i < a.count; i++) {
+        wf_node other = b.items ? b.items[i] : WF_NO_NODE;
+        status = apply(map->map, verb, a.items[i], other, cost, &call.error);
+    }
+    return call_end_none(&call, status);
+}
+
+static PyObject *grid_write(MODULE, PyObject *args) {
+    handle *grid = NULL;
+    int row = 0;
+    int column = 0;
+    PyObject *object = NULL;
+    int type = 0;
+    wf_array array;
+    Py_buffer view;
+    if (!PyArg_ParseTuple(args, "O&iiOi", to_map, &grid, &row, &column, &object, &type) ||
+        !read_array(object, type, &view, &array)) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, grid, WRITE);
+    if (status == WF_OK) {
+        status = wf_grid_write(grid->map, column, row, &array, &call.error);
+    }
+    PyObject *result = call_end_none(&call, status);
+    PyBuffer_Release(&view);
+    return result;
+}
+
+static PyObject *assign(MODULE, PyObject *args) {
+    handle *map = NULL;
+    handle *other = NULL;
+    if (!PyArg_ParseTuple(args, "O&O&", to_map, &map, to_map, &other)) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin_pair(&call, map, other);
+    if (status == WF_OK && map != other) {
+        status = wf_map_assign(map->map, other->map, &call.error);
+    }
+    return call_end_none(&call, status);
+}
+
+static PyObject *checkpoint(MODULE, PyObject *capsule) {
+    handle *map = handle_of(capsule, MAP);
+    if (!map) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, map, WRITE);
+    if (status == WF_OK) {
+        wf_map_checkpoint(map->map);
+    }
+    return call_end_none(&call, status);
+}
+
+static PyObject *undo(MODULE, PyObject *capsule) {
+    handle *map = handle_of(capsule, MAP);
+    if (!map) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, map, WRITE);
+    return call_end_none(&call, status == WF_OK ? wf_map_undo(map->map, &call.error) : status);
+}
+
+PyMethodDef edit_functions[] = {
+    FUNCTION(edit, METH_VARARGS),   FUNCTION(grid_write, METH_VARARGS),
+    FUNCTION(assign, METH_VARARGS), FUNCTION(checkpoint, METH_O),
+    FUNCTION(undo, METH_O),         {0},
+};

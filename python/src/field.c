@@ -1,0 +1,152 @@
+/* Distance fields. */
+#include "binding.h"
+
+/* Ends a compute or an update, and returns its status. */
+static PyObject *end_computing(library_call *call, wf_status status, handle *subject) {
+    if (status == WF_OK || status == WF_START_BLOCKED) {
+        catch_up(subject);
+    }
+    return call_end(call, status) ? PyLong_FromLong(status) : NULL;
+}
+
+static PyObject *field_compute(MODULE, PyObject *args) {
+    handle *subject = NULL;
+    PyObject *nodes = NULL;
+    PyObject *progress = NULL;
+    node_list sources;
+    wf_field_options options = wf_field_defaults();
+    if (!PyArg_ParseTuple(args, "O&OidO", to_field, &subject, &nodes, &options.direction,
+                          &options.max_cost, &progress) ||
+        !read_nodes(nodes, subject, &sources)) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, subject, WRITE);
+    options.monitor = call_monitor(&call, progress);
+    if (status == WF_OK) {
+        status =
+            wf_field_compute(subject->field, sources.items, sources.count, &options, &call.error);
+    }
+    return end_computing(&call, status, subject);
+}
+
+static PyObject *field_update(MODULE, PyObject *capsule) {
+    handle *subject = handle_of(capsule, FIELD);
+    if (!subject) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, subject, WRITE);
+    if (status == WF_OK) {
+        status = wf_field_update(subject->field, &call.error);
+    }
+    return end_computing(&call, status, subject);
+}
+
+static PyObject *field_summary(MODULE, PyObject *capsule) {
+    handle *subject = handle_of(capsule, FIELD);
+    if (!subject) {
+        return NULL;
+    }
+    library_call call;
+    wf_field_summary summary = {0};
+    wf_status status = call_begin(&call, subject, READ);
+    if (status == WF_OK) {
+        summary = wf_field_summarize(subject->field);
+    }
+    return call_end(&call, status) ? Py_BuildValue("nd", (Py_ssize_t)summary.reached, summary.max)
+                                   : NULL;
+}
+
+enum { DISTANCES, DIRECTIONS, NEAREST };
+
+static PyObject *field_layer(MODULE, PyObject *args) {
+    handle *subject = NULL;
+    int layer = 0;
+    void *data = NULL;
+    if (!PyArg_ParseTuple(args, "O&i", to_field, &subject, &layer)) {
+        return NULL;
+    }
+    /* Nodes and indices are below 2^31, and "none" reads as -1. */
+    PyObject *array = new_layer(subject, layer == DISTANCES ? "f8" : "i4", &data);
+    if (!array) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, subject, READ);
+    if (status == WF_OK && layer == DISTANCES) {
+        wf_field_distances(subject->field, data);
+    } else if (status == WF_OK) {
+        status = (layer == DIRECTIONS ? wf_field_directions : wf_field_nearest)(subject->field,
+                                                                                data, &call.error);
+    }
+    return keep_if(call_end(&call, status), array);
+}
+
+/* Reads the arguments (field, nodes), and makes an array with an item for each node. */
+static PyObject *new_answers(PyObject *args, handle **subject, node_list *nodes, const char *dtype,
+                             void *data) {
+    PyObject *object = NULL;
+    bool parsed = PyArg_ParseTuple(args, "O&O", to_field, subject, &object) &&
+                  read_nodes(object, *subject, nodes);
+    return parsed ? new_array(nodes->count, dtype, data) : NULL;
+}
+
+static PyObject *field_distance(MODULE, PyObject *args) {
+    handle *subject = NULL;
+    node_list nodes;
+    double *distances = NULL;
+    PyObject *array = new_answers(args, &subject, &nodes, "f8", &distances);
+    if (!array) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, subject, READ);
+    for (size_t i = 0; status == WF_OK && i < nodes.count; i++) {
+        distances[i] = wf_field_distance(subject->field, nodes.items[i]);
+    }
+    return keep_if(call_end(&call, status), array);
+}
+
+static PyObject *field_next(MODULE, PyObject *args) {
+    handle *subject = NULL;
+    node_list nodes;
+    wf_node *next = NULL;
+    PyObject *array = new_answers(args, &subject, &nodes, "u4", &next);
+    if (!array) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, subject, READ);
+    /* The library's answer for a field that is behind would read as "unreached". */
+    if (status == WF_OK && is_behind(subject)) {
+        status = call_refuse(&call, "the map has been edited since; update the field first");
+    }
+    for (size_t i = 0; status == WF_OK && i < nodes.count; i++) {
+        next[i] = wf_field_next(subject->field, nodes.items[i]);
+    }
+    return keep_if(call_end(&call, status), array);
+}
+
+static PyObject *field_route(MODULE, PyObject *args) {
+    handle *subject = NULL;
+    wf_node node = 0;
+    int shape = 0;
+    if (!PyArg_ParseTuple(args, "O&Ii", to_field, &subject, &node, &shape)) {
+        return NULL;
+    }
+    library_call call;
+    wf_route route;
+    wf_status status = call_begin(&call, subject, WRITE);
+    if (status == WF_OK) {
+        status = wf_field_route(subject->field, node, shape, &route, &call.error);
+    }
+    return call_unlock(&call, call_rejoin(&call, status) ? copy_route(&route) : NULL);
+}
+
+PyMethodDef field_functions[] = {
+    FUNCTION(field_compute, METH_VARARGS),  FUNCTION(field_update, METH_O),
+    FUNCTION(field_summary, METH_O),        FUNCTION(field_layer, METH_VARARGS),
+    FUNCTION(field_distance, METH_VARARGS), FUNCTION(field_next, METH_VARARGS),
+    FUNCTION(field_route, METH_VARARGS),    {0},
+};

@@ -1,0 +1,194 @@
+/* Nodes, options, arrays and routes, between their Python and C forms. */
+#include "binding.h"
+
+PyObject *numpy_empty;
+
+/* ---- From Python ---- */
+
+static bool check_node(size_t node, const handle *subject) {
+    if (node >= subject->info.node_count) {
+        PyErr_Format(PyExc_ValueError, "node %zu is not on this map of %zu nodes", node,
+                     subject->info.node_count);
+        return false;
+    }
+    return true;
+}
+
+bool read_node(PyObject *number, const handle *subject, wf_node *node) {
+    size_t value = PyLong_AsSize_t(number);
+    *node = (wf_node)value;
+    return !(value == (size_t)-1 && PyErr_Occurred()) && check_node(value, subject);
+}
+
+bool read_subject_and_node(PyObject *args, handle_kind kind, handle **subject, wf_node *node) {
+    PyObject *capsule = NULL;
+    PyObject *number = NULL;
+    if (!PyArg_ParseTuple(args, "OO", &capsule, &number)) {
+        return false;
+    }
+    *subject = handle_of(capsule, kind);
+    return *subject && read_node(number, *subject, node);
+}
+
+bool read_nodes(PyObject *object, const handle *subject, node_list *nodes) {
+    if (!PyBytes_Check(object)) {
+        *nodes = (node_list){.items = &nodes->single, .count = 1};
+        return read_node(object, subject, &nodes->single);
+    }
+    nodes->items = (const wf_node *)PyBytes_AsString(object);
+    nodes->count = (size_t)PyBytes_Size(object) / sizeof(wf_node);
+    for (size_t i = 0; i < nodes->count; i++) {
+        if (!check_node(nodes->items[i], subject)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool read_pairs(PyObject *object, const handle *subject, const node_list *first, node_list *nodes) {
+    if (!read_nodes(object, subject, nodes)) {
+        return false;
+    }
+    if (nodes->count != first->count) {
+        PyErr_Format(PyExc_ValueError, "%zu points cannot be paired with %zu", first->count,
+                     nodes->count);
+        return false;
+    }
+    return true;
+}
+
+bool read_items(PyObject *bytes, size_t count, size_t size, void *items) {
+    char *data = NULL;
+    Py_ssize_t length = 0;
+    if (bytes != Py_None && PyBytes_AsStringAndSize(bytes, &data, &length) != 0) {
+        return false;
+    }
+    if (data && (size_t)length != count * size) {
+        PyErr_Format(PyExc_ValueError, "expected %zu values, not %zu", count,
+                     (size_t)length / size);
+        return false;
+    }
+    memcpy(items, &data, sizeof data);
+    return true;
+}
+
+bool read_array(PyObject *object, int type, Py_buffer *view, wf_array *array) {
+    static const Py_ssize_t sizes[] = {[WF_FLOAT64] = 8, [WF_FLOAT32] = 4, [WF_INT64] = 8,
+                                       [WF_INT32] = 4,   [WF_UINT16] = 2,  [WF_UINT8] = 1};
+    if (PyObject_GetBuffer(object, view, PyBUF_C_CONTIGUOUS) != 0) {
+        return false;
+    }
+    if (view->ndim != 2 || (size_t)type >= sizeof sizes / sizeof *sizes ||
+        view->itemsize != sizes[type] || view->shape[0] > INT_MAX || view->shape[1] > INT_MAX) {
+        PyBuffer_Release(view);
+        PyErr_Format(PyExc_ValueError, "a grid has rows and columns, at most %d of each",
+                     WF_MAX_SIDE);
+        return false;
+    }
+    *array = (wf_array){view->buf, (wf_type)type, (int)view->shape[1], (int)view->shape[0], 0};
+    return true;
+}
+
+const char **read_texts(PyObject *tuple, size_t count) {
+    if (PyTuple_Size(tuple) != (Py_ssize_t)count) {
+        PyErr_Format(PyExc_ValueError, "expected %zu ids", count);
+        return NULL;
+    }
+    const char **texts = PyMem_Calloc(count, sizeof *texts);
+    if (!texts) {
+        PyErr_NoMemory();
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!PyArg_Parse(PyTuple_GetItem(tuple, (Py_ssize_t)i), "s", &texts[i])) {
+            PyMem_Free(texts);
+            return NULL;
+        }
+    }
+    return texts;
+}
+
+int to_grid_options(PyObject *tuple, wf_grid_options *options) {
+    *options = wf_grid_defaults();
+    int allow_zero = 0;
+    int parsed = PyArg_ParseTuple(tuple, "iididdpi", &options->moves, &options->corners,
+                                  &options->diagonal, &options->step, &options->cell_height,
+                                  &options->cell_width, &allow_zero, &options->cpu);
+    options->allow_zero = allow_zero;
+    return parsed;
+}
+
+int to_route_options(PyObject *tuple, wf_route_options *options) {
+    *options = wf_route_defaults();
+    int partial = 0;
+    long long budget = 0;
+    int parsed = PyArg_ParseTuple(tuple, "iipddL", &options->algorithm, &options->shape, &partial,
+                                  &options->snap, &options->max_cost, &budget);
+    options->partial = partial;
+    options->budget = (uint64_t)budget;
+    return parsed;
+}
+
+/* ---- To Python ---- */
+
+static PyObject *expose(PyObject *array, void *data) {
+    Py_buffer view;
+    if (!array || PyObject_GetBuffer(array, &view, PyBUF_WRITABLE) != 0) {
+        Py_XDECREF(array);
+        return NULL;
+    }
+    /* Nothing else knows of the array yet, so its memory stays where it is. */
+    memcpy(data, &view.buf, sizeof view.buf);
+    PyBuffer_Release(&view);
+    return array;
+}
+
+PyObject *new_array(size_t count, const char *dtype, void *data) {
+    return expose(PyObject_CallFunction(numpy_empty, "ns", (Py_ssize_t)count, dtype), data);
+}
+
+PyObject *new_table(size_t rows, size_t columns, const char *dtype, void *data) {
+    return expose(
+        PyObject_CallFunction(numpy_empty, "(nn)s", (Py_ssize_t)rows, (Py_ssize_t)columns, dtype),
+        data);
+}
+
+PyObject *new_layer(const handle *subject, const char *dtype, void *data) {
+    const wf_map_info *info = &subject->info;
+    return info->kind == WF_GRID ? new_table(info->height, info->width, dtype, data)
+                                 : new_array(info->node_count, dtype, data);
+}
+
+PyObject *keep_if(bool filled, PyObject *array) {
+    if (!filled) {
+        Py_CLEAR(array);
+    }
+    return array;
+}
+
+PyObject *copy_items(const void *items, size_t count, size_t size) {
+    return items ? PyBytes_FromStringAndSize(items, (Py_ssize_t)(count * size))
+                 : Py_NewRef(Py_None);
+}
+
+PyObject *copy_route(const wf_route *route) {
+    return Py_BuildValue("idy#IInK", route->status, route->cost,
+                         route->count ? (const char *)route->nodes : "",
+                         (Py_ssize_t)(route->count * sizeof(wf_node)), route->start, route->goal,
+                         (Py_ssize_t)route->goal_index, (unsigned long long)route->expanded);
+}
+
+PyObject *copy_text(const char *text) {
+    return text ? PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "replace")
+                : Py_NewRef(Py_None);
+}
+
+PyObject *copy_list(size_t count, PyObject *(*copy)(const void *context, size_t index),
+                    const void *context) {
+    PyObject *list = PyList_New((Py_ssize_t)count);
+    for (size_t i = 0; list && i < count; i++) {
+        PyObject *item = copy(context, i);
+        list = keep_if(item && PyList_SetItem(list, (Py_ssize_t)i, item) == 0, list);
+    }
+    return list;
+}
