@@ -1,0 +1,51 @@
+"""Exact routes, replanning, distance fields and siting on grids and graphs.
+
+Make a map with `Grid.from_costs`, `Grid.from_walls`, `Graph.from_edges` or `load`, then ask it:
+
+    >>> import numpy as np, wayfield
+    >>> grid = wayfield.Grid.from_walls(np.zeros((10, 10), bool))
+    >>> round(grid.path((2, 2), (7, 8)).cost, 6)
+    8.071068
+"""
+
+from ._core import VERSION as __version__  # noqa: N811
+from ._core import UnsupportedError
+from ._field import Field
+from ._graph import Edges, Graph
+from ._grid import Grid, GridRules
+from ._load import load
+from ._map import Map, RouteOptions
+from ._picture import Picture
+from ._replanner import Estimates, Replanner
+from ._route import Route, Routes
+from ._siting import SiteOptions, Siting, site_matrix
+from ._terrain import Farms, Frame, Queries, Survey
+
+__all__ = [
+    "Edges",
+    "Estimates",
+    "Farms",
+    "Field",
+    "Frame",
+    "Graph",
+    "Grid",
+    "GridRules",
+    "Map",
+    "Picture",
+    "Queries",
+    "Replanner",
+    "Route",
+    "RouteOptions",
+    "Routes",
+    "SiteOptions",
+    "Siting",
+    "Survey",
+    "UnsupportedError",
+    "__version__",
+    "load",
+    "site_matrix",
+]
+
+# Pickles and tracebacks name these by their public place, whichever file holds them.
+for _public in (Edges, Farms, Frame, Graph, Grid, Queries, Route, Routes, Siting, Survey):
+    _public.__module__ = __name__

@@ -1,0 +1,123 @@
+"""Distance fields."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arrays import NO_NODE, Floats, Indices
+from ._picture import SOURCE, Picture, Shown, draw, marks
+from ._route import Route
+from ._words import DIRECTIONS, SHAPES, Direction, Progress, Shape
+
+if TYPE_CHECKING:
+    from ._map import Map
+    from ._terrain import Point, Points
+
+DISTANCES, NEXT_NODES, NEAREST = range(3)
+
+
+class Field(Shown):
+    """The cost between every point of a map and the nearest of some sources; see `Map.field`.
+
+    It describes the map as that was when it was computed or last updated. Whatever also needs the
+    map (next steps, nearest sources, routes) raises ValueError if the map has been edited since.
+
+    Attributes:
+        status: "ok", or "start_blocked" if every source is a wall.
+    """
+
+    def __init__(
+        self,
+        on: Map,
+        sources: int | bytes,
+        direction: Direction,
+        max_cost: float,
+        progress: Progress | None,
+    ) -> None:
+        self._map = on
+        self._sources = sources
+        self._handle = _core.field_create(on._handle)
+        self._note(
+            _core.field_compute(self._handle, sources, DIRECTIONS[direction], max_cost, progress)
+        )
+
+    def _note(self, status: int) -> None:
+        self.status = _core.STATUSES[status]
+        self._layers: dict[int, NDArray[Any]] = {}
+
+    def _layer(self, layer: int) -> NDArray[Any]:
+        layers = self._layers
+        if layer not in layers:
+            layers[layer] = _core.field_layer(self._handle, layer)
+        return layers[layer]
+
+    def update(self) -> None:
+        """Repairs the field after edits. Arrays taken from it earlier stay as they are."""
+        self._note(_core.field_update(self._handle))
+
+    @property
+    def distances(self) -> Floats:
+        """An array over the map of each point's cost; infinity where unreached."""
+        return self._layer(DISTANCES)
+
+    @property
+    def nearest(self) -> NDArray[np.int32]:
+        """An array over the map of each point's nearest source, by index; -1 where unreached."""
+        return self._layer(NEAREST)
+
+    @property
+    def directions(self) -> NDArray[np.int32]:
+        """An array over the map of each point's `next`, as a flat index; -1 where unreached."""
+        return self._layer(NEXT_NODES)
+
+    @property
+    def reached(self) -> int:
+        """How many points the field reaches."""
+        return _core.field_summary(self._handle)[0]
+
+    @property
+    def max(self) -> float:
+        """The greatest cost reached; NaN if nothing is."""
+        return _core.field_summary(self._handle)[1]
+
+    def distance(self, points: Points) -> Floats:
+        """The cost at one point or at each of many, without copying the whole field."""
+        nodes = self._map._nodes(points)
+        return _core.field_distance(self._handle, nodes.tobytes()).reshape(nodes.shape)[()]
+
+    def next(self, points: Points) -> Indices:
+        """For one point or each of many, its neighbour that is one step nearer the source.
+
+        A source stays where it is, and so does a point that is unreached, so that
+        `units = field.next(units)` steers a crowd.
+        """
+        nodes = self._map._nodes(points)
+        steps = _core.field_next(self._handle, nodes.tobytes()).reshape(nodes.shape)
+        return self._map._places(np.where(steps == NO_NODE, nodes, steps))
+
+    def route(self, point: Point, *, shape: Shape = "cells") -> Route:
+        """The route between a point and its nearest source, in the direction of travel."""
+        on = self._map
+        return Route(on, on._width, _core.field_route(self._handle, on._node(point), SHAPES[shape]))
+
+    def picture(self, *, title: str | None = None, size: int = 0) -> Picture:
+        """Draws the field as a heat map."""
+        given = self._sources
+        return draw(
+            self._map._handle,
+            title=title,
+            size=size,
+            marked=[marks(SOURCE, given if isinstance(given, int) else np.frombuffer(given, "u4"))],
+            heat=_core.field_layer(self._handle, DISTANCES).tobytes(),
+        )
+
+    def __repr__(self) -> str:
+        reached, most = _core.field_summary(self._handle)
+        return f"<Field {self.status}, {reached} reached, max {most:.8g}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a field does not pickle; pickle its arrays or its map")

@@ -1,0 +1,234 @@
+"""Graphs and point sets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from math import inf
+from operator import index
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arrays import Floats, Indices, Mask, Nodes, indices, numbers, packed, whole
+from ._map import Map
+from ._pickles import State
+from ._terrain import Points
+
+# wf_edge, and the order of wf_map_kind.
+EDGE = np.dtype([("from", "u4"), ("to", "u4"), ("cost", "f8"), ("one_way", "?")], align=True)
+GRID, GRAPH, POINTS = range(3)
+
+
+class Edges(NamedTuple):
+    """A graph's edges at their present costs, with infinity for those that are blocked."""
+
+    tails: Indices
+    heads: Indices
+    costs: Floats
+    directed: Mask
+
+
+def _create(
+    count: int,
+    edges: Edges | None,
+    positions: ArrayLike | None,
+    lonlat: bool,
+    ids: Iterable[object] | None,
+) -> _core.Handle:
+    table = None
+    if edges is not None:
+        table = np.zeros(len(edges.tails), EDGE)
+        table["from"], table["to"], table["cost"], table["one_way"] = edges
+    return _core.graph_create(
+        count,
+        None if positions is None else packed(positions, "positions", (count, 2), np.float64),
+        lonlat,
+        None if table is None else table.tobytes(),
+        None if ids is None else tuple(map(str, ids)),
+    )
+
+
+def _for_each_edge(values: ArrayLike, what: str, count: int, masked: float) -> NDArray[Any]:
+    array = numbers(values, what, masked)
+    if array.shape not in ((), (count,)):
+        raise ValueError(f"there are {count} edges, but {what} has the shape {array.shape}")
+    return array
+
+
+class Graph(Map):
+    """A map of nodes and edges. A point is a node's index from 0 or, as a str, its id."""
+
+    @classmethod
+    def from_edges(
+        cls,
+        tails: ArrayLike,
+        heads: ArrayLike,
+        costs: ArrayLike = 1.0,
+        *,
+        directed: ArrayLike = False,
+        positions: ArrayLike | None = None,
+        lonlat: bool = False,
+        ids: Iterable[object] | None = None,
+        node_count: int | None = None,
+    ) -> Self:
+        """A graph from arrays with an entry for each edge. Parallel edges and loops are fine.
+
+        Args:
+            tails: The index of the node where each edge starts.
+            heads: The index of the node where it ends.
+            costs: 0 or more. Infinity or masked is a closed edge.
+            directed: Whether edges run one way only: one value for all, or one for each.
+            positions: Each node's (x, y). They speed up searches, whatever their unit.
+            lonlat: Whether positions are longitude and latitude.
+            ids: A name for each node.
+            node_count: By default, that of the positions or ids, or as many as the edges name.
+        """
+        starts, ends = whole(tails, "tails"), whole(heads, "heads")
+        if starts.ndim != 1 or starts.shape != ends.shape:
+            raise ValueError(
+                f"tails of the shape {starts.shape} do not match heads of {ends.shape}"
+            )
+        names = None if ids is None else list(ids)
+        if node_count is None and positions is not None:
+            node_count = len(np.asarray(positions))
+        elif node_count is None and names is not None:
+            node_count = len(names)
+        elif node_count is None:
+            node_count = int(max(starts.max(initial=0), ends.max(initial=0))) + 1
+        edges = Edges(
+            indices(starts, "nodes", node_count).astype(np.int64),
+            indices(ends, "nodes", node_count).astype(np.int64),
+            _for_each_edge(costs, "costs", len(starts), masked=inf),
+            _for_each_edge(directed, "directed", len(starts), masked=True),
+        )
+        return cls._around(_create(node_count, edges, positions, lonlat, names))
+
+    @classmethod
+    def from_sparse(
+        cls,
+        matrix: Any,
+        *,
+        directed: bool = True,
+        positions: ArrayLike | None = None,
+        lonlat: bool = False,
+        ids: Iterable[object] | None = None,
+    ) -> Self:
+        """A graph from a square SciPy sparse matrix, read as `scipy.sparse.csgraph` reads it.
+
+        Each stored entry, even a 0, is an edge from its row to its column. The other arguments are
+        those of `from_edges`.
+        """
+        if not hasattr(matrix, "tocsr"):
+            raise TypeError(f"expected a SciPy sparse matrix, not {type(matrix).__name__}")
+        rows, columns = matrix.shape
+        if rows != columns:
+            raise ValueError(f"the matrix must be square, not of the shape {matrix.shape}")
+        entries = matrix.tocsr().tocoo()  # by way of CSR, which sums repeated entries
+        return cls.from_edges(
+            entries.row,
+            entries.col,
+            entries.data,
+            directed=directed,
+            positions=positions,
+            lonlat=lonlat,
+            ids=ids,
+            node_count=rows,
+        )
+
+    @classmethod
+    def from_points(
+        cls, positions: ArrayLike, *, lonlat: bool = False, ids: Iterable[object] | None = None
+    ) -> Self:
+        """A graph in which a straight line, or a great circle in metres, joins every two points."""
+        return cls._around(_create(len(np.asarray(positions)), None, positions, lonlat, ids))
+
+    @cached_property
+    def ids(self) -> NDArray[np.object_]:
+        """Each node's id as a str, so that `graph.ids[route.cells]` names a route's nodes."""
+        ids = np.array(_core.node_ids(self._handle), object)
+        ids.flags.writeable = False
+        return ids
+
+    @cached_property
+    def _node_of_id(self) -> dict[str, int]:
+        return {name: node for node, name in enumerate(self.ids)}
+
+    @property
+    def positions(self) -> Floats | None:
+        """A copy of each node's (x, y), if there are any."""
+        found = _core.graph_positions(self._handle)
+        return None if found is None else np.frombuffer(found).reshape(-1, 2).copy()
+
+    def edges(self) -> Edges:
+        """A copy of the edges. A point set lists only the pairs that were edited."""
+        return self._edges(own=False)
+
+    def _edges(self, own: bool) -> Edges:
+        table = _core.graph_edges(self._handle, own).view(EDGE)
+        return Edges(
+            table["from"].astype(np.int64),
+            table["to"].astype(np.int64),
+            table["cost"].copy(),
+            table["one_way"].copy(),
+        )
+
+    def _plain_node(self, point: Any) -> int:
+        try:
+            node = index(point)
+        except TypeError:
+            return self._node_of_id.get(point, -1) if isinstance(point, str) else -1
+        return node if 0 <= node < self.shape[0] else -1
+
+    def _listed_nodes(self, points: Points) -> Nodes:
+        given = np.asanyarray(points)
+        if given.dtype.kind not in "OTU":
+            return indices(given, "node indices (an id is a str)", self.shape[0])
+        try:
+            nodes = [self._node_of_id[name] for name in given.ravel().tolist()]
+        except KeyError as missing:
+            raise ValueError(f"no node has the id {missing}") from None
+        return np.array(nodes, np.uint32).reshape(given.shape)
+
+    def _contents(self) -> State:
+        edges, tolls = self._edges(own=True), _core.map_costs(self._handle, True)
+        numbered = all(name == str(node) for node, name in enumerate(self.ids))
+        return {
+            "point_set": _core.outline(self._handle)[0] == POINTS,
+            "edges": tuple(edges),
+            "blocked_edges": np.flatnonzero(edges.costs != self.edges().costs),
+            "tolls": tolls,
+            "blocked": np.flatnonzero(tolls != self.costs()),
+            "positions": self.positions,
+            "lonlat": _core.describe(self._handle)["lonlat"],
+            "ids": None if numbered else self.ids.tolist(),
+        }
+
+    def _restore(self, contents: State) -> None:
+        edges, tolls = Edges(*contents["edges"]), contents["tolls"]
+        stored = None if contents["point_set"] else edges
+        places = contents["positions"], contents["lonlat"], contents["ids"]
+        self._adopt(_create(len(tolls), stored, *places))
+        if contents["point_set"]:
+            for tail, head, cost in zip(edges.tails, edges.heads, edges.costs, strict=True):
+                self.set_cost(tail, head, cost=cost)
+        for node in np.flatnonzero(tolls):
+            self.set_cost(node, cost=tolls[node])
+        closed = contents["blocked_edges"]
+        self.block(edges.tails[closed], edges.heads[closed])
+        self.block(contents["blocked"])
+        # A block covers every edge from one node to another, so among parallel edges it can close
+        # more than was closed. Then the blocks become the map's own walls, to keep routes right.
+        if np.isinf(self.edges().costs).sum() > np.isinf(edges.costs).sum() + len(closed):
+            costs = edges.costs.copy()
+            costs[closed] = inf
+            walled = {"edges": edges._replace(costs=costs), "blocked_edges": closed[:0]}
+            self._restore(contents | walled)
+
+    def __repr__(self) -> str:
+        if _core.outline(self._handle)[0] == POINTS:
+            return f"<Graph of {self.shape[0]} points, all joined>"
+        count = _core.describe(self._handle)["edge_count"]
+        return f"<Graph of {self.shape[0]} nodes and {count} edges>"

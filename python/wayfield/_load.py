@@ -1,0 +1,60 @@
+"""Maps from files."""
+
+import os
+from collections.abc import Mapping
+from math import inf
+from typing import Unpack
+
+from . import _core
+from ._arrays import Path
+from ._graph import GRID, Graph
+from ._grid import Grid, GridRules, grid_rules
+from ._words import COORDS, Coords
+
+_EDGE_RULES = {None: 0, True: 1, False: 2}  # wf_edge_rule
+
+
+def load(
+    path: Path,
+    *,
+    format: str | None = None,  # noqa: A002
+    legend: str | Mapping[str | float, str | float] | None = None,
+    unknown_cost: float = inf,
+    costmap_k: float | None = None,
+    nodes: Path | None = None,
+    directed: bool | None = None,
+    coords: Coords = "auto",
+    **rules: Unpack[GridRules],
+) -> Grid | Graph:
+    """Reads a map in any format that the command line reads. `facts` says how it was understood.
+
+    Args:
+        path: The file, which may be gzipped.
+        format: The format's name, where the file's content and name leave it unclear.
+        legend: Costs for characters, values or colours: "0=wall,T=5" or {0: "wall", "T": 5}.
+        unknown_cost: Of a ROS map's or costmap's unknown cells. By default they are walls.
+        costmap_k: A costmap value v up to 252 costs 1 + k v / 252.
+        nodes: A graph's file of coordinates.
+        directed: How to take the rows of an edge list that do not say which way they run.
+        coords: What points mean in the tables that are read or written for this map.
+        **rules: See `GridRules`.
+
+    Raises:
+        OSError: The file cannot be read.
+        ValueError: It is malformed; the message gives the place and the cause.
+        UnsupportedError: Its library was missing when Wayfield was built.
+    """
+    if isinstance(legend, Mapping):
+        legend = ",".join(f"{key}={value}" for key, value in legend.items())
+    handle = _core.load(
+        os.fsencode(path),
+        format,
+        legend,
+        grid_rules(**rules),
+        unknown_cost,
+        costmap_k,
+        None if nodes is None else os.fsencode(nodes),
+        _EDGE_RULES[directed],
+        COORDS[coords],
+    )
+    return Grid._around(handle) if _core.outline(handle)[0] == GRID else Graph._around(handle)

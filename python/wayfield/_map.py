@@ -1,0 +1,290 @@
+"""The questions that every map answers."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from math import inf
+from typing import TypedDict, TypeVar, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arrays import Floats, packed
+from ._field import Field
+from ._picture import GOAL, START, Picture, Shown, draw, marks
+from ._replanner import Replanner
+from ._route import OUT_OF_BUDGET, Route, Routes, route_lines, route_list
+from ._siting import SiteOptions, Siting, site_on_map
+from ._terrain import Farms, Point, Points, Terrain
+from ._words import (
+    ALGORITHMS,
+    REPLAN_ALGORITHMS,
+    SHAPES,
+    Algorithm,
+    Direction,
+    Progress,
+    ReplanAlgorithm,
+    Shape,
+    positive,
+)
+
+T = TypeVar("T")
+
+
+class RouteOptions(TypedDict, total=False):
+    """The options that every kind of route query takes, as keywords."""
+
+    shape: Shape
+    """Every one of its "cells" (default), only its "turns", or "smooth" segments at any angle."""
+    partial: bool
+    """With no route, end at the reachable point nearest a goal in a straight line."""
+    snap: float
+    """Move a blocked end to a passable point within this length."""
+    max_cost: float
+    """Dearer routes do not count."""
+
+
+def _route_options(
+    algorithm: Algorithm,
+    budget: int | None,
+    /,
+    *,
+    shape: Shape = "cells",
+    partial: bool = False,
+    snap: float = 0.0,
+    max_cost: float = inf,
+) -> _core.RouteOptions:
+    return ALGORITHMS[algorithm], SHAPES[shape], partial, snap, max_cost, positive("budget", budget)
+
+
+class Map(Terrain, Shown):
+    """A `Grid` or a `Graph`.
+
+    Any number of threads may query one map. An edit waits for the queries under way, and later
+    queries wait for the edit.
+    """
+
+    def _adopt(self, handle: _core.Handle) -> None:
+        Terrain._adopt(self, handle)
+        # Searchers keep their memory and tables between queries. A thread takes one out to use it.
+        self._searchers = [_core.searcher_create(handle)]
+        self._batches: dict[tuple[int, int], _core.Handle] = {}
+
+    def path(
+        self,
+        start: Point,
+        goal: Points,
+        *,
+        algorithm: Algorithm = "auto",
+        budget: int | None = None,
+        explored: bool = False,
+        **options: Unpack[RouteOptions],
+    ) -> Route:
+        """Finds a cheapest route. No route is a status, not an exception.
+
+        Args:
+            start: Where to begin.
+            goal: One point, or several, of which the cheapest to reach is chosen.
+            algorithm: Every one gives the same cost.
+            budget: Pause after expanding this many nodes; `Route.resume` goes on.
+            explored: Also fill in `Route.explored`.
+            **options: See `RouteOptions`.
+        """
+        first, goals = self._node(start), self._packed_nodes(goal)
+        settings = _route_options(algorithm, budget, **options)
+        try:
+            searcher = self._searchers.pop()
+        except IndexError:
+            searcher = _core.searcher_create(self._handle)
+        return self._conclude(searcher, _core.find(searcher, first, goals, settings), explored)
+
+    def _conclude(self, searcher: _core.Handle, answer: _core.Answer, explored: bool) -> Route:
+        route = Route(self, self._width, answer)
+        if explored:
+            route.explored = _core.searcher_explored(searcher)
+        if answer[0] == OUT_OF_BUDGET:
+            route._paused = [searcher]
+        else:
+            self._searchers.append(searcher)
+        return route
+
+    def _run_batch(
+        self,
+        run: Callable[[_core.Handle, bytes, bytes, _core.RouteOptions, Progress | None], T],
+        ends: tuple[Points, Points],
+        settings: _core.RouteOptions,
+        threads: int | None,
+        progress: Progress | None,
+    ) -> tuple[T, tuple[int, ...]]:
+        starts, goals = self._nodes(ends[0]), self._nodes(ends[1])
+        if starts.shape != goals.shape:
+            starts, goals = np.broadcast_arrays(starts, goals)
+        count = positive("threads", threads)
+        key = (os.getpid(), count)  # a forked child has none of its parent's threads
+        batch = self._batches.pop(key, None) or _core.batch_create(self._handle, count)
+        result = run(batch, starts.tobytes(), goals.tobytes(), settings, progress)
+        self._batches = {key: batch}
+        return result, starts.shape
+
+    def paths(
+        self,
+        starts: Points,
+        goals: Points,
+        *,
+        algorithm: Algorithm = "auto",
+        threads: int | None = None,
+        progress: Progress | None = None,
+        **options: Unpack[RouteOptions],
+    ) -> Routes:
+        """Finds the route from each start to its goal, as `path` would.
+
+        Args:
+            starts: One for each query, or one for all.
+            goals: Likewise.
+            algorithm: Every one gives the same cost.
+            threads: By default, one for each core.
+            progress: Called now and then with the queries done, their number, and NaN.
+            **options: See `RouteOptions`.
+        """
+        settings = _route_options(algorithm, None, **options)
+        found, _ = self._run_batch(_core.batch_routes, (starts, goals), settings, threads, progress)
+        return Routes([Route(self, self._width, answer) for answer in found])
+
+    def path_costs(
+        self,
+        starts: Points,
+        goals: Points,
+        *,
+        algorithm: Algorithm = "auto",
+        threads: int | None = None,
+        progress: Progress | None = None,
+        **options: Unpack[RouteOptions],
+    ) -> Floats:
+        """As `paths`, but keeps only the costs, with infinity where there is no route.
+
+        Starts and goals broadcast against each other, and the result has their shape.
+        """
+        # Listing every cell of a route that nobody sees would be wasted work.
+        if options.get("shape", "cells") == "cells":
+            options["shape"] = "turns"
+        settings = _route_options(algorithm, None, **options)
+        ends = (starts, goals)
+        costs, shape = self._run_batch(_core.batch_costs, ends, settings, threads, progress)
+        return costs if costs.shape == shape else costs.reshape(shape)
+
+    def field(
+        self,
+        sources: Points,
+        *,
+        direction: Direction = "from",
+        max_cost: float = inf,
+        progress: Progress | None = None,
+    ) -> Field:
+        """Computes the cost between every point and the nearest source.
+
+        Args:
+            sources: One or more. A source on a wall reaches nothing until it is freed.
+            direction: Whether travel runs "from" the sources or "to" them.
+            max_cost: Dearer points count as unreached.
+            progress: Called now and then with the work done, its total, and NaN.
+        """
+        return Field(self, self._packed_nodes(sources), direction, max_cost, progress)
+
+    def replanner(
+        self,
+        start: Point,
+        goal: Point,
+        *,
+        algorithm: ReplanAlgorithm = "auto",
+        margin: float = 0.0,
+        from_goal: bool = False,
+        **options: Unpack[RouteOptions],
+    ) -> Replanner:
+        """Makes a replanner, which follows this map's edits. Its first plan does the first search.
+
+        Args:
+            start: Where to begin.
+            goal: Where to end.
+            algorithm: "auto" keeps, repairs or searches afresh, whichever is least work; "lpa" is
+                Lifelong Planning A*, and D* Lite once the start moves; "fresh" always searches.
+            margin: Keep the present route until another is cheaper by more than this cost.
+            from_goal: With "lpa", be D* Lite from the first plan.
+            **options: See `RouteOptions`.
+        """
+        handle = _core.replanner_create(
+            self._handle,
+            self._node(start),
+            self._node(goal),
+            REPLAN_ALGORITHMS[algorithm],
+            _route_options("auto", None, **options),
+            margin,
+            from_goal,
+        )
+        return Replanner(self, handle)
+
+    def site(
+        self,
+        farms: Farms | Points | None = None,
+        barns: int | None = None,
+        *,
+        weights: ArrayLike | None = None,
+        direction: Direction = "to",
+        allowed: Points | None = None,
+        existing: Farms | Points | None = None,
+        **options: Unpack[SiteOptions],
+    ) -> Siting:
+        """Sites barns by true route cost, with every allowed passable point a candidate.
+
+        Ctrl-C raises KeyboardInterrupt, whose attribute `siting` is the best answer so far, if
+        there is one.
+
+        Args:
+            farms: By default, every passable point.
+            barns: p, the number of new barns. By default 1, or the p of an OR-Library file.
+            weights: One for each farm, or an array over the map if `farms` is None or a mask.
+            direction: Whether farms travel "to" the barn, or it delivers "from" there.
+            allowed: Where new barns may stand, as a mask or as points. By default, anywhere.
+            existing: Barns that stand already.
+            **options: See `SiteOptions`.
+        """
+        count = (self._origin.barns or 1) if barns is None else barns
+        return site_on_map(self, farms, count, weights, direction, allowed, existing, options)
+
+    def picture(
+        self,
+        routes: Route | Iterable[Route] = (),
+        *,
+        heat: ArrayLike | None = None,
+        heat_label: str | None = None,
+        explored: ArrayLike | None = None,
+        title: str | None = None,
+        size: int = 0,
+    ) -> Picture:
+        """Draws the map. A graph needs positions.
+
+        Args:
+            routes: Drawn with their ends marked.
+            heat: An array over the map, drawn in colour with a scale.
+            heat_label: What the scale measures.
+            explored: A mask of where a search has been.
+            title: One line, in ASCII.
+            size: The most pixels along the longer side; by default, what suits the map.
+        """
+        shown = route_list(routes)
+        return draw(
+            self._handle,
+            title=title,
+            size=size,
+            marked=[
+                marks(START, [route._start for route in shown]),
+                marks(GOAL, [route._goal for route in shown]),
+            ],
+            routes=route_lines(shown),
+            heat=None if heat is None else packed(heat, "heat", self.shape, np.float64),
+            heat_label=heat_label,
+            explored=None
+            if explored is None
+            else packed(explored, "explored", self.shape, bool, 0),
+        )

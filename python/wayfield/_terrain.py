@@ -1,0 +1,305 @@
+"""What every map has before any search: its points, its edits and its files."""
+
+from __future__ import annotations
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arrays import NO_NODE, Floats, Indices, Mask, Nodes, Path, numbers, packed, pairs
+from ._pickles import State, check_format, stamped
+from ._route import Route, place, route_lines
+from ._words import COORDS
+
+Point: TypeAlias = ArrayLike
+"""(row, column) on a grid; on a graph, a node's index or, as a str, its id."""
+
+Points: TypeAlias = ArrayLike
+"""One point, a sequence or array of them, or a boolean mask of the map's shape."""
+
+Place: TypeAlias = tuple[int, int] | int
+
+BLOCK, UNBLOCK, SET_COST = range(3)
+
+
+class Frame(NamedTuple):
+    """Where a grid lies in the world."""
+
+    transform: tuple[float, float, float, float, float, float]
+    """In GDAL's order: x = t[0] + column t[1] + row t[2], y = t[3] + column t[4] + row t[5]."""
+    crs: str
+    """The coordinate system as WKT, or ""."""
+    unit: str
+    """Of lengths, or ""."""
+    degrees: bool
+    """Whether x and y are longitude and latitude; lengths are then in metres."""
+    from_bottom: bool
+    """Whether a position between two rows is in the upper one, as in ROS."""
+
+
+class Origin(NamedTuple):
+    """What a map knows from its file."""
+
+    reading: str | None
+    facts: list[tuple[str, str]]
+    frame: tuple[Any, ...] | None
+    barns: int
+
+
+class Survey(NamedTuple):
+    """What a map holds. The costs are those of passable cells or edges."""
+
+    walls: int
+    regions: int
+    cheapest: float
+    dearest: float
+
+
+class Farms(NamedTuple):
+    """Farms from a file, which `Map.site` takes as they are."""
+
+    points: Indices
+    weights: Floats
+    ids: list[str]
+
+
+class Queries(NamedTuple):
+    """Queries from a file. Only a scenario has `expected` costs."""
+
+    starts: Indices
+    goals: Indices
+    expected: Floats | None
+
+
+class Terrain(ABC):
+    """The part of `Map` that involves no search."""
+
+    shape: tuple[int, ...]
+    """(rows, columns) of a grid or (nodes,) of a graph: the shape of every array over the map."""
+
+    _handle: _core.Handle
+    _width: int  # 0 on a graph
+
+    def __init__(self) -> None:
+        raise TypeError("make a map with Grid.from_costs, Graph.from_edges, load or the like")
+
+    @classmethod
+    def _around(cls, handle: _core.Handle) -> Self:
+        made = cls.__new__(cls)
+        made._adopt(handle)
+        return made
+
+    def _adopt(self, handle: _core.Handle) -> None:
+        _, count, height, self._width = _core.outline(handle)
+        self.shape = (height, self._width) if self._width else (count,)
+        self._handle = handle
+
+    # ---- Points ----
+
+    @abstractmethod
+    def _plain_node(self, point: Any) -> int:
+        """The node of one point in plain integers, quickly; -1 for anything else."""
+
+    @abstractmethod
+    def _listed_nodes(self, points: Points) -> Nodes:
+        """The nodes of points, in the shape that they came in."""
+
+    def _nodes(self, points: Points) -> Nodes:
+        given = np.asanyarray(points)
+        if given.dtype != bool:
+            return self._listed_nodes(given)
+        if given.shape != self.shape:
+            raise ValueError(f"a mask must have the shape {self.shape}, not {given.shape}")
+        return np.flatnonzero(np.ma.filled(given, False)).astype(np.uint32)
+
+    def _node(self, point: Point) -> int:
+        node = self._plain_node(point)
+        if node >= 0:
+            return node
+        nodes = self._nodes(point)
+        if nodes.size != 1:
+            raise ValueError(f"expected one point, not {nodes.size}")
+        return int(nodes.item())
+
+    def _packed_nodes(self, points: Points) -> int | bytes:
+        node = self._plain_node(points)
+        return node if node >= 0 else self._nodes(points).tobytes()
+
+    def _places(self, nodes: Nodes) -> Indices:
+        places = _core.cells(nodes.tobytes(), self._width)
+        return places if nodes.ndim == 1 else places.reshape(nodes.shape + places.shape[1:])
+
+    # ---- What the map is ----
+
+    @cached_property
+    def _origin(self) -> Origin:
+        return Origin(*_core.origin(self._handle))
+
+    @property
+    def facts(self) -> dict[str, str]:
+        """How the map's file was understood, for a person to read."""
+        reading = self._origin.reading
+        return dict(self._origin.facts) | ({"reading": reading} if reading else {})
+
+    @property
+    def version(self) -> int:
+        """A number that grows with every edit that changes something."""
+        return _core.describe(self._handle)["version"]
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether every route costs the same in both directions."""
+        return bool(_core.describe(self._handle)["symmetric"])
+
+    def costs(self) -> Floats:
+        """A copy of the cells' present costs, or of the nodes' tolls, with infinity for walls."""
+        return _core.map_costs(self._handle, False)
+
+    def cost(self, point: Point) -> float:
+        """The present cost of one cell, or the toll of one node."""
+        return _core.map_cost(self._handle, self._node(point))
+
+    def survey(self) -> Survey:
+        """Counts walls and connected regions, in time proportional to the map's size."""
+        return Survey(*_core.survey(self._handle))
+
+    def snap(self, point: Point, radius: float) -> Place | None:
+        """The nearest passable point within `radius` in the map's unit, or None."""
+        node = _core.snap(self._handle, self._node(point), radius)
+        return None if node == NO_NODE else place(node, self._width)
+
+    # ---- World coordinates ----
+
+    def _locate(self, positions: ArrayLike, coords: str) -> Indices:
+        array = pairs(numbers(positions, "positions"), "positions").astype(np.float64)
+        nodes = _core.locate(self._handle, COORDS[coords], array.tobytes())
+        return self._places(nodes.reshape(array.shape[:-1]))
+
+    def _positions(self, points: Points, coords: str) -> Floats:
+        nodes = self._nodes(points)
+        found = _core.positions(self._handle, COORDS[coords], nodes.tobytes())
+        return found.reshape((*nodes.shape, 2))
+
+    def locate_world(self, positions: ArrayLike) -> Indices:
+        """The cell under each (x, y) in the map's own system, or a graph's nearest node."""
+        return self._locate(positions, "world")
+
+    def locate_lonlat(self, positions: ArrayLike) -> Indices:
+        """The cell under each (longitude, latitude) in WGS 84, or a graph's nearest node."""
+        return self._locate(positions, "lonlat")
+
+    def to_world(self, points: Points) -> Floats:
+        """The (x, y) of each cell's centre, or of each node, in the map's own system."""
+        return self._positions(points, "world")
+
+    def to_lonlat(self, points: Points) -> Floats:
+        """The (longitude, latitude) in WGS 84 of each cell's centre, or of each node."""
+        return self._positions(points, "lonlat")
+
+    # ---- Edits ----
+
+    def _edit(self, verb: int, a: Points, b: Points | None, cost: float) -> None:
+        other = None if b is None else self._packed_nodes(b)
+        _core.edit(self._handle, verb, self._packed_nodes(a), other, cost)
+
+    def block(self, a: Points, b: Points | None = None) -> None:
+        """Makes points impassable, and remembers their costs.
+
+        `a` alone is any number of cells or nodes. With `b`, each pair is the rectangle between two
+        corners, both included, or on a graph the edges that lead from `a` to `b`.
+        """
+        self._edit(BLOCK, a, b, 0)
+
+    def unblock(self, a: Points, b: Points | None = None) -> None:
+        """Lifts earlier blocks, named as for `block`. The map's own walls stay."""
+        self._edit(UNBLOCK, a, b, 0)
+
+    def set_cost(self, a: Points, b: Points | None = None, *, cost: float) -> None:
+        """Sets the cost of what `block` would name, and lifts any block there.
+
+        Infinity makes a wall. The cost of a graph's node is a toll for entering it.
+        """
+        self._edit(SET_COST, a, b, cost)
+
+    def assign(self, other: Self) -> None:
+        """Makes this map equal to another of the same shape. Only what differs counts as edited."""
+        if not isinstance(other, Terrain):
+            raise TypeError(f"expected a map, not {type(other).__name__}; `write` takes an array")
+        _core.assign(self._handle, other._handle)
+
+    def reload(self, path: Path) -> None:
+        """Reads another file the way this map's file was read, and assigns it."""
+        _core.reload(self._handle, os.fsencode(path))
+
+    def checkpoint(self) -> None:
+        """Ends a batch of edits. Edits are remembered for `undo` from the first call on."""
+        _core.checkpoint(self._handle)
+
+    def undo(self) -> None:
+        """Takes back the latest batch of edits; called again, the one before."""
+        _core.undo(self._handle)
+
+    # ---- Files ----
+
+    def read_farms(self, path: Path) -> Farms:
+        """Reads farms or barns from a table, or from GeoJSON, GeoPackage or shapefile points."""
+        nodes, weights, ids = _core.read_farms(self._handle, os.fsencode(path))
+        if reading := Origin(*_core.origin(self._handle)).reading:  # may now tell of the farms
+            self._origin = self._origin._replace(reading=reading)
+        return Farms(_core.cells(nodes, self._width), np.frombuffer(weights).copy(), ids)
+
+    def read_allowed(self, path: Path) -> Mask:
+        """Reads where barns may stand, from candidate points or a raster that lines up."""
+        mask = _core.read_allowed(self._handle, os.fsencode(path))
+        return np.frombuffer(mask, np.uint8).reshape(self.shape).astype(bool)
+
+    def read_queries(self, path: Path) -> Queries:
+        """Reads a scenario, or a table of sx,sy,gx,gy or of from,to ids."""
+        starts, goals, expected = _core.read_queries(self._handle, os.fsencode(path))
+        return Queries(
+            _core.cells(starts or b"", self._width),
+            _core.cells(goals or b"", self._width),
+            None if expected is None else np.frombuffer(expected).copy(),
+        )
+
+    def write_values(self, path: Path, values: ArrayLike, name: str = "cost") -> None:
+        """Writes a number for each cell or node as .npy, .csv or a GeoTIFF in the map's place."""
+        layer = packed(values, "values", self.shape, np.float64, masked=np.inf)
+        _core.write_layer(self._handle, os.fsencode(path), name, layer, False)
+
+    def write_labels(self, path: Path, labels: ArrayLike, name: str = "label") -> None:
+        """The same for whole numbers, such as `Field.nearest`, in which -1 is none."""
+        layer = packed(labels, "labels", self.shape, np.int32, masked=-1)
+        _core.write_layer(self._handle, os.fsencode(path), name, layer, True)
+
+    def write_routes(
+        self, path: Path, routes: Route | Iterable[Route], ids: Sequence[str] | None = None
+    ) -> None:
+        """Writes routes as .csv or .geojson. Without `ids` they are numbered from 1."""
+        lines = route_lines(routes)
+        names = range(1, len(lines) + 1) if ids is None else ids
+        _core.write_routes(self._handle, os.fsencode(path), lines, tuple(map(str, names)))
+
+    # ---- Pickling ----
+
+    @abstractmethod
+    def _contents(self) -> State:
+        """Plain values and arrays from which `_restore` makes the map again."""
+
+    @abstractmethod
+    def _restore(self, contents: State) -> None: ...
+
+    def __getstate__(self) -> State:
+        contents = _core.without_edits(self._handle, self._contents)
+        return stamped(origin=tuple(self._origin), **contents)
+
+    def __setstate__(self, state: State) -> None:
+        check_format(state)
+        self._origin = Origin(*state["origin"])
+        self._restore(state)
