@@ -1,0 +1,94 @@
+"""Every way of installing the package works in a new environment outside the checkout."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.packaging
+
+ROOT = Path(__file__).parents[2]
+# Optimising again would show nothing that the wheel does not.
+QUICKLY = ["--config-settings", "cmake.build-type=Debug"]
+
+USES_ARRAYS = """
+import importlib.metadata, importlib.resources, sys, wayfield
+assert wayfield.__file__.startswith(sys.prefix)
+assert wayfield.__version__ == importlib.metadata.version("wayfield")
+assert importlib.resources.files("wayfield").joinpath("py.typed").is_file()
+grid = wayfield.Grid.from_costs([[1, 1, 3]])
+assert grid.path((0, 0), (0, 2)).cost == grid.replanner((0, 0), (0, 2)).plan().cost == 3
+assert grid.field((0, 0)).max == grid.site([(0, 0), (0, 2)]).total == 3
+open("land.asc", "w").write("ncols 2 nrows 1 xllcorner 0 yllcorner 0 cellsize 30\\n1 1\\n")
+"""
+USES_FILES = """
+assert wayfield.load("land.asc").path((0, 0), (0, 1)).cost == 30
+assert grid._repr_png_().startswith(b"\\x89PNG")
+"""
+LACKS_FILES = """
+assert grid._repr_png_() is None
+open("room.yaml", "w").write("image: room.pgm\\nresolution: 1\\n")
+for call, package in [
+    (lambda: wayfield.load("land.asc"), "libgdal-dev"),
+    (lambda: wayfield.load("room.yaml"), "libyaml-dev"),
+    (grid.picture, "libpng-dev"),
+]:
+    try:
+        call()
+    except wayfield.UnsupportedError as error:
+        assert package in str(error), error
+    else:
+        sys.exit(f"no error without {package}")
+"""
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    """A repository of the working tree's files, without anything built."""
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    folder = tmp_path / "checkout"
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", "build", ".*_cache"))
+    run("git", "init", cwd=folder)
+    run("git", "add", ".", cwd=folder)
+    run("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Test", cwd=folder)
+    return folder
+
+
+def install_and_run(checkout, arguments, script):
+    place = checkout.parent
+    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=place)
+    python = place / "env/bin/python"
+    run(sys.executable, "-m", "pip", "--python", python, "install", *arguments, cwd=place)
+    shutil.rmtree(checkout)
+    run(python, "-c", USES_ARRAYS + script, cwd=place)
+
+
+def built(checkout, kind):
+    run(sys.executable, "-m", "build", kind, "--outdir", "../dist", cwd=checkout)
+    (package,) = checkout.parent.glob("dist/*")
+    return package
+
+
+def test_the_wheel(checkout):
+    install_and_run(checkout, [built(checkout, "--wheel")], USES_FILES)
+
+
+def test_the_source_package(checkout):
+    install_and_run(checkout, [built(checkout, "--sdist"), *QUICKLY], USES_FILES)
+
+
+def test_a_git_address(checkout):
+    install_and_run(checkout, [f"git+{checkout.as_uri()}", *QUICKLY], USES_FILES)
+
+
+def test_the_checkout_with_only_a_compiler(checkout):
+    without = ["--config-settings", "cmake.define.WAYFIELD_WITHOUT=PNG;ZLIB;YAML;CSV;GDAL"]
+    install_and_run(checkout, [checkout, *QUICKLY, *without], LACKS_FILES)

@@ -1,0 +1,100 @@
+"""Pickles and copies."""
+
+import copy
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from python_reference import random_costs
+
+from wayfield import Graph, Grid
+
+
+def revived(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+@pytest.mark.parametrize("costs", [random_costs(1), np.ones((23, 31)), np.full((23, 31), 0.5)])
+def test_a_pickled_grid_keeps_rules_costs_and_blocks(costs):
+    grid = Grid.from_costs(costs, moves=4, step="enter", cell_size=(2, 3))
+    grid.block((1, 5), (22, 6))
+    twin = revived(grid)
+    assert np.array_equal(twin.field((0, 0)).distances, grid.field((0, 0)).distances)
+    twin.unblock((0, 0), (22, 30))
+    assert np.array_equal(twin.costs(), costs)
+
+
+def test_a_copy_is_apart_from_its_original():
+    grid = Grid.from_costs([[1, 2, 3]])
+    grid.set_cost((0, 1), cost=0)
+    for twin in (copy.copy(grid), copy.deepcopy(grid)):
+        twin.block((0, 0))
+        assert twin.costs().tolist() == [[np.inf, 0, 3]]
+    assert grid.cost((0, 0)) == 1
+
+
+def test_a_pickled_inflated_grid_follows_its_pickled_source():
+    grid = Grid.from_walls(np.zeros((5, 5)))
+    source, wide = revived((grid, grid.inflate(1)))
+    source.block((2, 2))
+    assert wide.survey().walls == 5
+
+
+@pytest.mark.parametrize("point_set", [False, True])
+def test_a_pickled_graph_keeps_its_edits(point_set):
+    places = {"positions": [(0, 0), (3, 4), (6, 0), (3, -9)], "ids": "abcd"}
+    if point_set:
+        graph = Graph.from_points(**places)
+    else:
+        graph = Graph.from_edges([0, 1, 0, 0], [1, 2, 2, 3], [5, 5, 6, 1], **places)
+    graph.block("a", "c")
+    graph.block("d")
+    graph.set_cost("b", cost=0.5)
+    twin = revived(graph)
+    assert twin.path_costs("a", ["c", "d"]).tolist() == [10.5, np.inf]
+    twin.unblock("a", "c")
+    assert twin.path("a", "c").cost == 6
+    assert np.array_equal(twin.positions, places["positions"])
+
+
+def test_a_pickle_closes_no_more_parallel_edges_than_were_closed():
+    graph = Graph.from_edges([0, 0], [1, 1], [1, 2], directed=[False, True])
+    graph.block(1, 0)
+    assert revived(graph).edges().costs.tolist() == graph.edges().costs.tolist() == [np.inf, 2]
+
+
+def test_results_pickle_without_their_map():
+    grid = Grid.from_costs(random_costs(1, (200, 200)))
+    route, siting = grid.path((0, 0), (0, 3)), grid.site([(0, 0), (0, 3)])
+    assert len(pickle.dumps((route, siting))) < 3000
+    assert np.array_equal(revived(route).cells, route.cells)
+    assert revived(siting).total == siting.total
+
+
+def samples():
+    """One of everything that pickles. `format1.pickle` holds them as format 1 wrote them."""
+    grid = Grid.from_costs([[1, 2.5, 1], [1, np.inf, 3]], corners="one", step="enter")
+    grid.block((1, 0))
+    graph = Graph.from_edges([0, 1], [1, 2], [2, 3], directed=[True, False], ids="abc")
+    walls = Grid.from_walls([[0, 0, 0, 1]]).inflate(1)
+    return grid, walls, graph, grid.path((0, 0), (1, 2)), grid.site([(0, 0), (0, 2)], 2)
+
+
+def test_pickles_of_this_format_stay_readable():
+    stored = Path(__file__).with_name("format1.pickle").read_bytes()
+    assert b"wayfield._" not in pickle.dumps(samples())
+    for grid, walls, graph, route, siting in pickle.loads(stored), revived(samples()):
+        assert grid.costs().tolist() == [[1, 2.5, 1], [np.inf, np.inf, 3]]
+        assert grid.path((0, 0), (1, 2)).cost == route.cost == 6.5
+        assert route.cells.tolist() == [[0, 0], [0, 1], [0, 2], [1, 2]]
+        assert walls.survey().walls == 2
+        assert graph.path_costs(["a", "c"], ["c", "a"]).tolist() == [5, np.inf]
+        assert (siting.sites.tolist(), siting.assigned.tolist()) == ([[0, 0], [0, 2]], [0, 1])
+
+
+def test_a_pickle_of_another_format_is_refused():
+    for sample in samples():
+        blank = type(sample).__new__(type(sample))
+        with pytest.raises(ValueError, match="format 2"):
+            blank.__setstate__(sample.__getstate__() | {"format": 2})
