@@ -8,6 +8,8 @@
 
 PYTHON ?= python3
 VENV := build/venv
+CORES := $(shell getconf _NPROCESSORS_ONLN)
+BUILD := cmake --build build $(if $(findstring s,$(firstword -$(MAKEFLAGS))),-- --quiet)
 export WAYFIELD := $(CURDIR)/build/wayfield
 
 BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkg-config libpng-dev zlib1g-dev libyaml-dev \
@@ -22,7 +24,7 @@ C_FILES = $(shell find include src cli python tests examples bench -name '*.[ch]
 all:
 	@tools/require $(BUILD_PACKAGES)
 	cmake --preset release --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
-	cmake --build build
+	$(BUILD)
 
 demo: all
 	examples/demo.sh
@@ -33,8 +35,8 @@ test-setup:
 	cmake --preset test --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
 
 test: test-setup
-	cmake --build build
-	ctest --test-dir build --output-on-failure --parallel $$(getconf _NPROCESSORS_ONLN)
+	$(BUILD)
+	ctest --test-dir build --output-on-failure --parallel $(CORES)
 	PYTHONPATH=$(CURDIR)/build/python $(VENV)/tests/bin/pytest --numprocesses auto
 
 bench: all
@@ -51,7 +53,7 @@ lint: test-setup
 	$(VENV)/tests/bin/mypy
 	shellcheck .ci/run tools/* $(wildcard examples/*.sh tests/*/*.sh)
 	@echo clang-tidy; printf '%s\n' $(filter %.c,$(C_FILES)) | \
-	    xargs -n 1 -P $$(getconf _NPROCESSORS_ONLN) clang-tidy -p build --quiet \
+	    xargs -n 1 -P $(CORES) clang-tidy -p build --quiet \
 	    --extra-arg=-fno-caret-diagnostics --extra-arg=-Qunused-arguments
 
 clean:

@@ -65,6 +65,19 @@ export PKG_CONFIG_PATH=$libraries/pkgconfig
 read -ra flags <<<"$(pkg-config --cflags --libs wayfield)"
 g++ -x c++ "$consumer/route.c" "${flags[@]}" -Wl,-rpath,"$libraries" -o route
 expect 8.071068 ./route
+
+echo "The whole C programs in the README and the manual"
+mkdir manual && ln -s "$root/examples" manual/examples
+awk '/^```/ { block = $0 == "```c" ? "manual/" NR ".c" : ""; next } block { print >block }' \
+    "$root"/*.md "$root"/docs/*.md
+read -ra flags <<<"$(pkg-config --cflags --libs wayfield_io)"
+for source in manual/*.c; do
+    grep -qs '^int main' "$source" || continue
+    gcc -Wall -Wextra -Werror "$source" "${flags[@]}" -Wl,-rpath,"$libraries" -o manual/program
+    (cd manual && ./program)
+done
+
+echo "pkg-config, with only the static libraries"
 rm "$libraries"/libwayfield{,_io}.so
 read -ra flags <<<"$(pkg-config --static --cflags --libs wayfield_io)"
 gcc "$consumer/load.c" "${flags[@]}" -Wl,-rpath,"$libraries" -o load
