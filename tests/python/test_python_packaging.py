@@ -22,16 +22,18 @@ grid = wayfield.Grid.from_costs([[1, 1, 3]])
 assert grid.path((0, 0), (0, 2)).cost == grid.replanner((0, 0), (0, 2)).plan().cost == 3
 assert grid.field((0, 0)).max == grid.site([(0, 0), (0, 2)]).total == 3
 open("land.asc", "w").write("ncols 2 nrows 1 xllcorner 0 yllcorner 0 cellsize 30\\n1 1\\n")
+land = wayfield.load("land.asc")
 """
 USES_FILES = """
-assert wayfield.load("land.asc").path((0, 0), (0, 1)).cost == 30
+land.write_values("land.tif", land.costs())
+assert wayfield.load("land.tif").path((0, 0), (0, 1)).cost == 30
 assert grid._repr_png_().startswith(b"\\x89PNG")
 """
 LACKS_FILES = """
 assert grid._repr_png_() is None
 open("room.yaml", "w").write("image: room.pgm\\nresolution: 1\\n")
 for call, package in [
-    (lambda: wayfield.load("land.asc"), "libgdal-dev"),
+    (lambda: land.write_values("land.tif", land.costs()), "libgdal-dev"),
     (lambda: wayfield.load("room.yaml"), "libyaml-dev"),
     (grid.picture, "libpng-dev"),
 ]:
