@@ -61,22 +61,25 @@ WF_INLINE void wf_radix_push(wf_radix *queue, uint64_t key, uint32_t item) {
     wf_radix_file(queue, index, key);
 }
 
-/* Takes an entry with the least key, if that is at most `limit`. */
-WF_INLINE bool wf_radix_pop(wf_radix *queue, uint64_t limit, wf_radix_entry *taken) {
+/* The least key; UINT64_MAX if the queue is empty. */
+WF_INLINE uint64_t wf_radix_least(wf_radix *queue) {
     if (!queue->filled[0] && !wf_radix_refill(queue)) {
-        return false;
+        return UINT64_MAX;
     }
-    unsigned bucket = (unsigned)__builtin_ctzll(queue->filled[0]);
-    uint32_t index = queue->heads[0][bucket];
-    *taken = queue->entries[index];
-    if (taken->key > limit) {
-        return false;
-    }
-    queue->heads[0][bucket] = taken->next;
-    queue->filled[0] ^= (uint64_t)(taken->next == 0) << bucket;
+    return queue->floor + (uint64_t)__builtin_ctzll(queue->filled[0]);
+}
+
+/* Takes an entry with the key that wf_radix_least gave. Its `next` is 0 if it was the last. */
+WF_INLINE wf_radix_entry wf_radix_pop(wf_radix *queue) {
+    uint64_t filled = queue->filled[0];
+    uint32_t *head = &queue->heads[0][__builtin_ctzll(filled)];
+    uint32_t index = *head;
+    wf_radix_entry taken = queue->entries[index];
+    *head = taken.next;
+    queue->filled[0] = filled & (filled - (taken.next == 0));
     queue->entries[index].next = queue->spare;
     queue->spare = index;
-    return true;
+    return taken;
 }
 
 #endif

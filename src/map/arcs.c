@@ -51,12 +51,14 @@ static void rescale(wf_map *map) {
     graph->estimate_factor = factor;
 }
 
+static double chord_of(const wf_graph *graph, const wf_edge *edge) {
+    const wf_point *points = graph->points;
+    return points ? sqrt(wf_chord_squared(points[edge->from], points[edge->to])) : 0;
+}
+
 /* True if the edge is the cheapest yet for its length. */
 static bool note_rate(wf_graph *graph, const wf_edge *edge) {
-    if (!graph->points) {
-        return false;
-    }
-    double chord = sqrt(wf_chord_squared(graph->points[edge->from], graph->points[edge->to]));
+    double chord = chord_of(graph, edge);
     bool lower = chord > 0 && edge->cost < graph->cost_per_length * chord;
     graph->cost_per_length = lower ? edge->cost / chord : graph->cost_per_length;
     return lower;
@@ -68,16 +70,19 @@ void wf_graph_seal(wf_map *map) {
     graph->cost_per_length = map->kind == WF_POINTS ? 1 : INFINITY;
     double exponents = 0;
     double counted = 0;
+    double chords = 0;
     for (size_t i = 0; i < graph->edge_count; i++) {
         const wf_edge *edge = &graph->edges[i];
         if (edge->from != edge->to && edge->cost < INFINITY) {
             wf_range_include(&graph->range, edge->cost);
             note_rate(graph, edge);
             exponents += edge->cost > 0 ? ilogb(edge->cost) : 0;
+            chords += edge->cost > 0 ? chord_of(graph, edge) / edge->cost : 0;
             counted += edge->cost > 0;
         }
     }
     graph->typical_cost = counted > 0 ? ldexp(1, (int)floor(exponents / counted)) : 0;
+    graph->length_per_cost = counted > 0 ? chords / counted : 0;
     if (map->kind == WF_POINTS) {
         /* Finding the closest pair would be a job of its own; quanta follow the extent instead. */
         double extent = WF_MIN_COST;
@@ -93,7 +98,7 @@ bool wf_graph_admit(wf_map *map, double cost, bool toll) {
     wf_graph *graph = &map->graph;
     bool is_toll = toll && cost > 0 && cost < INFINITY;
     if (is_toll && graph->symmetric && map->kind == WF_GRAPH) {
-        size_t count = graph->sides[0].first[map->node_count];
+        size_t count = graph->sides[0].first[map->node_count] + (size_t)WF_ARC_CHUNK;
         wf_arc *copy = wf_allocate(count, sizeof *copy);
         if (!copy) {
             return false;

@@ -97,7 +97,8 @@ static bool link_side(wf_map *map, bool reverse) {
         graph->most_arcs = arcs > graph->most_arcs ? arcs : graph->most_arcs;
         first[node + 1] += first[node];
     }
-    side->arcs = wf_allocate(first[map->node_count], sizeof *side->arcs);
+    side->arcs =
+        wf_allocate_zeroed((size_t)first[map->node_count] + WF_ARC_CHUNK, sizeof *side->arcs);
     for (size_t i = graph->edge_count; side->arcs && i-- > 0;) {
         const wf_edge *edge = &graph->edges[i];
         if (!reverse || !edge->one_way) {

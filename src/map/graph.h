@@ -15,6 +15,9 @@ typedef struct wf_arc {
     uint32_t edge;
 } wf_arc;
 
+/* This many arcs can be read past the last. */
+enum { WF_ARC_CHUNK = 4 };
+
 /* Arcs in the order of the node that they leave: those of node v start at first[v]. */
 typedef struct wf_adjacency {
     uint32_t *first;
@@ -42,6 +45,7 @@ typedef struct wf_graph {
     bool lonlat;
     wf_cost_range range;
     double typical_cost;    /* of an edge */
+    double length_per_cost; /* of an edge, on average */
     double cost_per_length; /* no edge costs less than this times its straight line */
     double estimate_factor; /* the same in quanta, with room for rounding */
 } wf_graph;

@@ -22,6 +22,7 @@ void wf_searcher_free(wf_searcher *searcher) {
     if (searcher) {
         wf_flood_release(&searcher->flood);
         wf_jump_release(&searcher->jump);
+        wf_meeting_release(&searcher->meeting);
         wf_reach_release(&searcher->reach);
         free(searcher->asked_goals);
         free(searcher->goals);
@@ -45,7 +46,7 @@ static wf_stage first_stage(const wf_searcher *searcher) {
         return searcher->options.algorithm == WF_JUMP ? WF_STAGE_JUMP : WF_STAGE_FLOOD;
     }
     if (searcher->goal_count > MOST_JUMP_GOALS || wf_jump_objection(map)) {
-        return WF_STAGE_FLOOD;
+        return wf_meeting_suits(map) ? WF_STAGE_MEET : WF_STAGE_FLOOD;
     }
     /* Jump search looks far in every direction before its first step, unless the way is clear. */
     wf_cell start = wf_cell_of(&map->grid, searcher->start);
@@ -70,6 +71,11 @@ static bool begin_stage(wf_searcher *searcher, wf_stage stage) {
         .goals = searcher->goals,
         .goal_count = partial ? 0 : searcher->goal_count,
     };
+    if (stage == WF_STAGE_MEET) {
+        searcher->searched = wf_meeting_begin(&searcher->meeting, map, searcher->start, plan.goals,
+                                              plan.goal_count, plan.bound);
+        return searcher->searched;
+    }
     if (searcher->options.algorithm != WF_DIJKSTRA) {
         plan.target = wf_target_around(map, plan.goals, plan.goal_count);
     }
@@ -81,7 +87,7 @@ static bool begin_stage(wf_searcher *searcher, wf_stage stage) {
 static wf_status run_stage(wf_searcher *searcher) {
     wf_work *work = &searcher->work;
     if (searcher->stage == WF_STAGE_NEARBY) {
-        wf_work brief = {work->expanded, work->limit < NEARBY_WORK ? work->limit : NEARBY_WORK};
+        wf_work brief = wf_work_until(work, NEARBY_WORK);
         wf_status status = wf_flood_run(&searcher->flood, &brief);
         work->expanded = brief.expanded;
         if (status != WF_OUT_OF_BUDGET || work->expanded < NEARBY_WORK) {
@@ -91,8 +97,14 @@ static wf_status run_stage(wf_searcher *searcher) {
             return WF_NO_MEMORY;
         }
     }
-    return searcher->stage == WF_STAGE_JUMP ? wf_jump_run(&searcher->jump, searcher->map, work)
-                                            : wf_flood_run(&searcher->flood, work);
+    switch (searcher->stage) {
+    case WF_STAGE_JUMP:
+        return wf_jump_run(&searcher->jump, searcher->map, work);
+    case WF_STAGE_MEET:
+        return wf_meeting_run(&searcher->meeting, work);
+    default:
+        return wf_flood_run(&searcher->flood, work);
+    }
 }
 
 typedef struct approach {
@@ -125,41 +137,48 @@ static void name_goal(const wf_searcher *searcher, wf_node goal, wf_route *route
     }
 }
 
-/* Writes the trail of a stage that has run to its end. */
+/* Writes the trail, from its end back, of a stage that has run. */
+static wf_status trace_back(wf_searcher *searcher, wf_route *route) {
+    wf_trail *trail = &searcher->trail;
+    wf_node end = searcher->flood.best;
+    if (searcher->stage == WF_STAGE_JUMP) {
+        return wf_jump_trace(&searcher->jump, searcher->map, trail);
+    }
+    if (searcher->stage == WF_STAGE_MEET) {
+        return wf_meeting_trace(&searcher->meeting, trail);
+    }
+    if (searcher->stage == WF_STAGE_PARTIAL) {
+        approach nearest = {searcher, WF_NO_NODE, INFINITY, INFINITY, 0};
+        wf_flood_each(&searcher->flood, consider_approach, &nearest);
+        end = nearest.node;
+        route->goal_index = nearest.goal_index;
+        route->goal = searcher->asked_goals[nearest.goal_index];
+    }
+    return end == WF_NO_NODE ? WF_NO_PATH : wf_flood_trace(&searcher->flood, end, trail);
+}
+
 static wf_status trace_stage(wf_searcher *searcher, wf_route *route) {
     const wf_map *map = searcher->map;
     wf_trail *trail = &searcher->trail;
-    bool jumped = searcher->stage == WF_STAGE_JUMP;
-    wf_node end = jumped ? searcher->jump.best : searcher->flood.best;
-    approach nearest = {searcher, WF_NO_NODE, INFINITY, INFINITY, 0};
-    if (searcher->stage == WF_STAGE_PARTIAL) {
-        wf_flood_each(&searcher->flood, consider_approach, &nearest);
-        end = nearest.node;
+    wf_status status = trace_back(searcher, route);
+    if (status == WF_NO_PATH && searcher->options.max_cost == INFINITY) {
+        const wf_meeting *meeting = &searcher->meeting;
+        bool met = searcher->stage == WF_STAGE_MEET;
+        wf_reach_note_failure(&searcher->reach, map, wf_searcher_effort(searcher),
+                              met ? &meeting->sides[meeting->side] : &searcher->flood);
     }
-    if (end == WF_NO_NODE) {
-        if (searcher->options.max_cost == INFINITY) {
-            wf_reach_note_failure(&searcher->reach, map, wf_searcher_effort(searcher),
-                                  &searcher->flood);
-        }
-        return WF_NO_PATH;
-    }
-    wf_status status = !jumped ? wf_flood_trace(&searcher->flood, end, trail)
-                       : wf_jump_trace(&searcher->jump, map, trail) ? WF_OK
-                                                                    : WF_NO_MEMORY;
     if (status != WF_OK) {
         return status;
     }
     wf_trail_reverse(trail);
     wf_trail_straighten(map, trail, SIZE_MAX);
     if (searcher->stage == WF_STAGE_PARTIAL) {
-        route->goal_index = nearest.goal_index;
-        route->goal = searcher->asked_goals[nearest.goal_index];
         return WF_PARTIAL;
     }
     if (!wf_trail_is_within(map, trail, searcher->options.max_cost)) {
         return WF_NO_PATH;
     }
-    name_goal(searcher, end, route);
+    name_goal(searcher, wf_node_of_point(map, trail->points[trail->count - 1]), route);
     return WF_OK;
 }
 
@@ -288,6 +307,9 @@ wf_status wf_searcher_resume(wf_searcher *searcher, uint64_t budget, wf_route *r
 void wf_searcher_explored(const wf_searcher *searcher, uint8_t *explored) {
     if (searcher->searched && searcher->stage == WF_STAGE_JUMP) {
         wf_jump_explored(&searcher->jump, searcher->map, explored);
+    } else if (searcher->searched && searcher->stage == WF_STAGE_MEET) {
+        wf_flood_explored(&searcher->meeting.sides[0], explored);
+        wf_flood_explored(&searcher->meeting.sides[1], explored);
     } else if (searcher->searched) {
         wf_flood_explored(&searcher->flood, explored);
     }

@@ -5,12 +5,14 @@
 #include "plan/answer.h"
 #include "search/flood.h"
 #include "search/jump.h"
+#include "search/meet.h"
 #include "search/reach.h"
 
 /* The searches that one query may go through. */
 typedef enum wf_stage {
     WF_STAGE_NEARBY, /* a few tiles, before jump search, for a goal that is close */
     WF_STAGE_JUMP,
+    WF_STAGE_MEET,
     WF_STAGE_FLOOD,   /* tiles, or node by node */
     WF_STAGE_PARTIAL, /* everything within reach, to find what is nearest the goal */
 } wf_stage;
@@ -19,6 +21,7 @@ struct wf_searcher {
     const wf_map *map;
     wf_flood flood;
     wf_jump_search jump;
+    wf_meeting meeting;
     wf_reach reach;
 
     /* The query as it was asked. */

@@ -1,6 +1,8 @@
 /* A* a node at a time. */
 #include "search/astar.h"
 
+enum { MOST_IN_ROUND = 16 };
+
 /* The hot loop's variants. */
 typedef enum terrain { PLAIN_GRID, ANY_GRID, GRAPH } terrain;
 
@@ -10,7 +12,14 @@ static terrain terrain_of(const wf_map *map) {
                                                                 : ANY_GRID;
 }
 
+/* A graph's nodes are expanded several at a time, so that their loads overlap. On a grid that would
+ * spoil the order among ties, which crosses open ground in a line. */
+static size_t round_size(const wf_map *map) {
+    return map->kind == WF_GRAPH && map->graph.most_arcs < 4096 ? MOST_IN_ROUND : 1;
+}
+
 void wf_astar_release(wf_astar *search) {
+    free(search->offers);
     free(search->labels);
     free(search->reached);
     free(search->scratch);
@@ -33,8 +42,10 @@ bool wf_astar_begin(wf_astar *search, const wf_map *map, bool reverse, wf_target
     if (!search->map || search->mark >= UINT32_MAX - 2 * WF_MARK_STEP) {
         wf_astar_release(search);
         search->labels = wf_allocate_zeroed(map->node_count, sizeof *search->labels);
-        search->scratch = wf_allocate(wf_most_arcs(map), sizeof *search->scratch);
-        if (!search->labels || !search->scratch) {
+        size_t arcs = wf_most_arcs(map) + WF_ARC_CHUNK;
+        search->scratch = calloc(arcs, sizeof *search->scratch);
+        search->offers = wf_allocate(round_size(map) * arcs, sizeof *search->offers);
+        if (!search->labels || !search->scratch || !search->offers) {
             return false;
         }
         search->map = map;
@@ -60,6 +71,10 @@ WF_INLINE uint64_t bucket_of(const wf_astar *search, double f) {
     uint64_t bits = 0;
     memcpy(&bits, &bucket, sizeof bits);
     return ((uint64_t)1 << 62) + bits;
+}
+
+double wf_astar_least(wf_astar *search) {
+    return wf_min((double)wf_radix_least(&search->queue), 0x1p62) / search->per_bucket;
 }
 
 WF_INLINE bool reserve(wf_astar *search, size_t more) {
@@ -117,8 +132,8 @@ static bool narrow_buckets(wf_astar *search) {
         return false;
     }
     size_t count = 0;
-    for (wf_radix_entry entry; wf_radix_pop(queue, UINT64_MAX, &entry);) {
-        nodes[count++] = entry.item;
+    while (wf_radix_least(queue) < UINT64_MAX) {
+        nodes[count++] = wf_radix_pop(queue).item;
     }
     wf_radix_clear(queue);
     search->per_bucket = wf_min(8 * search->per_bucket, 1);
@@ -160,53 +175,94 @@ WF_INLINE void expand_cell(wf_astar *search, wf_node node, double g, bool plain,
     }
 }
 
-WF_INLINE void expand_node(wf_astar *search, wf_node node, double g, bool aimed) {
-    const wf_map *map = search->map;
-    wf_arcs out = wf_graph_arcs(map, node, search->reverse, search->scratch);
-    for (size_t i = 0; i < out.count; i++) {
-        wf_node head = out.arcs[i].head;
-        double through = g + out.arcs[i].weight;
-        if (through < wf_astar_g(search, head)) {
-            double h = aimed ? wf_graph_estimate(&map->graph, &search->target, head) : 0;
-            open_node(search, head, through, node, h);
+/* Lists the arcs that would lower their heads. The first few of a node are tried whether or not it
+ * has that many, so that no branch depends on its degree. */
+WF_INLINE wf_offer *list_offers(const wf_astar *search, wf_node node, wf_offer *end) {
+    wf_arcs out = wf_graph_arcs(search->map, node, search->reverse, search->scratch);
+    const wf_label *labels = search->labels;
+    const uint32_t mark = search->mark;
+    double g = labels[node].g;
+    size_t first = 0;
+    do {
+#pragma GCC unroll 4
+        for (size_t i = first; i < first + WF_ARC_CHUNK; i++) {
+            wf_arc arc = out.arcs[i];
+            double through = g + arc.weight;
+            end->g = through;
+            end->node = arc.head;
+            end->parent = node;
+            end +=
+                (i < out.count) & ((labels[arc.head].mark < mark) | (through < labels[arc.head].g));
+        }
+        first += WF_ARC_CHUNK;
+    } while (first < out.count);
+    return end;
+}
+
+WF_INLINE void expand_nodes(wf_astar *search, const wf_node *nodes, size_t count, bool aimed) {
+    const wf_graph *graph = &search->map->graph;
+    wf_offer *end = search->offers;
+    for (size_t i = 0; i < count; i++) {
+        end = list_offers(search, nodes[i], end);
+    }
+    for (const wf_offer *offer = search->offers; offer < end; offer++) {
+        if (offer->g < wf_astar_g(search, offer->node)) {
+            double h = aimed ? wf_graph_estimate(graph, &search->target, offer->node) : 0;
+            open_node(search, offer->node, offer->g, offer->parent, h);
         }
     }
 }
 
-WF_INLINE wf_status run(wf_astar *search, wf_work *work, terrain kind, bool aimed) {
+/* Takes up to `most` open nodes from the first bucket of the queue. */
+WF_INLINE size_t take_round(wf_astar *search, uint64_t last, size_t most, wf_node *nodes) {
     const wf_map *map = search->map;
-    const size_t most_arcs = wf_most_arcs(map);
     /* Among points that no edit has touched, no route is shorter than the straight line. */
     const bool direct = map->kind == WF_POINTS && map->journal.version == 0;
+    size_t count = 0;
+    wf_radix_entry entry;
+    do {
+        entry = wf_radix_pop(&search->queue);
+        wf_label *label = &search->labels[entry.item];
+        if ((direct && label->parent != WF_NO_NODE) ||
+            (entry.key == last &&
+             label->g + wf_estimate(map, &search->target, entry.item) >= search->bound)) {
+            continue;
+        }
+        if (most > 1) {
+            const wf_adjacency *side = &map->graph.sides[search->reverse];
+            __builtin_prefetch(&side->arcs[side->first[entry.item]]);
+        }
+        nodes[count] = entry.item;
+        count += label->mark & WF_MARK_OPEN;
+        label->mark &= ~(uint32_t)WF_MARK_OPEN;
+    } while (entry.next && count < most);
+    return count;
+}
+
+WF_INLINE wf_status run(wf_astar *search, wf_work *work, terrain kind, bool aimed) {
+    const size_t most = kind == GRAPH ? round_size(search->map) : 1;
+    const size_t most_offers = most * wf_most_arcs(search->map);
     for (;;) {
-        if (!reserve(search, most_arcs + 1) ||
+        if (!reserve(search, most_offers) ||
             (search->reopened > search->expanded / 8 + 64 && !narrow_buckets(search))) {
             return WF_NO_MEMORY;
         }
         uint64_t last = bucket_of(search, wf_max(search->bound - 1, 0));
-        wf_radix_entry entry;
-        if (!wf_radix_pop(&search->queue, last, &entry)) {
+        if (wf_radix_least(&search->queue) > last) {
             wf_radix_clear(&search->queue);
             return WF_OK;
         }
-        wf_node node = entry.item;
-        wf_label *label = &search->labels[node];
-        if (!(label->mark & WF_MARK_OPEN) || (direct && label->parent != WF_NO_NODE) ||
-            (entry.key == last &&
-             label->g + wf_estimate(map, &search->target, node) >= search->bound)) {
-            continue;
-        }
         if (wf_work_is_spent(work)) {
-            wf_radix_push(&search->queue, entry.key, node);
             return WF_OUT_OF_BUDGET;
         }
-        label->mark &= ~(uint32_t)WF_MARK_OPEN;
-        work->expanded++;
-        search->expanded++;
+        wf_node nodes[MOST_IN_ROUND];
+        size_t count = take_round(search, last, most, nodes);
+        work->expanded += count;
+        search->expanded += count;
         if (kind == GRAPH) {
-            expand_node(search, node, label->g, aimed);
-        } else {
-            expand_cell(search, node, label->g, kind == PLAIN_GRID, aimed);
+            expand_nodes(search, nodes, count, aimed);
+        } else if (count) {
+            expand_cell(search, nodes[0], search->labels[nodes[0]].g, kind == PLAIN_GRID, aimed);
         }
     }
 }

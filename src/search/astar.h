@@ -17,6 +17,13 @@ typedef struct wf_label {
     uint32_t mark;  /* the number of the search that wrote this, and the flags below */
 } wf_label;
 
+/* A way to a node that may be better than its label. */
+typedef struct wf_offer {
+    double g;
+    wf_node node;
+    wf_node parent;
+} wf_offer;
+
 enum { WF_MARK_OPEN = 1, WF_MARK_GOAL = 2, WF_MARK_STEP = 4 };
 
 typedef struct wf_astar {
@@ -32,6 +39,7 @@ typedef struct wf_astar {
     size_t reached_count;
     size_t reached_capacity;
     wf_arc *scratch;
+    wf_offer *offers;
 
     wf_radix queue;
     double per_bucket; /* 1 over the width */
@@ -53,6 +61,9 @@ bool wf_astar_set(wf_astar *search, wf_node node, double g, wf_node parent);
 
 /* WF_OK when done, WF_OUT_OF_BUDGET or WF_NO_MEMORY. */
 wf_status wf_astar_run(wf_astar *search, wf_work *work);
+
+/* No queued node has a lower g + h. */
+double wf_astar_least(wf_astar *search);
 
 WF_INLINE double wf_astar_g(const wf_astar *search, wf_node node) {
     const wf_label *label = &search->labels[node];

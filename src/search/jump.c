@@ -257,7 +257,10 @@ wf_status wf_jump_run(wf_jump_search *search, const wf_map *map, wf_work *work) 
                                    : run(search, &map->grid, work, false);
 }
 
-bool wf_jump_trace(const wf_jump_search *search, const wf_map *map, wf_trail *trail) {
+wf_status wf_jump_trace(const wf_jump_search *search, const wf_map *map, wf_trail *trail) {
+    if (search->best == WF_NO_NODE) {
+        return WF_NO_PATH;
+    }
     wf_cell at = wf_cell_of(&map->grid, search->best);
     trail->count = 0;
     bool done = wf_trail_add(map, trail, at);
@@ -266,7 +269,7 @@ bool wf_jump_trace(const wf_jump_search *search, const wf_map *map, wf_trail *tr
         done = wf_trail_add(map, trail, wf_elbow(before, at)) && wf_trail_add(map, trail, before);
         at = before;
     }
-    return done;
+    return done ? WF_OK : WF_NO_MEMORY;
 }
 
 void wf_jump_explored(const wf_jump_search *search, const wf_map *map, uint8_t *explored) {

@@ -56,8 +56,8 @@ void wf_jump_release(wf_jump_search *search);
 /* WF_OK when done, WF_OUT_OF_BUDGET or WF_NO_MEMORY. */
 wf_status wf_jump_run(wf_jump_search *search, const wf_map *map, wf_work *work);
 
-/* Writes the trail from the best goal back to the start. */
-bool wf_jump_trace(const wf_jump_search *search, const wf_map *map, wf_trail *trail);
+/* Writes the trail from the best goal back to the start, or gives WF_NO_PATH. */
+wf_status wf_jump_trace(const wf_jump_search *search, const wf_map *map, wf_trail *trail);
 
 /* Sets explored[node] to 1 for each stop that was reached. */
 void wf_jump_explored(const wf_jump_search *search, const wf_map *map, uint8_t *explored);

@@ -39,7 +39,7 @@ bool wf_reach_rules_out(wf_reach *reach, const wf_map *map, wf_node start, const
 static void mark_trapped(void *context, wf_node node, double g) {
     (void)g;
     wf_reach *reach = context;
-    reach->traps[node] |= (uint8_t)(1U << reach->trap_count % TRAPS);
+    reach->traps[node] ^= (uint8_t)(1U << reach->trap_count % TRAPS);
 }
 
 void wf_reach_note_failure(wf_reach *reach, const wf_map *map, uint64_t work,
@@ -50,9 +50,11 @@ void wf_reach_note_failure(wf_reach *reach, const wf_map *map, uint64_t work,
     }
     reach->traps = reach->traps ? reach->traps : calloc(map->node_count, 1);
     if (reach->traps) {
-        uint8_t others = (uint8_t) ~(1U << reach->trap_count % TRAPS);
+        /* What a search from the goals could not reach cannot be left either. */
+        uint8_t bit = (uint8_t)(1U << reach->trap_count % TRAPS);
         for (size_t node = 0; node < map->node_count; node++) {
-            reach->traps[node] &= others;
+            reach->traps[node] =
+                (uint8_t)((reach->traps[node] & ~bit) | (flood->reverse ? bit : 0));
         }
         wf_flood_each(flood, mark_trapped, reach);
         reach->trap_count++;

@@ -27,7 +27,7 @@ bool wf_reach_rules_out(wf_reach *reach, const wf_map *map, wf_node start, const
                         size_t goal_count);
 
 /* Notes a search without a cost limit that found no goal: its work in expansions of single nodes,
- * and on a graph its flood. */
+ * and on a graph the flood that ran out of nodes. */
 void wf_reach_note_failure(wf_reach *reach, const wf_map *map, uint64_t work,
                            const wf_flood *flood);
 

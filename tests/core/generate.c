@@ -115,7 +115,7 @@ void random_grid(model *map, int side) {
 
 void random_graph(model *map) {
     map->kind = below(5) ? WF_GRAPH : WF_POINTS;
-    map->count = 1 + (size_t)below(map->kind == WF_GRAPH ? 40 : 12);
+    map->count = 1 + (size_t)below(map->kind == WF_POINTS ? 12 : below(3) ? 40 : MODEL_EDGES / 3);
     map->palette = below(map->kind == WF_GRAPH ? PALETTES : BARRIERS);
     map->has_positions = map->kind == WF_POINTS || below(3);
     for (size_t i = 0; i < map->count; i++) {
