@@ -2,6 +2,8 @@
  * precision; GDAL is needed only for a .prj file beside them. */
 #include "io/grids/raster.h"
 
+#include "io/text/decimal.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,8 +30,9 @@ bool wf_is_esri_ascii(const wf_source *source) {
 }
 
 /* GDAL writes "null" for no data in some files. */
-static const char *scan_value(const char *text, double *value) {
-    const char *end = wf_scan_number(text, ',', value);
+WF_INLINE const char *scan_value(const char *text, double *value) {
+    int decimals = 0;
+    const char *end = wf_scan_padded(text, ',', value, &decimals);
     if (!end && wf_starts_with(text, "null")) {
         *value = NAN;
         end = text + 4;

@@ -110,28 +110,65 @@ static wf_status skip_heading(matrix *grid) {
 }
 
 static wf_status refuse_value(const matrix *grid, const char *value, size_t index) {
-    return wf_refuse_cell(grid->loading, value, index % grid->width, index / grid->width);
+    wf_status status =
+        wf_refuse_cell(grid->loading, value, index % grid->width, index / grid->width);
+    wf_name_line(&grid->loading->source, grid->loading->error);
+    return status;
 }
 
-static wf_status read_row(matrix *grid, double *cells, size_t first) {
-    const wf_loading *loading = grid->loading;
-    for (size_t x = 0; x < grid->width; x++) {
-        const char *field = grid->table.fields[grid->labels + x];
-        double number = NAN;
-        bool is_number = wf_table_number(&grid->table, field, &number);
-        double cost =
-            is_number ? wf_cost_of_number(loading, number) : wf_cost_of_symbol(loading, field);
-        grid->others |= !is_number || (number != 0 && number != 1);
-        if (isnan(cost) && is_number && number == 0) {
-            grid->zero_at = grid->zero_at ? grid->zero_at : first + x + 1;
-        } else if (isnan(cost)) {
-            wf_status status = refuse_value(grid, field, first + x);
-            wf_name_line(&loading->source, loading->error);
-            return status;
-        }
-        cells[first + x] = cost;
+/* A 0 without a cost stays in its cell until it is known whether this is an occupancy grid. */
+static wf_status take_number(matrix *grid, double *cells, size_t index) {
+    double number = cells[index];
+    double cost = wf_cost_of_number(grid->loading, number);
+    grid->others |= number != 0 && number != 1;
+    if (!isnan(cost)) {
+        cells[index] = cost;
+    } else if (number != 0) {
+        return refuse_value(grid, wf_number_text(number).text, index);
+    } else if (!grid->zero_at) {
+        grid->zero_at = index + 1;
     }
     return WF_OK;
+}
+
+/* Most rows are their own costs. */
+static wf_status take_numbers(matrix *grid, double *cells, size_t first) {
+    int64_t zeros = 0;
+    int64_t ones = 0;
+    int64_t negative = 0;
+    for (size_t i = first; i < first + grid->width; i++) {
+        zeros += cells[i] == 0;
+        ones += cells[i] == 1;
+        negative += cells[i] < 0;
+    }
+    bool plain = !grid->loading->legend.given && !grid->loading->mask;
+    if (plain && !negative && (!zeros || grid->zero_at)) {
+        grid->others |= (size_t)(zeros + ones) < grid->width;
+        return WF_OK;
+    }
+    wf_status status = WF_OK;
+    for (size_t i = first; !status && i < first + grid->width; i++) {
+        status = take_number(grid, cells, i);
+    }
+    return status;
+}
+
+static wf_status take_fields(matrix *grid, double *cells, size_t first) {
+    if (grid->table.count != grid->labels + grid->width) {
+        return refuse_width(grid->loading, grid->table.count - grid->labels, grid->width);
+    }
+    wf_status status = WF_OK;
+    for (size_t i = first; !status && i < first + grid->width; i++) {
+        const char *field = grid->table.fields[grid->labels + i - first];
+        if (wf_table_number(&grid->table, field, &cells[i])) {
+            status = take_number(grid, cells, i);
+        } else {
+            grid->others = true;
+            cells[i] = wf_cost_of_symbol(grid->loading, field);
+            status = isnan(cells[i]) ? refuse_value(grid, field, i) : WF_OK;
+        }
+    }
+    return status;
 }
 
 static wf_status read_rows(matrix *grid) {
@@ -147,12 +184,13 @@ static wf_status read_rows(matrix *grid) {
     most = fmin(most, fmin(WF_MAX_SIDE, WF_MAX_NODES / (double)grid->width));
     double *cells = wf_new_cells(loading, grid->width, (size_t)most, WF_FLOAT64, &status);
     size_t height = 0;
-    for (; !status && grid->table.count; height++) {
-        if (grid->table.count != grid->labels + grid->width) {
-            return refuse_width(loading, grid->table.count - grid->labels, grid->width);
-        }
+    while (!status && grid->table.count) {
         status = wf_check_size(grid->width, height + 1, loading->error);
-        status = status ? status : read_row(grid, cells, height * grid->width);
+        status = status ? status : take_fields(grid, cells, height++ * grid->width);
+        while (!status && !grid->labels && height < (size_t)most &&
+               wf_table_next_numbers(&grid->table, cells + height * grid->width, grid->width)) {
+            status = take_numbers(grid, cells, height++ * grid->width);
+        }
         status = status ? status : wf_table_next(&grid->table);
     }
     loading->cells.height = (int)height;
@@ -170,7 +208,9 @@ static wf_status read_matrix(wf_loading *loading, char separator) {
         return status;
     }
     if (!wf_is_occupancy(loading, grid.zero_at, grid.others)) {
-        return grid.zero_at ? refuse_value(&grid, "0", grid.zero_at - 1) : WF_OK;
+        size_t at = grid.zero_at - 1;
+        return grid.zero_at ? wf_refuse_cell(loading, "0", at % grid.width, at / grid.width)
+                            : WF_OK;
     }
     double *cells = loading->memory;
     for (size_t i = 0; i < grid.width * (size_t)loading->cells.height; i++) {

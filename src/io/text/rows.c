@@ -2,6 +2,7 @@
 #include "io/text/table.h"
 
 #include "base/memory.h"
+#include "io/text/decimal.h"
 
 #include <math.h>
 #include <string.h>
@@ -173,7 +174,9 @@ static void note_mark(wf_table *table, const char *field, const char *end) {
         use->certain = true;
     } else if (!use->doubtful_line) {
         use->doubtful_line = table->source->line;
-        use->doubtful = wf_quoted(field);
+        wf_short_text number = {""};
+        memcpy(number.text, field, (size_t)(end - field));
+        use->doubtful = wf_quoted(number.text);
     }
 }
 
@@ -183,6 +186,44 @@ bool wf_table_number(wf_table *table, const char *field, double *value) {
         return false;
     }
     note_mark(table, field, end);
+    return true;
+}
+
+/* Skips the separator after a number, and any spaces after that. NULL if there is none. */
+WF_INLINE const char *skip_separator(const char *text, char separator) {
+    if (*text++ != separator) {
+        return NULL;
+    }
+    while (*text == ' ') {
+        text++;
+    }
+    return text;
+}
+
+bool wf_table_next_numbers(wf_table *table, double *values, size_t count) {
+    wf_source *source = table->source;
+    char separator = table->separator;
+    char mark = separator == ',' ? '.' : ',';
+    const char *text = source->next + strspn(source->next, " ");
+    const char *end = NULL;
+    int noted = 0; /* a mark and a count of decimals that would tell nothing new */
+    source->line++;
+    for (size_t i = 0; i < count && text; i++) {
+        int decimals = 0;
+        end = wf_scan_padded(text, mark, &values[i], &decimals);
+        int form = decimals > 0 ? decimals << 8 | end[-decimals - 1] : decimals;
+        if (end && form && form != noted) {
+            note_mark(table, text, end);
+            noted = decimals < 0 || decimals == 3 ? noted : form;
+        }
+        text = end && i + 1 < count ? skip_separator(end, separator) : end;
+    }
+    text = text ? wf_skip_blanks(text + (*text == separator)) : "";
+    if (*text != '\n') {
+        source->line--;
+        return false;
+    }
+    source->next += text + 1 - source->next;
     return true;
 }
 

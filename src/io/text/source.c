@@ -17,7 +17,7 @@ enum { CHUNK = 1 << 16 };
 
 /* Makes room for more of a stream, whose size nothing tells in advance. */
 static wf_status make_room(wf_source *source, size_t *capacity, wf_error *error) {
-    if (source->size + 1 < *capacity) {
+    if (source->size + WF_PADDING < *capacity) {
         return WF_OK;
     }
     if (source->size > WF_MAX_STREAM) {
@@ -37,15 +37,16 @@ static wf_status read_all(wf_source *source, int file, wf_error *error) {
         return wf_system_error(error);
     }
     source->on_disk = S_ISREG(about.st_mode) && strcmp(source->path, "-") != 0;
-    size_t capacity = S_ISREG(about.st_mode) ? (size_t)about.st_size + 2 : CHUNK;
-    if (capacity - 2 > WF_MAX_FILE) {
+    size_t capacity = S_ISREG(about.st_mode) ? (size_t)about.st_size + 1 + WF_PADDING : CHUNK;
+    if (capacity > WF_MAX_FILE + 1 + WF_PADDING) {
         return wf_fail(error, WF_TOO_LARGE, "larger than %d GiB, the limit for a file",
                        (int)(WF_MAX_FILE >> 30));
     }
     source->bytes = wf_allocate(capacity, 1);
     wf_status status = source->bytes ? WF_OK : wf_no_memory(error);
     while (!status) {
-        ssize_t got = read(file, source->bytes + source->size, capacity - 1 - source->size);
+        ssize_t got =
+            read(file, source->bytes + source->size, capacity - WF_PADDING - source->size);
         if (got <= 0) {
             return got ? wf_system_error(error) : WF_OK;
         }
@@ -74,9 +75,9 @@ static wf_status unpack(wf_source *source, wf_error *error) {
             break;
         }
         stream.next_out = (Bytef *)source->bytes + source->size;
-        stream.avail_out = (uInt)(capacity - 1 - source->size);
+        stream.avail_out = (uInt)(capacity - WF_PADDING - source->size);
         result = inflate(&stream, Z_NO_FLUSH);
-        source->size = capacity - 1 - stream.avail_out;
+        source->size = capacity - WF_PADDING - stream.avail_out;
         if (result == Z_STREAM_END && stream.avail_in && *stream.next_in) {
             result = inflateReset(&stream); /* gzip files may be joined end to end */
         }
@@ -115,7 +116,7 @@ wf_status wf_source_open(wf_source *source, const char *path, wf_error *error) {
     if (status) {
         return status;
     }
-    source->bytes[source->size] = '\0';
+    memset(source->bytes + source->size, 0, WF_PADDING);
     return source->size ? WF_OK : wf_fail(error, WF_INVALID, "the file is empty");
 }
 
@@ -150,7 +151,7 @@ static void unify_line_ends(wf_source *source) {
         out += length;
         in += length;
     }
-    *out = '\0';
+    memset(out, 0, WF_PADDING);
     source->size = (size_t)(out - source->bytes);
 }
 

@@ -10,9 +10,11 @@
 
 #include <wayfield/io.h>
 
+enum { WF_PADDING = 8 };
+
 typedef struct wf_source {
     const char *path;
-    char *bytes; /* followed by a 0 */
+    char *bytes; /* followed by WF_PADDING zeros */
     size_t size;
     bool on_disk; /* `path` names a regular file that holds these very bytes */
     char *next;   /* the start of the next line */

@@ -39,6 +39,10 @@ typedef struct wf_table {
 /* Reads the next row that is not empty. At the end, `count` is 0. */
 wf_status wf_table_next(wf_table *table);
 
+/* Reads the next line if it is `count` plain numbers and nothing else, without cutting it into
+ * fields. If not, it stays to be read and `values` is undefined. */
+bool wf_table_next_numbers(wf_table *table, double *values, size_t count);
+
 /* Frees the table. Passes on a failure; otherwise refuses numbers whose marks were ambiguous. */
 wf_status wf_table_finish(wf_table *table, wf_status status);
 

@@ -1,0 +1,11 @@
+/* Every reader of graphs and point sets, with their files of nodes. */
+#include "files.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const char *const formats[10] = {"edges", "points", "dimacs", "orlib", "tsplib"};
+    fuzz_case test;
+    if (open_case(&test, data, size, formats)) {
+        load_twice(&test);
+    }
+    return 0;
+}
