@@ -1,0 +1,173 @@
+"""How anything is timed: entrants take turns, their answers must agree, and medians count."""
+
+import itertools
+import json
+import re
+import shlex
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+BENCH = Path(__file__).resolve().parent
+SAMPLE_SECONDS = 0.5  # a sampled entrant answers as many queries as fit in this
+LEAST_SAMPLE = 8
+PATIENCE = 2.0  # an entrant that has taken this many seconds sits out the later rounds
+BRIEF = 0.1  # one that has taken fewer than this gets up to three times as many
+
+
+@dataclass
+class Run:
+    """What an entrant reports; see job_result in job.h."""
+
+    seconds: float
+    answers: np.ndarray
+    setup: float = 0.0
+    first: float = 0.0
+    slowest: float = 0.0
+    memory: float = 0.0
+    every: int = 1
+
+    @property
+    def each(self):
+        return self.seconds / len(self.answers)
+
+    @property
+    def each_later(self):
+        return (self.seconds - self.first) / (len(self.answers) - 1)
+
+
+@dataclass
+class Entrant:
+    run: Callable[[int], Run]  # answers every Nth query
+    model: str = ""  # entrants that price steps alike have the same, and must agree
+    sample_of: int = 0  # the number of queries, if it may answer only a sample of them
+    tolerance: float = 1e-6
+
+
+def output_of(*command):
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{shlex.join(done.args)} ended with {done.returncode}\n{done.stderr}")
+    return done.stdout
+
+
+def called(answer, queries, clock=time.process_time, **traits):
+    """An entrant that calls a Python function with each query."""
+
+    def run(every):
+        began = clock()
+        answers = [answer(*query) for query in queries[::every]]
+        return Run(clock() - began, np.array(answers, float))
+
+    return Entrant(run, **traits)
+
+
+def process(read_answer, commands, **traits):
+    """An entrant that runs whole processes, and gets an answer from what each prints."""
+    return called(lambda *words: read_answer(output_of(*words)), commands, time.monotonic, **traits)
+
+
+def _stride(entrant):
+    """The least power of two at which an entrant's sample fits in its time."""
+    every = 1 << max((entrant.sample_of // LEAST_SAMPLE).bit_length() - 1, 0)
+    seconds = entrant.run(every).seconds if every > 1 else 0
+    while every > 1 and 2 * seconds < SAMPLE_SECONDS:
+        every, seconds = every // 2, 2 * seconds
+    return every
+
+
+def _median(runs, every):
+    measures = ("seconds", "setup", "first", "slowest", "memory")
+    middle = {name: statistics.median(getattr(run, name) for run in runs) for name in measures}
+    return replace(runs[0], every=every, **middle)
+
+
+def require_equal(what, one, other, tolerance, slack=0.0):
+    one, other = np.atleast_1d(one, other)
+    wrong = np.flatnonzero(~np.isclose(one, other, tolerance, slack))
+    if len(wrong):
+        i = wrong[0]
+        raise SystemExit(f"{what} differ in {len(wrong)}: answer {i} is {one[i]} and {other[i]}")
+
+
+def _check(entrants, runs, expected):
+    for (a, one), (b, other) in itertools.combinations(runs.items(), 2):
+        if entrants[a].model == entrants[b].model:
+            every = max(one.every, other.every)
+            shared = [run.answers[:: every // run.every] for run in (one, other)]
+            tolerance = max(entrants[a].tolerance, entrants[b].tolerance)
+            require_equal(f"{a} and {b}", *shared, tolerance)
+    for name, run in runs.items() if expected is not None else ():
+        # Some scenarios are printed to two decimals, and some to six digits.
+        require_equal(f"{name} and the scenario", run.answers, expected[:: run.every], 1e-5, 0.01)
+
+
+class Bench:
+    """The settings of a run, and the entrants that are programs."""
+
+    def __init__(self, settings, scratch):
+        self.settings, self.data, self.scratch = settings, settings.data, scratch
+        self.program = settings.build / "wayfield"
+        self._name, self._saved = "", None
+
+    def cases(self, makers):
+        """Makes the chosen cases, one at a time, as (name, case)."""
+        for name, make in makers.items():
+            if re.search(self.settings.only, name):
+                self._name = re.sub(r"\W+", "-", name)
+                yield name, make()
+
+    def race(self, entrants, expected=None):
+        """The median run of each entrant. None stands for a peer that is not there."""
+        entrants = {name: entrant for name, entrant in entrants.items() if entrant}
+        strides = {name: _stride(entrant) for name, entrant in entrants.items()}
+        runs = {name: [] for name in entrants}
+        limits = [PATIENCE] * self.settings.rounds + [BRIEF] * 2 * self.settings.rounds
+        for limit, name in itertools.product(limits, entrants):
+            if sum(run.setup + run.seconds for run in runs[name]) < limit:
+                runs[name].append(entrants[name].run(strides[name]))
+        medians = {name: _median(runs[name], strides[name]) for name in entrants}
+        _check(entrants, medians, expected)
+        return medians
+
+    def player(self, program, job, sampled=False, model="", **options):
+        """An entrant that follows job.h."""
+        if not self._saved or self._saved[0] is not job:
+            if self._saved and not self.settings.keep:
+                self._saved[1].unlink()
+            self._saved = job, self.scratch / f"{self._name}-{len(job.steps)}.job"
+            job.save(self._saved[1])
+        command = [program, self._saved[1], *(f"{key}={value}" for key, value in options.items())]
+        if self.settings.keep:
+            print("$", *command)
+
+        def run(every):
+            result = json.loads(output_of(*command, f"every={every}"))
+            answers = np.array(result.pop("answers"), float)
+            return Run(answers=np.where(answers < 0, np.inf, answers), **result)
+
+        return Entrant(run, model, len(job.queries) if sampled else 0)
+
+    def ours(self, job, **options):
+        driver = self.settings.build / "wayfield-bench"
+        return self.player(driver, job, cpu=self.settings.cpu, **(job.rules | options))
+
+    def peer_program(self, name):
+        path = self.settings.peers and self.settings.peers / name
+        return path if path and path.exists() else None
+
+    def peer(self, name, job, **options):
+        program = self.peer_program(name)
+        return program and self.player(program, job, **options)
+
+    def boost(self, job, **options):
+        program, source = self.settings.build / "boost-bench", BENCH / "boost.cpp"
+        newest = max(path.stat().st_mtime for path in (source, BENCH / "job.h"))
+        if not program.exists() or program.stat().st_mtime < newest:
+            output_of("c++", "-O3", "-march=native", "-DNDEBUG", source, "-o", program)
+        return self.player(program, job, **options)

@@ -1,0 +1,62 @@
+"""Wayfield's benchmark. docs/performance.md describes the method."""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+
+import report
+from race import BENCH, Bench
+from suites import SUITES
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="suites:\n"
+        + "\n".join(f"  {name:10} {suite.__doc__}" for name, suite in SUITES.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("suites", nargs="*", metavar="SUITE", help="by default, all of them")
+    add("--data", type=Path, help="a folder of public maps")
+    add("--peers", type=Path, help="a folder of peers' programs")
+    add("--build", type=Path, default=BENCH.parent / "build", help="where Wayfield was built")
+    add("--cpu", choices=report.LEVELS, default="best", help="the vector instructions to use")
+    add("--only", default="", metavar="REGEX", help="only the cases whose names match")
+    add("--rounds", type=int, default=3, help="runs of each entrant; default 3")
+    add("--keep", action="store_true", help="keep the jobs and print their commands, to profile")
+    add("--report", action="store_true", help="run nothing; put the saved results in the docs")
+    settings = parser.parse_args()
+    if unknown := set(settings.suites) - set(SUITES):
+        parser.error(f"no suite is called {min(unknown)}")
+    for folder in (settings.data, settings.peers, settings.build):
+        if folder and not folder.is_dir():
+            parser.error(f"{folder} is not a folder")
+    return settings
+
+
+def run_suite(name, settings, results):
+    print(f"== {name}: {SUITES[name].__doc__}", flush=True)
+    began, figures = time.monotonic(), []
+    with tempfile.TemporaryDirectory(dir=results) as scratch:
+        for figure in SUITES[name](Bench(settings, results if settings.keep else Path(scratch))):
+            print(report.line(figure, settings.cpu), flush=True)
+            figures.append(figure)
+    report.save(results / f"{name}.{settings.cpu}.json", figures, merge=bool(settings.only))
+    print(f"({time.monotonic() - began:.0f} s)\n")
+
+
+def main():
+    settings = parse_arguments()
+    results = settings.build / "results"
+    results.mkdir(exist_ok=True)
+    if settings.report:
+        report.publish(results, BENCH.parent / "docs")
+        return
+    for name in settings.suites or SUITES:
+        run_suite(name, settings, results)
+
+
+if __name__ == "__main__":
+    main()

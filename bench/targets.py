@@ -1,0 +1,99 @@
+"""What is measured, and what it should reach. The order here is that of the table."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True)
+class Target:
+    work: str
+    beside: str = ""  # with this, a value is how many times as fast Wayfield is
+    least: float | None = None  # for every case
+    mean: float | None = None  # the least geometric mean of the cases
+    most: float | None = None
+    unit: str = "x"
+
+
+JPS = "the best of JPS2, JPS2+ and Constrained JPS"
+FRESH, LPA, DSTAR = "our fresh search", "our LPA*", "the authors' D* Lite"
+SCIPY_SUM = "a SciPy field for each farm"
+
+TARGETS = {
+    "uniform": Target("Paths, uniform grids", JPS, least=1.2, mean=3),
+    "others": Target("Paths, other public maps", JPS, least=1.2, mean=3),
+    "odd": Target("Paths, awkward uniform maps", JPS, least=1.2),
+    "setup": Target("Set-up and first query, a million cells", most=20, unit=" ms"),
+    "dynamic": Target("Paths with edits between them", "JPS2", 3),
+    "weighted": Target("Paths, weighted grids", "the best of JPSW, Warthog A* and pyastar2d", 8),
+    "astar": Target("Plain A*", "Warthog A*", 2),
+    "default": Target("The default engine's time over our best one's", most=1.3),
+    "short": Target("Five steps on 8192x8192 over five on 64x64", most=1.1),
+    "graph astar": Target("Graphs, A*", "Boost Graph", 2),
+    "graph dijkstra": Target("Graphs, Dijkstra", "Boost Graph", 2),
+    "field dijkstra3d": Target("Fields, weighted", "dijkstra3d", 10),
+    "field skimage": Target("Fields, weighted", "scikit-image", 30),
+    "field scipy": Target("Fields, uniform", "SciPy", 50),
+    "walk dstar": Target("Walk, 4 moves", DSTAR, 3),
+    "lpa dstar": Target("Walk, 4 moves, by our LPA*", DSTAR, 1),
+    "walk lpa": Target("Walk", LPA, 3),
+    "walk fresh": Target("Walk", FRESH, 0.9),
+    "known": Target("Later plans of a walk, known weighted map", FRESH, 50),
+    "unknown walls": Target("Later plans of a walk, weighted, walls unknown", FRESH, 10),
+    "unknown costs": Target("Later plans of a walk, weighted, costs unknown", FRESH, 10),
+    "churn weighted": Target("Churn, weighted", FRESH, 5),
+    "churn uniform": Target("Churn, uniform", FRESH, 0.9),
+    "storm": Target("Storm", FRESH, 0.9),
+    "slowest": Target("The slowest plan of a walk, churn or storm", unit=" ms"),
+    "one barn": Target("One barn, 1,000 farms, 1024x1024", SCIPY_SUM, 1000),
+    "ten barns": Target("Ten barns, 1,000 farms, 1024x1024", SCIPY_SUM, 100),
+    "big siting": Target("Siting, 10,000 farms or 4096x4096", unit=" s"),
+    "odd siting": Target("Siting, awkward farms or up to 200 barns", unit=" s"),
+    "gap": Target("The proved gap of those sitings", most=0.1, unit="%"),
+    "orlib": Target("pmed1 to pmed40, proved", "POPSTAR, which proves nothing", 20),
+    "tsplib": Target("p-median on fl1400 and pcb3038", "POPSTAR", 2),
+    "tsplib total": Target("Our total there, above POPSTAR's", most=0, unit="%"),
+    "threads": Target("Two threads, batches and siting", "one thread", 1.8),
+    "python bare": Target("Python, from a bare array", "scikit-image, pyastar2d and tcod", 1),
+    "python reused": Target("Python, on a reused map", "scikit-image, pyastar2d and tcod", 1),
+    "python spopt": Target("Python, siting from a matrix", "spopt", 1),
+    "python call": Target("A call from Python, beyond one from C", most=5, unit=" µs"),
+    "readers": Target("Loading a 4096x4096 map or a large graph", "the format's usual reader", 1),
+    "process": Target("A small `wayfield path`, as a process", most=5, unit=" ms"),
+    "command": Target("`wayfield batch` and `field`, over the time in C"),
+    "memory uniform": Target("Memory, uniform map and field", most=16, unit=" B/cell"),
+    "memory weighted": Target("Memory, weighted map and field", most=28, unit=" B/cell"),
+    "memory searcher": Target("Memory, map, searcher and jump tables", unit=" B/cell"),
+    "memory replanner": Target("Memory, map and replanner", unit=" B/cell"),
+    "memory siting": Target("Memory, ten barns for 1,000 farms", most=200, unit=" MB"),
+    "memory growth": Target("Memory gained over a million plans", most=1, unit=" MB"),
+    "huge": Target("A field's time a cell, 16384x16384 over 1024x1024"),
+}
+
+
+class Figure(NamedTuple):
+    """One case of a target. Without its peer it has Wayfield's time but no value."""
+
+    target: str
+    case: str
+    value: float | None
+    seconds: float | None = None
+    note: str = ""
+
+
+def duration(seconds):
+    for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
+        if seconds >= size:
+            return f"{digits(seconds / size)} {unit}"
+    return f"{seconds * 1e9:.0f} ns"
+
+
+def digits(value):
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def lead(target, case, runs, *rivals, ours="wayfield", measure="each"):
+    """How many times as fast we are as the best of the rivals that ran."""
+    own = getattr(runs[ours], measure)
+    times = {name: getattr(runs[name], measure) for name in rivals if name in runs}
+    note = ", ".join(f"{name} {duration(seconds)}" for name, seconds in times.items())
+    return Figure(target, case, min(times.values()) / own if times else None, own, note)
