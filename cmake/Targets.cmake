@@ -83,7 +83,8 @@ function(wayfield_library name)
   endif()
 
   if(WAYFIELD_INSTALL)
-    install(TARGETS ${name} ${name}_shared EXPORT wayfield)
+    install(TARGETS ${name} ${name}_shared EXPORT wayfield
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     file(RELATIVE_PATH to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
     list(TRANSFORM arg_LIBRARIES REPLACE "^.*/lib([^/.]+)[^/]*$" "\\1")
     list(TRANSFORM arg_LIBRARIES PREPEND -l)

@@ -21,7 +21,8 @@ expect() {
 
 # consume WAY [CMAKE_FLAG...]: builds the outside project into the folder WAY, and runs its routes.
 consume() {
-    cmake -S "$consumer" -B "$1" -G Ninja -DWAY="$1" -DWAYFIELD_SOURCE="$root" "${@:2}" >/dev/null
+    cmake -S "$consumer" -B "$1" -G Ninja -DWAY="$1" -DWAYFIELD_SOURCE="$root" "${@:2}" \
+        --no-warn-unused-cli >/dev/null
     cmake --build "$1" -- --quiet
     expect 8.071068 "$1/route"
     expect 8.071068 "$1/route_shared"
@@ -69,7 +70,7 @@ expect 8.071068 ./route
 echo "The whole C programs in the README and the manual"
 mkdir manual && ln -s "$root/examples" manual/examples
 awk '/^```/ { block = $0 == "```c" ? "manual/" NR ".c" : ""; next } block { print >block }' \
-    "$root"/*.md "$root"/docs/*.md
+    <(find "$root" "$root/docs" -maxdepth 1 -name '*.md' -exec cat {} +)
 read -ra flags <<<"$(pkg-config --cflags --libs wayfield_io)"
 for source in manual/*.c; do
     grep -qs '^int main' "$source" || continue
