@@ -42,7 +42,7 @@ static void prepare_drawings(replanning *state) {
     }
     state->last.closed = state->first_open = allocate(work->info.node_count, 1);
     for (wf_node node = 0; node < work->info.node_count; node++) {
-        state->first_open[node] = isfinite(wf_map_cost(work->source, node));
+        state->first_open[node] = wf_map_cost(work->source, node) < INFINITY;
     }
 }
 
