@@ -46,3 +46,38 @@ void wf_bits_transpose(const wf_bits *rows, int width, int height, wf_bits *colu
         }
     }
 }
+
+/* Adds the blocks of 2x2 bits whose top left bits are those of `mask` in `upper`. */
+static void add_blocks(wf_outline *outline, uint64_t upper, uint64_t lower, uint64_t mask,
+                       int64_t sign) {
+    uint64_t across = (upper ^ upper >> 1) & mask;
+    uint64_t down = (upper ^ lower) & mask;
+    uint64_t one_zero =
+        (across & lower & lower >> 1) | ((lower ^ lower >> 1) & upper & upper >> 1 & mask);
+    if (across | down | one_zero) {
+        outline->edges += sign * (__builtin_popcountll(across) + __builtin_popcountll(down));
+        outline->corners += sign * __builtin_popcountll(one_zero);
+    }
+}
+
+wf_outline wf_bits_outline(const wf_bits *bits, int width, int height) {
+    const int stride = WF_BITS_READ - 1;
+    wf_outline outline = {0};
+    for (int y = -1; y < height; y++) {
+        for (int x = -1; x < width; x += stride) {
+            add_blocks(&outline, wf_bits_from(bits, x, y), wf_bits_from(bits, x, y + 1),
+                       ((uint64_t)1 << stride) - 1, 1);
+        }
+    }
+    return outline;
+}
+
+void wf_bits_flip(wf_bits *bits, int x, int y, wf_outline *outline) {
+    /* The four blocks around the bit, side by side in one word. */
+    uint64_t level = wf_bits_from(bits, x - 1, y) & 7;
+    uint64_t upper = (wf_bits_from(bits, x - 1, y - 1) & 7) | level << 3;
+    uint64_t lower = level | (wf_bits_from(bits, x - 1, y + 1) & 7) << 3;
+    add_blocks(outline, upper, lower, 033, -1);
+    add_blocks(outline, upper ^ 020, lower ^ 002, 033, 1);
+    wf_bits_put(bits, x, y, !(level & 2));
+}

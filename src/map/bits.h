@@ -24,6 +24,17 @@ bool wf_bits_init(wf_bits *bits, int width, int height);
 /* Fills `columns`, a plane of height by width, from `rows`, one of width by height. */
 void wf_bits_transpose(const wf_bits *rows, int width, int height, wf_bits *columns);
 
+/* The border between zeros and ones: its length, and the corners at which zeros jut out. */
+typedef struct wf_outline {
+    int64_t edges;
+    int64_t corners;
+} wf_outline;
+
+wf_outline wf_bits_outline(const wf_bits *bits, int width, int height);
+
+/* Flips a bit, and keeps the outline true. */
+void wf_bits_flip(wf_bits *bits, int x, int y, wf_outline *outline);
+
 WF_INLINE uint64_t *wf_bits_row(const wf_bits *bits, int y) {
     return bits->words + y * bits->stride;
 }

@@ -37,8 +37,10 @@ static bool is_odd(const wf_grid *grid, double cost) {
 static void put_cell(wf_map *map, int x, int y, wf_price old, wf_price price) {
     wf_grid *grid = &map->grid;
     bool open = wf_price_now(price) < INFINITY;
-    wf_bits_put(&grid->open, x, y, open);
-    wf_bits_put(&grid->columns, y, x, open);
+    if (open != (wf_price_now(old) < INFINITY)) {
+        wf_bits_flip(&grid->open, x, y, &grid->outline);
+        wf_bits_put(&grid->columns, y, x, open);
+    }
     if (grid->covered.words) {
         wf_bits_put(&grid->covered, x, y, price.blocked);
     }

@@ -119,6 +119,7 @@ void wf_grid_seal(wf_map *map) {
         wf_range_include(&grid->range, 1);
     }
     wf_bits_transpose(&grid->open, grid->width, grid->height, &grid->columns);
+    grid->outline = wf_bits_outline(&grid->open, grid->width, grid->height);
     wf_grid_rescale(map, true);
 }
 

@@ -38,6 +38,8 @@ typedef struct wf_grid {
     wf_bits columns; /* the same, transposed */
     wf_bits covered; /* passable but for a block; taken at the first block */
 
+    wf_outline outline; /* of the passable cells */
+
     wf_store store;
     void *value_memory;
     void *values; /* that of cell 0,0; a wall's means nothing */

@@ -138,7 +138,7 @@ static method choose_method(wf_replanner *replanner, wf_node goal) {
     if (map->kind != WF_GRID) {
         return map->kind == WF_GRAPH && replanner->planned ? LPA : FRESH;
     }
-    if (wf_jump_objection(map)) {
+    if (!wf_jump_suits(map)) {
         return GUIDED;
     }
     /* A guide floods much of the map, which takes many jump searches to pay for. */

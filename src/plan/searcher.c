@@ -45,7 +45,7 @@ static wf_stage first_stage(const wf_searcher *searcher) {
     if (searcher->options.algorithm != WF_AUTO) {
         return searcher->options.algorithm == WF_JUMP ? WF_STAGE_JUMP : WF_STAGE_FLOOD;
     }
-    if (searcher->goal_count > MOST_JUMP_GOALS || wf_jump_objection(map)) {
+    if (searcher->goal_count > MOST_JUMP_GOALS || !wf_jump_suits(map)) {
         return wf_meeting_suits(map) ? WF_STAGE_MEET : WF_STAGE_FLOOD;
     }
     /* Jump search looks far in every direction before its first step, unless the way is clear. */

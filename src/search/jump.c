@@ -37,6 +37,12 @@ const char *wf_jump_objection(const wf_map *map) {
     return NULL;
 }
 
+/* Walls that are mostly specks, which have a corner for each edge, give stops long fans, and are
+ * hardly in the way of tiles. A slanting wall has a corner for every two edges. */
+bool wf_jump_suits(const wf_map *map) {
+    return !wf_jump_objection(map) && 5 * map->grid.outline.corners < 3 * map->grid.outline.edges;
+}
+
 void wf_jump_release(wf_jump_search *search) {
     wf_fans_release(&search->fans);
     free(search->arrivals);

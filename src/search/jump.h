@@ -48,6 +48,9 @@ typedef struct wf_jump_search {
 /* Why jump search cannot serve a map, or NULL if it can. */
 const char *wf_jump_objection(const wf_map *map);
 
+/* Whether it serves a map and is likely to beat tiles there. */
+bool wf_jump_suits(const wf_map *map);
+
 /* Start from zeros. The start and the goals are passable. False when memory runs out. */
 bool wf_jump_begin(wf_jump_search *search, const wf_map *map, wf_node start, const wf_node *goals,
                    size_t goal_count, double max_cost);

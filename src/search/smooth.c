@@ -67,6 +67,8 @@ static double segment_cost(const wf_map *map, wf_cell from, wf_cell to) {
     }
 }
 
+enum { TIGHTENINGS = 2 };
+
 typedef struct line {
     const wf_map *map;
     wf_node *cells;
@@ -120,6 +122,44 @@ static bool cut_once(line *route) {
     return cut;
 }
 
+/* Moves a corner by an offset, if that makes its two segments cheaper. */
+static void shift_corner(line *route, size_t corner, int dx, int dy) {
+    const wf_grid *grid = &route->map->grid;
+    wf_cell at = wf_cell_of(grid, route->cells[corner]);
+    at = (wf_cell){at.x + dx, at.y + dy};
+    if (!wf_grid_is_open(grid, at.x, at.y)) {
+        return;
+    }
+    double *costs = &route->costs[corner];
+    double limit = (costs[0] + costs[1]) * (1 - 1e-9);
+    double in = segment_cost(route->map, wf_cell_of(grid, route->cells[corner - 1]), at);
+    double out =
+        in < limit ? segment_cost(route->map, at, wf_cell_of(grid, route->cells[corner + 1])) : 0;
+    if (in + out < limit) {
+        route->cells[corner] = wf_node_of(grid, at.x, at.y);
+        costs[0] = in;
+        costs[1] = out;
+    }
+}
+
+/* Slides each corner along its two segments in ever smaller strides, and then a cell any way. */
+static void tighten(line *route) {
+    const wf_grid *grid = &route->map->grid;
+    for (size_t corner = 1; corner + 1 < route->count; corner++) {
+        for (size_t other = corner - 1; other <= corner + 1; other += 2) {
+            wf_cell from = wf_cell_of(grid, route->cells[corner]);
+            wf_cell to = wf_cell_of(grid, route->cells[other]);
+            for (int dx = (to.x - from.x) / 2, dy = (to.y - from.y) / 2; dx || dy;
+                 dx /= 2, dy /= 2) {
+                shift_corner(route, corner, dx, dy);
+            }
+        }
+        for (int move = 0; move < WF_MOVES; move++) {
+            shift_corner(route, corner, wf_move_x[move], wf_move_y[move]);
+        }
+    }
+}
+
 bool wf_smooth(const wf_map *map, wf_node *cells, size_t *count, double *cost) {
     line route = {map, cells, wf_allocate(*count, sizeof(double)), *count};
     if (!route.costs) {
@@ -134,7 +174,12 @@ bool wf_smooth(const wf_map *map, wf_node *cells, size_t *count, double *cost) {
         cells[1] = cells[route.count - 1];
         route.count = 2;
     }
-    while (cut_once(&route)) {
+    for (int round = 0; round <= TIGHTENINGS; round++) {
+        if (round) {
+            tighten(&route);
+        }
+        while (cut_once(&route)) {
+        }
     }
     double sum = 0;
     for (size_t i = 1; i < route.count; i++) {

@@ -146,11 +146,8 @@ double wf_trail_cost_now(const wf_map *map, const wf_trail *trail) {
     return open ? wf_trail_cost(map, trail) : INFINITY;
 }
 
-/* Takes the two legs from `from` through `bend` to `to` in the other order, if that costs no more.
- * The leg that would start at `from` is tried first, as it most often runs into the corner that
- * caused the turn. */
-static bool swap_legs(const wf_grid *grid, wf_cell from, wf_cell *bend, wf_cell to) {
-    wf_cell other = {from.x + to.x - bend->x, from.y + to.y - bend->y};
+/* Moves the bend between `from` and `to` to `other`, if that is open and costs no more. */
+static bool move_bend(const wf_grid *grid, wf_cell from, wf_cell *bend, wf_cell to, wf_cell other) {
     if (other.x < 0 || other.y < 0 || other.x >= grid->width || other.y >= grid->height ||
         !wf_leg_is_open(grid, from, other) || !wf_leg_is_open(grid, to, other)) {
         return false;
@@ -163,6 +160,33 @@ static bool swap_legs(const wf_grid *grid, wf_cell from, wf_cell *bend, wf_cell 
     }
     *bend = other;
     return true;
+}
+
+/* Takes two legs in the other order. */
+static bool swap_legs(const wf_grid *grid, wf_cell from, wf_cell *bend, wf_cell to) {
+    wf_cell other = {from.x + to.x - bend->x, from.y + to.y - bend->y};
+    return move_bend(grid, from, bend, to, other);
+}
+
+/* Where a diagonal is as short as a straight step, two diagonal legs can stand for a straight one.
+ */
+static void flatten(const wf_grid *grid, wf_trail *trail) {
+    wf_cell *points = trail->points;
+    size_t kept = 0;
+    for (size_t i = 0; i < trail->count; i++) {
+        wf_cell next = points[i];
+        if (kept >= 2) {
+            wf_cell from = points[kept - 2];
+            wf_cell bend = points[kept - 1];
+            if (from.x != bend.x && from.y != bend.y && bend.x != next.x && bend.y != next.y &&
+                (move_bend(grid, from, &bend, next, wf_elbow(from, next)) ||
+                 move_bend(grid, from, &bend, next, wf_elbow(next, from)))) {
+                kept = extend(points, kept - 1, bend);
+            }
+        }
+        kept = extend(points, kept, next);
+    }
+    trail->count = kept;
 }
 
 /* Where two legs go the same way with one between them, that one may be able to go first or last.
@@ -201,6 +225,9 @@ static bool straighten_once(const wf_grid *grid, wf_trail *trail, size_t *count)
 }
 
 void wf_trail_straighten(const wf_map *map, wf_trail *trail, size_t count) {
+    if (map->kind == WF_GRID && map->grid.options.diagonal == 1 && count) {
+        flatten(&map->grid, trail);
+    }
     count = count < trail->count ? count : trail->count;
     while (map->kind == WF_GRID && straighten_once(&map->grid, trail, &count)) {
     }

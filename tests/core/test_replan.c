@@ -72,6 +72,21 @@ static void a_wall_that_only_forbids_a_diagonal_is_noticed(void **state) {
     }
 }
 
+static void a_repair_with_unit_diagonals_does_not_zigzag(void **state) {
+    (void)state;
+    for (wf_replan_algorithm algorithm = WF_REPLAN_AUTO; algorithm <= WF_REPLAN_FRESH;
+         algorithm++) {
+        drawn_grid(&map, "..../#.#./#.#./#.#./#.#./..../");
+        map.rules.diagonal = 1;
+        map.rules.corners = WF_CORNERS_ALWAYS;
+        rig r = open_rig(3, 20, algorithm, 0);
+        assert_close(replan(&r), 6);
+        assert_close(after_setting(&r, 13, INFINITY), 7);
+        assert_int_equal(r.route.nodes[6], 21);
+        close_rig(&r);
+    }
+}
+
 static void a_route_that_is_still_best_is_kept_without_a_search(void **state) {
     (void)state;
     drawn_grid(&map, "......../......../......../......../");
@@ -125,6 +140,7 @@ int main(void) {
         cmocka_unit_test(every_algorithm_stays_exact_through_edits_and_moves),
         cmocka_unit_test(a_plateau_of_zero_cost_that_is_cut_off_keeps_no_stale_values),
         cmocka_unit_test(a_wall_that_only_forbids_a_diagonal_is_noticed),
+        cmocka_unit_test(a_repair_with_unit_diagonals_does_not_zigzag),
         cmocka_unit_test(a_route_that_is_still_best_is_kept_without_a_search),
         cmocka_unit_test(a_margin_keeps_a_route_until_another_is_better_by_that_much),
         cmocka_unit_test(lpa_shows_its_estimates_from_the_start_and_then_from_the_goal),

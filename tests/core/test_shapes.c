@@ -91,6 +91,23 @@ static void turns_and_smooth_segments_are_legal_and_cost_what_they_say(void **st
     assert_true(shortened > 100);
 }
 
+static void a_smoothed_route_is_pulled_tight_round_a_corner(void **state) {
+    (void)state;
+    map = (model){.width = 60, .height = 40, .count = 2400, .rules = wf_grid_defaults()};
+    for (wf_node node = 0; node < map.count; node++) {
+        map.costs[node] = cell_of(node).x == 40 && cell_of(node).y < 30 ? INFINITY : 1;
+    }
+    wf_map *built = build(&map);
+    wf_searcher *searcher = NULL;
+    assert_int_equal(wf_searcher_create(built, &searcher, NULL), WF_OK);
+    for (wf_node goal = 45; goal < 60; goal++) {
+        double by_the_end = hypot(40, 30) + hypot(goal - 40, 30);
+        assert_true(find(searcher, 0, goal, WF_SMOOTH).cost < by_the_end + 1.5);
+    }
+    wf_searcher_free(searcher);
+    wf_map_free(built);
+}
+
 static void grow_by_hand(const wf_inflation *size) {
     grown = map;
     for (wf_node node = 0; node < map.count; node++) {
@@ -192,6 +209,7 @@ static void an_inflated_grid_that_is_behind_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(turns_and_smooth_segments_are_legal_and_cost_what_they_say),
+        cmocka_unit_test(a_smoothed_route_is_pulled_tight_round_a_corner),
         cmocka_unit_test(inflation_equals_the_distance_to_every_wall_and_follows_edits),
         cmocka_unit_test(a_smoothed_route_keeps_the_clearance),
         cmocka_unit_test(an_inflated_grid_that_is_behind_is_refused),
