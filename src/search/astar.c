@@ -116,7 +116,7 @@ bool wf_astar_add_goal(wf_astar *search, wf_node goal) {
 }
 
 bool wf_astar_set(wf_astar *search, wf_node node, double g, wf_node parent) {
-    if (!reserve(search, 1)) {
+    if (!reserve(search, 2)) { /* each touch writes past the last node reached */
         return false;
     }
     touch(search, node)->mark |= WF_MARK_OPEN;
