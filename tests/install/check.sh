@@ -94,7 +94,7 @@ consume subdirectory -DCMAKE_FIND_ROOT_PATH="$work/nothing" \
 expect libgdal-dev subdirectory/load costs.tif
 
 echo "The Debian package"
-cpack --config "$build/CPackConfig.cmake" -B deb >/dev/null
+cpack --config "$build/CPackConfig.cmake" -B deb >cpack.log 2>&1 || { cat cpack.log; exit 1; }
 expect libpng dpkg-deb --field deb/wayfield_*.deb Depends
 dpkg-deb --extract deb/wayfield_*.deb unpacked
 expect '"reached"' unpacked/usr/bin/wayfield field costs.tif --from 15,15 --out field.tif --json
