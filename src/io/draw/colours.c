@@ -42,7 +42,10 @@ wf_colour wf_layer_colour(const wf_picture *picture, wf_node node, wf_colour bar
         double share = span > 0 ? (scene->heat[node] - picture->heat.low) / span : 0;
         colour = wf_heat_colour(isfinite(share) ? share : 0);
     } else if (scene->catchments && scene->catchments[node] != UINT32_MAX) {
-        colour = wf_mix(colour, wf_catchment_colour(scene->catchments[node]), strength);
+        /* Dear ground deepens the tint, where mixing the two would muddy it. */
+        double depth = (wf_channel(WF_GROUND, 1) - wf_channel(bare, 1)) / 255.0;
+        colour = wf_mix(WF_GROUND, wf_catchment_colour(scene->catchments[node]),
+                        fmin(1, strength * (0.6 + 3.5 * depth)));
     }
     if (scene->explored && scene->explored[node]) {
         colour = wf_mix(colour, WF_EXPLORED, strength);

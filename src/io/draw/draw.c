@@ -105,6 +105,8 @@ wf_status wf_draw_to_memory(const wf_scene *scene, uint8_t **png, size_t *size, 
                           .cost = {INFINITY, -INFINITY}};
     for (size_t node = 0; scene->heat && node < picture.info.node_count; node++) {
         wf_widen(&picture.heat, scene->heat[node]);
+        picture.has_unreached |=
+            !isfinite(scene->heat[node]) && isfinite(wf_map_cost(scene->map, (wf_node)node));
     }
     status = picture.info.kind == WF_GRID ? wf_measure_grid(&picture, error)
                                           : wf_measure_graph(&picture, error);

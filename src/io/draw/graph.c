@@ -40,8 +40,11 @@ wf_status wf_measure_graph(wf_picture *picture, wf_error *error) {
     return WF_OK;
 }
 
-/* Each half of an edge has the colour of its end. Closed edges go on top. */
-static void paint_edges(wf_picture *picture, bool closed, double width) {
+typedef enum coat { CASINGS, OPEN_EDGES, CLOSED_EDGES } coat;
+
+/* Each half of an open edge has the colour of its end. */
+static void paint_edges(wf_picture *picture, coat layer, double width) {
+    bool closed = layer == CLOSED_EDGES;
     for (size_t i = 0; i < picture->info.edge_count; i++) {
         wf_edge edge = wf_graph_edge(picture->scene->map, i);
         if ((isinf(edge.cost) != 0) != closed) {
@@ -50,10 +53,13 @@ static void paint_edges(wf_picture *picture, bool closed, double width) {
         wf_node ends[] = {edge.from, edge.to};
         wf_xy from = wf_node_pixel(picture, edge.from);
         wf_xy to = wf_node_pixel(picture, edge.to);
-        wf_xy middle = wf_between(from, to, 0.5);
+        if (layer != OPEN_EDGES) {
+            wf_paint_stroke(&picture->canvas, from, to, width, closed ? WF_CLOSED : WF_FAINT_INK);
+            continue;
+        }
         for (int end = 0; end < 2; end++) {
-            wf_colour colour = closed ? WF_CLOSED : wf_layer_colour(picture, ends[end], WF_EDGE);
-            wf_paint_stroke(&picture->canvas, end ? to : from, middle, width, colour);
+            wf_paint_stroke(&picture->canvas, end ? to : from, wf_between(from, to, 0.5), width,
+                            wf_layer_colour(picture, ends[end], WF_EDGE));
         }
     }
 }
@@ -66,9 +72,12 @@ void wf_paint_graph(wf_picture *picture) {
     double dot_width = pen * fmax(1.5, fmin(10, 250 / sqrt((double)count)));
     wf_paint_box(&picture->canvas, picture->left, picture->top, picture->width, picture->height,
                  WF_GROUND);
-    paint_edges(picture, false, edge_width);
+    if (picture->scene->heat) { /* its palest colours would vanish on the ground */
+        paint_edges(picture, CASINGS, 1.6 * edge_width);
+    }
+    paint_edges(picture, OPEN_EDGES, edge_width);
     if (picture->has_closed) {
-        paint_edges(picture, true, 5 * pen);
+        paint_edges(picture, CLOSED_EDGES, 5 * pen);
     }
     for (wf_node node = 0; node < count; node++) {
         wf_xy at = wf_node_pixel(picture, node);

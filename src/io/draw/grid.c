@@ -94,7 +94,7 @@ static void colour_row(const wf_picture *picture, int y, const double *costs, wf
             colours[x] = wall_colour(picture, node);
             continue;
         }
-        if (costs[x] != last_cost) {
+        if (costs[x] != last_cost && !picture->scene->heat) {
             last_cost = costs[x];
             ground = wf_ground_colour(wf_cost_share(picture, last_cost));
         }

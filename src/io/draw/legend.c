@@ -38,8 +38,12 @@ static void paint_swatch(wf_picture *picture, wf_xy at, double width, wf_colour 
 }
 
 static void colour_entry(flow *legend, wf_colour colour, const char *words) {
-    double width = 16 * legend->picture->pen;
-    paint_swatch(legend->picture, entry(legend, width, words), width, colour);
+    wf_picture *picture = legend->picture;
+    int side = (int)(16 * picture->pen);
+    wf_xy at = entry(legend, side, words);
+    wf_paint_box(&picture->canvas, (int)at.x - 1, (int)at.y - side / 2 - 1, side + 2, side + 2,
+                 WF_EDGE);
+    paint_swatch(picture, at, side, colour);
 }
 
 static void mark_entries(flow *legend) {
@@ -92,6 +96,9 @@ static void area_entries(flow *legend) {
     if (scene->explored) {
         colour_entry(legend, wf_mix(WF_GROUND, WF_EXPLORED, strength), "explored");
     }
+    if (picture->has_unreached) {
+        colour_entry(legend, picture->info.kind == WF_GRID ? WF_GROUND : WF_EDGE, "unreached");
+    }
     if (picture->has_closed) {
         colour_entry(legend, WF_CLOSED, "closed");
     }
@@ -106,9 +113,13 @@ static void area_entries(flow *legend) {
 /* Rounds to a few digits, enough to tell apart numbers that are `span` apart. */
 static void format_number(char text[static 32], double value, double span) {
     double size = fabs(value);
-    int whole_digits = size >= 1 && size < 1e9 ? (int)log10(size) + 1 : 0;
     int digits = 3 + (span > 0 && size > span ? (int)fmin(9, log10(size / span)) : 0);
-    (void)snprintf(text, 32, "%.*g", digits > whole_digits ? digits : whole_digits, value);
+    if (size >= 1e6 && size < 1e9) {
+        (void)snprintf(text, 32, "%.*g M", digits, value / 1e6);
+    } else {
+        int whole_digits = size >= 1 && size < 1e6 ? (int)log10(size + 0.5) + 1 : 0;
+        (void)snprintf(text, 32, "%.*g", digits > whole_digits ? digits : whole_digits, value);
+    }
     for (char *c = text; *c; c++) {
         *c = (char)(*c == ',' ? '.' : *c); /* whatever the caller's locale */
     }

@@ -58,6 +58,7 @@ typedef struct wf_picture {
     bool has_walls;
     bool has_clearance;
     bool has_closed;
+    bool has_unreached; /* passable, but without heat */
 } wf_picture;
 
 /* ---- colours.c ---- */
