@@ -54,8 +54,8 @@ void save_answer(const workspace *work, const answer *result) {
     if (route->count == 0) {
         save_picture(&sketch, "No route");
     } else {
-        save_picture(&sketch, "%s of cost %.6g", route->status == WF_OK ? "Route" : "Partial route",
-                     route->cost);
+        save_picture(&sketch, "%s of cost %s", route->status == WF_OK ? "Route" : "Partial route",
+                     rounded_text(route->cost).text);
     }
     drawing_free(&sketch);
 }

@@ -90,6 +90,9 @@ static void judge(batch_run *run, const char *path) {
     if (run->wrong > MOST_NAMED_MISMATCHES) {
         complain("%s: %zu more do not match", path, run->wrong - MOST_NAMED_MISMATCHES);
     }
+    if (run->wrong > 0 && queries->edit_count > 0 && strcmp(run->work.about.format, "scen") != 0) {
+        complain("%s: a version 2 scenario starts from an open grid, so leave out the map", path);
+    }
     if (run->snapped > 0) {
         complain("snapped: an end moved in %zu of the queries", (size_t)run->snapped);
     }
@@ -152,6 +155,9 @@ static int run_batch(const settings *given) {
     if (given->files.count == 1 && strcmp(run.work.about.format, "scen") != 0) {
         misuse(given, "the queries are missing");
     }
+    if (given->files.count == 1 && strcmp(path, "-") == 0) {
+        misuse(given, "a version 2 scenario names files beside it, so it cannot be piped in");
+    }
     check(wf_queries_read(run.work.dataset, path, &run.queries, &last_error));
     workspace_prepare(&run.work);
     run.costs = allocate(run.queries->count, sizeof *run.costs);
@@ -186,10 +192,10 @@ const command batch_command = {
     .name = "batch",
     .synopsis = "MAP QUERIES",
     .summary = "many routes at once, from a table or a benchmark scenario",
-    .details = "Answers every query, on all cores. QUERIES is a table of sx,sy,gx,gy (on a graph,\n"
-               "from,to) or a Moving AI .scen. A version 2 .scen edits the map between queries,\n"
-               "and needs no MAP. The exit status is 1 if a query of a table has no route, or a\n"
-               "cost is not the scenario's.",
+    .details = "Answers every query, on all cores. QUERIES is a table of sx,sy,gx,gy (on a\n"
+               "graph, from,to) or a Moving AI .scen. A version 2 .scen edits the map between\n"
+               "queries, and needs no MAP. The exit status is 1 if a query of a table has no\n"
+               "route, or a cost is not the scenario's.",
     .example = "examples/farm.txt examples/trips.csv --json",
     .most_files = 2,
     .run = run_batch,

@@ -106,8 +106,8 @@ const command field_command = {
     .name = "field",
     .synopsis = "MAP --from P [--from P ...] --out FILE",
     .summary = "the cost from one or more sources to everywhere",
-    .details = "Computes every cell's cost from its nearest source. A .npy holds float64, rows by\n"
-               "columns, with inf where unreached; on a graph it has one value for each node.\n"
+    .details = "Computes every cell's cost from its nearest source. A .npy holds float64, rows\n"
+               "by columns, with inf where unreached; on a graph it has one value for each node.\n"
                "The exit status is 1 if every source is blocked.",
     .example = "examples/farm.txt --from 2,2 --out cost.npy --picture cost.png",
     .most_files = 1,

@@ -60,12 +60,29 @@ static void print_size(const workspace *work, const wf_map_survey *survey) {
     }
 }
 
+static void print_units(const workspace *work) {
+    const wf_grid_options *grid = &work->info.grid;
+    int middle = work->info.height / 2;
+    if (!length_unit(work)) {
+        print_line("units", "cells");
+    } else if (grid->row_widths) {
+        print_line("units", "%s; a cell of the middle row is %.7g x %.7g", length_unit(work),
+                   grid->row_widths[middle], grid->row_heights[middle]);
+    } else {
+        print_line("units", "%s; a cell is %.7g x %.7g", length_unit(work), grid->cell_width,
+                   grid->cell_height);
+    }
+}
+
 static void print_info(const workspace *work, const wf_map_survey *survey) {
     static const char *const points[] = {[WF_COORDS_AUTO] = "node ids",
                                          [WF_COORDS_CELL] =
                                              "x,y is column and row, from 0 at the top left",
                                          [WF_COORDS_WORLD] = "x,y in the map's own coordinates",
                                          [WF_COORDS_LONLAT] = "longitude,latitude in degrees"};
+    for (size_t i = 0; i < work->about.fact_count; i++) {
+        make_room_for_label(work->about.facts[i].name);
+    }
     print_line("format", "%s", work->about.format);
     print_reading(work);
     print_size(work, survey);
@@ -76,7 +93,7 @@ static void print_info(const workspace *work, const wf_map_survey *survey) {
     }
     print_line("regions", "%zu", survey->regions);
     if (work->info.kind == WF_GRID) {
-        print_line("units", "%s", length_unit(work) ? length_unit(work) : "cells");
+        print_units(work);
     }
     print_line("points", "%s", points[work->about.coords]);
     for (size_t i = 0; i < work->about.fact_count; i++) {

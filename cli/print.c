@@ -4,8 +4,9 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { LABEL_WIDTH = 9 };
+static int label_width = 9;
 
 short_text number_text(double number) {
     short_text result;
@@ -13,9 +14,17 @@ short_text number_text(double number) {
     if (size >= 1e15 || (size < 0.01 && size > 0)) {
         snprintf(result.text, sizeof result.text, "%.7g", number);
     } else {
-        snprintf(result.text, sizeof result.text, "%.*f",
-                 fabs(number - round(number)) < 5e-7 ? 0 : 6, number);
+        int decimals = (int)fmax(0, fmin(6, 8 - floor(log10(size + 1))));
+        bool whole = fabs(number - round(number)) < 5e-7;
+        snprintf(result.text, sizeof result.text, "%.*f", whole ? 0 : decimals, number);
     }
+    return result;
+}
+
+short_text rounded_text(double number) {
+    short_text result;
+    snprintf(result.text, sizeof result.text, number >= 1e4 && number < 1e15 ? "%.0f" : "%.5g",
+             number);
     return result;
 }
 
@@ -30,8 +39,12 @@ const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
+void make_room_for_label(const char *label) {
+    label_width = (int)fmax(label_width, (double)strlen(label) + 1);
+}
+
 int print_label(const char *label) {
-    return printf("%-*s ", LABEL_WIDTH, label);
+    return printf("%-*s ", label_width, label);
 }
 
 void print_line(const char *label, const char *format, ...) {

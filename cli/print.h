@@ -11,14 +11,20 @@ typedef struct short_text {
     char text[160];
 } short_text;
 
-/* Whole numbers plainly, others to six decimals. */
+/* Whole numbers plainly, others to six decimals or nine digits. */
 short_text number_text(double number);
+
+/* The same to five digits, or to a whole number if it has more. */
+short_text rounded_text(double number);
 
 /* A node in the coordinates in force. A very long id is cut short. */
 short_text point_text(const workspace *work, wf_node node);
 
 /* "s" unless there is exactly one. */
 const char *plural(size_t count);
+
+/* Widens the column of labels, for all later lines, if this one would not fit. */
+void make_room_for_label(const char *label);
 
 /* Starts a line with its label, and returns the column reached. */
 int print_label(const char *label);

@@ -237,7 +237,7 @@ const command replan_command = {
                "a pipe.\n\n" SCRIPT_HELP "\n"
                "A bad line stops the run with status 2, except at a terminal. Otherwise the exit\n"
                "status, --out and --picture go by the last plan.",
-    .example = "examples/maze.txt --from 3,0 --to 0,5 examples/maze.script",
+    .example = "examples/farm.txt --from 8,6 --to 80,20 examples/bridge.script",
     .most_files = 2,
     .run = run,
 };

@@ -136,11 +136,20 @@ static void save_files(const study *result, const uint32_t *catchments) {
     release_signals();
 }
 
-static drawing draw_siting(const study *result, const uint32_t *catchments,
-                           const route_list *trips) {
+/* Where every node of a graph is a farm, marks and trips would only hide the catchments. */
+static bool draws_farms(const study *result) {
+    return result->work.info.kind != WF_GRAPH || result->work.given->files.count > 1;
+}
+
+static bool draws_trips(const study *result) {
+    return result->work.given->picture && draws_farms(result) &&
+           result->farms->count <= MOST_DRAWN_TRIPS;
+}
+
+static drawing draw_siting(const study *result, const uint32_t *catchments, route_list *trips) {
     const wf_siting *siting = result->siting;
     drawing sketch = drawing_begin(&result->work, siting->farm_count + siting->site_count);
-    for (size_t i = 0; i < siting->farm_count; i++) {
+    for (size_t i = 0; draws_farms(result) && i < siting->farm_count; i++) {
         add_mark(&sketch, siting->farms[i].node, WF_MARK_FARM, result->farms->weights[i]);
     }
     if (!result->feasible) {
@@ -156,7 +165,12 @@ static drawing draw_siting(const study *result, const uint32_t *catchments,
     sketch.scene.heat = result->surface;
     sketch.scene.heat_label = "total";
     sketch.scene.lines = trips->lines;
-    sketch.scene.line_count = trips->count <= MOST_DRAWN_TRIPS ? trips->count : 0;
+    sketch.scene.line_count = draws_trips(result) ? trips->count : 0;
+    for (size_t i = 0; i < sketch.scene.line_count; i++) {
+        if (siting->farms[i].service == WF_UNCOVERED) {
+            trips->lines[i].count = 0;
+        }
+    }
     return sketch;
 }
 
@@ -173,18 +187,18 @@ static void report(const study *result) {
     if (siting->site_count > 0 && (draws(work) || given->catchments || given->routes)) {
         check(wf_field_compute(field, siting->sites, siting->site_count, &options, &last_error));
     }
-    bool draws_trips = given->picture && siting->farm_count <= MOST_DRAWN_TRIPS;
     uint32_t *catchments = draws(work) || given->catchments ? find_catchments(result, field) : NULL;
-    route_list trips = given->routes || draws_trips ? find_routes(result, field) : (route_list){0};
+    route_list trips =
+        given->routes || draws_trips(result) ? find_routes(result, field) : (route_list){0};
     wf_field_free(field);
 
     save_files(result, catchments);
     save_routes(work, given->routes, &trips, result->farms->ids);
     drawing sketch = draw_siting(result, catchments, &trips);
     if (result->feasible) {
-        save_picture(&sketch, "%zu barn%s for %zu farm%s: %s %.7g", siting->site_count,
+        save_picture(&sketch, "%zu barn%s for %zu farm%s: %s %s", siting->site_count,
                      plural(siting->site_count), siting->farm_count, plural(siting->farm_count),
-                     totals[given->site.objective], siting->total);
+                     totals[given->site.objective], rounded_text(siting->total).text);
     } else {
         save_picture(&sketch, "No siting serves every farm");
     }

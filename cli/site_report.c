@@ -3,22 +3,31 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 void name_unserved(const study *result) {
     const workspace *work = &result->work;
     bool walled = false;
+    bool cut_off = false;
     for (size_t i = 0; i < result->siting->farm_count; i++) {
         wf_service service = result->siting->farms[i].service;
         if (service != WF_ON_WALL && service != WF_CUT_OFF) {
             continue;
         }
         walled |= service == WF_ON_WALL;
-        complain("farm '%s' at %s is %s", result->farms->ids[i],
-                 point_text(work, result->farms->nodes[i]).text,
+        cut_off |= service == WF_CUT_OFF;
+        const char *id = result->farms->ids[i];
+        short_text place = point_text(work, result->farms->nodes[i]);
+        bool says_more = strcmp(id, place.text) != 0;
+        complain("farm '%s'%s%s is %s", id, says_more ? " at " : "", says_more ? place.text : "",
                  service == WF_ON_WALL ? "on a wall" : "cut off from every barn");
     }
     if (walled && work->info.kind == WF_GRID) {
-        complain("--snap R moves such a farm to the nearest free cell within R");
+        complain("--snap R moves a farm on a wall to the nearest free cell within R");
+    }
+    if (cut_off && !result->feasible) {
+        complain("each part of the map that has farms needs a barn; --objective cover may leave "
+                 "farms out");
     }
 }
 

@@ -24,6 +24,7 @@ cat examples/bridge.script
 echo
 wayfield replan examples/farm.txt --from 8,6 --to "$barn" --turns examples/bridge.script \
     --show-farms examples/farms.csv --show-barns "$results/barn.csv" \
+    --title 'The best place for the barn, and the way there once a bridge closes' \
     --picture "$results/demo.png"
 
 printf '\nThe result is drawn in %s/demo.png, beside the earlier steps.\n' "$results"

@@ -89,7 +89,7 @@ static void draw(const game *world, wf_route giant, const char *path) {
         marks[unit + 1] = (wf_mark){world->trails[unit][0], WF_MARK_START, 0};
     }
     wf_scene scene = {.map = world->map,
-                      .title = "The crowd takes the footbridge; the giant has to go round",
+                      .title = "Most of the crowd takes the footbridge; the giant has to wade",
                       .lines = lines,
                       .line_count = CROWD + 1,
                       .marks = marks,
