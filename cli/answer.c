@@ -41,10 +41,8 @@ void save_answer(const workspace *work, const answer *result) {
     const wf_route *route = &result->route;
     /* Without a route the file is written all the same, so that no stale route stays in it. */
     if (work->given->out) {
-        hold_signals();
         check(wf_write_routes(work->dataset, work->given->out, route, NULL, route->count > 0,
                               &last_error));
-        release_signals();
     }
     if (!work->given->picture) {
         return;
@@ -62,16 +60,10 @@ void save_answer(const workspace *work, const answer *result) {
 
 json_t *answer_json(const workspace *work, const answer *result) {
     const wf_route *route = &result->route;
-    json_t *path = json_array();
-    for (size_t i = 0; i < route->count; i++) {
-        append(path, point_json(work, route->nodes[i]));
-    }
-
     json_t *object = json_object();
     put(object, "status",
         json_string(route->status == WF_OK ? "found" : wf_status_name(route->status)));
     put(object, "cost", number_json(route->cost));
-    put(object, "path", path);
     if (start_snapped(result)) {
         put(object, "snapped_start", point_json(work, route->start));
     }

@@ -21,6 +21,7 @@ typedef struct answer {
 /* Writes --out and --picture. */
 void save_answer(const workspace *work, const answer *result);
 
+/* All but the path, which print_json adds. */
 json_t *answer_json(const workspace *work, const answer *result);
 void print_answer(const workspace *work, const answer *result);
 

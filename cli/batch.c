@@ -174,7 +174,7 @@ static int run_batch(const settings *given) {
     judge(&run, path);
     save(&run);
     if (given->json) {
-        print_json(&run.work, batch_json(&run));
+        print_json(&run.work, batch_json(&run), NULL);
     } else {
         print_batch(&run);
     }

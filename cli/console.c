@@ -51,7 +51,6 @@ void die(const char *format, ...) {
     va_start(arguments, format);
     print_complaint(format, arguments);
     va_end(arguments);
-    release_signals();
     _exit(EXIT_BAD_INPUT); /* other threads may still be running */
 }
 
@@ -82,59 +81,30 @@ double now(void) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-/* ---- Signals ---- */
+/* ---- Ctrl-C ---- */
 
-static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-static struct sigaction usual_actions[COUNT(stop_signals)];
-static size_t caught_count; /* how many of stop_signals are being caught */
-static atomic_int arrived;
-static double gentle_since;
-
-static void note_signal(int number) {
-    arrived = number;
-}
+static void (*usual_handler)(int);
+static bool is_gentle;
+static atomic_bool interrupted;
+static double interrupted_at;
 
 /* Programs such as timeout send one request as two signals, so only a later one insists. */
 static void note_interrupt(int number) {
-    if (!arrived) {
-        gentle_since = now();
-        arrived = number;
-    } else if (now() > gentle_since + 0.2) {
+    (void)number;
+    if (!interrupted) {
+        interrupted_at = now();
+        interrupted = true;
+    } else if (now() > interrupted_at + 0.2) {
         die_interrupted();
     }
 }
 
-static void catch_signals(size_t count, void (*handler)(int)) {
-    struct sigaction action = {.sa_handler = handler};
-    sigemptyset(&action.sa_mask);
-    arrived = 0;
-    for (caught_count = 0; caught_count < count; caught_count++) {
-        sigaction(stop_signals[caught_count], &action, &usual_actions[caught_count]);
-    }
-}
-
-/* Returns the signal that arrived, or 0. */
-static int restore_signals(void) {
-    for (size_t i = 0; i < caught_count; i++) {
-        sigaction(stop_signals[i], &usual_actions[i], NULL);
-    }
-    caught_count = 0;
-    return atomic_exchange(&arrived, 0);
-}
-
-void hold_signals(void) {
-    catch_signals(COUNT(stop_signals), note_signal);
-}
-
-void release_signals(void) {
-    int number = restore_signals();
-    if (number) {
-        raise(number);
-    }
-}
-
 void stop_gently(void) {
-    catch_signals(1, note_interrupt);
+    struct sigaction action = {.sa_handler = note_interrupt};
+    struct sigaction usual;
+    sigemptyset(&action.sa_mask);
+    is_gentle = sigaction(SIGINT, &action, &usual) == 0;
+    usual_handler = usual.sa_handler;
 }
 
 void die_interrupted(void) {
@@ -176,7 +146,7 @@ static bool report(void *context, const wf_progress *state) {
         show(bar, state, time);
         bar->next_shown = time + 0.1;
     }
-    return !arrived;
+    return !interrupted;
 }
 
 wf_monitor progress_begin(progress *bar, const char *label) {
@@ -188,7 +158,9 @@ wf_monitor progress_begin(progress *bar, const char *label) {
 }
 
 void progress_end(void) {
-    restore_signals();
+    if (is_gentle) {
+        signal(SIGINT, usual_handler);
+    }
     clear_bar();
     fflush(stderr);
 }

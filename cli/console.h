@@ -35,12 +35,7 @@ void flush_results(void);
 /* Seconds on a clock that never goes back. */
 double now(void);
 
-/* ---- Signals ---- */
-
-/* Until release_signals, Ctrl-C and other requests to stop wait, so that a file being written is
- * finished or removed. */
-void hold_signals(void);
-void release_signals(void);
+/* ---- Ctrl-C. Ending at any moment is safe, as a file appears only once it is whole. ---- */
 
 /* Until progress_end, a first Ctrl-C only makes the progress monitor stop the work. */
 void stop_gently(void);

@@ -71,7 +71,5 @@ void save_picture(drawing *sketch, const char *format, ...) {
     if (!*scene.title) {
         scene.title = NULL;
     }
-    hold_signals();
     check(wf_draw_to_file(&scene, given->picture, &last_error));
-    release_signals();
 }

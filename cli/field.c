@@ -25,7 +25,6 @@ static void save_layers(const workspace *work, const wf_field *field, const doub
     if (given->directions || given->nearest) {
         layer = allocate(work->info.node_count, sizeof *layer);
     }
-    hold_signals();
     if (given->out) {
         check(wf_write_values(work->dataset, given->out, "cost", costs, &last_error));
     }
@@ -37,7 +36,6 @@ static void save_layers(const workspace *work, const wf_field *field, const doub
         check(wf_field_nearest(field, layer, &last_error));
         check(wf_write_labels(work->dataset, given->nearest, "source", layer, &last_error));
     }
-    release_signals();
     free(layer);
 }
 
@@ -47,7 +45,7 @@ static void print_summary(const workspace *work, wf_field_summary summary, doubl
         put(object, "reached", count_json(summary.reached));
         put(object, "max", number_json(summary.max));
         put(object, "seconds", number_json(seconds));
-        print_json(work, object);
+        print_json(work, object, NULL);
         return;
     }
     print_reading(work);

@@ -111,7 +111,7 @@ static int run(const settings *given) {
     const char *slash = strrchr(given->files.items[0], '/');
     save_picture(&sketch, "%s", slash ? slash + 1 : given->files.items[0]);
     if (given->json) {
-        print_json(&work, info_json(&work, &survey));
+        print_json(&work, info_json(&work, &survey), NULL);
     } else {
         print_info(&work, &survey);
     }

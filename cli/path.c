@@ -24,7 +24,7 @@ static int run(const settings *given) {
     }
     save_answer(&work, &result);
     if (given->json) {
-        print_json(&work, answer_json(&work, &result));
+        print_json(&work, answer_json(&work, &result), &result.route);
     } else {
         print_reading(&work);
         print_answer(&work, &result);

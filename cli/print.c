@@ -89,25 +89,46 @@ json_t *point_json(const workspace *work, wf_node node) {
     if (work->info.kind != WF_GRID) {
         return json_string(wf_node_id(work->dataset, node, &buffer));
     }
-    if (work->about.coords == WF_COORDS_CELL) {
-        wf_cell cell = wf_grid_cell(work->map, node);
-        return json_pack("[ii]", cell.x, cell.y);
-    }
-    /* By way of the text, which is rounded to what the cell size warrants. */
-    char *comma;
-    double x = strtod(wf_point_text(work->dataset, node, &buffer), &comma);
-    return json_pack("[oo]", number_json(x), number_json(*comma ? strtod(comma + 1, NULL) : NAN));
+    short_text pair;
+    snprintf(pair.text, sizeof pair.text, "[%s]", wf_point_text(work->dataset, node, &buffer));
+    return json_loads(pair.text, 0, NULL);
 }
 
-void print_json(const workspace *work, json_t *object) {
+static void dump(json_t *value, size_t flags) {
+    int failed = json_dumpf(value, stdout, flags | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    json_decref(value);
+    if (failed) {
+        flush_results();
+        die("cannot make the JSON: an id is not UTF-8, or memory ran out");
+    }
+}
+
+/* A value for each of a million cells would take far longer to build than the route did. */
+static void print_path(const workspace *work, const wf_route *route) {
+    fputs(", \"path\": [", stdout);
+    for (size_t i = 0; i < route->count; i++) {
+        wf_point_buffer buffer;
+        fputs(i > 0 ? ", " : "", stdout);
+        if (work->info.kind == WF_GRID) {
+            putchar('[');
+            fputs(wf_point_text(work->dataset, route->nodes[i], &buffer), stdout);
+            putchar(']');
+        } else {
+            dump(point_json(work, route->nodes[i]), 0);
+        }
+    }
+    putchar(']');
+}
+
+void print_json(const workspace *work, json_t *object, const wf_route *route) {
     if (work->about.reading) {
         put(object, "reading", json_string(work->about.reading));
     }
-    int failed = json_dumpf(object, stdout, JSON_REAL_PRECISION(15));
-    json_decref(object);
-    putchar('\n');
-    flush_results();
-    if (failed) {
-        die("out of memory");
+    putchar('{');
+    dump(object, JSON_EMBED);
+    if (route) {
+        print_path(work, route);
     }
+    puts("}");
+    flush_results();
 }

@@ -67,7 +67,7 @@ static void print_plan(const replanning *state, bool changed) {
     if (work->given->json) {
         json_t *object = answer_json(work, &state->last);
         put(object, "changed", json_boolean(changed));
-        print_json(work, object);
+        print_json(work, object, &state->last.route);
         return;
     }
     if (state->plans == 1) {

@@ -35,7 +35,5 @@ void save_routes(const workspace *work, const char *path, const route_list *list
     if (!path) {
         return;
     }
-    hold_signals();
     check(wf_write_routes(work->dataset, path, list->routes, ids, list->count, &last_error));
-    release_signals();
 }

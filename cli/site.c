@@ -119,7 +119,6 @@ static route_list find_routes(const study *result, wf_field *field) {
 static void save_files(const study *result, const uint32_t *catchments) {
     const settings *given = result->work.given;
     const wf_dataset *dataset = result->work.dataset;
-    hold_signals();
     if (given->out) {
         check(
             wf_write_assignments(dataset, given->out, result->farms, result->siting, &last_error));
@@ -133,7 +132,6 @@ static void save_files(const study *result, const uint32_t *catchments) {
     if (given->surface) {
         check(wf_write_values(dataset, given->surface, "total", result->surface, &last_error));
     }
-    release_signals();
 }
 
 /* Where every node of a graph is a farm, marks and trips would only hide the catchments. */
@@ -205,7 +203,7 @@ static void report(const study *result) {
 
     name_unserved(result);
     if (given->json) {
-        print_json(work, siting_json(result));
+        print_json(work, siting_json(result), NULL);
     } else {
         print_siting(result);
     }

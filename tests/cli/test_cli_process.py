@@ -188,4 +188,4 @@ def test_ctrl_c_during_a_write_leaves_no_part_of_a_file(cli, write):
             pass
         process.send_signal(signal.SIGINT)
     assert set(Path().iterdir()) == before
-    assert Path("old.csv").read_text().count("\n") in (1, 1500)
+    assert Path("old.csv").read_text().count("\n") in (1, 1500)  # the old file, or all the new
