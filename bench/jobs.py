@@ -9,7 +9,7 @@ ARC = np.dtype([("from", "u4"), ("to", "u4"), ("cost", "f8")])
 STEP = np.dtype([("verb", "u8"), ("a", "u4"), ("b", "u4"), ("value", "f8")])
 
 
-@dataclass
+@dataclass(eq=False)
 class Job:
     """A grid's cells, or a graph's positions and arcs. Its steps name nodes by flat index."""
 

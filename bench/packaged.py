@@ -5,10 +5,12 @@ They price steps in their own ways; RULES has the options that make Wayfield do 
 
 import dijkstra3d
 import numpy as np
+import pulp
 import pyastar2d
 import tcod.path
 from scipy import sparse
 from skimage.graph import MCP_Geometric
+from spopt.locate import PMedian
 
 _UNIT_DIAGONAL = {"corners": "always", "step": "enter", "diagonal": 1}
 RULES = {
@@ -83,3 +85,9 @@ def scipy_graph(costs):
     heads = tails + (np.array(moves) @ (width, 1))[move]
     ends = tails.astype(np.int32), heads.astype(np.int32)
     return sparse.csr_array((steps[tails, move], ends), (costs.size,) * 2)
+
+
+def spopt_total(matrix, barns):
+    """The least total for a matrix of costs, by spopt's integer program in its default solver."""
+    model = PMedian.from_cost_matrix(matrix, np.ones(len(matrix)), barns)
+    return model.solve(pulp.PULP_CBC_CMD(msg=False), results=False).problem.objective.value()

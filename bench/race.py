@@ -113,7 +113,7 @@ class Bench:
     def __init__(self, settings, scratch):
         self.settings, self.data, self.scratch = settings, settings.data, scratch
         self.program = settings.build / "wayfield"
-        self._name, self._saved = "", None
+        self._name, self._files = "", {}
 
     def cases(self, makers):
         """Makes the chosen cases, one at a time, as (name, case)."""
@@ -121,6 +121,9 @@ class Bench:
             if re.search(self.settings.only, name):
                 self._name = re.sub(r"\W+", "-", name)
                 yield name, make()
+                for path in self._files.values() if not self.settings.keep else ():
+                    path.unlink()
+                self._files.clear()
 
     def race(self, entrants, expected=None):
         """The median run of each entrant. None stands for a peer that is not there."""
@@ -137,12 +140,10 @@ class Bench:
 
     def player(self, program, job, sampled=False, model="", **options):
         """An entrant that follows job.h."""
-        if not self._saved or self._saved[0] is not job:
-            if self._saved and not self.settings.keep:
-                self._saved[1].unlink()
-            self._saved = job, self.scratch / f"{self._name}-{len(job.steps)}.job"
-            job.save(self._saved[1])
-        command = [program, self._saved[1], *(f"{key}={value}" for key, value in options.items())]
+        if job not in self._files:
+            self._files[job] = self.scratch / f"{self._name}-{len(self._files)}.job"
+            job.save(self._files[job])
+        command = [program, self._files[job], *(f"{key}={value}" for key, value in options.items())]
         if self.settings.keep:
             print("$", *command)
 

@@ -97,3 +97,9 @@ def lead(target, case, runs, *rivals, ours="wayfield", measure="each"):
     times = {name: getattr(runs[name], measure) for name in rivals if name in runs}
     note = ", ".join(f"{name} {duration(seconds)}" for name, seconds in times.items())
     return Figure(target, case, min(times.values()) / own if times else None, own, note)
+
+
+def lag(target, case, runs, *rivals):
+    """Our time over that of the best of the rivals."""
+    figure = lead(target, case, runs, *rivals)
+    return figure._replace(value=1 / figure.value)

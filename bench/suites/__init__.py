@@ -1,5 +1,9 @@
 """A suite is a function that takes the Bench and yields Figures."""
 
-from . import paths, replanning
+from . import extremes, fields, interfaces, paths, replanning, siting
 
-SUITES = {suite.__name__: suite for module in (paths, replanning) for suite in module.SUITES}
+SUITES = {
+    suite.__name__: suite
+    for module in (paths, fields, replanning, siting, interfaces, extremes)
+    for suite in module.SUITES
+}

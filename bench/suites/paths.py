@@ -10,7 +10,7 @@ import workloads
 from race import called
 from targets import Figure, duration, lead
 
-JUMP_PEERS = ("jps2", "jps2-2023", "jps2plus", "constrained-jps")
+JUMP_PEERS = ("jps2", "jps2plus", "constrained-jps")
 MOST_WARTHOG_COSTS = 255
 MOST_JPSW_COSTS = 16  # with more it takes long to prepare, and is slower than Warthog's A*
 
