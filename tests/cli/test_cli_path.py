@@ -186,3 +186,10 @@ def test_a_batch_tells_of_snapped_ends(cli, write):
     write("map.txt", "#..")
     write("queries.csv", "sx,sy,gx,gy", "0,0,2,0", "1,0,2,0")
     assert "moved in 1 of the queries" in cli.run("batch map.txt queries.csv --snap 1").stderr
+
+
+def test_a_tile_layer_routes_units_of_two_sizes(cli, write):
+    write("layer.csv", "-1,-1,23,-1,-1", "-1,-1,17,-1,-1")
+    line = "path layer.csv --legend=-1=1,17=4,23=wall --from 0,1 --to 4,1"
+    assert cli.answer(line)["cost"] == 7
+    assert cli.answer(f"{line} --radius 1", status=1)["status"] == "no_path"
