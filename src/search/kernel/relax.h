@@ -265,9 +265,10 @@ static void read_weights(const void *cells, double *restrict weights) {
 
 static void read_costs(const void *cells, const wf_scale *scale, double bound,
                        double *restrict costs) {
+    const wf_scale copy = *scale; /* or the loop is not vectorised */
     for (int i = 0; i < WF_TILE_CELLS; i++) {
         double weight = lane_weight(((const lane *)cells)[i]);
-        costs[i] = wf_scale_cost(scale, weight < bound ? weight : INFINITY);
+        costs[i] = wf_scale_cost(&copy, weight < bound ? weight : INFINITY);
     }
 }
 
