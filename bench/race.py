@@ -72,19 +72,20 @@ def process(read_answer, commands, **traits):
     return called(lambda *words: read_answer(output_of(*words)), commands, time.monotonic, **traits)
 
 
-def _stride(entrant):
-    """The least power of two at which an entrant's sample fits in its time."""
+def _first_run(entrant):
+    """Runs an entrant on ever denser samples, until one fills its time or is the whole job."""
     every = 1 << max((entrant.sample_of // LEAST_SAMPLE).bit_length() - 1, 0)
-    seconds = entrant.run(every).seconds if every > 1 else 0
-    while every > 1 and 2 * seconds < SAMPLE_SECONDS:
-        every, seconds = every // 2, 2 * seconds
-    return every
+    run = entrant.run(every)
+    while every > 1 and (room := int(SAMPLE_SECONDS / run.seconds)) >= 2:
+        every = max(every >> (room.bit_length() - 1), 1)
+        run = entrant.run(every)
+    return replace(run, every=every)
 
 
-def _median(runs, every):
+def _median(runs):
     measures = ("seconds", "setup", "first", "slowest", "memory")
     middle = {name: statistics.median(getattr(run, name) for run in runs) for name in measures}
-    return replace(runs[0], every=every, **middle)
+    return replace(runs[0], **middle)
 
 
 def require_equal(what, one, other, tolerance, slack=0.0):
@@ -128,13 +129,12 @@ class Bench:
     def race(self, entrants, expected=None):
         """The median run of each entrant. None stands for a peer that is not there."""
         entrants = {name: entrant for name, entrant in entrants.items() if entrant}
-        strides = {name: _stride(entrant) for name, entrant in entrants.items()}
-        runs = {name: [] for name in entrants}
-        limits = [PATIENCE] * self.settings.rounds + [BRIEF] * 2 * self.settings.rounds
-        for limit, name in itertools.product(limits, entrants):
-            if sum(run.setup + run.seconds for run in runs[name]) < limit:
-                runs[name].append(entrants[name].run(strides[name]))
-        medians = {name: _median(runs[name], strides[name]) for name in entrants}
+        runs = {name: [_first_run(entrant)] for name, entrant in entrants.items()}
+        limits = [PATIENCE] * (self.settings.rounds - 1) + [BRIEF] * 2 * self.settings.rounds
+        for limit, (name, done) in itertools.product(limits, runs.items()):
+            if sum(run.setup + run.seconds for run in done) < limit:
+                done.append(entrants[name].run(done[0].every))
+        medians = {name: _median(done) for name, done in runs.items()}
         _check(entrants, medians, expected)
         return medians
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import report
 from race import BENCH, Bench
-from suites import SUITES
+from suites import KERNEL_SUITES, SUITES
 
 
 def parse_arguments():
@@ -18,7 +18,9 @@ def parse_arguments():
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("suites", nargs="*", metavar="SUITE", help="by default, all of them")
+    add(
+        "suites", nargs="*", metavar="SUITE", help="by default all, or with --cpu those it bears on"
+    )
     add("--data", type=Path, help="a folder of public maps")
     add("--peers", type=Path, help="a folder of peers' programs")
     add("--build", type=Path, default=BENCH.parent / "build", help="where Wayfield was built")
@@ -54,7 +56,7 @@ def main():
     if settings.report:
         report.publish(results, BENCH.parent / "docs")
         return
-    for name in settings.suites or SUITES:
+    for name in settings.suites or (SUITES if settings.cpu == "best" else KERNEL_SUITES):
         run_suite(name, settings, results)
 
 

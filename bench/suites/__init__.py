@@ -7,3 +7,6 @@ SUITES = {
     for module in (paths, fields, replanning, siting, interfaces, extremes)
     for suite in module.SUITES
 }
+
+# What --cpu runs by default: the grid work that has a target and that the vector kernels carry.
+KERNEL_SUITES = ["uniform", "dynamic", "weighted", "fields", "plains", "walk", "churn", "barns"]

@@ -79,10 +79,9 @@ def awkward(bench):
         engines = ("astar", "tiles", "jump") if plain else ("astar", "tiles")
         entrants = {"wayfield": bench.ours(job)}
         entrants |= {e: bench.ours(job, algorithm=e, sampled=e == "astar") for e in engines}
-        if plain:  # JPS2+ takes minutes to prepare a large map
-            entrants |= jump_peers(bench, job) | (
-                {"jps2plus": None} if job.cells.size > 4e6 else {}
-            )
+        entrants |= jump_peers(bench, job) if plain else {}
+        if job.cells.size > 4e6:
+            entrants["jps2plus"] = None  # it would spend longer preparing than this suite takes
         runs = bench.race(entrants)
         yield lag("default", name, runs, *engines)
         if plain:
