@@ -1,7 +1,9 @@
-/* The indexed binary heap. */
+/* The indexed heap, with four children to a parent. */
 #include "base/heap.h"
 
 #include "base/memory.h"
+
+enum { ARITY = 4 };
 
 bool wf_heap_init(wf_heap *heap, size_t item_count) {
     *heap = (wf_heap){.places = calloc(item_count, sizeof *heap->places)};
@@ -30,34 +32,53 @@ static inline void put(wf_heap *heap, size_t index, wf_heap_entry entry) {
 }
 
 static inline void sift_up(wf_heap *heap, size_t index, wf_heap_entry entry) {
-    while (index > 0 && wf_key_less(entry.key, heap->entries[(index - 1) / 2].key)) {
-        put(heap, index, heap->entries[(index - 1) / 2]);
-        index = (index - 1) / 2;
+    while (index > 0 && wf_heap_before(entry, heap->entries[(index - 1) / ARITY])) {
+        put(heap, index, heap->entries[(index - 1) / ARITY]);
+        index = (index - 1) / ARITY;
     }
     put(heap, index, entry);
 }
 
-/* The hole sinks to a leaf without a look at the entry, which usually belongs down there. The entry
- * then rises to its place, also to one above the hole. */
-static inline void settle(wf_heap *heap, size_t hole, wf_heap_entry entry) {
-    for (size_t child = 2 * hole + 1; child < heap->count; child = 2 * hole + 1) {
-        child += child + 1 < heap->count &&
-                 wf_key_less(heap->entries[child + 1].key, heap->entries[child].key);
-        put(heap, hole, heap->entries[child]);
-        hole = child;
-    }
-    sift_up(heap, hole, entry);
+static inline size_t lesser(const wf_heap_entry *entries, size_t a, size_t b) {
+    return a + ((b - a) & -(size_t)wf_heap_before(entries[b], entries[a]));
 }
 
-void wf_heap_set(wf_heap *heap, uint32_t item, wf_key key) {
-    wf_heap_entry entry = {key, item};
-    size_t place = heap->places[item];
-    if (!place) {
-        sift_up(heap, heap->count++, entry);
-    } else if (wf_key_less(heap->entries[place - 1].key, key)) {
-        settle(heap, place - 1, entry);
+static inline void sift_down(wf_heap *heap, size_t index, wf_heap_entry entry) {
+    const wf_heap_entry *entries = heap->entries;
+    const size_t count = heap->count;
+    for (size_t first = ARITY * index + 1; first < count; first = ARITY * index + 1) {
+        size_t least = first;
+        if (first + ARITY <= count) {
+            least = lesser(entries, lesser(entries, first, first + 1),
+                           lesser(entries, first + 2, first + 3));
+        } else {
+            for (size_t child = first + 1; child < count; child++) {
+                least = lesser(entries, least, child);
+            }
+        }
+        if (!wf_heap_before(entries[least], entry)) {
+            break;
+        }
+        put(heap, index, entries[least]);
+        index = least;
+    }
+    put(heap, index, entry);
+}
+
+static void overwrite(wf_heap *heap, size_t index, wf_heap_entry entry) {
+    if (wf_heap_before(heap->entries[index], entry) || index == 0) {
+        sift_down(heap, index, entry);
     } else {
-        sift_up(heap, place - 1, entry);
+        sift_up(heap, index, entry);
+    }
+}
+
+void wf_heap_set(wf_heap *heap, wf_heap_entry entry) {
+    size_t place = heap->places[entry.item];
+    if (place) {
+        overwrite(heap, place - 1, entry);
+    } else {
+        sift_up(heap, heap->count++, entry);
     }
 }
 
@@ -66,9 +87,14 @@ void wf_heap_remove(wf_heap *heap, uint32_t item) {
     if (place) {
         heap->places[item] = 0;
         if (place - 1 < --heap->count) {
-            settle(heap, place - 1, heap->entries[heap->count]);
+            overwrite(heap, place - 1, heap->entries[heap->count]);
         }
     }
+}
+
+void wf_heap_replace_first(wf_heap *heap, wf_heap_entry entry) {
+    heap->places[heap->entries[0].item] = 0;
+    sift_down(heap, 0, entry);
 }
 
 void wf_heap_reorder(wf_heap *heap) {

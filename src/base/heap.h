@@ -1,4 +1,4 @@
-/* A binary heap of numbered items with two-part keys, which can move and remove any item. */
+/* A heap of numbered items with two-part keys, which can move and remove any item. */
 #ifndef WF_BASE_HEAP_H
 #define WF_BASE_HEAP_H
 
@@ -8,14 +8,11 @@
 #include <stdint.h>
 #include <string.h>
 
-typedef struct wf_key {
-    double first;
-    double second; /* breaks ties */
-} wf_key;
-
+/* Entries order by key, then by tie, then by item. Neither number is negative. */
 typedef struct wf_heap_entry {
-    wf_key key;
+    double key;
     uint32_t item;
+    float tie;
 } wf_heap_entry;
 
 typedef struct wf_heap {
@@ -34,31 +31,34 @@ void wf_heap_clear(wf_heap *heap);
 bool wf_heap_reserve(wf_heap *heap, size_t more);
 
 /* Adds an item, or gives it a new key. */
-void wf_heap_set(wf_heap *heap, uint32_t item, wf_key key);
+void wf_heap_set(wf_heap *heap, wf_heap_entry entry);
 
 /* Does nothing to an absent item. */
 void wf_heap_remove(wf_heap *heap, uint32_t item);
 
+/* Removes the first item and adds an absent one, for less than the two cost apart. */
+void wf_heap_replace_first(wf_heap *heap, wf_heap_entry entry);
+
 /* Restores the order after keys were changed in place. */
 void wf_heap_reorder(wf_heap *heap);
 
-/* Doubles that are not negative order as their bits do, so a key is one long number. */
-static inline bool wf_key_less(wf_key a, wf_key b) {
+/* Numbers that are not negative order as their bits do, so an entry is one long whole number. */
+static inline bool wf_heap_before(wf_heap_entry a, wf_heap_entry b) {
     uint64_t bits[2][2];
     memcpy(bits[0], &a, sizeof a);
     memcpy(bits[1], &b, sizeof b);
     return bits[0][0] < bits[1][0] + (bits[0][1] < bits[1][1]);
 }
 
-/* The least key; infinite when empty. */
-static inline wf_key wf_heap_least(const wf_heap *heap) {
-    return heap->count ? heap->entries[0].key : (wf_key){INFINITY, INFINITY};
+/* The first entry; its key is infinite when there is none. */
+static inline wf_heap_entry wf_heap_first(const wf_heap *heap) {
+    return heap->count ? heap->entries[0] : (wf_heap_entry){.key = INFINITY};
 }
 
 /* An item's key; infinite when absent. */
-static inline wf_key wf_heap_key(const wf_heap *heap, uint32_t item) {
+static inline double wf_heap_key(const wf_heap *heap, uint32_t item) {
     uint32_t place = heap->places[item];
-    return place ? heap->entries[place - 1].key : (wf_key){INFINITY, INFINITY};
+    return place ? heap->entries[place - 1].key : INFINITY;
 }
 
 #endif

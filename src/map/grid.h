@@ -148,9 +148,13 @@ WF_INLINE unsigned wf_grid_moves(const wf_grid *grid, int x, int y) {
     return level & 2 ? straight | slanted << WF_STRAIGHTS : 0;
 }
 
+WF_INLINE int wf_step_kind(int dx, int dy) {
+    return dy == 0 ? WF_ACROSS : dx == 0 ? WF_DOWN : WF_SLANT;
+}
+
 /* The entry of `lengths` or `factors` for a step from row y. */
 WF_INLINE double wf_step_entry(double *const table[WF_STEP_KINDS], int y, int dx, int dy) {
-    return table[dy == 0 ? WF_ACROSS : dx == 0 ? WF_DOWN : WF_SLANT][y - (dy < 0)];
+    return table[wf_step_kind(dx, dy)][y - (dy < 0)];
 }
 
 /* Twice the value that a step between cells of two values pays for. */
@@ -164,6 +168,20 @@ WF_INLINE double wf_step_weight(const wf_grid *grid, int x, int y, int dx, int d
     double there = wf_grid_value(grid, x + dx, y + dy);
     double values = reverse ? wf_step_values(grid, there, here) : wf_step_values(grid, here, there);
     return wf_weigh(values * wf_step_entry(grid->factors, y, dx, dy));
+}
+
+/* Whether all steps of one kind have one weight. */
+WF_INLINE bool wf_grid_is_plain(const wf_grid *grid) {
+    return grid->store == WF_STORE_NONE && grid->even;
+}
+
+/* As wf_step_weight, for loops that are compiled apart for plain grids. */
+WF_INLINE double wf_move_weight(const wf_grid *grid, wf_cell at, int move, bool reverse,
+                                bool plain) {
+    int dx = wf_move_x[move];
+    int dy = wf_move_y[move];
+    return plain ? grid->least[wf_step_kind(dx, dy)]
+                 : wf_step_weight(grid, at.x, at.y, dx, dy, reverse);
 }
 
 /* The least weight of going `dx` columns and `dy` rows. */

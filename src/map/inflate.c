@@ -141,7 +141,8 @@ wf_status wf_grid_inflate(const wf_map *source, const wf_inflation *inflation, w
     const double values[] = {size.radius, size.reach, size.penalty, size.decay};
     for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
         if (!(values[i] >= 0 && values[i] <= WF_MAX_COST)) {
-            return wf_fail(error, WF_INVALID, "radius, reach, penalty and decay must be 0 or more");
+            return wf_fail(error, WF_INVALID,
+                           "radius, reach, penalty and decay must be from 0 to 1e60");
         }
     }
     wf_grid_options options = source->grid.options;

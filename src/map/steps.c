@@ -1,9 +1,30 @@
 /* Any map as a graph. */
 #include "map/steps.h"
 
+WF_INLINE wf_arcs grid_arcs(const wf_grid *grid, wf_node node, bool reverse, int move_count,
+                            bool plain, wf_arc *restrict scratch) {
+    wf_cell at = wf_cell_of(grid, node);
+    unsigned moves = wf_grid_moves(grid, at.x, at.y);
+    size_t count = 0;
+#pragma GCC unroll 8
+    for (int move = 0; move < move_count; move++) {
+        scratch[count].head = node + (wf_node)(wf_move_y[move] * grid->width + wf_move_x[move]);
+        scratch[count].weight = wf_move_weight(grid, at, move, reverse, plain);
+        count += moves >> move & 1;
+    }
+    return (wf_arcs){scratch, count};
+}
+
 wf_arcs wf_map_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *scratch) {
-    return map->kind == WF_GRID ? wf_grid_arcs(&map->grid, node, reverse, scratch)
-                                : wf_graph_arcs(map, node, reverse, scratch);
+    const wf_grid *grid = &map->grid;
+    if (map->kind != WF_GRID) {
+        return wf_graph_arcs(map, node, reverse, scratch);
+    }
+    if (!wf_grid_is_plain(grid)) {
+        return grid_arcs(grid, node, reverse, WF_MOVES, false, scratch);
+    }
+    return grid->options.moves == 4 ? grid_arcs(grid, node, reverse, WF_STRAIGHTS, true, scratch)
+                                    : grid_arcs(grid, node, reverse, WF_MOVES, true, scratch);
 }
 
 wf_target wf_target_around(const wf_map *map, const wf_node *nodes, size_t count) {

@@ -14,21 +14,6 @@ static inline size_t wf_most_arcs(const wf_map *map) {
     return map->kind == WF_GRID ? WF_MOVES : map->graph.most_arcs;
 }
 
-WF_INLINE wf_arcs wf_grid_arcs(const wf_grid *grid, wf_node node, bool reverse, wf_arc *scratch) {
-    wf_cell at = wf_cell_of(grid, node);
-    unsigned moves = wf_grid_moves(grid, at.x, at.y);
-    size_t count = 0;
-#pragma GCC unroll 8
-    for (int move = 0; move < WF_MOVES; move++) {
-        int dx = wf_move_x[move];
-        int dy = wf_move_y[move];
-        scratch[count].head = node + (wf_node)(dy * grid->width + dx);
-        scratch[count].weight = wf_step_weight(grid, at.x, at.y, dx, dy, reverse);
-        count += moves >> move & 1;
-    }
-    return (wf_arcs){scratch, count};
-}
-
 WF_INLINE wf_arcs wf_graph_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *scratch) {
     if (map->kind == WF_POINTS) {
         wf_points_arcs(map, node, reverse, scratch);

@@ -7,9 +7,7 @@ enum { MOST_IN_ROUND = 16 };
 typedef enum terrain { PLAIN_GRID, ANY_GRID, GRAPH } terrain;
 
 static terrain terrain_of(const wf_map *map) {
-    return map->kind != WF_GRID                                 ? GRAPH
-           : map->grid.store == WF_STORE_NONE && map->grid.even ? PLAIN_GRID
-                                                                : ANY_GRID;
+    return map->kind != WF_GRID ? GRAPH : wf_grid_is_plain(&map->grid) ? PLAIN_GRID : ANY_GRID;
 }
 
 /* A graph's nodes are expanded several at a time, so that their loads overlap. On a grid that would
@@ -156,13 +154,9 @@ WF_INLINE void expand_cell(wf_astar *search, wf_node node, double g, bool plain,
     unsigned better = 0;
 #pragma GCC unroll 8
     for (int move = 0; move < WF_MOVES; move++) {
-        int dx = wf_move_x[move];
-        int dy = wf_move_y[move];
-        through[move] = g + (plain ? grid->least[dy == 0   ? WF_ACROSS
-                                                 : dx == 0 ? WF_DOWN
-                                                           : WF_SLANT]
-                                   : wf_step_weight(grid, at.x, at.y, dx, dy, search->reverse));
-        wf_node step = (wf_node)(dy * grid->width + dx) & -(moves >> move & 1);
+        through[move] = g + wf_move_weight(grid, at, move, search->reverse, plain);
+        wf_node step =
+            (wf_node)(wf_move_y[move] * grid->width + wf_move_x[move]) & -(moves >> move & 1);
         const wf_label *label = &search->labels[node + step];
         better |= (unsigned)((label->mark < search->mark) | (through[move] < label->g)) << move;
     }

@@ -62,7 +62,7 @@ static bool reserve(wf_fans *fans) {
            (2 * stops <= (size_t)1 << fans->table_bits || grow_table(fans));
 }
 
-WF_INLINE void add_jump(wf_fans *fans, int x, int y, int move, uint32_t weight) {
+static void add_jump(wf_fans *fans, int x, int y, int move, uint32_t weight) {
     bool slanted = move >= WF_STRAIGHTS;
     uint32_t key = key_of(fans, x, y, slanted);
     wf_stop_entry *entry = find_entry(fans, key);
@@ -82,60 +82,65 @@ WF_INLINE void add_jump(wf_fans *fans, int x, int y, int move, uint32_t weight) 
 /* The steps along a line to its next stop: the first cell beside which a wall has just ended. If a
  * wall comes first, minus the steps that are open. */
 WF_INLINE int scan_line(const wf_bits *bits, int from, int line, bool forward) {
-    const int stride = WF_BITS_READ - 1;
-    for (int steps = 0; steps < WF_LONGEST_SCAN; steps += stride) {
+    /* Words are read from whole bytes, and overlap by one so that every cell has one before it. */
+    const ptrdiff_t stride = bits->stride * (ptrdiff_t)sizeof *bits->words;
+    const char *bytes = (const char *)wf_bits_row(bits, line) + (from >> 3) - (forward ? 0 : 7);
+    uint64_t ahead = forward ? ~(uint64_t)1 << (from & 7) : UINT64_MAX >> (8 - (from & 7));
+    for (int passed = forward ? -(from & 7) : (from & 7) - 7; passed < WF_LONGEST_SCAN;
+         passed += 56, bytes += forward ? 7 : -7) {
         uint64_t rows[3];
         for (int i = 0; i < 3; i++) {
-            rows[i] = forward ? wf_bits_from(bits, from + steps, line + i - 1)
-                              : wf_bits_until(bits, from - steps, line + i - 1);
+            memcpy(&rows[i], bytes + (i - 1) * stride, sizeof rows[i]);
         }
         uint64_t ends = ~rows[1];
         for (int i = 0; i < 3; i += 2) {
             ends |= rows[i] & ~(forward ? rows[i] << 1 : rows[i] >> 1);
         }
-        const uint64_t valid = ((uint64_t)1 << stride) - 1;
-        ends &= forward ? valid << 1 : valid << (63 - stride);
-        if (ends) {
-            int count = forward ? __builtin_ctzll(ends) : __builtin_clzll(ends);
-            bool open = rows[1] >> (forward ? count : 63 - count) & 1;
-            return open ? steps + count : 1 - steps - count;
+        if (ends & ahead) {
+            int bit = forward ? __builtin_ctzll(ends & ahead) : 63 - __builtin_clzll(ends & ahead);
+            int steps = passed + (forward ? bit : 63 - bit);
+            return rows[1] >> bit & 1 ? steps : 1 - steps;
         }
+        ahead = forward ? UINT64_MAX << 8 : UINT64_MAX >> 8;
     }
     return WF_LONGEST_SCAN;
 }
 
-/* False if not even one step is open. */
-WF_INLINE bool scan_straight(wf_fans *fans, wf_cell from, int move, uint32_t weight, wf_box *box) {
-    const wf_grid *grid = &fans->map->grid;
+/* Gives the steps that are open, up to any stop. */
+WF_INLINE int scan_straight(wf_fans *fans, const wf_grid *grid, wf_cell from, int move,
+                            uint32_t weight) {
     int dx = wf_move_x[move];
     int dy = wf_move_y[move];
     int found = dx ? scan_line(&grid->open, from.x, from.y, dx > 0)
                    : scan_line(&grid->columns, from.y, from.x, dy > 0);
-    int x = from.x + dx * abs(found);
-    int y = from.y + dy * abs(found);
-    *box = wf_box_union(*box, wf_box_of(x, y));
-    if (found > 0) {
-        add_jump(fans, x, y, move, weight + (uint32_t)found * grid->straight);
+    if (found <= 0) {
+        return -found;
     }
-    return found != 0;
+    add_jump(fans, from.x + dx * found, from.y + dy * found, move,
+             weight + (uint32_t)found * grid->straight);
+    return found;
 }
 
-WF_INLINE void scan_diagonal(wf_fans *fans, wf_cell at, int move, wf_box *box) {
-    const wf_grid *grid = &fans->map->grid;
+/* Raises `reach` to how far the scans got in each straight direction. */
+WF_INLINE void scan_diagonal(wf_fans *fans, const wf_grid *grid, wf_cell at, int move,
+                             int reach[WF_STRAIGHTS]) {
+    const int sides[2] = {move - WF_STRAIGHTS, (move + 1) % WF_STRAIGHTS};
     int dx = wf_move_x[move];
     int dy = wf_move_y[move];
-    for (uint32_t weight = grid->diagonal; wf_grid_is_open(grid, at.x + dx, at.y + dy);
-         weight += grid->diagonal) {
+    int open[2] = {1, 1};
+    for (int steps = 1; open[0] && open[1] && wf_grid_is_open(grid, at.x + dx, at.y + dy);
+         steps++) {
         at = (wf_cell){at.x + dx, at.y + dy};
+        uint32_t weight = (uint32_t)steps * grid->diagonal;
         if (at.x % WF_DIAGONAL_SPACING == 0) {
-            *box = wf_box_union(*box, wf_box_of(at.x, at.y));
             add_jump(fans, at.x, at.y, move, weight);
-            return;
+            open[0] = open[1] = 0;
+        } else {
+            open[0] = scan_straight(fans, grid, at, sides[0], weight);
+            open[1] = scan_straight(fans, grid, at, sides[1], weight);
         }
-        bool one_side = scan_straight(fans, at, move - WF_STRAIGHTS, weight, box);
-        if (!(scan_straight(fans, at, (move + 1) % WF_STRAIGHTS, weight, box) && one_side)) {
-            return;
-        }
+        reach[sides[0]] = wf_max_int(reach[sides[0]], steps + open[0]);
+        reach[sides[1]] = wf_max_int(reach[sides[1]], steps + open[1]);
     }
 }
 
@@ -157,20 +162,24 @@ static unsigned onward_moves(const wf_grid *grid, wf_cell at, int move) {
 
 static void scan_fan(wf_fans *fans, uint32_t index, wf_cell at, unsigned moves) {
     size_t first = fans->jump_count;
-    wf_box box = wf_box_of(at.x, at.y);
-    moves &= wf_grid_moves(&fans->map->grid, at.x, at.y);
+    const wf_grid *grid = &fans->map->grid;
+    int reach[WF_STRAIGHTS] = {0};
+    moves &= wf_grid_moves(grid, at.x, at.y);
 #pragma GCC unroll 8
     for (int move = 0; move < WF_MOVES; move++) {
         if (moves >> move & 1 && move < WF_STRAIGHTS) {
-            scan_straight(fans, at, move, 0, &box);
+            reach[move] = scan_straight(fans, grid, at, move, 0);
         } else if (moves >> move & 1) {
-            scan_diagonal(fans, at, move, &box);
+            scan_diagonal(fans, grid, at, move, reach);
         }
     }
-    fans->fans[index] = (wf_fan){(uint32_t)first,  (uint16_t)(fans->jump_count - first),
-                                 fans->round,      (uint16_t)box.x0,
-                                 (uint16_t)box.y0, (uint16_t)box.x1,
-                                 (uint16_t)box.y1};
+    fans->fans[index] = (wf_fan){.first = (uint32_t)first,
+                                 .count = (uint16_t)(fans->jump_count - first),
+                                 .round = fans->round,
+                                 .x0 = (uint16_t)(at.x - reach[WF_WEST]),
+                                 .y0 = (uint16_t)(at.y - reach[WF_NORTH]),
+                                 .x1 = (uint16_t)(at.x + reach[WF_EAST]),
+                                 .y1 = (uint16_t)(at.y + reach[WF_SOUTH])};
 }
 
 /* ---- Edits ---- */

@@ -120,10 +120,9 @@ wf_status wf_flood_run(wf_flood *flood, wf_work *work) {
             return WF_OUT_OF_BUDGET;
         }
         uint32_t tile = 0;
-        if (!wf_tiles_visit(&flood->tiles, &tile)) {
+        if (!wf_tiles_visit(&flood->tiles, work, &tile)) {
             return WF_NO_MEMORY;
         }
-        work->expanded += WF_TILE_CELLS;
         check_goals(flood, tile);
     }
     return WF_OK;

@@ -145,10 +145,9 @@ static wf_status run_ahead(wf_guided *search, wf_work *work) {
             return WF_OUT_OF_BUDGET;
         }
         uint32_t tile = 0;
-        if (!wf_tiles_visit(&search->ahead.tiles, &tile)) {
+        if (!wf_tiles_visit(&search->ahead.tiles, work, &tile)) {
             return WF_NO_MEMORY;
         }
-        work->expanded += WF_TILE_CELLS;
         search->stale_work += WF_TILE_CELLS;
         try_exits(search, tile);
     }

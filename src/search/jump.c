@@ -125,8 +125,7 @@ bool wf_jump_begin(wf_jump_search *search, const wf_map *map, wf_node start, con
             return true;
         }
     }
-    if (!wf_fans_begin(&search->fans, map, at) ||
-        !wf_reserve(search->tries, search->try_capacity, MOST_IN_ROUND * WF_MOST_JUMPS + CHUNK)) {
+    if (!wf_fans_begin(&search->fans, map, at)) {
         return false;
     }
     search->fans.labels[0] = search->base;
@@ -176,6 +175,7 @@ WF_INLINE size_t list_tries(wf_jump_search *search, aim to, const uint32_t *take
     uint32_t firsts[MOST_IN_ROUND];
     uint32_t counts[MOST_IN_ROUND];
     uint64_t expanded = 0;
+    size_t total = 0;
     for (size_t i = 0; i < count; i++) {
         const wf_arrival *arrival = &search->arrivals[taken[i]];
         firsts[i] = counts[i] = 0;
@@ -193,8 +193,12 @@ WF_INLINE size_t list_tries(wf_jump_search *search, aim to, const uint32_t *take
         firsts[i] = fan->first;
         counts[i] = fan->count & -is_best;
         expanded += is_best;
+        total += counts[i];
     }
     work->expanded += expanded;
+    if (!wf_reserve(search->tries, search->try_capacity, total + CHUNK)) {
+        return SIZE_MAX;
+    }
     uint64_t *end = search->tries;
     for (size_t i = 0; i < count; i++) {
         uint64_t first = (uint64_t)taken[i] << 32 | firsts[i];
@@ -206,7 +210,7 @@ WF_INLINE size_t list_tries(wf_jump_search *search, aim to, const uint32_t *take
         }
         end += counts[i];
     }
-    return (size_t)(end - search->tries);
+    return total;
 }
 
 /* Adds an arrival for each jump that betters its stop's label. */

@@ -41,22 +41,30 @@ static bool reserve(wf_lpa *search, size_t more) {
            wf_reserve(search->reached, search->reached_capacity, search->reached_count + more);
 }
 
-WF_INLINE wf_key key_of(const wf_lpa *search, wf_node node) {
-    double least = wf_min(unpack(search->nodes[node].g), unpack(search->nodes[node].rhs));
-    return (wf_key){least + wf_estimate(search->map, &search->target, node) + search->km, least};
+/* Second parts are below this for nodes whose g is too low, and from this on for the others. */
+static const float lowering = 1;
+
+WF_INLINE wf_heap_entry key_of(const wf_lpa *search, wf_node node) {
+    double g = unpack(search->nodes[node].g);
+    double rhs = unpack(search->nodes[node].rhs);
+    double to_go = wf_estimate(search->map, &search->target, node) + search->km;
+    return (wf_heap_entry){wf_min(g, rhs) + to_go, node,
+                           (float)(g < rhs ? g * 0x1p-64 : lowering + to_go)};
 }
 
-/* Sets rhs, and puts the node in the queue or out of it to suit. */
-static void update(wf_lpa *search, wf_node node, double rhs) {
-    if (!search->known[node]) {
-        search->known[node] = true;
-        search->reached[search->reached_count++] = node;
-    }
+WF_INLINE void set_rhs(wf_lpa *search, wf_node node, double rhs) {
+    search->reached[search->reached_count] = node;
+    search->reached_count += !search->known[node];
+    search->known[node] = true;
     search->nodes[node].rhs = pack(rhs);
+}
+
+/* Puts a node in the queue or out of it, to suit its g and rhs. */
+WF_INLINE void requeue(wf_lpa *search, wf_node node) {
     if (search->nodes[node].g == search->nodes[node].rhs) {
         wf_heap_remove(&search->queue, node);
     } else {
-        wf_heap_set(&search->queue, node, key_of(search, node));
+        wf_heap_set(&search->queue, key_of(search, node));
     }
 }
 
@@ -84,31 +92,70 @@ static bool recompute(void *context, wf_node node) {
     if (!reserve(search, 1)) {
         return false;
     }
-    update(search, node, rhs);
+    set_rhs(search, node, rhs);
+    requeue(search, node);
+    return true;
+}
+
+/* The first node of the queue becomes consistent. The best of the successors that join the queue
+ * takes its place there, and on open ground stays first. */
+static void lower(wf_lpa *search, wf_node node, wf_arcs out) {
+    wf_heap *queue = &search->queue;
+    wf_lpa_node *nodes = search->nodes;
+    nodes[node].g = nodes[node].rhs;
+    queue->entries[0] = (wf_heap_entry){.item = node}; /* it stays first meanwhile */
+    double g = unpack(nodes[node].g);
+    wf_heap_entry heir = {.item = WF_NO_NODE};
+    for (size_t i = 0; i < out.count; i++) {
+        wf_node next = out.arcs[i].head;
+        double rhs = g + out.arcs[i].weight;
+        if (rhs >= unpack(nodes[next].rhs)) {
+            continue;
+        }
+        bool joins = nodes[next].g == nodes[next].rhs;
+        set_rhs(search, next, rhs);
+        wf_heap_entry entry = key_of(search, next);
+        if (next == heir.item || (joins && heir.item == WF_NO_NODE)) {
+            heir = entry;
+        } else if (joins && wf_heap_before(entry, heir)) {
+            wf_heap_set(queue, heir);
+            heir = entry;
+        } else if (nodes[next].g != nodes[next].rhs) {
+            wf_heap_set(queue, entry);
+        } else {
+            wf_heap_remove(queue, next);
+        }
+    }
+    if (heir.item == WF_NO_NODE) {
+        wf_heap_remove(queue, node);
+    } else {
+        wf_heap_replace_first(queue, heir);
+    }
+}
+
+/* The first node of the queue loses its g, and so does the rhs of successors that leant on it. */
+static bool raise_node(wf_lpa *search, wf_node node, wf_arcs out) {
+    double g = unpack(search->nodes[node].g);
+    search->nodes[node].g = pack(INFINITY);
+    requeue(search, node);
+    for (size_t i = 0; i < out.count; i++) {
+        wf_node next = out.arcs[i].head;
+        if (g + out.arcs[i].weight == unpack(search->nodes[next].rhs) && !recompute(search, next)) {
+            return false;
+        }
+    }
     return true;
 }
 
 static bool expand(wf_lpa *search, wf_node node) {
-    wf_lpa_node *nodes = search->nodes;
-    double g = unpack(nodes[node].g);
-    double rhs = unpack(nodes[node].rhs);
     wf_arcs out = wf_map_arcs(search->map, node, search->from_goal, search->scratch[0]);
     if (!reserve(search, out.count + 1)) {
         return false;
     }
-    nodes[node].g = pack(g > rhs ? rhs : INFINITY);
-    update(search, node, rhs);
-    for (size_t i = 0; i < out.count; i++) {
-        wf_node next = out.arcs[i].head;
-        double weight = out.arcs[i].weight;
-        if (g > rhs) {
-            if (rhs + weight < unpack(nodes[next].rhs)) {
-                update(search, next, rhs + weight);
-            }
-        } else if (g + weight == unpack(nodes[next].rhs) && !recompute(search, next)) {
-            return false;
-        }
+    if (unpack(search->nodes[node].g) < unpack(search->nodes[node].rhs)) {
+        return raise_node(search, node, out);
     }
+    lower(search, node, out);
     return true;
 }
 
@@ -141,7 +188,7 @@ static void rekey(wf_lpa *search) {
     search->km = 0;
     for (size_t i = 0; i < search->queue.count; i++) {
         wf_heap_entry *entry = &search->queue.entries[i];
-        entry->key = key_of(search, entry->item);
+        *entry = key_of(search, entry->item);
     }
     wf_heap_reorder(&search->queue);
 }
@@ -188,17 +235,18 @@ wf_status wf_lpa_plan(wf_lpa *search, const wf_map *map, wf_node start, wf_node 
     while (search->ready) {
         const wf_lpa_node *tip = &search->nodes[search->tip];
         double weight = wf_min(unpack(tip->g), unpack(tip->rhs));
-        wf_key least = wf_heap_least(&search->queue);
-        if (least.first >= last_key ||
-            (tip->g == tip->rhs && !wf_key_less(least, (wf_key){weight + search->km, weight}))) {
+        wf_heap_entry first = wf_heap_first(&search->queue);
+        wf_heap_entry settled = {weight + search->km, 0, lowering};
+        if (first.key >= last_key || (tip->g == tip->rhs && !wf_heap_before(first, settled))) {
             return WF_OK;
         }
         if (wf_work_is_spent(work)) {
             return WF_OUT_OF_BUDGET;
         }
-        wf_node node = search->queue.entries[0].item;
-        if (search->km > 0 && wf_key_less(least, key_of(search, node))) {
-            wf_heap_set(&search->queue, node, key_of(search, node));
+        wf_node node = first.item;
+        wf_heap_entry now = search->km > 0 ? key_of(search, node) : first;
+        if (wf_heap_before(first, now)) {
+            wf_heap_set(&search->queue, now);
         } else {
             search->ready = expand(search, node);
             work->expanded++;
@@ -214,16 +262,21 @@ wf_status wf_lpa_trace(const wf_lpa *search, double bound, wf_trail *trail) {
         return more && bound > exact_limit ? WF_TOO_LARGE : WF_NO_PATH;
     }
     trail->count = 0;
-    for (wf_node node = search->tip, before = node;;) {
-        if (!wf_trail_add(search->map, trail, wf_point_of(search->map, node))) {
+    for (wf_node node = search->tip, before = node, next = node;; before = node, node = next) {
+        wf_node straight_on = node + (node - before);
+        bool at_root = node == search->root;
+        if (!at_root) {
+            look_back(search, node, straight_on, &next);
+        }
+        /* In a narrow grid two moves can change a node's number alike. */
+        bool within_leg = !at_root && next == straight_on && search->map->kind == WF_GRID &&
+                          search->map->grid.width > 2;
+        if (!within_leg && !wf_trail_add(search->map, trail, wf_point_of(search->map, node))) {
             return WF_NO_MEMORY;
         }
-        if (node == search->root) {
+        if (at_root) {
             break;
         }
-        wf_node straight_on = node + (node - before);
-        before = node;
-        look_back(search, before, straight_on, &node);
     }
     if (!search->from_goal) {
         wf_trail_reverse(trail);

@@ -1,8 +1,10 @@
 /* Lifelong Planning A* (Koenig, Likhachev and Furcy, 2004), on any map.
  *
  * The search grows from a root. A node's rhs is the least g of a predecessor plus the step from it,
- * and 0 at the root. The queue holds exactly the nodes whose g and rhs differ, by the key
- * [min(g, rhs) + h + km, min(g, rhs)], where h looks to the tip.
+ * and 0 at the root. The queue holds exactly the nodes whose g and rhs differ, by a key
+ * whose first part is min(g, rhs) + h + km, where h looks to the tip. The second part breaks ties
+ * as in the authors' own program: first nodes whose g must rise, by g, and then the others by h,
+ * which crosses open ground in a line.
  *
  * Rooted at the start this is LPA*. Rooted at the goal it is D* Lite (Koenig and Likhachev, 2002):
  * when the tip moves, km grows by the estimate of the move, which keeps queued keys lower bounds.

@@ -113,12 +113,12 @@ static uint32_t claim(wf_tiles *tiles, uint32_t tile) {
 /* Of equal keys the tile nearest the target goes first, so that open ground is crossed in a line.
  */
 static void wake(wf_tiles *tiles, uint32_t tile, wf_cell corner, double key) {
-    if (key < wf_heap_key(&tiles->queue, tile).first) {
+    if (key < wf_heap_key(&tiles->queue, tile)) {
         wf_box middle = wf_box_of(corner.x + WF_TILE / 2, corner.y + WF_TILE / 2);
         double to_go = tiles->target.is_set
                            ? wf_grid_estimate_boxes(&tiles->map->grid, middle, tiles->target.box)
                            : 0;
-        wf_heap_set(&tiles->queue, tile, (wf_key){key, to_go});
+        wf_heap_set(&tiles->queue, (wf_heap_entry){key, tile, (float)to_go});
     }
 }
 
@@ -159,7 +159,7 @@ static bool relax(wf_tiles *tiles, uint32_t tile, wf_visit *visit) {
     return tiles->kernel->relax(visit);
 }
 
-bool wf_tiles_visit(wf_tiles *tiles, uint32_t *tile) {
+bool wf_tiles_visit(wf_tiles *tiles, wf_work *work, uint32_t *tile) {
     if (!reserve(tiles, WF_MOVES)) {
         return false;
     }
@@ -174,6 +174,8 @@ bool wf_tiles_visit(wf_tiles *tiles, uint32_t *tile) {
                       .stirred = tiles->stirred[slot],
                       .target = &tiles->target};
     tiles->stirred[slot] = false;
+    work->expanded += (uint64_t)wf_min_int(visit.grid->width - corner.x, WF_TILE) *
+                      (uint64_t)wf_min_int(visit.grid->height - corner.y, WF_TILE);
     wf_tile_guide guide;
     if (tiles->guide) {
         const wf_tiles *earlier = tiles->guide;

@@ -11,6 +11,7 @@
 
 #include "base/heap.h"
 #include "search/tile.h"
+#include "search/work.h"
 
 typedef struct wf_tiles {
     const wf_map *map;
@@ -46,11 +47,11 @@ bool wf_tiles_reserve_all(wf_tiles *tiles);
 /* Sets a cell's g. If that is finite, the search goes on from there. */
 bool wf_tiles_set(wf_tiles *tiles, wf_cell at, double g);
 
-/* Visits the first tile in the queue, and gives its number. */
-bool wf_tiles_visit(wf_tiles *tiles, uint32_t *tile);
+/* Visits the first tile in the queue, counts its cells as work, and gives its number. */
+bool wf_tiles_visit(wf_tiles *tiles, wf_work *work, uint32_t *tile);
 
 static inline double wf_tiles_least(const wf_tiles *tiles) {
-    return wf_heap_least(&tiles->queue).first;
+    return wf_heap_first(&tiles->queue).key;
 }
 
 /* Work on tiles in units of about one node's expansion, which is what 16 cells of a tile cost. */

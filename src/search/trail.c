@@ -35,14 +35,14 @@ bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_cell to) {
 }
 
 /* Whether a leg costs the same wherever it lies. */
-static bool is_plain(const wf_grid *grid) {
+static bool is_same_all_over(const wf_grid *grid) {
     return grid->even && wf_grid_is_uniform(grid);
 }
 
 double wf_leg_cost(const wf_grid *grid, wf_cell from, wf_cell to) {
     wf_cell step = wf_heading(from, to);
     int steps = wf_leg_steps(from, to);
-    if (is_plain(grid)) {
+    if (is_same_all_over(grid)) {
         return steps * wf_step_entry(grid->lengths, 0, step.x, step.y) * grid->usual_cost;
     }
     double sum = 0;
@@ -152,7 +152,7 @@ static bool move_bend(const wf_grid *grid, wf_cell from, wf_cell *bend, wf_cell 
         !wf_leg_is_open(grid, from, other) || !wf_leg_is_open(grid, to, other)) {
         return false;
     }
-    if (!is_plain(grid)) {
+    if (!is_same_all_over(grid)) {
         double before = wf_leg_cost(grid, from, *bend) + wf_leg_cost(grid, *bend, to);
         if (wf_leg_cost(grid, from, other) + wf_leg_cost(grid, other, to) > before * (1 + 1e-13)) {
             return false;
