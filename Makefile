@@ -54,7 +54,7 @@ lint: test-setup
 	shellcheck .ci/run tools/* $(wildcard examples/*.sh tests/*/*.sh)
 	@echo clang-tidy; printf '%s\n' $(filter %.c,$(C_FILES)) | \
 	    xargs -n 1 -P $(CORES) clang-tidy -p build --quiet \
-	    --extra-arg=-fno-caret-diagnostics --extra-arg=-Qunused-arguments
+	    --extra-arg=-I$(CURDIR)/include --extra-arg=-fno-caret-diagnostics --extra-arg=-Qunused-arguments
 
 clean:
 	rm -rf build
