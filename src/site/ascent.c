@@ -46,7 +46,8 @@ static inline void insert(const wf_entry *first, wf_entry *end, wf_entry entry) 
     *end = entry;
 }
 
-/* Each row ends with its cap, under the index after the last column. */
+/* Each row ends with its cap, under the index after the last column. That has an infinite share, so
+ * a walk along the row stops when it has looked at one entry more. */
 static bool build_rows(wf_ascent *ascent) {
     const wf_table *table = ascent->table;
     size_t farm_count = table->problem->farm_count;
@@ -67,10 +68,12 @@ static bool build_rows(wf_ascent *ascent) {
     for (size_t i = 0; i < ascent->row_count; i++) {
         starts[i + 2] += starts[i + 1] + 1;
     }
-    if (!wf_reserve(ascent->entries, ascent->entry_capacity, starts[ascent->row_count + 1])) {
+    size_t total = starts[ascent->row_count + 1];
+    if (!wf_reserve(ascent->entries, ascent->entry_capacity, total + 1)) {
         return false;
     }
     wf_entry *entries = ascent->entries;
+    entries[total] = (wf_entry){0};
     for (size_t j = 0; j < ascent->active_count; j++) {
         const wf_choice *choice = ascent->actives[j].choice;
         const wf_column *column = &table->columns[choice->column];
@@ -218,7 +221,7 @@ static void rebalance(const wf_ascent *ascent, wf_branch *branch) {
         columns += moved * moved / ascent->actives[j].step;
     }
     if (rows > 0 && columns > 0) {
-        double factor = pow(rows / columns * 1, 0.25);
+        double factor = sqrt(sqrt(rows / columns));
         branch->balance = fmin(fmax(branch->balance * fmin(fmax(factor, 0.5), 2), 1e-3), 1);
     }
 }

@@ -73,7 +73,7 @@ static bool add_critical(wf_problem *problem, double within, bool *critical) {
         }
         for (size_t i = 0; i < problem->farm_count; i++) {
             if (problem->costs[i] > within &&
-                wf_probe_cost(probe, problem->farms[i].slot) < INFINITY) {
+                wf_probe_cost(probe, problem->farms[i].slot) <= probe->limit) {
                 problem->costs[i] = 0;
             }
         }

@@ -103,10 +103,8 @@ typedef struct holders {
 static int compare_summaries(const void *a, const void *b) {
     const summary *left = a;
     const summary *right = b;
-    if (left->count != right->count) {
-        return left->count < right->count ? 1 : -1;
-    }
-    return (left->column > right->column) - (left->column < right->column);
+    return left->count != right->count ? WF_ORDER(right->count, left->count)
+                                       : WF_ORDER(left->column, right->column);
 }
 
 /* A column's entries are in no set order, so the farms of the smaller are stamped and counted. */

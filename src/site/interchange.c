@@ -157,13 +157,9 @@ static bool shake(search *state, const wf_choice *core, size_t count, size_t sha
 static int compare_choices(const void *a, const void *b) {
     const wf_choice *left = a;
     const wf_choice *right = b;
-    if (left->share != right->share) {
-        return left->share < right->share ? 1 : -1;
-    }
-    if (left->gain != right->gain) {
-        return left->gain < right->gain ? 1 : -1;
-    }
-    return (left->column > right->column) - (left->column < right->column);
+    return left->share != right->share ? WF_ORDER(right->share, left->share)
+           : left->gain != right->gain ? WF_ORDER(right->gain, left->gain)
+                                       : WF_ORDER(left->column, right->column);
 }
 
 static bool run_search(search *state, const wf_branch *branch, wf_choice *choices, size_t shakes,

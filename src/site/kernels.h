@@ -5,6 +5,8 @@
 #include "base/cpu.h"
 #include "plan/patch.h"
 
+enum { WF_PATCH_SIDE = 16 };
+
 /* A linear function of columns of numbers. */
 typedef struct wf_cut {
     double constant;
@@ -19,8 +21,16 @@ typedef struct wf_site_kernels {
     void (*add_gains)(double gains[WF_PATCH], const double costs[WF_PATCH], double limit,
                       double level, double slope, double rounder);
 
+    /* Lowers each cost to `delay` and the straight line from `source` to its position. */
+    void (*lower_to_lengths)(double costs[WF_PATCH], const wf_position positions[WF_PATCH],
+                             wf_position source, double delay);
+
     /* Sets a bit for each cost that is at most `limit`. */
     void (*mark_within)(uint64_t bits[WF_PATCH / 64], const double costs[WF_PATCH], double limit);
+
+    /* From a patch's costs in `low`, leaves at the top left of each block of this side its least
+     * in `low` and its greatest finite one in `high`. */
+    void (*span_blocks)(double low[WF_PATCH], double high[WF_PATCH], size_t side);
 
     /* Where `sign * (costs - at)` beats `best`, takes it and sets `which` to `label`. */
     void (*choose_terms)(double *best, double *which, const double *costs, size_t count, double at,

@@ -41,13 +41,16 @@ static bool gather_weights(const wf_problem *problem, merger *merged) {
     if (!wf_probe_measure(probe, WF_AT_FARMS, merged->slots, sample->farm_count, INFINITY)) {
         return false;
     }
-    space->status = wf_field_nearest(probe->field, merged->nearest, space->error);
-    if (space->status != WF_OK) {
-        return false;
+    if (!space->direct) {
+        space->status = wf_field_nearest(probe->field, merged->nearest, space->error);
     }
     for (size_t i = 0; i < problem->farm_count; i++) {
+        if (!wf_go_on(space)) {
+            return false;
+        }
         const wf_farm *farm = &problem->farms[i];
-        uint32_t nearest = merged->nearest[wf_space_node(space, farm->slot)];
+        uint32_t nearest = space->direct ? wf_probe_nearest(probe, farm->slot)
+                                         : merged->nearest[wf_space_node(space, farm->slot)];
         if (nearest == UINT32_MAX) {
             sample->farms[sample->farm_count++] = *farm;
             continue;

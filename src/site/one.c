@@ -8,130 +8,51 @@
  * Choose for each farm the bound that is best at one slot, and add them up. The sum is linear in
  * the landmarks' fields, so this cut bounds all slots at a cost that does not depend on the farms.
  * The slot with the least bound gets the next cut or, once cuts stop helping, the next field. Slots
- * whose bound reaches the best loss drop out, and the search ends when none is left. */
+ * whose bound reaches the best loss drop out, and the search ends when none is left.
+ *
+ * On rough ground such bounds are weak, as few routes to u pass through v. But the second holds for
+ * any field in place of d(u, .). So the farms are sorted into herds, and a herd's field starts from
+ * all its farms, each timed to arrive at the best slot at once. That is exact there, and nearly so
+ * wherever their routes have merged. */
 #include "site/solve.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "site/cluster.h"
+#include "site/survivors.h"
 
-enum { MAX_LANDMARKS = 48, MAX_TERMS = 2 * MAX_LANDMARKS };
-
-typedef struct landmark {
-    double *farm_costs; /* NaN where infinite */
-    double *low;        /* for each survivor */
-    double *high;       /* the same array once survivors are single slots */
-    bool inward;        /* holds d(x, u), and so gives the first bound */
-    bool outward;       /* holds d(u, x); both where costs are symmetric */
-    size_t last_use;
-} landmark;
+/* Slots tried at once. It is the same for any number of threads, and so then is the answer. */
+enum { TRIED = 2 };
 
 typedef struct hunt {
-    wf_problem *problem;
-    landmark landmarks[MAX_LANDMARKS];
-    size_t landmark_count;
-    size_t clock;
-
-    /* The survivors, in rising order. On a large grid they are whole patches at first. */
-    bool coarse;
-    wf_slot *slots;
-    double *bounds;
-    size_t count;
-    size_t alive;
-    size_t best; /* has the least bound */
-
+    wf_survivors survivors;
     double *terms; /* for each farm */
     double *labels;
+
+    wf_landmark *fresh; /* those being measured */
+    wf_slot tried[TRIED];
+
+    double *centre; /* each farm's cost to the best slot */
+    uint8_t *herds;
+    wf_slot *starts; /* the farms, herd after herd */
+    double *delays;
+    size_t ends[WF_HERDS + 1];
+    double arrivals[WF_HERDS];
+    double reach; /* how far a herd's field goes on past the best slot */
 } hunt;
 
-static double cutoff(const hunt *state) {
-    return state->problem->loss * (1 - 1e-12);
-}
-
-static void free_landmark(landmark *mark) {
-    if (mark->high != mark->low) {
-        free(mark->high);
-    }
-    free(mark->low);
-    free(mark->farm_costs);
-}
-
-static void drop_landmarks(hunt *state) {
-    while (state->landmark_count > 0) {
-        free_landmark(&state->landmarks[--state->landmark_count]);
-    }
-}
-
-/* Keeps the entries whose bound is below the limit, and gives the rest of the memory back. */
-static double *squeeze(double *values, const double *bounds, size_t count, double limit) {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        bool alive = bounds[i] < limit;
-        values[kept] = values[i];
-        kept += alive;
-    }
-    return values;
-}
-
-static void compact(hunt *state) {
-    double limit = cutoff(state);
-    for (size_t k = 0; k < state->landmark_count; k++) {
-        landmark *mark = &state->landmarks[k];
-        squeeze(mark->low, state->bounds, state->count, limit);
-        if (state->coarse) {
-            squeeze(mark->high, state->bounds, state->count, limit);
-        }
-    }
-    size_t kept = 0;
-    size_t best = 0;
-    for (size_t i = 0; i < state->count; i++) {
-        best = i == state->best ? kept : best;
-        state->slots[kept] = state->slots[i];
-        kept += state->bounds[i] < limit;
-    }
-    squeeze(state->bounds, state->bounds, state->count, limit);
-    state->count = kept;
-    state->best = best;
-}
-
-/* Raises every bound to a cut, and finds the least. */
-static void apply(hunt *state, const wf_cut *cut) {
-    wf_space *space = state->problem->space;
-    double least = INFINITY;
-    state->alive = 0;
-    state->best = 0;
-    for (size_t first = 0; first < state->count; first += WF_PATCH) {
-        size_t count = state->count - first < WF_PATCH ? state->count - first : WF_PATCH;
-        double bound = space->kernels->apply_cut(state->bounds, first, count, cut, cutoff(state),
-                                                 &state->alive);
-        if (bound < least) {
-            least = bound;
-            state->best = first;
-        }
-    }
-    while (state->alive > 0 && state->bounds[state->best] > least) {
-        state->best++;
-    }
-    space->work += (double)(state->count * (cut->count + 2)) / 2;
-    if (state->alive > 0) {
-        wf_raise_bound(state->problem, least);
-    }
-    if (state->alive <= state->count / 2) {
-        compact(state);
-    }
-}
+/* ---- Cuts ---- */
 
 /* Labels each farm with its best bound at a survivor: 0 for none, else 1 + twice the landmark,
  * and 1 more if it is the outward one. Returns their sum. */
 static double choose_terms(hunt *state, size_t survivor) {
-    const wf_problem *problem = state->problem;
+    const wf_problem *problem = state->survivors.problem;
     size_t count = problem->farm_count;
     memset(state->terms, 0, count * sizeof *state->terms);
     memset(state->labels, 0, count * sizeof *state->labels);
-    for (size_t term = 0; term < 2 * state->landmark_count; term++) {
-        const landmark *mark = &state->landmarks[term / 2];
+    for (size_t term = 0; term < 2 * state->survivors.landmark_count; term++) {
+        const wf_landmark *mark = &state->survivors.landmarks[term / 2];
         bool outward = term % 2;
         if (outward ? mark->outward : mark->inward) {
             problem->space->kernels->choose_terms(
@@ -139,7 +60,7 @@ static double choose_terms(hunt *state, size_t survivor) {
                 (outward ? mark->low : mark->high)[survivor], outward ? -1 : 1, (double)term + 1);
         }
     }
-    problem->space->work += (double)(count * (state->landmark_count + 4));
+    problem->space->work += (double)(count * (state->survivors.landmark_count + 4));
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
         sum += problem->farms[i].weight * state->terms[i];
@@ -150,208 +71,251 @@ static double choose_terms(hunt *state, size_t survivor) {
 /* Adds up the chosen terms, each shrunk by more than its rounding, and applies them. */
 static void cut_at_terms(hunt *state) {
     const double margin = 1e-14;
-    const wf_problem *problem = state->problem;
-    double weights[MAX_TERMS] = {0};
-    double sums[MAX_TERMS] = {0};
+    const wf_problem *problem = state->survivors.problem;
+    double weights[2 * WF_LANDMARKS] = {0};
+    double sums[2 * WF_LANDMARKS] = {0};
     for (size_t i = 0; i < problem->farm_count; i++) {
         if (state->labels[i] > 0) {
             size_t term = (size_t)state->labels[i] - 1;
             weights[term] += problem->farms[i].weight;
-            sums[term] += problem->farms[i].weight * state->landmarks[term / 2].farm_costs[i];
+            sums[term] +=
+                problem->farms[i].weight * state->survivors.landmarks[term / 2].farm_costs[i];
         }
     }
-    double factors[MAX_TERMS];
-    const double *columns[MAX_TERMS];
+    double factors[2 * WF_LANDMARKS];
+    const double *columns[2 * WF_LANDMARKS];
     wf_cut cut = {.factors = factors, .columns = columns};
-    for (size_t k = 0; k < state->landmark_count; k++) {
-        landmark *mark = &state->landmarks[k];
+    for (size_t k = 0; k < state->survivors.landmark_count; k++) {
+        wf_landmark *mark = &state->survivors.landmarks[k];
         double factor = weights[2 * k + 1] * (1 - margin) - weights[2 * k] * (1 + margin);
         cut.constant += sums[2 * k] * (1 - margin) - sums[2 * k + 1] * (1 + margin);
         if (factor != 0) {
             factors[cut.count] = factor;
             columns[cut.count++] = factor > 0 ? mark->low : mark->high;
-            mark->last_use = state->clock;
+            mark->last_use = state->survivors.clock;
         }
     }
-    apply(state, &cut);
+    wf_survivors_cut(&state->survivors, &cut);
 }
 
 /* Cuts until the least bound is nearly all that the landmarks can give there. */
 static bool refine(hunt *state) {
-    for (int cuts = 0; state->alive > 0 && cuts < 30; cuts++) {
-        double bound = state->bounds[state->best];
-        double value = choose_terms(state, state->best);
-        if (value - bound <= 0.3 * (fmin(cutoff(state), 2 * value) - bound)) {
+    wf_survivors *survivors = &state->survivors;
+    for (int cuts = 0; survivors->alive > 0 && cuts < 30; cuts++) {
+        double bound = survivors->bounds[survivors->best];
+        double value = choose_terms(state, survivors->best);
+        double cutoff = wf_survivors_cutoff(survivors);
+        if (cuts > 0 && value < cutoff &&
+            value - bound <= 0.3 * (fmin(cutoff, 2 * value) - bound)) {
             break;
         }
         cut_at_terms(state);
-        if (!wf_go_on(state->problem->space)) {
+        if (!wf_go_on(survivors->problem->space) || !wf_survivors_tidy(survivors, false)) {
             return false;
         }
     }
     return true;
 }
 
-static void read_survivors(const hunt *state, const wf_probe *probe, landmark *mark) {
-    const uint8_t *allowed = state->problem->space->allowed;
-    double costs[WF_PATCH];
-    for (size_t k = 0; k < state->count;) {
-        size_t patch = state->slots[k] / WF_PATCH;
-        wf_probe_read(probe, patch, costs);
-        for (; !state->coarse && k < state->count && state->slots[k] / WF_PATCH == patch; k++) {
-            mark->low[k] = costs[state->slots[k] % WF_PATCH];
+/* ---- Fields at slots ---- */
+
+/* A survivor amid the others, which is where the best one tends to be: the least bound is usually
+ * at their edge. The latest landmarks serve as coordinates. */
+static size_t find_middle(const wf_survivors *survivors) {
+    enum { AXES = 8 };
+    size_t axes = wf_fewer(survivors->landmark_count, AXES);
+    const wf_landmark *marks = survivors->landmarks + survivors->landmark_count - axes;
+    double cutoff = wf_survivors_cutoff(survivors);
+    size_t middle = survivors->best;
+    double most = cutoff - survivors->bounds[middle];
+    double sums[AXES] = {0};
+    double total = 0;
+    for (size_t k = 0; k < survivors->count; k++) {
+        double promise = (cutoff - survivors->bounds[k]) / most;
+        for (size_t axis = 0; promise > 0 && axis < axes; axis++) {
+            sums[axis] += promise * promise * wf_min(marks[axis].low[k], WF_MAX_COST);
         }
-        if (state->coarse) {
-            double low = INFINITY;
-            double high = 0;
-            for (size_t i = 0; i < WF_PATCH; i++) {
-                bool counts = allowed[patch * WF_PATCH + i];
-                low = counts && costs[i] < low ? costs[i] : low;
-                high = counts && costs[i] > high ? costs[i] : high;
+        total += promise > 0 ? promise * promise : 0;
+    }
+    double least = INFINITY;
+    for (size_t k = 0; k < survivors->count; k++) {
+        double distance = cutoff - survivors->bounds[k] > 0.4 * most ? 0 : INFINITY;
+        for (size_t axis = 0; distance < least && axis < axes; axis++) {
+            distance += fabs(total * wf_min(marks[axis].low[k], WF_MAX_COST) - sums[axis]);
+        }
+        middle = distance < least ? k : middle;
+        least = wf_min(distance, least);
+    }
+    return middle;
+}
+
+static bool measure_slot(void *context, size_t index, wf_probe *probe) {
+    const hunt *state = context;
+    if (!wf_probe_measure(probe, WF_AT_SITES, &state->tried[index], 1, INFINITY)) {
+        return false;
+    }
+    wf_read_landmark(&state->survivors, probe, INFINITY, &state->fresh[index]);
+    return true;
+}
+
+static bool try_slots(hunt *state) {
+    wf_survivors *survivors = &state->survivors;
+    wf_problem *problem = survivors->problem;
+    size_t chosen[TRIED] = {survivors->best, find_middle(survivors)};
+    size_t count = chosen[0] == chosen[1] ? 1 : TRIED;
+    for (size_t k = 0; k < count; k++) {
+        state->tried[k] = wf_survivor_slot(survivors, chosen[k]);
+    }
+    state->fresh = wf_add_landmarks(survivors, count, WF_AT_SITES);
+    if (!state->fresh || !wf_each(problem->space, count, measure_slot, state)) {
+        return false;
+    }
+    for (size_t k = 0; k < count; k++) {
+        double loss = wf_loss(problem, state->fresh[k].farm_costs);
+        if (loss < problem->loss) {
+            wf_accept(problem, &state->tried[k], 1, loss);
+            memcpy(state->centre, state->fresh[k].farm_costs, problem->farm_count * sizeof loss);
+        }
+        if (survivors->side == 1) {
+            survivors->bounds[chosen[k]] = INFINITY;
+        }
+    }
+    return refine(state);
+}
+
+/* ---- Fields of herds ---- */
+
+/* Takes the latest landmarks that every farm reaches, as they lie among the survivors. */
+static wf_views choose_views(const hunt *state) {
+    const wf_survivors *survivors = &state->survivors;
+    wf_views views = {.centre = state->centre};
+    for (size_t k = survivors->landmark_count; k-- > 0 && views.count < WF_VIEWS;) {
+        const wf_landmark *mark = &survivors->landmarks[k];
+        if (mark->inward && wf_loss(survivors->problem, mark->farm_costs) < INFINITY) {
+            views.others[views.count++] = mark->farm_costs;
+        }
+    }
+    return views;
+}
+
+static void line_up(hunt *state, size_t count) {
+    const wf_problem *problem = state->survivors.problem;
+    size_t place = 0;
+    for (size_t herd = 0; herd < count; herd++) {
+        double arrival = 0;
+        for (size_t i = 0; i < problem->farm_count; i++) {
+            if (state->herds[i] == herd) {
+                state->starts[place] = problem->farms[i].slot;
+                state->delays[place++] = state->centre[i];
+                arrival = wf_max(arrival, state->centre[i]);
             }
-            mark->low[k] = low;
-            mark->high[k++] = high;
         }
+        for (size_t k = state->ends[herd]; k < place; k++) {
+            state->delays[k] = arrival - state->delays[k];
+        }
+        state->arrivals[herd] = arrival;
+        state->ends[herd + 1] = place;
     }
 }
 
-/* A barn must be reached by every farm. So it cannot reach a landmark that some farm does not, and
- * a landmark that reaches some farm reaches it too. */
-static void rule_out_unreachable(hunt *state, landmark *mark) {
-    bool some_finite = false;
-    bool some_infinite = false;
-    for (size_t i = 0; i < state->problem->farm_count; i++) {
-        bool finite = mark->farm_costs[i] < INFINITY;
-        some_finite |= finite;
-        some_infinite |= !finite;
-        mark->farm_costs[i] = finite ? mark->farm_costs[i] : NAN;
-    }
-    for (size_t k = 0; k < state->count; k++) {
-        if ((mark->inward && some_infinite && mark->high[k] < INFINITY) ||
-            (mark->outward && some_finite && mark->low[k] == INFINITY)) {
-            state->bounds[k] = INFINITY;
+/* Makes a landmark of the field out of some slot, and sets the reach to take in most
+ * survivors. */
+static bool look_out(hunt *state, const wf_probe *probe) {
+    wf_survivors *survivors = &state->survivors;
+    wf_landmark *mark = wf_add_landmarks(survivors, 1, WF_AT_FARMS);
+    if (mark) {
+        wf_read_landmark(survivors, probe, INFINITY, mark);
+        state->reach = 0;
+        for (size_t k = 0; k < survivors->count; k++) {
+            bool alive = survivors->bounds[k] < wf_survivors_cutoff(survivors);
+            state->reach = wf_max(state->reach, alive ? 0.6 * mark->low[k] : 0);
         }
     }
+    return mark != NULL;
 }
 
-/* Makes room by forgetting the landmark that has gone unused the longest. */
-static landmark *new_landmark(hunt *state) {
-    const size_t most_values = (size_t)1 << 25;
-    wf_space *space = state->problem->space;
-    size_t size = state->count + state->problem->farm_count;
-    if (state->landmark_count == MAX_LANDMARKS ||
-        (state->landmark_count >= 8 && state->landmark_count * size > most_values)) {
-        landmark *stale = state->landmarks;
-        for (size_t k = 1; k < state->landmark_count; k++) {
-            stale = state->landmarks[k].last_use < stale->last_use ? &state->landmarks[k] : stale;
-        }
-        free_landmark(stale);
-        *stale = state->landmarks[--state->landmark_count];
+static bool measure_herd(void *context, size_t herd, wf_probe *probe) {
+    const hunt *state = context;
+    size_t first = state->ends[herd];
+    double limit = state->arrivals[herd] + state->reach;
+    probe->delays = state->delays + first;
+    bool ok = wf_probe_measure(probe, WF_AT_FARMS, state->starts + first,
+                               state->ends[herd + 1] - first, limit);
+    probe->delays = NULL;
+    if (ok) {
+        wf_read_landmark(&state->survivors, probe, limit, &state->fresh[herd]);
     }
-    landmark *mark = &state->landmarks[state->landmark_count++];
-    *mark = (landmark){.last_use = ++state->clock};
-    mark->farm_costs = wf_take(space, state->problem->farm_count, sizeof *mark->farm_costs);
-    mark->low = wf_take(space, state->count, sizeof *mark->low);
-    mark->high = state->coarse ? wf_take(space, state->count, sizeof *mark->high) : mark->low;
-    return mark->farm_costs && mark->low && mark->high ? mark : NULL;
+    return ok;
 }
 
-static bool add_landmark(hunt *state, wf_slot slot, wf_side side) {
-    wf_problem *problem = state->problem;
+static bool try_herds(hunt *state, size_t count) {
+    wf_survivors *survivors = &state->survivors;
+    const wf_problem *problem = survivors->problem;
     wf_probe *probe = problem->space->probes;
-    landmark *mark = new_landmark(state);
-    if (!mark || !wf_measure_farms(problem, probe, side, &slot, 1, mark->farm_costs)) {
+    wf_views views = choose_views(state);
+    if (!wf_cluster(problem, &views, count, state->herds) ||
+        !wf_probe_measure(probe, WF_AT_FARMS, problem->sites, 1, INFINITY) ||
+        !look_out(state, probe)) {
         return false;
     }
-    mark->inward = side == WF_AT_SITES;
-    mark->outward = side == WF_AT_FARMS || problem->space->info.symmetric;
-    double loss = mark->inward ? wf_loss(problem, mark->farm_costs) : INFINITY;
-    if (loss < problem->loss) {
-        wf_accept(problem, &slot, 1, loss);
-    }
-    read_survivors(state, probe, mark);
-    rule_out_unreachable(state, mark);
-    return true;
+    line_up(state, count);
+    state->fresh = wf_add_landmarks(survivors, count, WF_AT_FARMS);
+    return state->fresh && wf_each(problem->space, count, measure_herd, state) && refine(state);
 }
 
-/* Lists the allowed slots of every patch, or of the surviving ones. A whole patch goes by the first
- * allowed slot from its middle on. */
-static bool list_survivors(hunt *state, bool coarse) {
-    wf_space *space = state->problem->space;
-    size_t patches = state->slots ? state->count : space->patch_count;
-    size_t most = coarse ? patches : patches * WF_PATCH;
-    wf_slot *slots = wf_take(space, most + 1, sizeof *slots);
-    double *bounds = wf_take(space, most + 1, sizeof *bounds);
-    size_t count = 0;
-    for (size_t k = 0; slots && bounds && k < patches; k++) {
-        size_t first = (state->slots ? state->slots[k] / WF_PATCH : k) * WF_PATCH;
-        size_t before = count;
-        for (size_t i = 0; i < WF_PATCH && !(coarse && count > before); i++) {
-            slots[count] = (wf_slot)(first + (coarse ? (i + 136) % WF_PATCH : i));
-            bounds[count] = state->slots ? state->bounds[k] : 0;
-            count += space->allowed[slots[count]];
-        }
-    }
-    drop_landmarks(state);
-    free(state->slots);
-    free(state->bounds);
-    state->coarse = coarse;
-    state->slots = slots;
-    state->bounds = bounds;
-    state->count = state->alive = count;
-    if (slots && bounds) {
-        apply(state, &(wf_cut){0});
-    }
-    return slots && bounds;
+/* ---- The search ---- */
+
+static double area_alive(const wf_survivors *survivors) {
+    return (double)(survivors->alive * survivors->side * survivors->side);
 }
 
+/* Tries slots while that thins the survivors quickly, and then ever more herds. */
 static bool search(hunt *state) {
-    const size_t most_patches = 4096;
-    wf_problem *problem = state->problem;
+    wf_survivors *survivors = &state->survivors;
+    wf_problem *problem = survivors->problem;
     wf_space *space = problem->space;
-    double field_work = (double)space->patch_count * WF_PATCH * space->slot_work;
-    double limit = wf_work_done(space) + field_work * (double)problem->farm_count;
-    if (!list_survivors(state, space->info.kind == WF_GRID && space->patch_count > most_patches)) {
-        return false;
-    }
-    while (state->alive > 0 && wf_work_done(space) < limit) {
-        wf_slot slot = state->slots[state->best];
-        if (!wf_go_on(space) || !add_landmark(state, slot, WF_AT_SITES) ||
-            (!space->info.symmetric && !add_landmark(state, slot, WF_AT_FARMS))) {
-            return false;
-        }
-        if (!state->coarse) {
-            state->bounds[state->best] = INFINITY;
-        }
-        choose_terms(state, state->best);
-        cut_at_terms(state);
-        if (!refine(state)) {
-            return false;
-        }
-        bool stalled =
-            state->alive > 0 && (state->slots[state->best] == slot || state->clock >= 32);
-        if (state->coarse && (state->alive <= most_patches || stalled)) {
-            compact(state);
-            if (!list_survivors(state, false)) {
+    double limit = wf_work_done(space) + wf_field_work(space) * (double)problem->farm_count;
+    const size_t fewest_herds = 12;
+    size_t herds = fewest_herds;
+    for (int stalls = 0; survivors->alive > 0 && wf_work_done(space) < limit;) {
+        double area = area_alive(survivors);
+        for (int round = 0; round < 3 && survivors->alive > 0; round++) {
+            if (!try_slots(state)) {
                 return false;
             }
         }
-    }
-    if (state->alive == 0) {
-        wf_raise_bound(problem, INFINITY);
+        if (area_alive(survivors) < 0.3 * area) {
+            continue;
+        }
+        size_t wanted = wf_fewer(wf_fewer(herds, problem->farm_count), survivors->alive / 4);
+        if (!wf_survivors_tidy(survivors, ++stalls > 2) ||
+            (wanted >= fewest_herds && problem->loss < INFINITY && !try_herds(state, wanted))) {
+            return false;
+        }
+        herds = wf_fewer(herds + herds / 2, WF_HERDS);
     }
     return true;
 }
 
 bool wf_site_one(wf_problem *problem) {
-    hunt state = {.problem = problem};
-    state.terms = wf_take(problem->space, problem->farm_count, sizeof *state.terms);
-    state.labels = wf_take(problem->space, problem->farm_count, sizeof *state.labels);
-    bool ok = state.terms && state.labels && search(&state);
-    drop_landmarks(&state);
-    free(state.slots);
-    free(state.bounds);
+    wf_space *space = problem->space;
+    size_t count = problem->farm_count;
+    hunt state = {.terms = wf_take(space, count, sizeof *state.terms),
+                  .labels = wf_take(space, count, sizeof *state.labels),
+                  .centre = wf_take(space, count, sizeof *state.centre),
+                  .herds = wf_take(space, count, sizeof *state.herds),
+                  .starts = wf_take(space, count, sizeof *state.starts),
+                  .delays = wf_take(space, count, sizeof *state.delays)};
+    bool ok = wf_space_status(space) == WF_OK &&
+              wf_probe_measure(space->probes, WF_AT_FARMS, &problem->farms[0].slot, 1, INFINITY) &&
+              wf_survivors_open(&state.survivors, problem, space->probes) &&
+              look_out(&state, space->probes) && refine(&state) && search(&state);
+    wf_survivors_close(&state.survivors);
     free(state.terms);
     free(state.labels);
+    free(state.centre);
+    free(state.herds);
+    free(state.starts);
+    free(state.delays);
     return ok;
 }

@@ -29,8 +29,8 @@ static bool list_farms(wf_request *request, const wf_farms *farms) {
 static int compare_farms(const void *a, const void *b) {
     const wf_farm *left = a;
     const wf_farm *right = b;
-    int order = wf_compare_slots(&left->slot, &right->slot);
-    return order ? order : (left->weight > right->weight) - (left->weight < right->weight);
+    return left->slot != right->slot ? WF_ORDER(left->slot, right->slot)
+                                     : WF_ORDER(left->weight, right->weight);
 }
 
 static void merge_farms(wf_problem *problem) {
@@ -46,15 +46,12 @@ static void merge_farms(wf_problem *problem) {
     problem->farm_count = kept;
 }
 
-static bool measure_existing(const wf_request *request) {
-    wf_space *space = request->space;
-    const wf_site_options *options = request->options;
-    wf_slot *slots = wf_take(space, options->existing_count, sizeof *slots);
-    for (size_t k = 0; slots && k < options->existing_count; k++) {
-        slots[k] = wf_space_slot(space, options->existing[k]);
+bool wf_measure_nodes(wf_space *space, const wf_node *barns, size_t count) {
+    wf_slot *slots = wf_take(space, count, sizeof *slots);
+    for (size_t k = 0; slots && k < count; k++) {
+        slots[k] = wf_space_slot(space, barns[k]);
     }
-    bool ok = slots && wf_probe_measure(space->probes, WF_AT_SITES, slots, options->existing_count,
-                                        INFINITY);
+    bool ok = slots && wf_probe_measure(space->probes, WF_AT_SITES, slots, count, INFINITY);
     free(slots);
     return ok;
 }
@@ -69,9 +66,10 @@ bool wf_pose(wf_request *request, const wf_farms *farms, wf_problem *problem) {
         .barns = options->barns < space->allowed_count ? options->barns : space->allowed_count,
         .target_gap = isnan(options->gap) ? default_gap : options->gap,
     };
-    request->within = options->within * (space->map ? 1 + WF_FIELD_ERROR : 1);
+    request->within = options->within * (space->direct ? 1 : 1 + WF_FIELD_ERROR);
     problem->farms = wf_take(space, farms->count, sizeof *problem->farms);
-    if (!problem->farms || !list_farms(request, farms) || !measure_existing(request)) {
+    if (!problem->farms || !list_farms(request, farms) ||
+        !wf_measure_nodes(space, options->existing, options->existing_count)) {
         return false;
     }
     bool cover = options->objective == WF_COVER;
@@ -87,6 +85,8 @@ bool wf_pose(wf_request *request, const wf_farms *farms, wf_problem *problem) {
         farm.fallback = wf_probe_cost(space->probes, farm.slot);
         if (wf_farm_loss(problem->objective, &farm, farm.fallback) > 0) {
             problem->farms[problem->farm_count++] = farm;
+        } else {
+            request->covered += farm.weight;
         }
     }
     merge_farms(problem);

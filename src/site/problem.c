@@ -131,9 +131,3 @@ bool wf_nearest_site(wf_space *space, wf_slot farm, wf_slot *site, double *cost)
     }
     return true;
 }
-
-int wf_compare_slots(const void *a, const void *b) {
-    wf_slot left = *(const wf_slot *)a;
-    wf_slot right = *(const wf_slot *)b;
-    return (left > right) - (left < right);
-}

@@ -5,7 +5,6 @@
 #ifndef WF_SITE_PROBLEM_H
 #define WF_SITE_PROBLEM_H
 
-#include "base/arithmetic.h"
 #include "site/space.h"
 
 /* The farms that share a slot. */
@@ -75,8 +74,5 @@ bool wf_finished(const wf_problem *problem);
 
 /* The allowed slot nearest a farm. `*cost` is infinite if it reaches none. */
 bool wf_nearest_site(wf_space *space, wf_slot farm, wf_slot *site, double *cost);
-
-/* Orders slots for qsort. */
-int wf_compare_slots(const void *a, const void *b);
 
 #endif

@@ -25,10 +25,8 @@ typedef struct anchoring {
 static int compare_anchors(const void *a, const void *b) {
     const anchor *left = a;
     const anchor *right = b;
-    if (left->weight != right->weight) {
-        return left->weight < right->weight ? 1 : -1;
-    }
-    return wf_compare_slots(&left->slot, &right->slot);
+    return left->weight != right->weight ? WF_ORDER(right->weight, left->weight)
+                                         : WF_ORDER(left->slot, right->slot);
 }
 
 /* The first farm at or after a slot. */

@@ -118,7 +118,8 @@ static void set_caps(wf_relaxer *relaxer, wf_branch *branch) {
     double scale_sum = 0;
     for (size_t i = 0; i < count; i++) {
         ascent->caps[i] = wf_min(table->caps[i], 2 * problem->loss);
-        ascent->scales[i] = wf_min(table->scales[i], problem->loss);
+        ascent->scales[i] =
+            wf_min(wf_max(table->scales[i], 0.2 * branch->multipliers[i]), problem->loss);
         scale_sum += ascent->scales[i];
     }
     for (size_t k = 0; k < branch->opened_count; k++) {
@@ -193,7 +194,7 @@ static void assess(wf_relaxer *relaxer, wf_branch *branch, double *runner_up) {
         relaxer->values[k] = branch->choices[k].gain;
     }
     size_t barns = barns_left(relaxer, branch);
-    *runner_up = wf_select_rank(relaxer->values, count, barns);
+    *runner_up = wf_nth_greatest(relaxer->values, count, barns);
     branch->threshold = INFINITY;
     double multiplier_sum = 0;
     for (size_t i = 0; i < relaxer->ascent.row_count; i++) {
@@ -225,10 +226,8 @@ static void fix_choices(const wf_table *table, wf_branch *branch, double runner_
 static int compare_entrants(const void *a, const void *b) {
     const entrant *left = a;
     const entrant *right = b;
-    if (left->gain != right->gain) {
-        return left->gain < right->gain ? 1 : -1;
-    }
-    return (left->choice > right->choice) - (left->choice < right->choice);
+    return left->gain != right->gain ? WF_ORDER(right->gain, left->gain)
+                                     : WF_ORDER(left->choice, right->choice);
 }
 
 /* Whether enough of a column's gain is from farms that better entrants have left alone. The best
@@ -271,7 +270,7 @@ static bool choose_actives(wf_relaxer *relaxer, wf_branch *branch) {
     size_t wanted = ascent->active_count + barns + 1;
     double price = share_sum > 0 ? gain_sum / share_sum : 0;
     double bar = fmin(fmin(price, ascent->price),
-                      wf_select_rank(relaxer->values, count, wanted < count ? wanted : count - 1));
+                      wf_nth_greatest(relaxer->values, count, wanted < count ? wanted : count - 1));
     bar -= 0.0 * price;
     size_t entrant_count = 0;
     for (size_t k = 0; k < count; k++) {

@@ -113,7 +113,7 @@ static void summarize(const trials *tried, size_t farm, double *mean, double *de
         *deviation = 0;
         return;
     }
-    double ceiling = 2 * wf_select_rank(costs, count, count / 3);
+    double ceiling = 2 * wf_nth_greatest(costs, count, count / 3);
     double sum = 0;
     double squares = 0;
     for (size_t k = 0; k < count; k++) {

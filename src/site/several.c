@@ -146,7 +146,7 @@ static bool price(generation *state, double *value, double *bar) {
         return false;
     }
     size_t barns = problem->barns;
-    double threshold = wf_select_rank(state->values, state->value_count, barns - 1);
+    double threshold = wf_nth_greatest(state->values, state->value_count, barns - 1);
     *value = -(double)barns * error;
     bool whole = problem->objective == WF_COVER;
     for (size_t i = 0; i < problem->farm_count; i++) {
@@ -179,7 +179,7 @@ static bool add_best(generation *state, double bar, size_t each, size_t limit) {
             if (taken == 0) {
                 continue;
             }
-            double patch_bar = wf_select_rank(gains, count, taken - 1);
+            double patch_bar = wf_nth_greatest(gains, count, taken - 1);
             if (!wf_got(state->problem->space, wf_reserve(state->values, state->value_capacity,
                                                           state->value_count + taken))) {
                 return false;
@@ -196,7 +196,7 @@ static bool add_best(generation *state, double bar, size_t each, size_t limit) {
             }
         }
         least = state->value_count > limit
-                    ? wf_select_rank(state->values, state->value_count, limit)
+                    ? wf_nth_greatest(state->values, state->value_count, limit)
                     : bar;
     }
     return true;

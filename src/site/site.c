@@ -32,7 +32,7 @@ static bool draw_surface(const wf_request *request, wf_problem *problem) {
             continue;
         }
         double total = request->on_wall ? INFINITY : losses[slot];
-        total = problem->objective == WF_COVER ? fmax(problem->total_weight - total, 0) : total;
+        total = problem->objective == WF_COVER ? request->covered - total : total;
         bool wall = space->map && wf_map_cost(space->map, node) == INFINITY;
         request->options->surface[node] = wall ? NAN : total;
     }

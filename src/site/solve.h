@@ -18,7 +18,8 @@ bool wf_least_slot(const wf_space *space, const double *losses, wf_slot *slot);
  * farm would be quicker. */
 bool wf_site_one(wf_problem *problem);
 
-/* One barn, from its loss at every slot, which is left in `losses`. */
+/* One barn, from its loss at every slot, which is left in the zeroed `losses`. Under WF_COVER that
+ * is minus the weight that it covers. */
 bool wf_site_by_surface(wf_problem *problem, double *losses);
 
 /* WF_COVER, or WF_SUM once there is an answer. */

@@ -14,6 +14,7 @@
 
 #include "base/parallel.h"
 #include "site/kernels.h"
+#include "site/numbers.h"
 
 /* How far a field's value may lie from the true cost, relative to it. */
 #define WF_FIELD_ERROR 3e-7
@@ -32,6 +33,7 @@ typedef struct wf_probe {
     wf_node *sources;
     size_t source_count;
     size_t source_capacity;
+    const double *delays; /* NULL, or the cost at which each source of a map starts */
     wf_side side;
     double limit;            /* finite, so that it also tells what is reached at all */
     const uint32_t *patches; /* all others are out of reach */
@@ -46,15 +48,17 @@ struct wf_space {
     const wf_cost_matrix *matrix;
     wf_map_info info; /* of a map */
     wf_direction direction;
-    size_t patch_count;    /* of sites */
-    uint32_t *all_patches; /* of a matrix: 0, 1, 2 and so on */
-    uint8_t *allowed;      /* for each slot */
+    bool direct;             /* a matrix or an unedited point set, which need no fields */
+    size_t patch_count;      /* of sites */
+    size_t farm_patch_count; /* the same on a map */
+    uint32_t *all_patches;   /* if direct: 0, 1, 2 and so on */
+    uint8_t *allowed;        /* for each slot */
     size_t allowed_count;
     double slot_work; /* of a field, for each slot that it reaches */
 
     const wf_site_kernels *kernels;
     wf_team *team;
-    wf_probe *probes;
+    wf_probe *probes; /* one for each worker */
     void *probe_memory;
 
     wf_pacer pacer;
@@ -88,6 +92,15 @@ bool wf_go_on(wf_space *space);
 /* Work so far, in rough nanoseconds that depend on neither the clock nor the threads. */
 double wf_work_done(const wf_space *space);
 
+static inline size_t wf_patches_for(size_t slots) {
+    return (slots + WF_PATCH - 1) / WF_PATCH;
+}
+
+/* The work of one field over the whole space. */
+static inline double wf_field_work(const wf_space *space) {
+    return (double)space->patch_count * WF_PATCH * space->slot_work;
+}
+
 /* Runs a task for each index below `count`, with the probe of its thread. */
 typedef bool wf_probe_task(void *context, size_t index, wf_probe *probe);
 bool wf_each(wf_space *space, size_t count, wf_probe_task *task, void *context);
@@ -96,9 +109,12 @@ bool wf_each(wf_space *space, size_t count, wf_probe_task *task, void *context);
 bool wf_probe_measure(wf_probe *probe, wf_side side, const wf_slot *slots, size_t count,
                       double limit);
 
-/* A cost past the limit comes as infinity or, if it is only just past, as it is. */
+/* A cost past the limit comes as it is, or as infinity. */
 double wf_probe_cost(const wf_probe *probe, wf_slot slot);
 void wf_probe_read(const wf_probe *probe, size_t patch, double costs[WF_PATCH]);
+
+/* In a direct space, the index of the source nearest a slot; WF_NO_SITE if none reaches it. */
+uint32_t wf_probe_nearest(const wf_probe *probe, wf_slot slot);
 
 /* As wf_got, for any thread. */
 bool wf_probe_got(wf_probe *probe, bool allocated);

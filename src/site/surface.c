@@ -4,47 +4,63 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { CHUNK = 64 }; /* patches */
+
 typedef struct survey {
     const wf_problem *problem;
     double *losses;
-    wf_probe *probes; /* one for each farm in hand */
-    size_t first;
+    double *bases;    /* for each patch, the loss of the farms that do not reach it */
+    uint8_t *reached; /* for each farm in hand and each patch */
+    size_t first;     /* of the farms in hand, each of which has a probe */
+    size_t count;
 } survey;
 
-/* Past this cost a farm's loss no longer changes. */
-static double horizon(const wf_problem *problem, const wf_farm *farm) {
-    return problem->objective == WF_COVER ? farm->within : farm->fallback;
-}
-
 static bool measure_farm(void *context, size_t index, wf_probe *probe) {
-    (void)probe;
     const survey *job = context;
-    const wf_farm *farm = &job->problem->farms[job->first + index];
-    return wf_probe_measure(&job->probes[index], WF_AT_FARMS, &farm->slot, 1,
-                            horizon(job->problem, farm));
+    const wf_problem *problem = job->problem;
+    const wf_farm *farm = &problem->farms[job->first + index];
+    probe = &problem->space->probes[index];
+    double horizon = problem->objective == WF_COVER ? farm->within : farm->fallback;
+    if (!wf_probe_measure(probe, WF_AT_FARMS, &farm->slot, 1, horizon)) {
+        return false;
+    }
+    for (size_t k = 0; k < probe->patch_count; k++) {
+        job->reached[index * problem->space->patch_count + probe->patches[k]] = true;
+    }
+    return true;
 }
 
-/* A farm whose loss stays finite takes what it saves off the patches in its reach, and its loss
- * elsewhere is added to all in the end. Returns that. */
-static double add_farm(const wf_problem *problem, const wf_farm *farm, const wf_probe *probe,
-                       double *losses) {
-    wf_objective objective = problem->objective;
-    double far = wf_farm_loss(objective, farm, INFINITY);
-    bool everywhere = far == INFINITY || objective == WF_MAX;
-    double base = everywhere ? 0 : far;
-    size_t count = everywhere ? problem->space->patch_count : probe->patch_count;
-    for (size_t k = 0; k < count; k++) {
-        size_t patch = everywhere ? k : probe->patches[k];
-        double costs[WF_PATCH];
-        wf_probe_read(probe, patch, costs);
-        double *sums = losses + patch * WF_PATCH;
-        for (size_t i = 0; i < WF_PATCH; i++) {
-            double loss = wf_farm_loss(objective, farm, costs[i]) - base;
-            double worst = loss > sums[i] ? loss : sums[i];
-            sums[i] = objective == WF_MAX ? worst : sums[i] + loss;
+WF_INLINE double add_farm(wf_objective objective, double total, const wf_farm *farm, double cost) {
+    double loss = wf_farm_loss(objective, farm, cost);
+    return objective == WF_MAX     ? wf_max(total, loss)
+           : objective == WF_COVER ? total + (loss - farm->weight)
+                                   : total + loss;
+}
+
+static bool add_chunk(void *context, size_t chunk, int worker) {
+    (void)worker;
+    const survey *job = context;
+    const wf_space *space = job->problem->space;
+    wf_objective objective = job->problem->objective;
+    for (size_t k = 0; k < job->count; k++) {
+        wf_farm farm = job->problem->farms[job->first + k];
+        uint8_t *reached = job->reached + k * space->patch_count;
+        for (size_t patch = chunk * CHUNK;
+             patch < wf_fewer((chunk + 1) * CHUNK, space->patch_count); patch++) {
+            if (!reached[patch]) {
+                job->bases[patch] = add_farm(objective, job->bases[patch], &farm, INFINITY);
+                continue;
+            }
+            reached[patch] = false;
+            double costs[WF_PATCH];
+            wf_probe_read(&space->probes[k], patch, costs);
+            double *totals = job->losses + patch * WF_PATCH;
+            for (size_t i = 0; i < WF_PATCH; i++) {
+                totals[i] = add_farm(objective, totals[i], &farm, costs[i]);
+            }
         }
     }
-    return base;
+    return true;
 }
 
 bool wf_least_slot(const wf_space *space, const double *losses, wf_slot *slot) {
@@ -60,26 +76,27 @@ bool wf_least_slot(const wf_space *space, const double *losses, wf_slot *slot) {
 
 bool wf_site_by_surface(wf_problem *problem, double *losses) {
     wf_space *space = problem->space;
-    survey job = {problem, losses, space->probes, 0};
-    size_t batch = space->map ? wf_team_size(space->team) : 1;
-    double base = 0;
-    for (; job.first < problem->farm_count; job.first += batch) {
-        size_t left = problem->farm_count - job.first;
-        size_t count = left < batch ? left : batch;
-        if (!wf_each(space, count, measure_farm, &job)) {
-            return false;
-        }
-        for (size_t k = 0; k < count; k++) {
-            base += add_farm(problem, &problem->farms[job.first + k], &job.probes[k], losses);
-        }
+    size_t patches = space->patch_count;
+    size_t batch = space->map && patches > CHUNK ? wf_team_size(space->team) : 1;
+    survey job = {problem, losses, .bases = wf_take(space, patches, sizeof *job.bases),
+                  .reached = wf_take(space, patches, batch)};
+    bool ok = job.bases && job.reached;
+    for (; ok && job.first < problem->farm_count; job.first += batch) {
+        job.count = wf_fewer(problem->farm_count - job.first, batch);
+        ok = wf_each(space, job.count, measure_farm, &job) &&
+             wf_team_run(space->team, (patches + CHUNK - 1) / CHUNK, add_chunk, &job);
     }
-    for (size_t slot = 0; slot < space->patch_count * WF_PATCH; slot++) {
-        losses[slot] = losses[slot] + base > 0 ? losses[slot] + base : 0;
+    for (size_t slot = 0; ok && slot < patches * WF_PATCH; slot++) {
+        double base = job.bases[slot / WF_PATCH];
+        losses[slot] =
+            problem->objective == WF_MAX ? wf_max(losses[slot], base) : losses[slot] + base;
     }
+    free(job.bases);
+    free(job.reached);
     wf_slot best = 0;
-    if (wf_least_slot(space, losses, &best)) {
-        wf_accept(problem, &best, 1, losses[best]);
+    ok = ok && (!wf_least_slot(space, losses, &best) || wf_offer(problem, &best, 1));
+    if (ok) {
+        wf_raise_bound(problem, INFINITY);
     }
-    wf_raise_bound(problem, INFINITY);
-    return true;
+    return ok;
 }

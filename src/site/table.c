@@ -84,7 +84,7 @@ static bool sort_targets(const wf_table *table, wf_side side, targets *sorted) {
     const wf_problem *problem = table->problem;
     wf_space *space = problem->space;
     size_t count = side == WF_AT_FARMS ? table->column_count : problem->farm_count;
-    size_t patches = space->patch_count + (space->map ? 0 : space->matrix->farm_count / WF_PATCH);
+    size_t patches = side == WF_AT_FARMS ? space->patch_count : space->farm_patch_count;
     sorted->starts = wf_take(space, patches + 3, sizeof *sorted->starts);
     sorted->indices = wf_take(space, count, sizeof *sorted->indices);
     sorted->offsets = wf_take(space, count, sizeof *sorted->offsets);
@@ -114,6 +114,8 @@ static void free_targets(targets *sorted) {
 
 /* Lists every target that the probe reaches, with its plain cost in place of a loss. */
 static bool collect(wf_probe *probe, const targets *sorted, wf_column *list) {
+    const wf_space *space = probe->space;
+    size_t worth_a_patch = space->map && space->info.kind == WF_GRID ? 4 : WF_PATCH / 4;
     size_t count = 0;
     for (size_t k = 0; k < probe->patch_count; k++) {
         uint32_t patch = probe->patches[k];
@@ -126,9 +128,13 @@ static bool collect(wf_probe *probe, const targets *sorted, wf_column *list) {
             return false;
         }
         double costs[WF_PATCH];
-        wf_probe_read(probe, patch, costs);
+        bool many = end - first > worth_a_patch;
+        if (many) {
+            wf_probe_read(probe, patch, costs);
+        }
         for (size_t t = first; t < end; t++) {
-            double cost = costs[sorted->offsets[t]];
+            uint8_t place = sorted->offsets[t];
+            double cost = many ? costs[place] : wf_probe_cost(probe, patch * WF_PATCH + place);
             list->entries[count] = (wf_entry){cost, sorted->indices[t]};
             count += cost <= probe->limit;
         }
@@ -327,38 +333,4 @@ double wf_table_cutoff(const wf_table *table) {
     double cutoff = wf_cutoff(table->problem);
     return table->whole_numbers ? fmin(cutoff, ceil(cutoff) - 1 + 2 * rounding_error(cutoff))
                                 : cutoff;
-}
-
-double wf_select_rank(double *values, size_t count, size_t rank) {
-    ptrdiff_t low = 0;
-    ptrdiff_t high = (ptrdiff_t)count - 1;
-    while (low < high) {
-        double pivot = values[low + (high - low) / 2];
-        ptrdiff_t left = low;
-        ptrdiff_t right = high;
-        while (left <= right) {
-            while (values[left] > pivot) {
-                left++;
-            }
-            while (values[right] < pivot) {
-                right--;
-            }
-            if (left <= right) {
-                double value = values[left];
-                values[left++] = values[right];
-                values[right--] = value;
-            }
-        }
-        low = (ptrdiff_t)rank > right ? left : low;
-        high = (ptrdiff_t)rank < left ? right : high;
-    }
-    return values[rank];
-}
-
-double wf_random(uint64_t *state) {
-    /* SplitMix64 (Steele, Lea and Flood 2014). */
-    uint64_t bits = *state += 0x9e3779b97f4a7c15U;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
-    return (double)((bits ^ (bits >> 31)) >> 11) * 0x1p-53;
 }

@@ -67,10 +67,4 @@ double wf_table_round_up(const wf_table *table, double bound);
 /* The least bound that wf_table_round_up takes to the problem's cutoff. */
 double wf_table_cutoff(const wf_table *table);
 
-/* The value that is `rank` places from the greatest. Reorders the values. */
-double wf_select_rank(double *values, size_t count, size_t rank);
-
-/* A repeatable stream of numbers from 0 up to 1. */
-double wf_random(uint64_t *state);
-
 #endif

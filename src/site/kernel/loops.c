@@ -1,13 +1,23 @@
 /* Plain loops, shaped so that the compiler turns them into vector code at each level. */
 #include "site/kernels.h"
 
-#include <math.h>
+#include "base/arithmetic.h"
 
 static void add_gains(double gains[restrict WF_PATCH], const double costs[restrict WF_PATCH],
                       double limit, double level, double slope, double rounder) {
     for (size_t i = 0; i < WF_PATCH; i++) {
         double gain = costs[i] <= limit ? level - slope * costs[i] : 0;
         gains[i] += ((gain > 0 ? gain : 0) + rounder) - rounder;
+    }
+}
+
+static void lower_to_lengths(double costs[restrict WF_PATCH],
+                             const wf_position positions[restrict WF_PATCH], wf_position source,
+                             double delay) {
+    for (size_t i = 0; i < WF_PATCH; i++) {
+        double dx = positions[i].x - source.x;
+        double dy = positions[i].y - source.y;
+        costs[i] = wf_min(delay + sqrt(dx * dx + dy * dy), costs[i]);
     }
 }
 
@@ -18,6 +28,48 @@ static void mark_within(uint64_t bits[WF_PATCH / 64], const double costs[WF_PATC
             marks |= (uint64_t)(costs[word * 64 + i] <= limit) << i;
         }
         bits[word] = marks;
+    }
+}
+
+WF_INLINE void span_blocks_of(double *restrict low, double *restrict high, size_t side) {
+    for (size_t top = 0; top < WF_PATCH; top += side * WF_PATCH_SIDE) {
+        double least[WF_PATCH_SIDE];
+        double most[WF_PATCH_SIDE];
+#pragma GCC unroll 1
+        for (size_t x = 0; x < WF_PATCH_SIDE; x++) {
+            least[x] = INFINITY;
+            most[x] = 0;
+#pragma GCC unroll 16
+            for (size_t y = 0; y < side; y++) {
+                double cost = low[top + y * WF_PATCH_SIDE + x];
+                least[x] = wf_min(least[x], cost);
+                most[x] = wf_max(most[x], cost < INFINITY ? cost : 0);
+            }
+        }
+        for (size_t left = 0; left < WF_PATCH_SIDE; left += side) {
+            for (size_t x = left + 1; x < left + side; x++) {
+                least[left] = wf_min(least[left], least[x]);
+                most[left] = wf_max(most[left], most[x]);
+            }
+            low[top + left] = least[left];
+            high[top + left] = most[left];
+        }
+    }
+}
+
+static void span_blocks(double low[WF_PATCH], double high[WF_PATCH], size_t side) {
+    switch (side) {
+    case 2:
+        span_blocks_of(low, high, 2);
+        break;
+    case 4:
+        span_blocks_of(low, high, 4);
+        break;
+    case 8:
+        span_blocks_of(low, high, 8);
+        break;
+    default:
+        span_blocks_of(low, high, WF_PATCH_SIDE);
     }
 }
 
@@ -64,5 +116,5 @@ static double apply_cut(double *restrict bounds, size_t first, size_t count, con
     return values[0];
 }
 
-const wf_site_kernels WF_AT_LEVEL(wf_site_loops) = {add_gains, mark_within, choose_terms,
-                                                    apply_cut};
+const wf_site_kernels WF_AT_LEVEL(wf_site_loops) = {add_gains,   lower_to_lengths, mark_within,
+                                                    span_blocks, choose_terms,     apply_cut};

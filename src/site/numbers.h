@@ -1,0 +1,23 @@
+/* Small tools for ordering and drawing numbers. */
+#ifndef WF_SITE_NUMBERS_H
+#define WF_SITE_NUMBERS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/arithmetic.h"
+
+static inline size_t wf_fewer(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* For qsort: negative if `a` is the less. */
+#define WF_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* The value that is `rank` places from the greatest. Leaves the greater ones before it. */
+double wf_nth_greatest(double *values, size_t count, size_t rank);
+
+/* A repeatable stream of numbers from 0 up to 1. */
+double wf_random(uint64_t *state);
+
+#endif
