@@ -19,6 +19,10 @@ typedef struct fuzz_case {
     char other[64];
 } fuzz_case;
 
+static const char *const grid_formats[10] = {"movingai", "grid", "npy", "image",
+                                             "costmap",  "ros",  "gis"};
+static const char *const graph_formats[10] = {"edges", "points", "dimacs", "orlib", "tsplib"};
+
 static char fuzz_folder[] = "/tmp/wayfield-fuzz-XXXXXX";
 
 static inline void require(bool holds) {

@@ -2,9 +2,8 @@
 #include "files.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const char *const formats[10] = {"edges", "points", "dimacs", "orlib", "tsplib"};
     fuzz_case test;
-    if (open_case(&test, data, size, formats)) {
+    if (open_case(&test, data, size, graph_formats)) {
         load_twice(&test);
     }
     return 0;

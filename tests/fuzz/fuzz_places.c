@@ -64,7 +64,7 @@ static void read_script(wf_dataset *dataset, const char *path) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_case test;
-    if (!open_case(&test, data, size, (const char *[10]){NULL})) {
+    if (!open_case(&test, data, size, grid_formats)) {
         return 0;
     }
     wf_map *map = NULL;

@@ -3,7 +3,6 @@
 
 #include <cpl_conv.h>
 #include <cpl_http.h>
-#include <cpl_string.h>
 #include <gdal_frmts.h>
 #include <pthread.h>
 #include <string.h>
@@ -16,6 +15,7 @@ void RegisterOGRShape(void);
 static const char *const drivers[] = {"GTiff",          "HFA", "GRASSASCIIGrid", "GeoJSON", "GPKG",
                                       "ESRI Shapefile", NULL};
 
+/* GDAL opens the companions of a file, such as its mask, with any driver that is registered. */
 static void register_drivers(void) {
     GDALRegister_GTiff();
     GDALRegister_HFA();
@@ -70,23 +70,6 @@ void wf_remove_scratch(const wf_scratch *scratch) {
     VSIRmdirRecursive(CPLGetPath(scratch->path));
 }
 
-/* The only files beside `path` that GDAL may see. Overviews and masks are left out, because it
- * would open them with any driver that the process has. */
-static char **list_companions(const char *path) {
-    static const char *const endings[] = {"tfw", "tifw", "wld", "prj", "shx", "dbf", "cpg", "ige",
-                                          "TFW", "TIFW", "WLD", "PRJ", "SHX", "DBF", "CPG", "IGE"};
-    char **names = CSLAddString(NULL, CPLGetFilename(path));
-    names = CSLAddString(names, CPLSPrintf("%s.aux.xml", CPLGetFilename(path)));
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
-        const char *companion = CPLResetExtension(path, endings[i]);
-        VSIStatBufL about;
-        if (!VSIStatL(companion, &about)) {
-            names = CSLAddString(names, CPLGetFilename(companion));
-        }
-    }
-    return names;
-}
-
 wf_status wf_with_dataset(wf_gis_file file, unsigned kind, wf_gdal_reader *read,
                           const wf_gis_visitor *visitor, wf_error *error) {
     wf_enter_gdal();
@@ -96,14 +79,12 @@ wf_status wf_with_dataset(wf_gis_file file, unsigned kind, wf_gdal_reader *read,
         VSIFCloseL(VSIFileFromMemBuffer(scratch.path, (GByte *)file.bytes, file.size, false));
     }
     const char *path = file.path ? file.path : scratch.path;
-    char **companions = list_companions(path);
-    GDALDatasetH dataset = GDALOpenEx(path, kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR,
-                                      drivers, NULL, (const char *const *)companions);
+    GDALDatasetH dataset =
+        GDALOpenEx(path, kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR, drivers, NULL, NULL);
     wf_status status = dataset ? read(dataset, visitor, error) : wf_gdal_error("open it", error);
     if (dataset) {
         GDALClose(dataset);
     }
-    CSLDestroy(companions);
     wf_remove_scratch(&scratch);
     return wf_leave_gdal(status);
 }

@@ -15,14 +15,6 @@ typedef struct bitmap {
     size_t bits;
 } bitmap;
 
-static uint32_t field(const wf_source *source, size_t at) {
-    uint32_t value = 0;
-    for (size_t i = at + 4; i > at; i--) {
-        value = value << 8 | (i <= source->size ? (uint8_t)source->bytes[i - 1] : 0);
-    }
-    return value;
-}
-
 static bool decode_row(bitmap format, const uint8_t *row, size_t width, int channels,
                        uint8_t *out) {
     for (size_t x = 0; x < width; x++, out += channels) {
@@ -46,31 +38,34 @@ static bool decode_row(bitmap format, const uint8_t *row, size_t width, int chan
 }
 
 static bool is_supported(const wf_source *source, size_t bits) {
-    if (field(source, INFO) < 40) {
+    if (wf_little_endian(source, INFO) < 40) {
         return false;
     }
-    if (field(source, PACKING) == BIT_FIELDS) {
-        return bits == 32 && field(source, MASKS) == 0xff0000 &&
-               field(source, MASKS + 4) == 0xff00 && field(source, MASKS + 8) == 0xff;
+    if (wf_little_endian(source, PACKING) == BIT_FIELDS) {
+        return bits == 32 && wf_little_endian(source, MASKS) == 0xff0000 &&
+               wf_little_endian(source, MASKS + 4) == 0xff00 &&
+               wf_little_endian(source, MASKS + 8) == 0xff;
     }
-    return field(source, PACKING) == PLAIN &&
+    return wf_little_endian(source, PACKING) == PLAIN &&
            (bits == 1 || bits == 4 || bits == 8 || bits == 24 || bits == 32);
 }
 
 wf_status wf_decode_bmp(wf_source *source, wf_image *image, wf_error *error) {
-    size_t bits = field(source, BITS) & 0xffff;
-    size_t start = field(source, START);
-    size_t palette = (size_t)INFO + field(source, INFO);
+    size_t bits = wf_little_endian(source, BITS) & 0xffff;
+    size_t start = wf_little_endian(source, START);
+    size_t palette = (size_t)INFO + wf_little_endian(source, INFO);
     if (start > source->size || palette > start) {
         return wf_fail(error, WF_INVALID, "the BMP header is damaged or cut short");
     }
     if (!is_supported(source, bits)) {
         return wf_fail(error, WF_UNSUPPORTED, "a compressed or unusual BMP; save it as PNG");
     }
-    int64_t height = (int32_t)field(source, HEIGHT); /* negative if the top row comes first */
-    bool alpha = field(source, PACKING) == BIT_FIELDS && palette >= MASKS + 16 &&
-                 field(source, MASKS + 12) == 0xff000000;
-    *image = (wf_image){NULL, field(source, WIDTH), (size_t)llabs(height), alpha ? 4 : 3, NULL};
+    int64_t height =
+        (int32_t)wf_little_endian(source, HEIGHT); /* negative if the top row comes first */
+    bool alpha = wf_little_endian(source, PACKING) == BIT_FIELDS && palette >= MASKS + 16 &&
+                 wf_little_endian(source, MASKS + 12) == 0xff000000;
+    *image = (wf_image){NULL, wf_little_endian(source, WIDTH), (size_t)llabs(height), alpha ? 4 : 3,
+                        NULL};
     size_t stride = (image->width * bits + 31) / 32 * 4;
     wf_status status = wf_check_size(image->width, image->height, error);
     status = status ? status : wf_check_holds(source->size - start, stride * image->height, error);

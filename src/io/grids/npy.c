@@ -54,13 +54,10 @@ static bool parse_shape(const char *text, npy *array) {
 }
 
 static wf_status read_header(wf_source *source, npy *array, wf_error *error) {
-    const uint8_t *bytes = (const uint8_t *)source->bytes;
-    size_t start = source->size > 6 && bytes[6] > 1 ? 12 : 10;
-    size_t length = 0;
-    for (size_t i = start; source->size > start && i > 8; i--) {
-        length = length << 8 | bytes[i - 1];
-    }
-    if (!wf_is_npy(source) || !length || length > source->size - start) {
+    bool first_version = (wf_little_endian(source, 6) & 0xff) < 2;
+    size_t start = first_version ? 10 : 12;
+    size_t length = wf_little_endian(source, 8) & (first_version ? UINT16_MAX : UINT32_MAX);
+    if (!wf_is_npy(source) || !length || start + length > source->size) {
         return wf_fail(error, WF_INVALID, "the .npy header is missing or cut short");
     }
     char *header = source->bytes + start;

@@ -164,7 +164,7 @@ static void note_mark(wf_table *table, const char *field, const char *end) {
     while (wf_is_digit(*mark)) {
         mark++;
     }
-    if (*mark != '.' && *mark != ',') {
+    if (mark == end || (*mark != '.' && *mark != ',')) {
         return;
     }
     wf_mark_use *use = *mark == '.' ? &table->point : &table->comma;

@@ -15,18 +15,24 @@
 
 enum { CHUNK = 1 << 16 };
 
-/* Makes room for more of a stream, whose size nothing tells in advance. */
+static wf_status check_stream(size_t size, wf_error *error) {
+    return size <= WF_MAX_STREAM
+               ? WF_OK
+               : wf_fail(
+                     error, WF_TOO_LARGE,
+                     "more than %d MiB, the limit for gzipped or piped input; give a plain file",
+                     WF_MAX_STREAM >> 20);
+}
+
+/* Makes room for more of a pipe, whose size nothing tells in advance. */
 static wf_status make_room(wf_source *source, size_t *capacity, wf_error *error) {
     if (source->size + WF_PADDING < *capacity) {
         return WF_OK;
     }
-    if (source->size > WF_MAX_STREAM) {
-        return wf_fail(error, WF_TOO_LARGE,
-                       "more than %d MiB, the limit for gzipped or piped input; give a plain file",
-                       WF_MAX_STREAM >> 20);
+    if (check_stream(source->size, error)) {
+        return WF_TOO_LARGE;
     }
-    size_t wanted = 2 * *capacity + CHUNK;
-    wanted = wanted < WF_MAX_STREAM + CHUNK ? wanted : WF_MAX_STREAM + CHUNK;
+    size_t wanted = 2 * *capacity < WF_MAX_STREAM ? 2 * *capacity : WF_MAX_STREAM + CHUNK;
     *capacity = 0; /* so that wf_grow takes no more than is wanted */
     return wf_grow(&source->bytes, capacity, wanted, 1) ? WF_OK : wf_no_memory(error);
 }
@@ -57,39 +63,49 @@ static wf_status read_all(wf_source *source, int file, wf_error *error) {
 }
 
 #if WF_HAVE_ZLIB
-static wf_status unpack(wf_source *source, wf_error *error) {
-    z_stream stream = {.next_in = (Bytef *)source->bytes, .avail_in = (uInt)source->size};
-    if (source->size > WF_MAX_STREAM) {
-        return wf_fail(error, WF_TOO_LARGE, "too large for gzipped input; unpack it first");
-    }
-    if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) {
+/* Unpacks into `room` bytes of new memory. What does not fit goes over what came before, so that
+ * the size is learnt without the memory for it. */
+static wf_status inflate_all(const wf_source *packed, size_t room, wf_source *plain,
+                             wf_error *error) {
+    z_stream stream = {.next_in = (Bytef *)packed->bytes, .avail_in = (uInt)packed->size};
+    plain->bytes = wf_allocate(room + WF_PADDING, 1);
+    if (!plain->bytes || inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) {
         return wf_no_memory(error);
     }
-    char *packed = source->bytes;
-    *source = (wf_source){.path = source->path};
-    size_t capacity = 0;
-    wf_status status = WF_OK;
-    for (int result = Z_OK; result != Z_STREAM_END;) {
-        status = make_room(source, &capacity, error);
-        if (status) {
-            break;
-        }
-        stream.next_out = (Bytef *)source->bytes + source->size;
-        stream.avail_out = (uInt)(capacity - WF_PADDING - source->size);
+    int result = Z_OK;
+    while (result == Z_OK && plain->size <= WF_MAX_STREAM) {
+        size_t at = plain->size % room;
+        stream.next_out = (Bytef *)plain->bytes + at;
+        stream.avail_out = (uInt)(room - at);
         result = inflate(&stream, Z_NO_FLUSH);
-        source->size = capacity - WF_PADDING - stream.avail_out;
+        plain->size += room - at - stream.avail_out;
         if (result == Z_STREAM_END && stream.avail_in && *stream.next_in) {
             result = inflateReset(&stream); /* gzip files may be joined end to end */
         }
-        if (result != Z_OK && result != Z_STREAM_END) {
-            status = result == Z_MEM_ERROR
-                         ? wf_no_memory(error)
-                         : wf_fail(error, WF_INVALID, "the gzip data is damaged or cut short");
-            break;
-        }
     }
     inflateEnd(&stream);
-    free(packed);
+    if (result == Z_OK || result == Z_STREAM_END) {
+        return check_stream(plain->size, error);
+    }
+    return result == Z_MEM_ERROR
+               ? wf_no_memory(error)
+               : wf_fail(error, WF_INVALID, "the gzip data is damaged or cut short");
+}
+
+/* The last four bytes give the size, except in joined, huge or damaged files. */
+static wf_status unpack(wf_source *source, wf_error *error) {
+    size_t stated = source->size > 4 ? wf_little_endian(source, source->size - 4) : 0;
+    size_t room = stated > CHUNK && stated <= WF_MAX_STREAM ? stated : CHUNK;
+    wf_source plain = {.path = source->path};
+    wf_status status = check_stream(source->size, error);
+    status = status ? status : inflate_all(source, room, &plain, error);
+    if (!status && plain.size > room) {
+        room = plain.size;
+        wf_source_close(&plain);
+        status = inflate_all(source, room, &plain, error);
+    }
+    wf_source_close(source);
+    *source = plain;
     return status;
 }
 #else
@@ -128,6 +144,14 @@ void wf_source_close(wf_source *source) {
 
 bool wf_source_starts_with(const wf_source *source, const char *magic, size_t length) {
     return source->size >= length && !memcmp(source->bytes, magic, length);
+}
+
+uint32_t wf_little_endian(const wf_source *source, size_t at) {
+    uint32_t value = 0;
+    for (size_t i = at + 4; i > at; i--) {
+        value = value << 8 | (i <= source->size ? (uint8_t)source->bytes[i - 1] : 0);
+    }
+    return value;
 }
 
 static size_t length_without_gz(const char *path) {

@@ -30,6 +30,9 @@ void wf_source_close(wf_source *source);
 
 bool wf_source_starts_with(const wf_source *source, const char *magic, size_t length);
 
+/* The number in the four bytes from `at` on. Those past the end count as 0. */
+uint32_t wf_little_endian(const wf_source *source, size_t at);
+
 /* Whether the name has this ending, in any letter case and before any ".gz". */
 bool wf_source_is_named(const wf_source *source, const char *ending);
 

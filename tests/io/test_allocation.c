@@ -1,0 +1,133 @@
+/* Each allocation of every reader and writer fails in turn. The sanitizer build finds the leaks. */
+#include "scratch.h"
+
+#include "../fuzz/files.h"
+#include "failing.h"
+
+#include <glob.h>
+
+typedef wf_status task(const void *context);
+
+/* A failure must be reported as what it is, unless the work gets by without that memory. */
+static void fail_each_allocation(task *run, const void *context) {
+    long count = 0;
+    for (bool failed = true; failed; count++) {
+        fail_allocation(count);
+        wf_status status = run(context);
+        failed = allocation_failed();
+        fail_allocation(-1);
+        assert_done(failed && status == WF_NO_MEMORY ? WF_OK : status);
+    }
+    assert_true(count > 1);
+}
+
+static wf_status load_and_update(const void *context) {
+    const fuzz_case *test = context;
+    wf_dataset *dataset = NULL;
+    wf_map *update = NULL;
+    wf_status status = wf_dataset_load(test->main, &test->options, &dataset, &last_error);
+    assert_true(!status == (dataset != NULL));
+    status = status ? status : wf_dataset_read_update(dataset, test->main, &update, &last_error);
+    wf_map_free(update);
+    wf_dataset_free(dataset);
+    return status;
+}
+
+/* The fuzzers' seeds hold a sound file of each format. */
+static void every_format_of_map(void **state) {
+    (void)state;
+    glob_t seeds;
+    assert_false(glob(SEEDS "/gr*/*", 0, NULL, &seeds));
+    for (size_t i = 0; i < seeds.gl_pathc; i++) {
+        uint8_t bytes[1024];
+        FILE *file = fopen(seeds.gl_pathv[i], "r");
+        size_t size = fread(bytes, 1, sizeof bytes, file);
+        (void)fclose(file);
+        fuzz_case test;
+        bool grid = strstr(seeds.gl_pathv[i], "seeds/grids/");
+        assert_true(open_case(&test, bytes, size, grid ? grid_formats : graph_formats));
+        fail_each_allocation(load_and_update, &test);
+    }
+    globfree(&seeds);
+}
+
+static wf_status read_places(wf_dataset *dataset, wf_places **farms, const char *allowed) {
+    wf_places *barns = NULL;
+    uint8_t *mask = NULL;
+    wf_status status = wf_farms_read(dataset, "farms", farms, &last_error);
+    status = status ? status : wf_barns_read(dataset, "barns", &barns, &last_error);
+    status = status ? status : wf_allowed_read(dataset, allowed, &mask, &last_error);
+    wf_places_free(barns);
+    free(mask);
+    return status;
+}
+
+static wf_status read_orders(wf_dataset *dataset, const char *name) {
+    wf_queries *queries = NULL;
+    wf_script *script = NULL;
+    wf_command command;
+    wf_status status = wf_queries_read(dataset, name, &queries, &last_error);
+    status = status ? status : wf_script_open(dataset, "script", &script, &last_error);
+    status = status ? status : wf_script_next(script, &command, &last_error);
+    wf_script_free(script);
+    wf_queries_free(queries);
+    return status;
+}
+
+static wf_status write_results(const wf_dataset *dataset, const wf_places *farms) {
+    wf_node nodes[8] = {0};
+    wf_siting siting = {
+        .sites = nodes, .site_count = 1, .farms = &(wf_assignment){0}, .farm_count = 1};
+    wf_route route = {.nodes = nodes, .count = 1};
+    wf_error *error = &last_error;
+    wf_status status = wf_output_check(dataset, "out.csv", WF_OUTPUT_RASTER, error);
+    status = status ? status : wf_write_sites(dataset, "out.csv", farms, &siting, error);
+    status = status ? status : wf_write_assignments(dataset, "out.csv", farms, &siting, error);
+    status = status ? status : wf_write_routes(dataset, "out.geojson", &route, NULL, 1, error);
+    return status ? status : wf_write_directions(dataset, "out.csv", nodes, error);
+}
+
+/* The context names a map, its allowed land and its queries. */
+static wf_status study(const void *context) {
+    const char *const *names = context;
+    wf_dataset *dataset = NULL;
+    wf_places *farms = NULL;
+    wf_status status = wf_dataset_load(names[0], NULL, &dataset, &last_error);
+    status = status ? status : read_places(dataset, &farms, names[1]);
+    status = status ? status : read_orders(dataset, names[2]);
+    status = status ? status : write_results(dataset, farms);
+    if (dataset && status) { /* it is still usable */
+        wf_node node = 0;
+        assert_done(wf_point_parse(dataset, "0,0", &node, &last_error));
+    }
+    wf_places_free(farms);
+    wf_dataset_free(dataset);
+    return status;
+}
+
+static void whole_studies(void **state) {
+    (void)state;
+    write_text("farms", "id,x,y\na,1,0\n");
+    write_text("barns", "x,y\n2,0\n");
+    write_text("script", "block 1,0\n");
+    write_text("patches", "type patch\npatches 1\npatch 0\nheight 1\nwidth 1\nmap\n@\n");
+    write_text("dynamic", "version 2\nheight 1\nwidth 3\ncost 1 octile\npatch patches\ncommands\n"
+                          "P 0 0 1 0\nQ 0 0 0 2 0 -1\n");
+    write_text("out.csv", "");
+    write_text("out.geojson", "");
+    const char *grid[] = {"dynamic", write_text("mask", "011\n"), "dynamic"};
+    const char *points[] = {write_text("points", "x,y\n0,0\n1,0\n"), write_text("more", "5,5\n"),
+                            write_text("queries", "0,0,1,0\n")};
+    size_t files = count_files();
+    fail_each_allocation(study, grid);
+    fail_each_allocation(study, points);
+    assert_int_equal(count_files(), files);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_format_of_map),
+        cmocka_unit_test(whole_studies),
+    };
+    return run_in_scratch(tests);
+}
