@@ -9,6 +9,12 @@
 
 enum { BYTE_VALUES = 256, MOST_CODES = BYTE_VALUES + 2 + WF_MOST_LEGEND_ENTRIES };
 
+enum { BLOCK = 2048, FEW = 8 };
+
+static size_t block_end(size_t first, size_t count) {
+    return first + BLOCK < count ? first + BLOCK : count;
+}
+
 static size_t cell_count(const wf_loading *loading) {
     return (size_t)loading->cells.width * (size_t)loading->cells.height;
 }
@@ -103,11 +109,11 @@ wf_status wf_refuse_cell(const wf_loading *loading, const char *value, size_t x,
     }
     return wf_fail(loading->error, WF_INVALID,
                    "cell %zu,%zu is %s, which %s; say --legend '%.*s=wall' or give it a cost, as "
-                   "in --legend '%.*s=1%s'",
+                   "in --legend '%.*s=1'",
                    x, y, quoted.text,
                    wf_parse_number(value, &number) ? "means different things in different tools"
                                                    : "has no meaning of its own",
-                   length, key, length, key, strcmp(value, "0") ? "" : ",1=wall");
+                   length, key, length, key);
 }
 
 bool wf_is_occupancy(wf_loading *loading, bool zero, bool others) {
@@ -121,23 +127,81 @@ bool wf_is_occupancy(wf_loading *loading, bool zero, bool others) {
     return dataset->occupancy;
 }
 
+/* Most maps hold only a few different bytes. Comparing a block with each of them makes vector
+ * code, which looking every byte up in a table does not. */
+typedef struct few_bytes {
+    uint8_t values[BYTE_VALUES];
+    int count;
+} few_bytes;
+
+static few_bytes list_bytes(const bool *listed) {
+    few_bytes list = {.count = 0};
+    for (int byte = 0; byte < BYTE_VALUES; byte++) {
+        list.values[list.count] = (uint8_t)byte;
+        list.count += listed[byte];
+    }
+    return list;
+}
+
+/* Sets each of a block's `found` to whether its byte is in the list. */
+static void find_bytes(const few_bytes *list, const uint8_t *restrict bytes,
+                       uint8_t *restrict found) {
+    memset(found, 0, BLOCK);
+    for (int each = 0; each < list->count; each++) {
+        for (size_t i = 0; i < BLOCK; i++) {
+            found[i] |= bytes[i] == list->values[each];
+        }
+    }
+}
+
+static void mark_used(const wf_loading *loading, bool *used) {
+    size_t count = cell_count(loading);
+    if (loading->cells.type == WF_UINT16) {
+        for (size_t i = 0; i < count; i++) {
+            used[((const uint16_t *)loading->cells.data)[i]] = true;
+        }
+        return;
+    }
+    const uint8_t *bytes = loading->cells.data;
+    few_bytes known = {.count = 0};
+    for (size_t first = 0; first < count; first += BLOCK) {
+        if (known.count <= FEW && first + BLOCK <= count) {
+            uint8_t found[BLOCK];
+            find_bytes(&known, bytes + first, found);
+            if (!memchr(found, 0, BLOCK)) {
+                continue;
+            }
+        }
+        for (size_t i = first; i < block_end(first, count); i++) {
+            used[bytes[i]] = true;
+        }
+        known = known.count <= FEW ? list_bytes(used) : known;
+    }
+}
+
 WF_INLINE size_t code_at(const void *codes, size_t index, bool wide) {
     return wide ? ((const uint16_t *)codes)[index] : ((const uint8_t *)codes)[index];
 }
 
-WF_INLINE void mark_used(const wf_loading *loading, bool *used, bool wide) {
-    const void *codes = loading->cells.data;
-    size_t count = cell_count(loading);
-    for (size_t i = 0; i < count; i++) {
-        used[code_at(codes, i, wide)] = true;
+/* Turns codes into bytes that are 1 for a wall, in place. */
+WF_INLINE void to_walls(uint8_t *codes, bool wide, size_t count, const bool *walls) {
+    few_bytes list = list_bytes(walls);
+    size_t done = 0;
+    for (; !wide && list.count <= FEW && done + BLOCK <= count; done += BLOCK) {
+        uint8_t found[BLOCK];
+        find_bytes(&list, codes + done, found);
+        memcpy(codes + done, found, BLOCK);
+    }
+    for (; done < count; done++) {
+        codes[done] = walls[code_at(codes, done, wide)];
     }
 }
 
-/* Fills `out` with costs, or for bytes with 1 for each wall. `out` may be `codes`. */
+/* Fills `out` with cells of the type. For bytes it is `codes`. */
 WF_INLINE void translate(const void *codes, bool wide, size_t count, const double *costs,
-                         const uint8_t *walls, void *out, wf_type type) {
-    for (size_t i = 0; type == WF_UINT8 && i < count; i++) {
-        ((uint8_t *)out)[i] = walls[code_at(codes, i, wide)];
+                         const bool *walls, void *out, wf_type type) {
+    if (type == WF_UINT8) {
+        to_walls(out, wide, count, walls);
     }
     for (size_t i = 0; type == WF_FLOAT32 && i < count; i++) {
         ((float *)out)[i] = (float)costs[code_at(codes, i, wide)];
@@ -150,11 +214,11 @@ WF_INLINE void translate(const void *codes, bool wide, size_t count, const doubl
 /* Turns codes into the narrowest cells that hold the costs in use. */
 static wf_status apply_costs(wf_loading *loading, const double *costs, const bool *used,
                              size_t code_count) {
-    uint8_t walls[MOST_CODES];
+    bool walls[MOST_CODES] = {0};
     bool uniform = true;
     bool narrow = true;
     for (size_t code = 0; code < code_count; code++) {
-        walls[code] = isinf(costs[code]) != 0;
+        walls[code] = used[code] && isinf(costs[code]);
         if (used[code] && !walls[code]) {
             uniform &= costs[code] == 1;
             narrow &= costs[code] < 1e30 && (float)costs[code] == costs[code];
@@ -182,11 +246,7 @@ static wf_status apply_costs(wf_loading *loading, const double *costs, const boo
 
 wf_status wf_cells_from_codes(wf_loading *loading, const double *costs, size_t count) {
     bool used[MOST_CODES] = {0};
-    if (loading->cells.type == WF_UINT16) {
-        mark_used(loading, used, true);
-    } else {
-        mark_used(loading, used, false);
-    }
+    mark_used(loading, used);
     return apply_costs(loading, costs, used, count);
 }
 
@@ -213,7 +273,7 @@ static wf_status apply_byte_costs(wf_loading *loading, const double *costs, cons
 
 wf_status wf_cells_from_characters(wf_loading *loading, bool digits_may_be_walls) {
     bool used[BYTE_VALUES] = {0};
-    mark_used(loading, used, false);
+    mark_used(loading, used);
     double costs[BYTE_VALUES];
     bool others = false;
     for (int byte = 0; byte < BYTE_VALUES; byte++) {
@@ -237,6 +297,22 @@ static double cost_or_no_data(const wf_loading *loading, double number, double n
     return missing ? INFINITY : wf_cost_of_number(loading, number);
 }
 
+/* Whether floats or doubles are all their own costs, as NaN is too. */
+WF_INLINE bool are_costs(const void *cells, size_t first, size_t end, double no_data, bool single) {
+    int32_t odd_floats = 0;
+    double odd_doubles = 0;
+    for (size_t i = first; i < end; i++) {
+        if (single) {
+            float number = ((const float *)cells)[i];
+            odd_floats |= (number <= 0) | (number == (float)no_data);
+        } else {
+            double number = ((const double *)cells)[i];
+            odd_doubles = (number <= 0) | (number == no_data) ? 1 : odd_doubles;
+        }
+    }
+    return !odd_floats && odd_doubles == 0;
+}
+
 /* Converts floats or doubles in place, or floats into the doubles of `wider`. */
 WF_INLINE wf_status convert_reals(wf_loading *loading, double no_data, bool single, double *wider) {
     void *cells = (void *)loading->cells.data;
@@ -245,6 +321,10 @@ WF_INLINE wf_status convert_reals(wf_loading *loading, double no_data, bool sing
     double previous = NAN;
     double cost = NAN;
     for (size_t i = 0; i < count; i++) {
+        if (plain && i % BLOCK == 0 && are_costs(cells, i, block_end(i, count), no_data, single)) {
+            i += BLOCK - 1;
+            continue;
+        }
         double number = single ? ((float *)cells)[i] : ((double *)cells)[i];
         if (plain && number > 0 && number != no_data) {
             continue;
@@ -289,7 +369,7 @@ wf_status wf_cells_from_numbers(wf_loading *loading, double no_data) {
                                      : convert_reals(loading, (float)no_data, true, NULL);
     }
     bool used[BYTE_VALUES] = {0};
-    mark_used(loading, used, false);
+    mark_used(loading, used);
     double costs[BYTE_VALUES];
     for (int byte = 0; byte < BYTE_VALUES; byte++) {
         costs[byte] = cost_or_no_data(loading, byte, no_data);

@@ -202,8 +202,14 @@ wf_status wf_note_inputs_of(wf_dataset *dataset, const wf_dataset *other, wf_err
     return status;
 }
 
+/* GDAL reads such a file by itself. Its 0 keeps it from being taken for a whole text. */
+static bool is_binary_gis(const wf_source *source) {
+    return strlen(source->bytes) < source->size &&
+           (wf_is_gis_raster(source) || wf_is_gis_layer(source));
+}
+
 wf_status wf_open_input(wf_dataset *dataset, const char *path, wf_source *source, wf_error *error) {
-    wf_status status = wf_source_open(source, path, error);
+    wf_status status = wf_source_open(source, path, is_binary_gis, error);
     return status ? status : wf_note_input(dataset, path, error);
 }
 

@@ -56,9 +56,12 @@ wf_status wf_visit_gis(wf_source *source, const wf_gis_visitor *visitor, wf_erro
     wf_gis_file file = {.bytes = source->bytes, .size = source->size};
     /* A file on disk is given by name, so that GDAL finds its companions. The name is absolute, so
      * that GDAL cannot take it for an address or a driver's prefix. */
-    char absolute[PATH_MAX];
-    if (source->on_disk && realpath(source->path, absolute) && !wf_starts_with(absolute, "/vsi")) {
-        file = (wf_gis_file){.path = absolute};
+    char absolute[PATH_MAX + 2] = "/.";
+    if (source->on_disk) {
+        if (!realpath(source->path, absolute + 2)) {
+            return wf_system_error(error);
+        }
+        file = (wf_gis_file){.path = absolute + (wf_starts_with(absolute, "/./vsi") ? 0 : 2)};
         wf_source_close(source);
     }
     return (visitor->point ? gdal->read_points : gdal->read_raster)(file, visitor, error);

@@ -158,7 +158,8 @@ static wf_status make_first_grid(wf_loading *loading) {
     wf_status status = wf_frame_cell_sizes(frame, height, &options, &row_sizes, loading->error);
     status = status ? status : make_grid(loading, options);
     free(row_sizes);
-    wf_note(dataset, "extent", "%s", wf_extent(frame, loading->cells.width, height).text);
+    wf_extent_text extent = wf_extent(frame, loading->cells.width, height);
+    wf_note(dataset, "extent", "%s", strchr(extent.text, ',') + 2); /* without the size */
     if (frame->degrees) {
         wf_note(dataset, "cell in degrees", "%s x %s", wf_number_text(frame->transform[1]).text,
                 wf_number_text(fabs(frame->transform[5])).text);

@@ -66,6 +66,22 @@ def test_dark_is_wall(tmp_path, mode, ending):
     assert np.array_equal(np.isinf(wayfield.load(path).costs()), GREYS < 128)
 
 
+@pytest.mark.parametrize("kinds", [2, 8, 9, 20])
+def test_a_value_that_comes_late_in_a_large_map_is_seen(tmp_path, kinds):
+    values = np.random.default_rng(kinds).integers(1, kinds + 1, (301, 299)).astype("u1")
+    values[200, 7] = 99
+    legend = {1: 1, "other": "wall"}
+    for dtype in ["u1", "f4", "f8"]:
+        np.save(tmp_path / "a.npy", values.astype(dtype))
+        assert np.array_equal(wayfield.load(tmp_path / "a.npy").costs(), values)
+        assert np.array_equal(
+            wayfield.load(tmp_path / "a.npy", legend=legend).costs() > 1, values > 1
+        )
+        np.save(tmp_path / "a.npy", np.where(values == 99, 0, values).astype(dtype))
+        with pytest.raises(ValueError, match="cell 7,200 is '0'"):
+            wayfield.load(tmp_path / "a.npy")
+
+
 def test_sixteen_bits_are_scaled(tmp_path):
     Image.fromarray(GREYS.astype("u2") * 257).save(tmp_path / "a.png")
     assert np.array_equal(np.isinf(wayfield.load(tmp_path / "a.png").costs()), GREYS < 128)

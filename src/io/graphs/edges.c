@@ -26,21 +26,40 @@ bool wf_is_edge_list(const wf_source *source) {
            wf_source_is_named(source, ".edgelist");
 }
 
-static wf_status read_end(wf_loading *loading, const wf_table *table, const wf_draft *draft,
-                          int column, wf_node *node) {
-    const char *id = NULL;
+typedef struct edge_list {
+    wf_dataset *dataset;
+    wf_table table;
+    wf_draft *draft;
+    /* Most ids are small numbers. For each that has been met this holds its node plus 1, which
+     * spares the hash table's miss of the cache. */
+    wf_node *by_number;
+    size_t most_number;
+} edge_list;
+
+static wf_status read_end(edge_list *list, int column, wf_node *node) {
+    const wf_table *table = &list->table;
+    const char *id = wf_table_field(table, column);
+    size_t number = 0;
+    bool small = *id != '0' && wf_parse_count(id, list->most_number, &number);
+    if (small && list->by_number[number]) {
+        *node = list->by_number[number] - 1;
+        return WF_OK;
+    }
     wf_status status = wf_table_id(table, column, &id);
     if (status) {
         return status;
     }
-    wf_ids *ids = &loading->dataset->ids;
-    *node = draft->positions ? wf_ids_find(ids, id) : wf_ids_intern(ids, id);
-    if (*node != WF_NO_NODE) {
-        return WF_OK;
+    bool listed = list->draft->positions != NULL;
+    *node = listed ? wf_ids_find(&list->dataset->ids, id) : wf_ids_intern(&list->dataset->ids, id);
+    if (*node == WF_NO_NODE) {
+        return listed ? wf_bad_line(table->source, table->error,
+                                    "node %s is not in the file of nodes", wf_quoted(id).text)
+                      : wf_no_memory(table->error);
     }
-    return draft->positions ? wf_bad_line(table->source, table->error,
-                                          "node %s is not in the file of nodes", wf_quoted(id).text)
-                            : wf_no_memory(table->error);
+    if (small) {
+        list->by_number[number] = *node + 1;
+    }
+    return WF_OK;
 }
 
 static wf_status read_direction(const wf_table *table, wf_edge_rule rule, wf_edge *edge) {
@@ -65,10 +84,11 @@ static wf_status read_direction(const wf_table *table, wf_edge_rule rule, wf_edg
                                    wf_quoted(text).text, wf_quoted(table->titles[DIRECTED]).text);
 }
 
-static wf_status read_edge(wf_loading *loading, wf_table *table, wf_draft *draft) {
+static wf_status read_edge(edge_list *list) {
+    wf_table *table = &list->table;
     wf_edge edge = {.cost = 1};
-    wf_status status = read_end(loading, table, draft, FROM, &edge.from);
-    status = status ? status : read_end(loading, table, draft, TO, &edge.to);
+    wf_status status = read_end(list, FROM, &edge.from);
+    status = status ? status : read_end(list, TO, &edge.to);
     if (!status && wf_table_has(table, COST)) {
         status = wf_table_amount(table, COST, true, &edge.cost);
         if (status && table->error) {
@@ -78,8 +98,8 @@ static wf_status read_edge(wf_loading *loading, wf_table *table, wf_draft *draft
                        wf_quoted(wf_table_field(table, TO)).text);
         }
     }
-    status = status ? status : read_direction(table, loading->dataset->options.edges, &edge);
-    return status ? status : wf_add_edge(draft, edge, table->error);
+    status = status ? status : read_direction(table, list->dataset->options.edges, &edge);
+    return status ? status : wf_add_edge(list->draft, edge, table->error);
 }
 
 /* Looks at the first row. */
@@ -101,18 +121,26 @@ static wf_status choose_costs(wf_loading *loading, const wf_table *table) {
 
 static wf_status read_edges(wf_loading *loading, wf_draft *draft) {
     static const int order[] = {FROM, TO, COST};
-    wf_table table = {.source = &loading->source, .error = loading->error};
-    wf_status status = wf_table_start(&table, &schema);
-    if (!status && !table.width) {
-        status = wf_table_assume(&table, &schema, order, 2, 3, false);
+    size_t most = 2 * loading->source.filled_lines;
+    edge_list list = {loading->dataset,
+                      {.source = &loading->source, .error = loading->error},
+                      draft,
+                      calloc(most + 1, sizeof(wf_node)),
+                      most};
+    wf_table *table = &list.table;
+    wf_status status =
+        list.by_number ? wf_table_start(table, &schema) : wf_no_memory(loading->error);
+    if (!status && !table->width) {
+        status = wf_table_assume(table, &schema, order, 2, 3, false);
     }
-    status = status ? status : choose_costs(loading, &table);
-    while (!status && table.count) {
-        status = read_edge(loading, &table, draft);
-        status = status ? status : wf_table_next(&table);
+    status = status ? status : choose_costs(loading, table);
+    while (!status && table->count) {
+        status = read_edge(&list);
+        status = status ? status : wf_table_next(table);
     }
+    free(list.by_number);
     draft->node_count = loading->dataset->ids.texts.count;
-    return wf_table_finish(&table, status);
+    return wf_table_finish(table, status);
 }
 
 wf_status wf_read_edges(wf_loading *loading) {

@@ -37,6 +37,9 @@ static void on_read(png_structp png, png_bytep out, size_t count) {
 
 static wf_status decode(png_structp png, png_infop info, const decoding *state, wf_image *image) {
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+#ifdef PNG_IGNORE_ADLER32
+    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON); /* each chunk has its own checksum */
+#endif
     png_read_info(png, info);
     image->width = png_get_image_width(png, info);
     image->height = png_get_image_height(png, info);

@@ -37,7 +37,8 @@ static wf_status make_room(wf_source *source, size_t *capacity, wf_error *error)
     return wf_grow(&source->bytes, capacity, wanted, 1) ? WF_OK : wf_no_memory(error);
 }
 
-static wf_status read_all(wf_source *source, int file, wf_error *error) {
+static wf_status read_all(wf_source *source, int file, wf_source_test *start_will_do,
+                          wf_error *error) {
     struct stat about;
     if (fstat(file, &about)) {
         return wf_system_error(error);
@@ -47,6 +48,15 @@ static wf_status read_all(wf_source *source, int file, wf_error *error) {
     if (capacity > WF_MAX_FILE + 1 + WF_PADDING) {
         return wf_fail(error, WF_TOO_LARGE, "larger than %d GiB, the limit for a file",
                        (int)(WF_MAX_FILE >> 30));
+    }
+    char start[64] = "";
+    wf_source glimpse = {.path = source->path, .bytes = start, .size = sizeof start / 2};
+    if (source->on_disk && pread(file, start, glimpse.size, 0) == (ssize_t)glimpse.size &&
+        start_will_do(&glimpse)) {
+        source->bytes = malloc(sizeof start);
+        source->size = glimpse.size;
+        return source->bytes && memcpy(source->bytes, start, sizeof start) ? WF_OK
+                                                                           : wf_no_memory(error);
     }
     source->bytes = wf_allocate(capacity, 1);
     wf_status status = source->bytes ? WF_OK : wf_no_memory(error);
@@ -115,14 +125,15 @@ static wf_status unpack(wf_source *source, wf_error *error) {
 }
 #endif
 
-wf_status wf_source_open(wf_source *source, const char *path, wf_error *error) {
+wf_status wf_source_open(wf_source *source, const char *path, wf_source_test *start_will_do,
+                         wf_error *error) {
     *source = (wf_source){.path = path};
     bool piped = !strcmp(path, "-");
     int file = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
         return wf_system_error(error);
     }
-    wf_status status = read_all(source, file, error);
+    wf_status status = read_all(source, file, start_will_do, error);
     if (!piped) {
         close(file);
     }

@@ -24,8 +24,12 @@ typedef struct wf_source {
     bool features;       /* `line` counts the features of a layer instead */
 } wf_source;
 
-/* Reads and unpacks a file. Close the source even after a failure. */
-wf_status wf_source_open(wf_source *source, const char *path, wf_error *error);
+typedef bool wf_source_test(const wf_source *source);
+
+/* Reads and unpacks a file; of one on disk only the first few bytes, if they pass the test. Close
+ * the source even after a failure. */
+wf_status wf_source_open(wf_source *source, const char *path, wf_source_test *start_will_do,
+                         wf_error *error);
 void wf_source_close(wf_source *source);
 
 bool wf_source_starts_with(const wf_source *source, const char *magic, size_t length);

@@ -23,6 +23,11 @@ struct wf_output {
     char *spare;  /* the new file's name, once it has one */
 };
 
+/* As an output, "-" is a name like any other. */
+static wf_status name_output(wf_status status, const char *path, wf_error *error) {
+    return wf_name_file(status, strcmp(path, "-") ? path : "./-", error);
+}
+
 /* `old->st_mode` is 0 if there is no file yet. `*target` stays NULL for a device or a pipe. */
 static wf_status find_target(const wf_dataset *dataset, const char *path, struct stat *old,
                              char **target, wf_error *error) {
@@ -114,7 +119,7 @@ wf_status wf_output_open(const wf_dataset *dataset, const char *path, wf_output 
         wf_output_discard(made);
     }
     *output = status ? NULL : made;
-    return wf_name_file(status, path, error);
+    return name_output(status, path, error);
 }
 
 FILE *wf_output_stream(const wf_output *output) {
@@ -154,7 +159,7 @@ static bool put_in_place(wf_output *output) {
 
 wf_status wf_end_output(wf_output *output, wf_status status, wf_error *error) {
     status = status || put_in_place(output) ? status : wf_system_error(error);
-    wf_name_file(status, output->path, error);
+    name_output(status, output->path, error);
     wf_output_discard(output);
     return status;
 }
@@ -193,7 +198,7 @@ static wf_status find_ending(const wf_dataset *dataset, const char *path, wf_out
 
 wf_status wf_begin_output(const wf_dataset *dataset, const char *path, wf_output_kind kind,
                           wf_ending *ending, wf_output **output, wf_error *error) {
-    wf_status status = wf_name_file(find_ending(dataset, path, kind, ending, error), path, error);
+    wf_status status = name_output(find_ending(dataset, path, kind, ending, error), path, error);
     return status ? status : wf_output_open(dataset, path, output, error);
 }
 
@@ -213,5 +218,5 @@ wf_status wf_output_check(const wf_dataset *dataset, const char *path, wf_output
         free(folder);
         free(target);
     }
-    return wf_name_file(status, path, error);
+    return name_output(status, path, error);
 }
