@@ -70,9 +70,9 @@ static double price_swap(search *state, uint32_t index, size_t *closing) {
     for (size_t e = 0; e < column->count; e++) {
         double loss = column->entries[e].loss;
         const service *farm = &state->services[column->entries[e].index];
-        double kept = loss > farm->nearest ? loss : farm->nearest;
-        gain += kept - loss;
-        state->rebates[farm->barn] += (farm->second > kept ? farm->second : kept) - kept;
+        double saved = wf_positive(farm->nearest - loss);
+        gain += saved;
+        state->rebates[farm->barn] += wf_positive(farm->second - loss) - saved;
     }
     *closing = state->cheapest;
     double least = state->closings[state->cheapest];

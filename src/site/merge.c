@@ -5,7 +5,10 @@
 #include "site/solve.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "map/map.h"
 
 typedef struct merger {
     wf_problem sample;
@@ -34,28 +37,51 @@ static void choose_sample(const wf_problem *problem, size_t wanted, merger *merg
     }
 }
 
+/* Comparing each point with each stand-in would take too long. */
+static wf_status find_nearest_points(const wf_space *space, merger *merged) {
+    const wf_position *positions = wf_graph_positions(space->map);
+    size_t count = merged->sample.farm_count;
+    wf_position *chosen = wf_allocate(count, sizeof *chosen);
+    if (!chosen) {
+        return wf_no_memory(space->error);
+    }
+    for (size_t k = 0; k < count; k++) {
+        chosen[k] = positions[merged->slots[k]];
+    }
+    wf_map *points = NULL;
+    wf_nodes nodes = {count, chosen, space->info.lonlat};
+    wf_status status = wf_points_create(&nodes, &points, space->error);
+    if (status == WF_OK) {
+        status = wf_graph_nearest(points, positions, space->info.node_count, merged->nearest,
+                                  space->error);
+    }
+    wf_map_free(points);
+    free(chosen);
+    return status;
+}
+
 static bool gather_weights(const wf_problem *problem, merger *merged) {
     wf_space *space = problem->space;
     wf_probe *probe = space->probes;
     wf_problem *sample = &merged->sample;
-    if (!wf_probe_measure(probe, WF_AT_FARMS, merged->slots, sample->farm_count, INFINITY)) {
-        return false;
-    }
-    if (!space->direct) {
+    if (space->direct) {
+        space->status = find_nearest_points(space, merged);
+    } else if (wf_probe_measure(probe, WF_AT_FARMS, merged->slots, sample->farm_count, INFINITY)) {
         space->status = wf_field_nearest(probe->field, merged->nearest, space->error);
     }
+    if (wf_space_status(space) != WF_OK) {
+        return false;
+    }
     for (size_t i = 0; i < problem->farm_count; i++) {
-        if (!wf_go_on(space)) {
-            return false;
-        }
         const wf_farm *farm = &problem->farms[i];
-        uint32_t nearest = space->direct ? wf_probe_nearest(probe, farm->slot)
-                                         : merged->nearest[wf_space_node(space, farm->slot)];
+        uint32_t nearest = merged->nearest[wf_space_node(space, farm->slot)];
         if (nearest == UINT32_MAX) {
             sample->farms[sample->farm_count++] = *farm;
             continue;
         }
-        double detour = wf_probe_cost(probe, farm->slot);
+        double detour =
+            space->direct ? wf_graph_length(&space->map->graph, merged->slots[nearest], farm->slot)
+                          : wf_probe_cost(probe, farm->slot);
         sample->farms[nearest].weight += farm->weight;
         merged->spreads[nearest] = fmax(merged->spreads[nearest], detour);
         merged->detours += farm->weight * detour;

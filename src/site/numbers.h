@@ -11,6 +11,11 @@ static inline size_t wf_fewer(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
+/* A finite number, or 0 if it is negative. Unlike a comparison, this never becomes a branch. */
+static inline double wf_positive(double value) {
+    return (value + fabs(value)) / 2;
+}
+
 /* For qsort: negative if `a` is the less. */
 #define WF_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -142,8 +142,7 @@ static void set_caps(wf_relaxer *relaxer, wf_branch *branch) {
 }
 
 static inline double excess(const double *multipliers, wf_entry entry) {
-    double multiplier = multipliers[entry.index];
-    return (multiplier > entry.loss ? multiplier : entry.loss) - entry.loss;
+    return wf_positive(multipliers[entry.index] - entry.loss);
 }
 
 static double column_gain(const wf_column *column, const double *multipliers) {

@@ -21,6 +21,33 @@ static study *new_study(size_t farm_count, size_t site_count) {
     return given;
 }
 
+void random_followable_map(model *map, int side) {
+    const int widest = 8;
+    do {
+        random_map(map, side);
+    } while (map->palette == widest);
+}
+
+study *rough_study(int width, int height, size_t farm_count, const wf_grid_options *rules) {
+    study *given = new_study(farm_count, 1);
+    given->site_count = (size_t)width * height;
+    double *costs = malloc(given->site_count * sizeof *costs);
+    assert_non_null(costs);
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            bool wall = x % 3 == 1 && y % 3 == 1 && below(2);
+            costs[y * width + x] = wall ? INFINITY : 1 + below(9) + abs((x + y * y / 90) % 60 - 30);
+        }
+    }
+    for (size_t i = 0; i < farm_count; i++) {
+        given->nodes[i] = (wf_node)(below(height / 3) * 3 * width + below(width));
+    }
+    wf_array array = {costs, WF_FLOAT64, width, height, 0};
+    assert_int_equal(wf_grid_from_costs(&array, rules, &given->map, NULL), WF_OK);
+    free(costs);
+    return given;
+}
+
 study *map_study(const model *map, size_t farm_count) {
     study *given = new_study(farm_count, map->count);
     given->map = build(map);

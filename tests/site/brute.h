@@ -1,4 +1,5 @@
-/* Siting by brute force, on costs from the reference Dijkstra. It shares no code with the library. */
+/* Siting by brute force, on costs from the reference Dijkstra. It shares no code with the library.
+ */
 #ifndef TESTS_BRUTE_H
 #define TESTS_BRUTE_H
 
@@ -18,6 +19,13 @@ typedef struct study {
     wf_node existing[2];
     wf_site_options options;
 } study;
+
+/* Any random map but one of the widest range of costs, whose routes the library refuses to follow.
+ */
+void random_followable_map(model *map, int side);
+
+/* Farms on a grid of noise, hills and scattered walls. It has no `costs` to check against. */
+study *rough_study(int width, int height, size_t farm_count, const wf_grid_options *rules);
 
 /* Random farms on a map, with a random direction, and default options otherwise. */
 study *map_study(const model *map, size_t farm_count);
