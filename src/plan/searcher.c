@@ -45,14 +45,18 @@ static wf_stage first_stage(const wf_searcher *searcher) {
     if (searcher->options.algorithm != WF_AUTO) {
         return searcher->options.algorithm == WF_JUMP ? WF_STAGE_JUMP : WF_STAGE_FLOOD;
     }
-    if (searcher->goal_count > MOST_JUMP_GOALS || !wf_jump_suits(map)) {
+    if (searcher->goal_count > MOST_JUMP_GOALS || wf_jump_objection(map)) {
         return wf_meeting_suits(map) ? WF_STAGE_MEET : WF_STAGE_FLOOD;
     }
     /* Jump search looks far in every direction before its first step, unless the way is clear. */
     wf_cell start = wf_cell_of(&map->grid, searcher->start);
     wf_cell goal = wf_cell_of(&map->grid, searcher->goals[0]);
-    bool nearby = wf_leg_steps(start, goal) <= NEARBY_CELLS;
-    return nearby && !wf_way_is_open(&map->grid, start, goal) ? WF_STAGE_NEARBY : WF_STAGE_JUMP;
+    wf_stage stage = !wf_jump_suits(map)                         ? WF_STAGE_FLOOD
+                     : wf_leg_steps(start, goal) <= NEARBY_CELLS ? WF_STAGE_NEARBY
+                                                                 : WF_STAGE_JUMP;
+    bool clear = stage != WF_STAGE_JUMP && searcher->goal_count == 1 &&
+                 wf_way_is_open(&map->grid, start, goal);
+    return clear ? WF_STAGE_JUMP : stage;
 }
 
 static bool begin_stage(wf_searcher *searcher, wf_stage stage) {

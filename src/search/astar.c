@@ -6,14 +6,16 @@ enum { MOST_IN_ROUND = 16 };
 /* The hot loop's variants. */
 typedef enum terrain { PLAIN_GRID, ANY_GRID, GRAPH } terrain;
 
-static terrain terrain_of(const wf_map *map) {
-    return map->kind != WF_GRID ? GRAPH : wf_grid_is_plain(&map->grid) ? PLAIN_GRID : ANY_GRID;
+/* Several nodes of a bucket are expanded at a time, so that their loads overlap. */
+static size_t largest_round(const wf_map *map) {
+    return map->kind != WF_POINTS && wf_most_arcs(map) < 4096 ? MOST_IN_ROUND : 1;
 }
 
-/* A graph's nodes are expanded several at a time, so that their loads overlap. On a grid that would
- * spoil the order among ties, which crosses open ground in a line. */
-static size_t round_size(const wf_map *map) {
-    return map->kind == WF_GRAPH && map->graph.most_arcs < 4096 ? MOST_IN_ROUND : 1;
+/* On a grid, rounds start small: taking ties one by one crosses open ground in a line. */
+WF_INLINE size_t round_size(const wf_astar *search) {
+    size_t most = largest_round(search->map);
+    size_t grown = search->map->kind == WF_GRID ? 1 + search->reached_count / 1024 : most;
+    return grown < most ? grown : most;
 }
 
 void wf_astar_release(wf_astar *search) {
@@ -42,7 +44,7 @@ bool wf_astar_begin(wf_astar *search, const wf_map *map, bool reverse, wf_target
         search->labels = wf_allocate_zeroed(map->node_count, sizeof *search->labels);
         size_t arcs = wf_most_arcs(map) + WF_ARC_CHUNK;
         search->scratch = calloc(arcs, sizeof *search->scratch);
-        search->offers = wf_allocate(round_size(map) * arcs, sizeof *search->offers);
+        search->offers = wf_allocate(largest_round(map) * arcs, sizeof *search->offers);
         if (!search->labels || !search->scratch || !search->offers) {
             return false;
         }
@@ -145,63 +147,59 @@ static bool narrow_buckets(wf_astar *search) {
     return true;
 }
 
-WF_INLINE void expand_cell(wf_astar *search, wf_node node, double g, bool plain, bool aimed) {
+/* Keeps an offer if it is better than its node's label, without a branch to mispredict. */
+WF_INLINE wf_offer *add_offer(const wf_label *labels, uint32_t mark, wf_offer *end, wf_offer offer,
+                              bool legal) {
+    end->g = offer.g;
+    end->node = offer.node;
+    end->parent = offer.parent;
+    return end + (legal & ((labels[offer.node].mark < mark) | (offer.g < labels[offer.node].g)));
+}
+
+WF_INLINE wf_offer *offer_moves(const wf_astar *search, wf_node node, bool plain,
+                                wf_offer *restrict end) {
     const wf_grid *grid = &search->map->grid;
     wf_cell at = wf_cell_of(grid, node);
     unsigned moves = wf_grid_moves(grid, at.x, at.y);
-    /* First find the neighbours that improve, without a branch that could be mispredicted. */
-    double through[WF_MOVES];
-    unsigned better = 0;
+    double g = search->labels[node].g;
 #pragma GCC unroll 8
     for (int move = 0; move < WF_MOVES; move++) {
-        through[move] = g + wf_move_weight(grid, at, move, search->reverse, plain);
+        /* A move that is not legal leads to the node itself, which it cannot better. */
         wf_node step =
             (wf_node)(wf_move_y[move] * grid->width + wf_move_x[move]) & -(moves >> move & 1);
-        const wf_label *label = &search->labels[node + step];
-        better |= (unsigned)((label->mark < search->mark) | (through[move] < label->g)) << move;
+        wf_offer offer = {g + wf_move_weight(grid, at, move, search->reverse, plain), node + step,
+                          node};
+        end = add_offer(search->labels, search->mark, end, offer, true);
     }
-    for (; better; better &= better - 1) {
-        int move = __builtin_ctz(better);
-        int x = at.x + wf_move_x[move];
-        int y = at.y + wf_move_y[move];
-        double h = aimed ? wf_grid_estimate_boxes(grid, wf_box_of(x, y), search->target.box) : 0;
-        open_node(search, wf_node_of(grid, x, y), through[move], node, h);
-    }
+    return end;
 }
 
-/* Lists the arcs that would lower their heads. The first few of a node are tried whether or not it
- * has that many, so that no branch depends on its degree. */
-WF_INLINE wf_offer *list_offers(const wf_astar *search, wf_node node, wf_offer *end) {
+/* The first few arcs of a node are tried whether or not it has that many, so that no branch depends
+ * on its degree. */
+WF_INLINE wf_offer *offer_arcs(const wf_astar *search, wf_node node, wf_offer *restrict end) {
     wf_arcs out = wf_graph_arcs(search->map, node, search->reverse, search->scratch);
-    const wf_label *labels = search->labels;
-    const uint32_t mark = search->mark;
-    double g = labels[node].g;
+    double g = search->labels[node].g;
     size_t first = 0;
     do {
 #pragma GCC unroll 4
         for (size_t i = first; i < first + WF_ARC_CHUNK; i++) {
-            wf_arc arc = out.arcs[i];
-            double through = g + arc.weight;
-            end->g = through;
-            end->node = arc.head;
-            end->parent = node;
-            end +=
-                (i < out.count) & ((labels[arc.head].mark < mark) | (through < labels[arc.head].g));
+            wf_offer offer = {g + out.arcs[i].weight, out.arcs[i].head, node};
+            end = add_offer(search->labels, search->mark, end, offer, i < out.count);
         }
         first += WF_ARC_CHUNK;
     } while (first < out.count);
     return end;
 }
 
-WF_INLINE void expand_nodes(wf_astar *search, const wf_node *nodes, size_t count, bool aimed) {
-    const wf_graph *graph = &search->map->graph;
+WF_INLINE void expand(wf_astar *search, const wf_node *nodes, size_t count, terrain kind) {
     wf_offer *end = search->offers;
     for (size_t i = 0; i < count; i++) {
-        end = list_offers(search, nodes[i], end);
+        end = kind == GRAPH ? offer_arcs(search, nodes[i], end)
+                            : offer_moves(search, nodes[i], kind == PLAIN_GRID, end);
     }
     for (const wf_offer *offer = search->offers; offer < end; offer++) {
         if (offer->g < wf_astar_g(search, offer->node)) {
-            double h = aimed ? wf_graph_estimate(graph, &search->target, offer->node) : 0;
+            double h = wf_estimate(search->map, &search->target, offer->node);
             open_node(search, offer->node, offer->g, offer->parent, h);
         }
     }
@@ -222,7 +220,7 @@ WF_INLINE size_t take_round(wf_astar *search, uint64_t last, size_t most, wf_nod
              label->g + wf_estimate(map, &search->target, entry.item) >= search->bound)) {
             continue;
         }
-        if (most > 1) {
+        if (map->kind == WF_GRAPH) {
             const wf_adjacency *side = &map->graph.sides[search->reverse];
             __builtin_prefetch(&side->arcs[side->first[entry.item]]);
         }
@@ -233,9 +231,8 @@ WF_INLINE size_t take_round(wf_astar *search, uint64_t last, size_t most, wf_nod
     return count;
 }
 
-WF_INLINE wf_status run(wf_astar *search, wf_work *work, terrain kind, bool aimed) {
-    const size_t most = kind == GRAPH ? round_size(search->map) : 1;
-    const size_t most_offers = most * wf_most_arcs(search->map);
+WF_INLINE wf_status run(wf_astar *search, wf_work *work, terrain kind) {
+    const size_t most_offers = largest_round(search->map) * wf_most_arcs(search->map);
     for (;;) {
         if (!reserve(search, most_offers) ||
             (search->reopened > search->expanded / 8 + 64 && !narrow_buckets(search))) {
@@ -250,25 +247,16 @@ WF_INLINE wf_status run(wf_astar *search, wf_work *work, terrain kind, bool aime
             return WF_OUT_OF_BUDGET;
         }
         wf_node nodes[MOST_IN_ROUND];
-        size_t count = take_round(search, last, most, nodes);
+        size_t count = take_round(search, last, round_size(search), nodes);
         work->expanded += count;
         search->expanded += count;
-        if (kind == GRAPH) {
-            expand_nodes(search, nodes, count, aimed);
-        } else if (count) {
-            expand_cell(search, nodes[0], search->labels[nodes[0]].g, kind == PLAIN_GRID, aimed);
-        }
+        expand(search, nodes, count, kind);
     }
 }
 
 wf_status wf_astar_run(wf_astar *search, wf_work *work) {
-    bool aimed = search->target.is_set;
-    switch (terrain_of(search->map)) {
-    case PLAIN_GRID:
-        return run(search, work, PLAIN_GRID, aimed);
-    case ANY_GRID:
-        return run(search, work, ANY_GRID, aimed);
-    default:
-        return aimed ? run(search, work, GRAPH, true) : run(search, work, GRAPH, false);
-    }
+    const wf_map *map = search->map;
+    return map->kind != WF_GRID           ? run(search, work, GRAPH)
+           : wf_grid_is_plain(&map->grid) ? run(search, work, PLAIN_GRID)
+                                          : run(search, work, ANY_GRID);
 }
