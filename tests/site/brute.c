@@ -36,7 +36,8 @@ study *rough_study(int width, int height, size_t farm_count, const wf_grid_optio
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++) {
             bool wall = x % 3 == 1 && y % 3 == 1 && below(2);
-            costs[y * width + x] = wall ? INFINITY : 1 + below(9) + abs((x + y * y / 90) % 60 - 30);
+            double hill = abs((x + y * y / 90) % 60 - 30);
+            costs[y * width + x] = wall ? INFINITY : hill + 1 + below(9);
         }
     }
     for (size_t i = 0; i < farm_count; i++) {
