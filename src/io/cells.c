@@ -109,11 +109,12 @@ wf_status wf_refuse_cell(const wf_loading *loading, const char *value, size_t x,
     }
     return wf_fail(loading->error, WF_INVALID,
                    "cell %zu,%zu is %s, which %s; say --legend '%.*s=wall' or give it a cost, as "
-                   "in --legend '%.*s=1'",
+                   "in --legend '%.*s=1'%s",
                    x, y, quoted.text,
                    wf_parse_number(value, &number) ? "means different things in different tools"
                                                    : "has no meaning of its own",
-                   length, key, length, key);
+                   length, key, length, key,
+                   wf_is_letter(*value) && !x ? "; if this is no grid, see --format" : "");
 }
 
 bool wf_is_occupancy(wf_loading *loading, bool zero, bool others) {
@@ -307,7 +308,7 @@ WF_INLINE bool are_costs(const void *cells, size_t first, size_t end, double no_
             odd_floats |= (number <= 0) | (number == (float)no_data);
         } else {
             double number = ((const double *)cells)[i];
-            odd_doubles = (number <= 0) | (number == no_data) ? 1 : odd_doubles;
+            odd_doubles = ((number <= 0) | (number == no_data)) ? 1 : odd_doubles;
         }
     }
     return !odd_floats && odd_doubles == 0;

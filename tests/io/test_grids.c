@@ -58,6 +58,7 @@ static const example unreadable[] = {
     {"1,1\n1,0\n2,1\n", "cell 1,1 is '0', which means different things", NULL, NULL},
     {"1,2\n3,-1\n", "--legend '-1=wall'", NULL, NULL},
     {"1,abc\n3,4\n", "line 1: cell 1,0 is 'abc'", NULL, NULL},
+    {"#REF!,1\n3,4\n", "line 1: cell 0,0 is '#REF!'", NULL, NULL},
     {"1,2,3\n4,,6\n", "cell 1,1 is empty", NULL, NULL},
     {"sand,sand\nroad,road\n", "cell 0,0 is 'sand'", "road=1", NULL},
     {"1;2\n1.250;3\n", "line 2: '1.250' may have a decimal mark or a thousands", NULL, NULL},

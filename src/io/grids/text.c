@@ -84,7 +84,8 @@ static bool is_heading(const matrix *grid) {
     const wf_legend *legend = &grid->loading->legend;
     bool words = false;
     bool numbers = false;
-    bool counts = !*table->fields[0];
+    const char *first = table->fields[0];
+    bool counts = !*first; /* as the header ",0,1,2" of a data frame does */
     for (size_t i = 0; i < table->count; i++) {
         double number = 0;
         bool is_number = wf_parse_number(table->fields[i], &number);
@@ -94,7 +95,8 @@ static bool is_heading(const matrix *grid) {
     }
     /* Where cells are words, a row of unknown ones is a gap in the legend. */
     bool may_be_cells = legend->count > legend->number_count && table->count > 1;
-    return counts || (words && !may_be_cells && (!numbers || *table->fields[0] == '#'));
+    bool comment = first[0] == '#' && (!first[1] || first[1] == ' ');
+    return counts || (words && !may_be_cells && (!numbers || comment));
 }
 
 static wf_status skip_heading(matrix *grid) {

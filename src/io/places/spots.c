@@ -138,6 +138,16 @@ static wf_status read_row(reading *from) {
     return status ? status : add_spot(from, &at);
 }
 
+static wf_status check_last_row(const wf_spots *spots, wf_error *error) {
+    const char *id = spots->ids.count > 1 ? wf_texts_get(&spots->ids, spots->count - 1) : "";
+    if (!wf_is_one_of(id, "total totals sum") && !wf_ends_with(id, "grand total")) {
+        return WF_OK;
+    }
+    wf_explain(error, "%s looks like a row of totals; remove it, or give it another id",
+               wf_quoted(id).text);
+    return wf_name_spot(WF_INVALID, spots, spots->count - 1, error);
+}
+
 static wf_status read_table(reading *from, const wf_dataset *graph) {
     wf_table *table = &from->table;
     wf_schema schema = placed;
@@ -156,7 +166,7 @@ static wf_status read_table(reading *from, const wf_dataset *graph) {
         status = read_row(from);
         status = status ? status : wf_table_next(table);
     }
-    return wf_table_finish(table, status);
+    return wf_table_finish(table, status ? status : check_last_row(from->spots, table->error));
 }
 
 /* ---- Layers, whose fields are taken as a table's ---- */
