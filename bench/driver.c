@@ -170,6 +170,7 @@ static void run_siting(bench *run, const wf_node *nodes, int threads) {
     wf_site_options options = wf_site_defaults();
     options.barns = (size_t)job_number(&run->work, "barns", 1);
     options.threads = threads;
+    options.time_limit = 60;
     job_require(options.barns <= farms.count, "more barns than farms");
     wf_siting *siting = NULL;
     check(run, wf_site(run->map, &farms, &options, &siting, &run->error));

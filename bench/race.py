@@ -20,6 +20,10 @@ PATIENCE = 2.0  # an entrant that has taken this many seconds sits out the later
 BRIEF = 0.1  # one that has taken fewer than this gets up to three times as many
 
 
+class TrialError(Exception):
+    """A program failed, or gave a wrong answer."""
+
+
 @dataclass
 class Run:
     """What an entrant reports; see job_result in job.h."""
@@ -52,7 +56,7 @@ class Entrant:
 def output_of(*command):
     done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
     if done.returncode:
-        raise SystemExit(f"{shlex.join(done.args)} ended with {done.returncode}\n{done.stderr}")
+        raise TrialError(f"{shlex.join(done.args)} ended with {done.returncode}\n{done.stderr}")
     return done.stdout
 
 
@@ -93,7 +97,7 @@ def require_equal(what, one, other, tolerance, slack=0.0):
     wrong = np.flatnonzero(~np.isclose(one, other, tolerance, slack))
     if len(wrong):
         i = wrong[0]
-        raise SystemExit(f"{what} differ in {len(wrong)}: answer {i} is {one[i]} and {other[i]}")
+        raise TrialError(f"{what} differ in {len(wrong)}: answer {i} is {one[i]} and {other[i]}")
 
 
 def _check(entrants, runs, expected):

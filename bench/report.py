@@ -88,7 +88,9 @@ def _table(best, lower):
 def _shortfalls(groups, cpu):
     for key, figures in groups.items():
         target = TARGETS[key]
-        behind = [f for f in figures if _missed(f, cpu) or (target.beside and f.value < 1)]
+        behind = [
+            f for f in figures if _missed(f, cpu) or (target.beside and f.value < 1 <= target.least)
+        ]
         behind.sort(key=lambda figure: figure.value, reverse=not target.beside)
         cases = [f"{figure.case} {_amount(key, figure.value)}" for figure in behind]
         if target.mean and _typical(figures) < target.mean * LEVELS[cpu]:
@@ -96,7 +98,7 @@ def _shortfalls(groups, cpu):
         if cases:
             beside = f", beside {target.beside}" if target.beside else ""
             level = "" if cpu == "best" else ", with AVX2"
-            yield f"- **{target.work}**{beside}{level}: {'; '.join(cases)}."
+            yield f"- {target.work}{beside}{level}: {'; '.join(cases)}."
 
 
 def _chart(best, path):
@@ -113,6 +115,7 @@ def _chart(best, path):
     axes.xaxis.set_major_formatter("{x:,g}x")
     axes.axvline(1, color="grey", linewidth=0.8)
     axes.grid(alpha=0.2)
+    path.parent.mkdir(exist_ok=True)
     figure.savefig(path, dpi=110)
 
 

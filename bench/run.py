@@ -1,12 +1,13 @@
 """Wayfield's benchmark. docs/performance.md describes the method."""
 
 import argparse
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 import report
-from race import BENCH, Bench
+from race import BENCH, Bench, TrialError
 from suites import KERNEL_SUITES, SUITES
 
 
@@ -39,14 +40,23 @@ def parse_arguments():
 
 
 def run_suite(name, settings, results):
+    """Runs a suite and saves its figures, or none if it fails. Returns whether it passed."""
     print(f"== {name}: {SUITES[name].__doc__}", flush=True)
-    began, figures = time.monotonic(), []
+    began, figures, saved = time.monotonic(), [], results / f"{name}.{settings.cpu}.json"
     with tempfile.TemporaryDirectory(dir=results) as scratch:
-        for figure in SUITES[name](Bench(settings, results if settings.keep else Path(scratch))):
-            print(report.line(figure, settings.cpu), flush=True)
-            figures.append(figure)
-    report.save(results / f"{name}.{settings.cpu}.json", figures, merge=bool(settings.only))
+        try:
+            for figure in SUITES[name](
+                Bench(settings, results if settings.keep else Path(scratch))
+            ):
+                print(report.line(figure, settings.cpu), flush=True)
+                figures.append(figure)
+        except TrialError as error:
+            print(f"FAILED: {error}\n", file=sys.stderr)
+            saved.unlink(missing_ok=True)
+            return False
+    report.save(saved, figures, merge=bool(settings.only))
     print(f"({time.monotonic() - began:.0f} s)\n")
+    return True
 
 
 def main():
@@ -56,8 +66,9 @@ def main():
     if settings.report:
         report.publish(results, BENCH.parent / "docs")
         return
-    for name in settings.suites or (SUITES if settings.cpu == "best" else KERNEL_SUITES):
-        run_suite(name, settings, results)
+    chosen = settings.suites or (SUITES if settings.cpu == "best" else KERNEL_SUITES)
+    if failed := [name for name in chosen if not run_suite(name, settings, results)]:
+        sys.exit(f"These suites failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

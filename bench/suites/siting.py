@@ -112,9 +112,17 @@ def _for_popstar(path, folder):
     return converted
 
 
-def _race_popstar(bench, ours, theirs):
+def _total(output):
+    return json.loads(output)["total"]
+
+
+def _proved_total(output):
+    return _total(output) if json.loads(output)["status"] == "optimal" else np.nan
+
+
+def _race_popstar(bench, ours, theirs, read_total=_total):
     site = [bench.program, "site", "--json", "--threads", 1]
-    entrants = {"wayfield": process(lambda out: json.loads(out)["total"], [site + w for w in ours])}
+    entrants = {"wayfield": process(read_total, [site + w for w in ours])}
     if popstar := bench.peer_program("popstar"):
         entrants["popstar"] = process(
             lambda out: float(re.search(r"bestsol (\S+)", out)[1]),
@@ -130,9 +138,10 @@ def orlib(bench):
         optima = dict(line.split() for line in table.read_text().splitlines()[1:] if line.strip())
         paths = [table.with_name(f"{instance}.txt") for instance in optima]
         ours = [[path, "--format", "orlib", "--gap", 0] for path in paths]
-        runs = _race_popstar(bench, ours, [[_for_popstar(path, bench.scratch)] for path in paths])
+        theirs = [[_for_popstar(path, bench.scratch)] for path in paths]
+        runs = _race_popstar(bench, ours, theirs, _proved_total)
         published = np.array(list(optima.values()), float)
-        require_equal("our totals and the optima", runs["wayfield"].answers, published, 1e-9)
+        require_equal("our proved totals and the optima", runs["wayfield"].answers, published, 1e-9)
         yield lead("orlib", "all 40", runs, "popstar", measure="seconds")
 
 
