@@ -1,0 +1,1 @@
+wayfield_tests(wayfield_io wayfield_failing)
