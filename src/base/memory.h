@@ -1,5 +1,5 @@
-/* Allocation. Everything comes from malloc, calloc and realloc and goes back with free, so that a
- * test can fail each allocation in turn. */
+/* Allocation. Everything comes from the C library's four allocators and goes back with free, so
+ * that a test can fail each allocation in turn. */
 #ifndef WF_BASE_MEMORY_H
 #define WF_BASE_MEMORY_H
 

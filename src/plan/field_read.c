@@ -54,11 +54,23 @@ const uint32_t *wf_field_patches(const wf_field *field, size_t *count) {
     return flood->ready && flood->tiled ? flood->tiles.reached + 1 : field->patches;
 }
 
-void wf_field_read_patch(const wf_field *field, size_t patch, double costs[WF_PATCH]) {
+static void read_tile(const wf_field *field, size_t tile, size_t stride, double *costs) {
     const wf_tiles *tiles = &field->flood.tiles;
-    if (field->flood.ready && field->flood.tiled) {
-        tiles->kernel->read_costs(wf_tiles_cells(tiles, tiles->slots[patch]), &field->scale,
-                                  field->flood.bound, costs);
+    if (field->flood.ready && tiles->slots[tile]) {
+        tiles->kernel->read_costs(wf_tiles_cells(tiles, tiles->slots[tile]), &field->scale,
+                                  field->flood.bound, stride, costs);
+        return;
+    }
+    for (size_t row = 0; row < WF_TILE; row++) {
+        for (size_t i = 0; i < WF_TILE; i++) {
+            costs[row * stride + i] = INFINITY;
+        }
+    }
+}
+
+void wf_field_read_patch(const wf_field *field, size_t patch, double costs[WF_PATCH]) {
+    if (field->map->kind == WF_GRID) {
+        read_tile(field, patch, WF_TILE, costs);
         return;
     }
     for (size_t i = 0; i < WF_PATCH; i++) {
@@ -82,35 +94,41 @@ void wf_field_distances(const wf_field *field, double *distances) {
         return;
     }
     const wf_grid *grid = &map->grid;
-    for (uint32_t patch = 0; patch < wf_patch_count(map); patch++) {
-        double costs[WF_PATCH];
-        wf_field_read_patch(field, patch, costs);
-        wf_cell corner = wf_tile_corner(grid, patch);
+    for (uint32_t tile = 0; tile < wf_patch_count(map); tile++) {
+        wf_cell corner = wf_tile_corner(grid, tile);
         size_t width = (size_t)wf_min_int(WF_TILE, grid->width - corner.x);
-        for (int row = 0; row < WF_TILE && corner.y + row < grid->height; row++) {
-            double *to = distances + wf_node_of(grid, corner.x, corner.y + row);
-            const double *from = costs + (ptrdiff_t)row * WF_TILE;
-            /* A constant size lets the compiler copy in line. */
-            if (width == WF_TILE) {
-                memcpy(to, from, WF_TILE * sizeof *to);
-            } else {
-                memcpy(to, from, width * sizeof *to);
-            }
+        size_t height = (size_t)wf_min_int(WF_TILE, grid->height - corner.y);
+        double *to = distances + wf_node_of(grid, corner.x, corner.y);
+        if (width * height == WF_TILE_CELLS) {
+            read_tile(field, tile, (size_t)grid->width, to);
+            continue;
+        }
+        double costs[WF_TILE_CELLS];
+        read_tile(field, tile, WF_TILE, costs);
+        for (size_t row = 0; row < height; row++) {
+            memcpy(to + row * (size_t)grid->width, costs + row * WF_TILE, width * sizeof *to);
         }
     }
 }
 
 wf_field_summary wf_field_summarize(const wf_field *field) {
     wf_field_summary summary = {0};
+    /* For each place in a patch, so that the inner loop is one of vectors. */
+    double counts[WF_PATCH] = {0};
+    double most[WF_PATCH] = {0};
     size_t count = 0;
     const uint32_t *patches = wf_field_patches(field, &count);
     for (size_t i = 0; i < count; i++) {
         double costs[WF_PATCH];
         wf_field_read_patch(field, patches[i], costs);
         for (size_t k = 0; k < WF_PATCH; k++) {
-            summary.reached += costs[k] < INFINITY;
-            summary.max = wf_max(summary.max, costs[k] < INFINITY ? costs[k] : 0);
+            counts[k] += costs[k] < INFINITY ? 1.0 : 0.0;
+            most[k] = wf_max(most[k], costs[k] < INFINITY ? costs[k] : 0);
         }
+    }
+    for (size_t k = 0; k < WF_PATCH; k++) {
+        summary.reached += (size_t)counts[k];
+        summary.max = wf_max(summary.max, most[k]);
     }
     summary.max = summary.reached ? summary.max : NAN;
     return summary;

@@ -46,8 +46,10 @@ typedef struct wf_tile_kernel {
     /* Gives every cell as a double. */
     void (*read)(const void *cells, double *weights);
 
-    /* Gives every cell as wf_scale_cost does, with infinity from the weight `bound` on. */
-    void (*read_costs)(const void *cells, const wf_scale *scale, double bound, double *costs);
+    /* Gives every cell as wf_scale_cost does, with infinity from the weight `bound` on, in rows
+     * `stride` apart. */
+    void (*read_costs)(const void *cells, const wf_scale *scale, double bound, size_t stride,
+                       double *costs);
 } wf_tile_kernel;
 
 WF_DECLARE_KERNEL(wf_tile_kernel, wf_narrow_tiles); /* 32-bit whole numbers */

@@ -7,6 +7,6 @@ target_link_libraries(wayfield_model PUBLIC wayfield PkgConfig::CMOCKA)
 add_library(wayfield_failing OBJECT failing.c)
 wayfield_target(wayfield_failing)
 target_include_directories(wayfield_failing PUBLIC .)
-target_link_options(wayfield_failing INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+target_link_options(wayfield_failing INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 
 wayfield_tests(wayfield_model wayfield_failing)

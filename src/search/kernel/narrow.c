@@ -8,6 +8,7 @@ enum { LANES = WF_U32_LANES };
 #define EACH_LANE WF_EACH_U32
 #define UNREACHED WF_NARROW_INFINITY
 #define lanes_min wf_u32_min
+#define where_set wf_u32_where_set
 
 /* Above any sum of two values, and yet a few of them add without overflow. */
 #define WALL 0x1000000U
@@ -32,7 +33,6 @@ WF_INLINE lanes walls_only(lanes values) {
     return values & ~(WALL - 1);
 }
 
-#define LANE_BIT(i, unused) (1U << (i))
 WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y, uint64_t open) {
     lanes values = all(1);
     if (store == WF_STORE_LEVELS) {
@@ -40,7 +40,7 @@ WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y, u
         memcpy(&stored, (const uint16_t *)grid->values + y * grid->value_stride + x, sizeof stored);
         values = __builtin_convertvector(stored, lanes);
     }
-    return values | ((lanes)(((lanes){EACH_LANE(LANE_BIT, )} & (lane)open) == 0) & WALL);
+    return where_set((uint32_t)open, values, all(WALL));
 }
 
 WF_INLINE factor load_factor(const wf_grid *grid, int kind, int y, bool by_lane) {

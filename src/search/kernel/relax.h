@@ -51,15 +51,26 @@ static void gather_surroundings(const wf_visit *visit, view *rows, view *columns
     }
 }
 
-static void weigh_view(const wf_visit *visit, const tile_values *values, bool by_columns,
-                       view *tile) {
-    bool mean = visit->grid->options.step == WF_STEP_MEAN || visit->grid->store == WF_STORE_NONE;
-    for (int end = 0; end <= !mean; end++) {
-        payer who = mean ? PAY_BOTH : end != visit->reverse ? PAY_LOWER : PAY_UPPER;
-        weigh_gaps(visit, values, by_columns, who, tile->gaps[end]);
+static void weigh_views(const wf_visit *visit, view views[2]) {
+    const wf_grid *grid = visit->grid;
+    bool plain = wf_grid_is_plain(grid);
+    bool mean = grid->options.step == WF_STEP_MEAN || grid->store == WF_STORE_NONE;
+    tile_values values[2];
+    if (!plain) {
+        load_tile(visit, values);
     }
-    tile->towards[0] = tile->gaps[0];
-    tile->towards[1] = tile->gaps[!mean];
+    for (int by_columns = 0; by_columns < 2; by_columns++) {
+        view *tile = &views[by_columns];
+        tile->towards[0] = tile->gaps[0];
+        tile->towards[1] = tile->gaps[!mean];
+        if (plain) {
+            weigh_plain_gaps(visit, by_columns, tile->gaps[0]);
+        }
+        for (int end = 0; !plain && end <= !mean; end++) {
+            payer who = mean ? PAY_BOTH : end != visit->reverse ? PAY_LOWER : PAY_UPPER;
+            weigh_gaps(visit, &values[by_columns], by_columns, who, tile->gaps[end]);
+        }
+    }
 }
 
 /* Lowers the rows at both ends from the neighbours. True if anything changed. */
@@ -235,14 +246,11 @@ WF_INLINE void settle_and_wake(wf_visit *visit, view views[2], bool slants) {
 
 static bool relax(wf_visit *visit) {
     lanes transposed[WF_TILE * ROW];
-    tile_values values[2];
     view views[2];
     views[0].cells = visit->cells;
     views[1].cells = transposed;
     gather_surroundings(visit, &views[0], &views[1]);
-    load_tile(visit, values);
-    weigh_view(visit, &values[0], false, &views[0]);
-    weigh_view(visit, &values[1], true, &views[1]);
+    weigh_views(visit, views);
     if (visit->grid->options.moves == 8) {
         settle_and_wake(visit, views, true);
     } else {
@@ -263,12 +271,16 @@ static void read_weights(const void *cells, double *restrict weights) {
     }
 }
 
-static void read_costs(const void *cells, const wf_scale *scale, double bound,
+static void read_costs(const void *cells, const wf_scale *scale, double bound, size_t stride,
                        double *restrict costs) {
     const wf_scale copy = *scale; /* or the loop is not vectorised */
-    for (int i = 0; i < WF_TILE_CELLS; i++) {
-        double weight = lane_weight(((const lane *)cells)[i]);
-        costs[i] = wf_scale_cost(&copy, weight < bound ? weight : INFINITY);
+    for (const lane *row = cells, *end = row + WF_TILE_CELLS; row < end;
+         row += WF_TILE, costs += stride) {
+#pragma GCC unroll 1
+        for (int i = 0; i < WF_TILE; i++) {
+            double weight = lane_weight(row[i]);
+            costs[i] = wf_scale_cost(&copy, weight < bound ? weight : INFINITY);
+        }
     }
 }
 

@@ -72,11 +72,47 @@ WF_INLINE lanes squeeze(lanes one_side, lanes other_side, wf_corners corners) {
                                        : all(0);
 }
 
+WF_INLINE int row_above(int index) {
+    return index <= LAST_GAP ? index : index == FIRST_SHIFTED ? 0 : LAST_GAP;
+}
+
+/* On a plain grid the weights follow from the bits alone, which the grid holds both ways. */
+static void weigh_plain_gaps(const wf_visit *visit, bool by_columns, gap *restrict gaps) {
+    const wf_grid *grid = visit->grid;
+    const wf_bits bits = by_columns ? grid->columns : grid->open;
+    const int x = by_columns ? visit->y : visit->x;
+    const int y = by_columns ? visit->x : visit->y;
+    uint32_t rows[RIM];
+    for (int row = 0; row < RIM; row++) {
+        rows[row] = (uint32_t)wf_bits_from(&bits, x - 1, y + row - 1);
+    }
+    const lanes straight = all((lane)grid->least[by_columns ? WF_ACROSS : WF_DOWN]);
+    const lanes slant = all((lane)grid->least[WF_SLANT]);
+    const bool cuts = grid->options.corners != WF_CORNERS_NEVER;
+#pragma GCC unroll 19
+    for (int index = 0; index < GAPS; index++) {
+        uint32_t upper = rows[row_above(index)] >> (index <= LAST_GAP);
+        uint32_t lower = rows[row_above(index) + 1] >> (index <= LAST_GAP);
+        uint32_t both = upper & lower;
+        uint32_t falling = both & both >> 1;
+        uint32_t rising = falling;
+        if (cuts) {
+            falling = upper & lower >> 1 & wf_corner_rule(grid, upper >> 1, lower);
+            rising = upper >> 1 & lower & wf_corner_rule(grid, upper, lower >> 1);
+        }
+        for (int i = 0; i < ROW; i++) {
+            gaps[index].straight[i] = where_set(both >> i * LANES, straight, all(UNREACHED));
+            gaps[index].falling[i] = where_set(falling >> i * LANES, slant, all(UNREACHED));
+            gaps[index].rising[i] = where_set(rising >> i * LANES, slant, all(UNREACHED));
+        }
+    }
+}
+
 WF_INLINE void weigh_gaps_by(const wf_visit *visit, const tile_values *values, bool by_columns,
                              payer who, wf_corners corners, bool slants, gap *restrict gaps) {
     const wf_grid grid = *visit->grid;
     for (int index = 0; index < GAPS; index++) {
-        int row = index <= LAST_GAP ? index : index == FIRST_SHIFTED ? 0 : LAST_GAP;
+        int row = row_above(index);
         int shift = index <= LAST_GAP ? 0 : -1;
         for (int i = 0; i < ROW; i++) {
             const lane *upper = &values->cells[row][1 + shift + i * LANES];

@@ -8,6 +8,7 @@ enum { LANES = WF_F64_LANES };
 #define EACH_LANE WF_EACH_F64
 #define UNREACHED ((double)INFINITY)
 #define lanes_min wf_f64_min
+#define where_set wf_f64_where_set
 #define all wf_f64_all
 
 typedef wf_f64s factor;
@@ -20,7 +21,6 @@ WF_INLINE lanes walls_only(lanes values) {
     return (lanes)((wf_i64s)(values == UNREACHED) & (wf_i64s)values);
 }
 
-#define LANE_BIT(i, unused) (1 << (i))
 #define LANE_LEVEL(i, levels) (levels)[i]
 WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y, uint64_t open) {
     typedef int32_t whole __attribute__((vector_size(4 * LANES)));
@@ -32,8 +32,7 @@ WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y, u
     } else if (store == WF_STORE_REALS) {
         values = wf_f64_load((const double *)grid->values + at);
     }
-    wf_i64s walls = (wf_i64s)(((wf_i64s){EACH_LANE(LANE_BIT, )} & (long long)open) == 0);
-    return wf_select(walls, all(UNREACHED), values);
+    return where_set((uint32_t)open, values, all(UNREACHED));
 }
 
 /* That of row y, or of rows y, y + 1, ... lane by lane. */
