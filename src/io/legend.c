@@ -56,10 +56,11 @@ static int compare_entries(const void *first, const void *second) {
 }
 
 wf_status wf_legend_parse(wf_legend *legend, const char *text, wf_error *error) {
-    *legend = (wf_legend){.other = NAN, .given = text && *text};
-    if (!legend->given) {
+    *legend = (wf_legend){.other = NAN};
+    if (!text || !*text) {
         return WF_OK;
     }
+    legend->given = true;
     legend->text = wf_join("", 0, text);
     legend->entries = wf_allocate(strlen(text) / 2 + 1, sizeof *legend->entries);
     if (!legend->text || !legend->entries) {

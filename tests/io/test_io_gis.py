@@ -74,6 +74,16 @@ def test_farms_in_a_table_of_longitude_and_latitude():
     assert wayfield.load("costs.tif").read_farms("farms.csv")[0].tolist() == [[1, 2]]
 
 
+def test_degrees_are_not_snapped_to_a_graph_in_metres():
+    point = {"type": "Feature", "geometry": {"type": "Point", "coordinates": [15, 45]}}
+    Path("farms.geojson").write_text(json.dumps(point))
+    assert list(wayfield.Graph.from_points([(0, 0), (14, 44)]).read_farms("farms.geojson")[0]) == [
+        1
+    ]
+    with pytest.raises(ValueError, match="but the graph's nodes are not"):
+        wayfield.Graph.from_points([(5e5, 5e6), (6e5, 5e6)]).read_farms("farms.geojson")
+
+
 def test_outputs_land_where_gdal_finds_the_same_cells():
     grid = wayfield.load("costs.tif")
     grid.write_values("values.tif", grid.costs())

@@ -141,9 +141,13 @@ static wf_status read_script(wf_dataset *dataset, FILE *out) {
     wf_status status = wf_script_open(dataset, "input", &script, &last_error);
     while (!status && !(status = wf_script_next(script, &command, &last_error)) && command.verb) {
         fprintf(out, " %zu:%c", command.line, "-bfcMmgup"[command.verb]);
-        fprintf(out, command.a == WF_NO_NODE ? "" : "%u", command.a);
-        fprintf(out, command.b == WF_NO_NODE ? "" : "-%u", command.b);
-        fprintf(out, command.verb == WF_DO_COST ? "=%g" : "", command.cost);
+        const wf_node points[] = {command.a, command.b, WF_NO_NODE};
+        for (int i = 0; points[i] != WF_NO_NODE; i++) {
+            fprintf(out, "%s%u", i ? "-" : "", points[i]);
+        }
+        if (command.verb == WF_DO_COST) {
+            fprintf(out, "=%g", command.cost);
+        }
         fputs(command.file ? command.file : "", out);
     }
     wf_script_free(script);

@@ -8,13 +8,17 @@
 
 enum { FROM, TO, COST, DIRECTED, LABEL };
 
+static const char from_names[] =
+    "from fromnodeid fromnode fromid source sourceid src u start startnode origin tail node1";
+static const char to_names[] =
+    "to tonodeid tonode toid target targetid dst v end endnode destination dest head node2";
+static const char cost_names[] = "cost weight length distance dist traveltime time w lengthm "
+                                 "lengthkm distancem distancekm km miles minutes seconds";
+
 static const wf_schema schema = {
-    .names = {[FROM] = "from fromnodeid fromnode fromid source sourceid src u start startnode "
-                       "origin tail node1",
-              [TO] = "to tonodeid tonode toid target targetid dst v end endnode destination dest "
-                     "head node2",
-              [COST] = "cost weight length distance dist traveltime time w lengthm lengthkm "
-                       "distancem distancekm km miles minutes seconds",
+    .names = {[FROM] = from_names,
+              [TO] = to_names,
+              [COST] = cost_names,
               [DIRECTED] = "directed oneway",
               [LABEL] = "id edgeid linkid osmid"},
     .needs = {1 << FROM | 1 << TO},

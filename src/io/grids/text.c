@@ -30,9 +30,9 @@ static void note_title(wf_loading *loading, size_t last_line) {
 /* ---- A character for each cell ---- */
 
 /* A title has several letters that are no cells, and is not as long as the rows. */
-static bool is_title_line(const wf_loading *loading, const char *line, size_t width) {
+static bool has_strange_letters(const wf_loading *loading, const char *line) {
     size_t strangers = 0;
-    for (const char *each = line; *each && strlen(line) != width && strangers < 3; each++) {
+    for (const char *each = line; *each && strangers < 3; each++) {
         char symbol[2] = {*each};
         strangers += wf_is_letter(*each) && isnan(wf_cost_of_symbol(loading, symbol));
     }
@@ -49,7 +49,7 @@ static wf_status read_characters(wf_loading *loading, size_t last_width) {
     for (char *line; (line = spaces_are_cells ? wf_next_raw_line(source) : wf_next_line(source));) {
         line = spaces_are_cells ? line : wf_trim(line);
         size_t length = strlen(line);
-        if (!height && is_title_line(loading, line, last_width)) {
+        if (!height && length != last_width && has_strange_letters(loading, line)) {
             title = source->line;
         } else if (length) {
             if (height && length != width) {

@@ -88,6 +88,27 @@ static wf_status refuse_strays(const wf_dataset *dataset, const wf_spots *spots,
     return strays ? WF_INVALID : WF_OK;
 }
 
+/* A graph does not know its system, and any position has a nearest node. So degrees are refused
+ * where they fall outside nodes that cannot be in degrees. */
+static wf_status refuse_degrees(const wf_map *graph, const wf_spots *spots, wf_error *error) {
+    const wf_position *nodes = wf_graph_positions(graph);
+    wf_position low = nodes[0];
+    wf_position high = nodes[0];
+    for (size_t i = 1, count = wf_map_describe(graph).node_count; i < count; i++) {
+        low = (wf_position){fmin(low.x, nodes[i].x), fmin(low.y, nodes[i].y)};
+        high = (wf_position){fmax(high.x, nodes[i].x), fmax(high.y, nodes[i].y)};
+    }
+    bool among = wf_may_be_degrees(low) && wf_may_be_degrees(high);
+    for (size_t i = 0; !among && i < spots->count; i++) {
+        wf_position at = spots->positions[i];
+        among = at.x >= low.x && at.x <= high.x && at.y >= low.y && at.y <= high.y;
+    }
+    return among ? WF_OK
+                 : wf_fail(error, WF_INVALID,
+                           "the points are in longitude and latitude, but the graph's nodes are "
+                           "not; convert one of them, as with ogr2ogr -t_srs");
+}
+
 /* Converts a layer's positions where both it and the map have a system, and says what they are. */
 static wf_status to_map_system(const wf_dataset *dataset, wf_spots *spots, wf_coords *coords,
                                wf_error *error) {
@@ -95,7 +116,10 @@ static wf_status to_map_system(const wf_dataset *dataset, wf_spots *spots, wf_co
     bool lonlat = wf_map_describe(dataset->map).lonlat || dataset->frame.degrees;
     const char *crs = dataset->framed && *dataset->frame.crs ? dataset->frame.crs : NULL;
     if (!spots->crs || !(crs || lonlat)) {
-        return WF_OK;
+        bool degrees = spots->crs && spots->coords == WF_COORDS_LONLAT;
+        return degrees && wf_graph_positions(dataset->map)
+                   ? refuse_degrees(dataset->map, spots, error)
+                   : WF_OK;
     }
     *coords = WF_COORDS_WORLD;
     return wf_project(spots->crs, crs, spots->positions, spots->count, error);

@@ -109,7 +109,6 @@ static size_t split(char *text, bool pairs, char **words) {
         bool file = count == 1 && wf_is_one_of(words[0], "map");
         char *end = quoted ? strchr(text + 1, '"') : word_end(text, pairs && !file);
         if (!end || count == MOST_WORDS) {
-            words[0] = count ? words[0] : text;
             return MOST_WORDS + 1;
         }
         words[count] = text + quoted;
@@ -131,7 +130,7 @@ static wf_status parse(const wf_dataset *dataset, char **words, size_t count, wf
     }
     size_t points = count - 1 - (verb == WF_DO_COST || verb == WF_DO_MAP);
     if (points < verbs[verb].least_points || points > verbs[verb].most_points ||
-        (verb == WF_DO_COST && !wf_parse_cost(words[count - 1], &command->cost)) ||
+        (verb == WF_DO_COST && !wf_parse_cost(words[points + 1], &command->cost)) ||
         (verb == WF_DO_MAP && !strcmp(words[1], "-"))) {
         return wf_fail(error, WF_INVALID, "'%s' takes %s", verbs[verb].name, verbs[verb].usage);
     }
@@ -147,7 +146,7 @@ static wf_status parse(const wf_dataset *dataset, char **words, size_t count, wf
 wf_status wf_script_next(wf_script *script, wf_command *command, wf_error *error) {
     *command = (wf_command){.a = WF_NO_NODE, .b = WF_NO_NODE};
     wf_status status = WF_OK;
-    char *words[MOST_WORDS];
+    char *words[MOST_WORDS] = {"\""}; /* the first word of a line that opens with a stray quote */
     size_t count = 0;
     for (bool ended = false; !status && !count && !ended;) {
         status = read_line(script, &ended, error);
