@@ -87,7 +87,8 @@ def with_witness(bench, job, name, prepare, **options):
 def weighted(bench):
     """Routes over costs, beside JPSW, Warthog's weighted A* and pyastar2d."""
     for name, costs in bench.cases(weighted_grids(bench)):
-        job = maps.scenario(costs, 3 if costs.size > 4e6 else 16)
+        job = maps.scenario(costs, 2 if costs.size > 4e6 else 15)
+        job.ask([job.node(maps.far_ends(costs))])
         kinds = len(np.unique(costs))
         warthog = partial(bench.peer, job=job, model="mean of four cells")
         entrants = {
