@@ -58,7 +58,29 @@ static struct wf_id_slot *find_slot(const wf_ids *ids, uint64_t key, const char 
     }
 }
 
+bool wf_ids_expect_numbers(wf_ids *ids, size_t most) {
+    ids->by_number = calloc(most + 1, sizeof *ids->by_number);
+    ids->most_number = most;
+    return ids->by_number != NULL;
+}
+
+static bool is_plain_number(const char *id, size_t most, size_t *number) {
+    return wf_parse_count(id, most, number) && (id[0] != '0' || !id[1]);
+}
+
+/* The id's place in the array of numbers, or NULL if it belongs in the hash table. */
+static wf_node *number_place(const wf_ids *ids, const char *id) {
+    size_t number = 0;
+    return ids->by_number && is_plain_number(id, ids->most_number, &number)
+               ? &ids->by_number[number]
+               : NULL;
+}
+
 wf_node wf_ids_find(const wf_ids *ids, const char *id) {
+    const wf_node *place = number_place(ids, id);
+    if (place) {
+        return *place ? *place - 1 : WF_NO_NODE;
+    }
     const struct wf_id_slot *slot = ids->slots ? find_slot(ids, key_of(id), id) : NULL;
     return slot && slot->key ? slot->node : WF_NO_NODE;
 }
@@ -81,7 +103,14 @@ static bool double_slots(wf_ids *ids) {
 }
 
 wf_node wf_ids_intern(wf_ids *ids, const char *id) {
-    if (2 * ids->texts.count >= ids->slot_count && !double_slots(ids)) {
+    wf_node *place = number_place(ids, id);
+    if (place) {
+        if (!*place && wf_texts_add(&ids->texts, id)) {
+            *place = (wf_node)ids->texts.count;
+        }
+        return *place ? *place - 1 : WF_NO_NODE;
+    }
+    if (2 * ids->slots_used >= ids->slot_count && !double_slots(ids)) {
         return WF_NO_NODE;
     }
     uint64_t key = key_of(id);
@@ -91,6 +120,7 @@ wf_node wf_ids_intern(wf_ids *ids, const char *id) {
             return WF_NO_NODE;
         }
         *slot = (struct wf_id_slot){key, (wf_node)(ids->texts.count - 1)};
+        ids->slots_used++;
     }
     return slot->node;
 }
@@ -111,9 +141,8 @@ wf_status wf_add_id(wf_ids *ids, const char *id, wf_error *error) {
 
 bool wf_ids_are_numbers(const wf_ids *ids) {
     for (size_t i = 0; i < ids->texts.count; i++) {
-        const char *id = wf_texts_get(&ids->texts, i);
-        size_t value = 0;
-        if (!wf_parse_count(id, (size_t)1 << 53, &value) || (id[0] == '0' && id[1])) {
+        size_t number = 0;
+        if (!is_plain_number(wf_texts_get(&ids->texts, i), (size_t)1 << 53, &number)) {
             return false;
         }
     }
@@ -123,5 +152,6 @@ bool wf_ids_are_numbers(const wf_ids *ids) {
 void wf_ids_free(wf_ids *ids) {
     wf_texts_free(&ids->texts);
     free(ids->slots);
+    free(ids->by_number);
     *ids = (wf_ids){0};
 }

@@ -27,7 +27,14 @@ typedef struct wf_ids {
     wf_texts texts;
     struct wf_id_slot *slots;
     size_t slot_count;
+    size_t slots_used;
+    wf_node *by_number; /* for each plain number up to most_number, its node plus 1, or 0 */
+    size_t most_number;
 } wf_ids;
+
+/* Keeps ids that are plain numbers up to `most` in an array, which is much faster than hashing
+ * them. Call it while there are no ids. False when memory runs out. */
+bool wf_ids_expect_numbers(wf_ids *ids, size_t most);
 
 /* The number of an id, or WF_NO_NODE. */
 wf_node wf_ids_find(const wf_ids *ids, const char *id);

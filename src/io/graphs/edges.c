@@ -34,21 +34,11 @@ typedef struct edge_list {
     wf_dataset *dataset;
     wf_table table;
     wf_draft *draft;
-    /* Most ids are small numbers. For each that has been met this holds its node plus 1, which
-     * spares the hash table's miss of the cache. */
-    wf_node *by_number;
-    size_t most_number;
 } edge_list;
 
 static wf_status read_end(edge_list *list, int column, wf_node *node) {
     const wf_table *table = &list->table;
-    const char *id = wf_table_field(table, column);
-    size_t number = 0;
-    bool small = *id != '0' && wf_parse_count(id, list->most_number, &number);
-    if (small && list->by_number[number]) {
-        *node = list->by_number[number] - 1;
-        return WF_OK;
-    }
+    const char *id = NULL;
     wf_status status = wf_table_id(table, column, &id);
     if (status) {
         return status;
@@ -59,9 +49,6 @@ static wf_status read_end(edge_list *list, int column, wf_node *node) {
         return listed ? wf_bad_line(table->source, table->error,
                                     "node %s is not in the file of nodes", wf_quoted(id).text)
                       : wf_no_memory(table->error);
-    }
-    if (small) {
-        list->by_number[number] = *node + 1;
     }
     return WF_OK;
 }
@@ -125,15 +112,10 @@ static wf_status choose_costs(wf_loading *loading, const wf_table *table) {
 
 static wf_status read_edges(wf_loading *loading, wf_draft *draft) {
     static const int order[] = {FROM, TO, COST};
-    size_t most = 2 * loading->source.filled_lines;
-    edge_list list = {loading->dataset,
-                      {.source = &loading->source, .error = loading->error},
-                      draft,
-                      calloc(most + 1, sizeof(wf_node)),
-                      most};
+    edge_list list = {
+        loading->dataset, {.source = &loading->source, .error = loading->error}, draft};
     wf_table *table = &list.table;
-    wf_status status =
-        list.by_number ? wf_table_start(table, &schema) : wf_no_memory(loading->error);
+    wf_status status = wf_table_start(table, &schema);
     if (!status && !table->width) {
         status = wf_table_assume(table, &schema, order, 2, 3, false);
     }
@@ -142,12 +124,14 @@ static wf_status read_edges(wf_loading *loading, wf_draft *draft) {
         status = read_edge(&list);
         status = status ? status : wf_table_next(table);
     }
-    free(list.by_number);
     draft->node_count = loading->dataset->ids.texts.count;
     return wf_table_finish(table, status);
 }
 
 wf_status wf_read_edges(wf_loading *loading) {
+    if (!wf_ids_expect_numbers(&loading->dataset->ids, 2 * loading->source.filled_lines)) {
+        return wf_no_memory(loading->error);
+    }
     const char *path = loading->source.path;
     const char *slash = strrchr(path, '/');
     bool gmns = !strcmp(slash ? slash + 1 : path, "link.csv");
