@@ -17,8 +17,7 @@ typedef struct wf_replan_options {
     wf_replan_algorithm algorithm;
     wf_route_options route; /* its algorithm serves fresh searches; its budget, each plan */
     double margin;  /* keep the present route until another is cheaper by more than this cost */
-    bool from_goal; /* WF_REPLAN_LPA: be D* Lite from the first plan, as the start is going to move
-                     */
+    bool from_goal; /* WF_REPLAN_LPA: be D* Lite from the first plan, not from the first move */
 } wf_replan_options;
 
 WF_API wf_replan_options wf_replan_defaults(void);

@@ -25,8 +25,7 @@ bool wf_radix_refill(wf_radix *queue) {
     queue->heads[level][bucket] = 0;
     queue->filled[level] &= queue->filled[level] - 1;
 
-    /* From level 1 every entry lands on level 0, whichever of them sets the floor's upper digits.
-     */
+    /* From level 1 every entry lands on level 0, whichever of them sets the floor. */
     const wf_radix_entry *entries = queue->entries;
     uint64_t least = entries[first].key;
     for (uint32_t i = level > 1 ? entries[first].next : 0; i; i = entries[i].next) {

@@ -7,10 +7,10 @@ static size_t words_for(int bits) {
     return ((size_t)bits + 63) / 64;
 }
 
-bool wf_bits_init(wf_bits *bits, int width, int height) {
+bool wf_bits_init(wf_bits *bits, int row_length, int row_count) {
     /* An odd stride keeps the words of a column out of each other's cache sets. */
-    size_t stride = (words_for(width) + 3) | 1;
-    bits->memory = calloc(stride * (64 * words_for(height) + 2), sizeof *bits->memory);
+    size_t stride = (words_for(row_length) + 3) | 1;
+    bits->memory = calloc(stride * (64 * words_for(row_count) + 2), sizeof *bits->memory);
     bits->words = bits->memory ? bits->memory + stride + 1 : NULL;
     bits->stride = (ptrdiff_t)stride;
     return bits->memory;

@@ -19,7 +19,7 @@ typedef struct wf_bits {
 } wf_bits;
 
 /* All zeros. False when memory runs out. */
-bool wf_bits_init(wf_bits *bits, int width, int height);
+bool wf_bits_init(wf_bits *bits, int row_length, int row_count);
 
 /* Fills `columns`, a plane of height by width, from `rows`, one of width by height. */
 void wf_bits_transpose(const wf_bits *rows, int width, int height, wf_bits *columns);

@@ -1,6 +1,5 @@
 /* Edits. Each comes down to giving single cells, nodes or edges a new price, which is remembered
- * for undo and entered in the journal. An edit that runs out of memory stops between two of them.
- */
+ * for undo and entered in the journal. An edit that runs out of memory stops between two. */
 #include "base/error.h"
 #include "map/map.h"
 #include "map/rows.h"

@@ -31,8 +31,7 @@ wf_status wf_check_current(const wf_map *map, wf_error *error);
 /* Refuses a window that does not lie within a grid. */
 wf_status wf_check_window(const wf_map *map, int x, int y, int width, int height, wf_error *error);
 
-/* The straight line between two nodes of a grid, or of a graph with positions, in the map's unit.
- */
+/* The straight line between two nodes that have positions, in the map's unit. */
 double wf_map_length(const wf_map *map, wf_node a, wf_node b);
 
 /* Overwrites `count` cells of a row with valid costs, as part of an edit that has begun. */

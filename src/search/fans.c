@@ -15,7 +15,7 @@ void wf_fans_release(wf_fans *fans) {
     free(fans->labels);
     free(fans->table);
     free(fans->jumps);
-    *fans = (wf_fans){0};
+    memset(fans, 0, sizeof *fans);
 }
 
 /* ---- Stops ---- */

@@ -10,6 +10,7 @@ enum {
     MOST_IN_ROUND = 16,
     ARRIVALS_FOR_ONE_MORE = 16, /* rounds grow with the search, so that a small one wastes little */
     CHUNK = 8,
+    MOST_CORNERS = 1 << 21,
     START = 1, /* its arrival; 0 ends a list */
 };
 
@@ -37,10 +38,12 @@ const char *wf_jump_objection(const wf_map *map) {
     return NULL;
 }
 
-/* Walls that are mostly specks, which have a corner for each edge, give stops long fans, and are
- * hardly in the way of tiles. A slanting wall has a corner for every two edges. */
+/* Specks, which have more corners to an edge than even a slanting wall, give stops long fans and
+ * are hardly in the way of tiles. And past some millions of corners, stops take too much memory. */
 bool wf_jump_suits(const wf_map *map) {
-    return !wf_jump_objection(map) && 5 * map->grid.outline.corners < 3 * map->grid.outline.edges;
+    const wf_outline *outline = &map->grid.outline;
+    return !wf_jump_objection(map) && 2 * outline->corners <= outline->edges &&
+           outline->corners < MOST_CORNERS;
 }
 
 void wf_jump_release(wf_jump_search *search) {

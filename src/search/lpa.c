@@ -68,8 +68,7 @@ WF_INLINE void requeue(wf_lpa *search, wf_node node) {
     }
 }
 
-/* The least g of a predecessor plus the step from it, and that predecessor: `preferred` if equal.
- */
+/* The least g of a predecessor plus its step, and that predecessor: of equals, `preferred`. */
 static double look_back(const wf_lpa *search, wf_node node, wf_node preferred, wf_node *best) {
     wf_arcs in = wf_map_arcs(search->map, node, !search->from_goal, search->scratch[1]);
     double least = INFINITY;

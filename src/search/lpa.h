@@ -7,8 +7,7 @@
  * which crosses open ground in a line.
  *
  * Rooted at the start this is LPA*. Rooted at the goal it is D* Lite (Koenig and Likhachev, 2002):
- * when the tip moves, km grows by the estimate of the move, which keeps queued keys lower bounds.
- */
+ * when the tip moves, km grows by the estimate of the move, so queued keys stay lower bounds. */
 #ifndef WF_SEARCH_LPA_H
 #define WF_SEARCH_LPA_H
 

@@ -6,7 +6,7 @@ enum { TRAPS = 8 };
 void wf_reach_release(wf_reach *reach) {
     wf_regions_release(&reach->regions);
     free(reach->traps);
-    *reach = (wf_reach){0};
+    memset(reach, 0, sizeof *reach);
 }
 
 static void catch_up(wf_reach *reach, const wf_map *map) {

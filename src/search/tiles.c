@@ -110,8 +110,7 @@ static uint32_t claim(wf_tiles *tiles, uint32_t tile) {
     return tiles->slots[tile];
 }
 
-/* Of equal keys the tile nearest the target goes first, so that open ground is crossed in a line.
- */
+/* Of equal keys the tile nearest the target goes first, which crosses open ground in a line. */
 static void wake(wf_tiles *tiles, uint32_t tile, wf_cell corner, double key) {
     if (key < wf_heap_key(&tiles->queue, tile)) {
         wf_box middle = wf_box_of(corner.x + WF_TILE / 2, corner.y + WF_TILE / 2);
@@ -159,12 +158,30 @@ static bool relax(wf_tiles *tiles, uint32_t tile, wf_visit *visit) {
     return tiles->kernel->relax(visit);
 }
 
+/* A tile's rows lie far apart in a large grid, where the processor does not foresee them. */
+WF_INLINE void prefetch(const wf_tiles *tiles, uint32_t tile) {
+    const wf_grid *grid = &tiles->map->grid;
+    wf_cell corner = wf_tile_corner(grid, tile);
+    ptrdiff_t size = grid->store == WF_STORE_LEVELS ? sizeof(uint16_t) : sizeof(double);
+    for (int y = corner.y - 1; y <= corner.y + WF_TILE; y++) {
+        __builtin_prefetch((const char *)wf_bits_row(&grid->open, y) + corner.x / 8);
+        const char *row =
+            (const char *)grid->values + (y * grid->value_stride + corner.x - 1) * size;
+        for (ptrdiff_t byte = 0; byte < (WF_TILE + 2) * size; byte += 64) {
+            __builtin_prefetch(row + byte);
+        }
+    }
+}
+
 bool wf_tiles_visit(wf_tiles *tiles, wf_work *work, uint32_t *tile) {
     if (!reserve(tiles, WF_MOVES)) {
         return false;
     }
     *tile = tiles->queue.entries[0].item;
     wf_heap_remove(&tiles->queue, *tile);
+    if (tiles->queue.count >= 256 && tiles->map->grid.store != WF_STORE_NONE) {
+        prefetch(tiles, tiles->queue.entries[0].item);
+    }
     uint32_t slot = claim(tiles, *tile);
     wf_cell corner = wf_tile_corner(&tiles->map->grid, *tile);
     wf_visit visit = {.grid = &tiles->map->grid,

@@ -1,5 +1,4 @@
-/* Sequences of edits and plans, checked against the reference. The input makes the story's choices.
- */
+/* Sequences of edits and plans, checked against the reference. The input makes the choices. */
 #include "scenario.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
