@@ -46,54 +46,59 @@ static inline void insert(const wf_entry *first, wf_entry *end, wf_entry entry) 
     *end = entry;
 }
 
+/* Leaves the start of each row one place further on than it belongs, and returns their size. */
+static size_t count_rows(wf_ascent *ascent) {
+    const wf_table *table = ascent->table;
+    size_t *sizes = ascent->starts + 2;
+    memset(ascent->starts, 0, (ascent->row_count + 2) * sizeof *sizes);
+    for (size_t j = 0; j < ascent->active_count; j++) {
+        const wf_choice *choice = ascent->actives[j].choice;
+        const wf_column *column = &table->columns[choice->column];
+        for (size_t e = 0; e < column->count; e++) {
+            wf_entry entry = column->entries[e];
+            sizes[entry.index] += entry.loss < ascent->caps[entry.index];
+        }
+        for (uint64_t groups = choice->groups; groups; groups &= groups - 1) {
+            sizes[table->problem->farm_count + __builtin_ctzll(groups)]++;
+        }
+    }
+    for (size_t i = 0; i < ascent->row_count; i++) {
+        ascent->starts[i + 2] += ascent->starts[i + 1] + 1;
+    }
+    return ascent->starts[ascent->row_count + 1];
+}
+
 /* Each row ends with its cap, under the index after the last column. That has an infinite share, so
  * a walk along the row stops when it has looked at one entry more. */
 static bool build_rows(wf_ascent *ascent) {
     const wf_table *table = ascent->table;
-    size_t farm_count = table->problem->farm_count;
-    size_t *starts = ascent->starts;
-    const double *caps = ascent->caps;
-    memset(starts, 0, (ascent->row_count + 2) * sizeof *starts);
-    for (size_t j = 0; j < ascent->active_count; j++) {
-        const wf_choice *choice = ascent->actives[j].choice;
-        const wf_column *column = &table->columns[choice->column];
-        for (size_t e = 0; e < column->count; e++) {
-            wf_entry entry = column->entries[e];
-            starts[entry.index + 2] += entry.loss < caps[entry.index];
-        }
-        for (uint64_t groups = choice->groups; groups; groups &= groups - 1) {
-            starts[farm_count + __builtin_ctzll(groups) + 2]++;
-        }
-    }
-    for (size_t i = 0; i < ascent->row_count; i++) {
-        starts[i + 2] += starts[i + 1] + 1;
-    }
-    size_t total = starts[ascent->row_count + 1];
+    size_t total = count_rows(ascent);
     if (!wf_reserve(ascent->entries, ascent->entry_capacity, total + 1)) {
         return false;
     }
     wf_entry *entries = ascent->entries;
-    entries[total] = (wf_entry){0};
-    for (size_t j = 0; j < ascent->active_count; j++) {
+    size_t *ends = ascent->starts + 1;
+    for (uint32_t j = 0; j < ascent->active_count; j++) {
         const wf_choice *choice = ascent->actives[j].choice;
         const wf_column *column = &table->columns[choice->column];
         for (size_t e = 0; e < column->count; e++) {
             wf_entry entry = column->entries[e];
-            if (entry.loss < caps[entry.index]) {
-                entries[starts[entry.index + 1]++] = (wf_entry){entry.loss, (uint32_t)j};
+            if (entry.loss < ascent->caps[entry.index]) {
+                entries[ends[entry.index]++] = (wf_entry){entry.loss, j};
             }
         }
         for (uint64_t groups = choice->groups; groups; groups &= groups - 1) {
-            entries[starts[farm_count + __builtin_ctzll(groups) + 1]++] =
-                (wf_entry){0, (uint32_t)j};
+            entries[ends[table->problem->farm_count + __builtin_ctzll(groups)]++] =
+                (wf_entry){0, j};
         }
     }
     for (size_t i = 0; i < ascent->row_count; i++) {
-        for (size_t e = starts[i] + 1; e < starts[i + 1]; e++) {
-            insert(entries + starts[i], entries + e, entries[e]);
+        for (size_t e = ascent->starts[i] + 1; e < ends[i]; e++) {
+            insert(entries + ascent->starts[i], entries + e, entries[e]);
         }
-        entries[starts[i + 1]++] = (wf_entry){caps[i], (uint32_t)ascent->active_count};
+        entries[ends[i]++] = (wf_entry){ascent->caps[i], (uint32_t)ascent->active_count};
     }
+    entries[total] = (wf_entry){0};
     return true;
 }
 
@@ -101,7 +106,7 @@ static bool build_rows(wf_ascent *ascent) {
 static void choose_steps(wf_ascent *ascent, const wf_branch *branch) {
     wf_active *actives = ascent->actives;
     for (size_t j = 0; j < ascent->active_count; j++) {
-        actives[j].weight = actives[j].choice->share * 1 + 0.1;
+        actives[j].weight = actives[j].choice->share + 0.1;
         actives[j].step = 0;
     }
     double least_load = INFINITY;
@@ -115,18 +120,17 @@ static void choose_steps(wf_ascent *ascent, const wf_branch *branch) {
             load += active->weight;
             active->step += scale;
         }
-        ascent->steps[i] = 1 * branch->balance * scale / fmax(load, 1);
+        ascent->steps[i] = branch->balance * scale / fmax(load, 1);
         least_load = fmin(least_load, scale);
     }
     for (size_t j = 0; j < ascent->active_count; j++) {
         double load = fmax(actives[j].step, least_load);
-        actives[j].step = 1 * actives[j].weight / (branch->balance * load);
+        actives[j].step = actives[j].weight / (branch->balance * load);
     }
 }
 
-static inline double clip(double share) {
-    share = share > 0 ? share : 0;
-    return share < 1 ? share : 1;
+static inline double clamp(double value, double low, double high) {
+    return wf_min(wf_max(value, low), high);
 }
 
 /* Finds the price at which the shares add up to the barns, by Newton steps inside a bracket. */
@@ -145,13 +149,13 @@ static void move_shares(wf_ascent *ascent, double barns, double *gains) {
         low = all < low ? all : low;
         high = none > high ? none : high;
     }
-    double price = fmin(fmax(ascent->price, low), high);
+    double price = clamp(ascent->price, low, high);
     for (int attempt = 0; attempt < 100; attempt++) {
         double excess = -barns;
         double slope = 0;
         for (size_t j = 0; j < count; j++) {
             double wanted = actives[j].target - actives[j].step * price;
-            double share = clip(wanted);
+            double share = clamp(wanted, 0, 1);
             ascent->shares[j] = share;
             excess += share;
             slope += share == wanted ? actives[j].step : 0;
@@ -222,7 +226,7 @@ static void rebalance(const wf_ascent *ascent, wf_branch *branch) {
     }
     if (rows > 0 && columns > 0) {
         double factor = sqrt(sqrt(rows / columns));
-        branch->balance = fmin(fmax(branch->balance * fmin(fmax(factor, 0.5), 2), 1e-3), 1);
+        branch->balance = clamp(branch->balance * clamp(factor, 0.5, 2), 0.001, 1);
     }
 }
 
@@ -246,7 +250,7 @@ bool wf_ascend(wf_ascent *ascent, wf_branch *branch, int steps) {
     gains[count] = 0;
     ascent->price = branch->threshold;
     memcpy(ascent->anchors, branch->multipliers, ascent->row_count * sizeof *ascent->anchors);
-    int averaged = (int)(steps * 0.5) + 1;
+    int averaged = steps / 2 + 1;
     for (int step = 0; step < steps; step++) {
         if (step == steps - averaged) {
             memset(ascent->sums, 0, ascent->row_count * sizeof *ascent->sums);

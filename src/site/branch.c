@@ -89,7 +89,7 @@ static size_t choose_pivot(const wf_branch *branch) {
     double best = -INFINITY;
     for (size_t k = 0; k < branch->choice_count; k++) {
         double share = branch->choices[k].share;
-        double score = fmin(share * 1, 1 - share);
+        double score = fmin(share, 1 - share);
         if (score > best) {
             best = score;
             pivot = k;
@@ -128,6 +128,7 @@ static void measure_likeness(tree *search, wf_branch *branch, size_t pivot) {
 /* The least likeness of the pivot's group: as low as it can be while the group's share stays well
  * short of a whole barn. */
 static double group_limit(const wf_branch *branch) {
+    const double most_share = 0.75;
     double low = 0.6;
     double high = 2;
     for (int halving = 0; halving < 12; halving++) {
@@ -136,7 +137,7 @@ static double group_limit(const wf_branch *branch) {
         for (size_t k = 0; k < branch->choice_count; k++) {
             share += branch->choices[k].gain >= middle ? branch->choices[k].share : 0;
         }
-        *(share < 0.75 ? &high : &low) = middle;
+        *(share < most_share ? &high : &low) = middle;
     }
     return high;
 }
@@ -191,13 +192,13 @@ static bool groups_can_be_served(const wf_branch *branch) {
 }
 
 /* Takes over the branch. */
-static bool visit(tree *search, wf_branch *branch, int rounds) {
+static bool visit(tree *search, wf_branch *branch) {
     wf_table *table = search->table;
     const wf_problem *problem = table->problem;
     bool ok = true;
     bool open = branch->bound < wf_cutoff(problem) && groups_can_be_served(branch);
     if (open) {
-        ok = wf_relax(search->relaxer, branch, (wf_effort){.rounds = rounds, .prune = true});
+        ok = wf_relax(search->relaxer, branch, (wf_effort){.rounds = 15, .prune = true});
         /* What was fixed on the way lies past the cutoff of that moment. */
         search->outside = fmin(search->outside, wf_table_round_up(table, wf_cutoff(problem)));
         ok = ok &&
@@ -224,7 +225,7 @@ bool wf_branch_and_bound(wf_table *table, wf_relaxer *relaxer, wf_branch *root, 
         if (search.count == 0 || wf_finished(problem)) {
             break;
         }
-        ok = visit(&search, pop(&search, lowest), 15);
+        ok = visit(&search, pop(&search, lowest));
     }
     while (search.count > 0) {
         wf_branch_free(search.waiting[--search.count]);

@@ -57,6 +57,7 @@ static bool is_within(double cost, double within) {
 
 /* Marks the farms that are served worst, one from each patch of trouble. */
 static bool add_critical(wf_problem *problem, double within, bool *critical) {
+    double apart = 0.7 * within;
     wf_probe *probe = problem->space->probes;
     for (size_t added = 0; added < 2 * problem->barns; added++) {
         size_t worst = worst_farm(problem);
@@ -68,7 +69,7 @@ static bool add_critical(wf_problem *problem, double within, bool *critical) {
         if (!problem->space->map) {
             continue;
         }
-        if (!wf_probe_measure(probe, WF_AT_FARMS, &problem->farms[worst].slot, 1, within * 0.7)) {
+        if (!wf_probe_measure(probe, WF_AT_FARMS, &problem->farms[worst].slot, 1, apart)) {
             return false;
         }
         for (size_t i = 0; i < problem->farm_count; i++) {
@@ -99,12 +100,12 @@ static bool pose_cover(const wf_problem *problem, double within, const bool *cri
 }
 
 bool wf_serve_within(wf_problem *problem, double within, bool *critical) {
-    for (bool ok = true, open = true;;) {
+    for (;;) {
         wf_problem cover;
-        ok = pose_cover(problem, within, critical, &cover) &&
-             wf_offer(&cover, problem->sites, problem->site_count) &&
-             (cover.loss == 0 || wf_site_several(&cover));
-        open = ok && cover.loss == 0;
+        bool ok = pose_cover(problem, within, critical, &cover) &&
+                  wf_offer(&cover, problem->sites, problem->site_count) &&
+                  (cover.loss == 0 || wf_site_several(&cover));
+        bool open = ok && cover.loss == 0;
         if (open) {
             ok = wf_offer(problem, cover.sites, cover.site_count);
             open = ok && !is_within(served_cost(problem, worst_farm(problem)), within);

@@ -50,11 +50,10 @@ static void attract(clustering *state, size_t herd) {
 }
 
 static void place_at_worst(clustering *state, size_t herd) {
-    const wf_farm *farms = state->problem->farms;
     size_t worst = 0;
     double most = 0;
     for (size_t i = 0; i < state->problem->farm_count; i++) {
-        double misfit = farms[i].weight * state->misfits[i];
+        double misfit = state->views->weights[i] * state->misfits[i];
         worst = misfit > most ? i : worst;
         most = wf_max(misfit, most);
     }
@@ -66,7 +65,10 @@ static void place_at_worst(clustering *state, size_t herd) {
 static void move_means(clustering *state) {
     double weights[WF_HERDS] = {0};
     for (size_t i = 0; i < state->problem->farm_count; i++) {
-        double weight = state->problem->farms[i].weight;
+        double weight = state->views->weights[i];
+        if (weight == 0) {
+            continue;
+        }
         double *mean = state->means[state->herds[i]];
         double pull = weight / (weights[state->herds[i]] += weight);
         for (size_t view = 0; view < state->views->count; view++) {
@@ -92,6 +94,9 @@ bool wf_cluster(const wf_problem *problem, const wf_views *views, size_t count, 
             attract(&state, herd);
         }
         move_means(&state);
+    }
+    for (size_t i = 0; i < problem->farm_count; i++) {
+        herds[i] = views->weights[i] > 0 ? herds[i] : WF_HERDS;
     }
     free(state.misfits);
     return true;

@@ -13,7 +13,7 @@
  * On rough ground such bounds are weak, as few routes to u pass through v. But the second holds for
  * any field in place of d(u, .). So the farms are sorted into herds, and a herd's field starts from
  * all its farms, each timed to arrive at the best slot at once. That is exact there, and nearly so
- * wherever their routes have merged. */
+ * wherever their routes have merged. Later herds take only the farms that are bounded worst. */
 #include "site/solve.h"
 
 #include <stdlib.h>
@@ -29,10 +29,12 @@ typedef struct hunt {
     wf_survivors survivors;
     double *terms; /* for each farm */
     double *labels;
+    double *shortfalls; /* of its bounds, weighted, at the slots tried since the last herds */
 
     wf_landmark *fresh; /* those being measured */
     wf_slot tried[TRIED];
 
+    size_t stalls;  /* times that trying slots has not been enough */
     double *centre; /* each farm's cost to the best slot */
     uint8_t *herds;
     wf_slot *starts; /* the farms, herd after herd */
@@ -158,6 +160,13 @@ static bool measure_slot(void *context, size_t index, wf_probe *probe) {
     return true;
 }
 
+static void add_shortfalls(hunt *state, const double *costs, double sign) {
+    const wf_problem *problem = state->survivors.problem;
+    for (size_t i = 0; i < problem->farm_count; i++) {
+        state->shortfalls[i] += sign * problem->farms[i].weight * wf_min(costs[i], WF_MAX_COST);
+    }
+}
+
 static bool try_slots(hunt *state) {
     wf_survivors *survivors = &state->survivors;
     wf_problem *problem = survivors->problem;
@@ -165,6 +174,8 @@ static bool try_slots(hunt *state) {
     size_t count = chosen[0] == chosen[1] ? 1 : TRIED;
     for (size_t k = 0; k < count; k++) {
         state->tried[k] = wf_survivor_slot(survivors, chosen[k]);
+        choose_terms(state, chosen[k]);
+        add_shortfalls(state, state->terms, -1);
     }
     state->fresh = wf_add_landmarks(survivors, count, WF_AT_SITES);
     if (!state->fresh || !wf_each(problem->space, count, measure_slot, state)) {
@@ -172,6 +183,7 @@ static bool try_slots(hunt *state) {
     }
     for (size_t k = 0; k < count; k++) {
         double loss = wf_loss(problem, state->fresh[k].farm_costs);
+        add_shortfalls(state, state->fresh[k].farm_costs, 1);
         if (loss < problem->loss) {
             wf_accept(problem, &state->tried[k], 1, loss);
             memcpy(state->centre, state->fresh[k].farm_costs, problem->farm_count * sizeof loss);
@@ -196,6 +208,19 @@ static wf_views choose_views(const hunt *state) {
         }
     }
     return views;
+}
+
+/* The weights of about so many farms whose bounds fell furthest short, and 0 for the others. They
+ * take the place of the terms. */
+static const double *choose_farms(hunt *state, size_t wanted) {
+    const wf_problem *problem = state->survivors.problem;
+    size_t count = problem->farm_count;
+    memcpy(state->terms, state->shortfalls, count * sizeof *state->terms);
+    double bar = wf_nth_greatest(state->terms, count, wf_fewer(wanted, count) - 1);
+    for (size_t i = 0; i < count; i++) {
+        state->terms[i] = state->shortfalls[i] >= bar ? problem->farms[i].weight : 0;
+    }
+    return state->terms;
 }
 
 static void line_up(hunt *state, size_t count) {
@@ -228,7 +253,7 @@ static bool look_out(hunt *state, const wf_probe *probe) {
         state->reach = 0;
         for (size_t k = 0; k < survivors->count; k++) {
             bool alive = survivors->bounds[k] < wf_survivors_cutoff(survivors);
-            state->reach = wf_max(state->reach, alive ? 0.6 * mark->low[k] : 0);
+            state->reach = wf_max(state->reach, alive ? 0.8 * mark->low[k] : 0);
         }
     }
     return mark != NULL;
@@ -253,6 +278,7 @@ static bool try_herds(hunt *state, size_t count) {
     const wf_problem *problem = survivors->problem;
     wf_probe *probe = problem->space->probes;
     wf_views views = choose_views(state);
+    views.weights = choose_farms(state, problem->farm_count / (state->stalls + 1) + count);
     if (!wf_cluster(problem, &views, count, state->herds) ||
         !wf_probe_measure(probe, WF_AT_FARMS, problem->sites, 1, INFINITY) ||
         !look_out(state, probe)) {
@@ -269,30 +295,41 @@ static double area_alive(const wf_survivors *survivors) {
     return (double)(survivors->alive * survivors->side * survivors->side);
 }
 
-/* Tries slots while that thins the survivors quickly, and then ever more herds. */
+/* Whether the size of the blocks is much of what holds the least bound down. */
+static bool is_blurred(const hunt *state) {
+    const wf_problem *problem = state->survivors.problem;
+    size_t best = state->survivors.best;
+    double blur = (state->fresh->high[best] - state->fresh->low[best]) * problem->total_weight;
+    return state->stalls > 0 && 2 * blur > problem->loss - problem->bound;
+}
+
+/* Tries slots while that thins the survivors quickly, and else ever more and smaller herds. */
 static bool search(hunt *state) {
+    const size_t fewest_herds = 12;
     wf_survivors *survivors = &state->survivors;
     wf_problem *problem = survivors->problem;
     wf_space *space = problem->space;
     double limit = wf_work_done(space) + wf_field_work(space) * (double)problem->farm_count;
-    const size_t fewest_herds = 12;
-    size_t herds = fewest_herds;
-    for (int stalls = 0; survivors->alive > 0 && wf_work_done(space) < limit;) {
+    while (survivors->alive > 0 && wf_work_done(space) < limit) {
         double area = area_alive(survivors);
+        memset(state->shortfalls, 0, problem->farm_count * sizeof *state->shortfalls);
         for (int round = 0; round < 3 && survivors->alive > 0; round++) {
             if (!try_slots(state)) {
                 return false;
             }
         }
-        if (area_alive(survivors) < 0.3 * area) {
+        if (area_alive(survivors) < 0.4 * area) {
             continue;
         }
-        size_t wanted = wf_fewer(wf_fewer(herds, problem->farm_count), survivors->alive / 4);
-        if (!wf_survivors_tidy(survivors, ++stalls > 2) ||
-            (wanted >= fewest_herds && problem->loss < INFINITY && !try_herds(state, wanted))) {
+        if (!wf_survivors_tidy(survivors, is_blurred(state))) {
             return false;
         }
-        herds = wf_fewer(herds + herds / 2, WF_HERDS);
+        size_t herds = wf_fewer(14 + 5 * state->stalls, WF_HERDS);
+        herds = wf_fewer(herds, survivors->alive / 4);
+        if (herds >= fewest_herds && problem->loss < INFINITY && !try_herds(state, herds)) {
+            return false;
+        }
+        state->stalls++;
     }
     return true;
 }
@@ -302,6 +339,7 @@ bool wf_site_one(wf_problem *problem) {
     size_t count = problem->farm_count;
     hunt state = {.terms = wf_take(space, count, sizeof *state.terms),
                   .labels = wf_take(space, count, sizeof *state.labels),
+                  .shortfalls = wf_take(space, count, sizeof *state.shortfalls),
                   .centre = wf_take(space, count, sizeof *state.centre),
                   .herds = wf_take(space, count, sizeof *state.herds),
                   .starts = wf_take(space, count, sizeof *state.starts),
@@ -313,6 +351,7 @@ bool wf_site_one(wf_problem *problem) {
     wf_survivors_close(&state.survivors);
     free(state.terms);
     free(state.labels);
+    free(state.shortfalls);
     free(state.centre);
     free(state.herds);
     free(state.starts);

@@ -118,8 +118,9 @@ static void set_caps(wf_relaxer *relaxer, wf_branch *branch) {
     double scale_sum = 0;
     for (size_t i = 0; i < count; i++) {
         ascent->caps[i] = wf_min(table->caps[i], 2 * problem->loss);
-        ascent->scales[i] =
-            wf_min(wf_max(table->scales[i], 0.2 * branch->multipliers[i]), problem->loss);
+        /* A scale follows its multiplier up, which can so go far in a few rounds. */
+        double scale = wf_max(table->scales[i], 0.2 * branch->multipliers[i]);
+        ascent->scales[i] = wf_min(scale, problem->loss);
         scale_sum += ascent->scales[i];
     }
     for (size_t k = 0; k < branch->opened_count; k++) {
@@ -232,14 +233,15 @@ static int compare_entrants(const void *a, const void *b) {
 /* Whether enough of a column's gain is from farms that better entrants have left alone. The best
  * columns tend to be neighbours, and a few of those are as useful as all. */
 static bool claim(wf_relaxer *relaxer, const wf_choice *choice, const double *multipliers) {
+    const int claims = 2;
+    const double enough = 0.2;
     const wf_column *column = &relaxer->table->columns[choice->column];
     double fresh = 0;
-    int claims = 2;
     for (size_t e = 0; e < column->count; e++) {
         wf_entry entry = column->entries[e];
         fresh += excess(multipliers, entry) * (relaxer->claims[entry.index] < claims);
     }
-    if (fresh < 0.2 * choice->gain) {
+    if (fresh < enough * choice->gain) {
         return false;
     }
     for (size_t e = 0; e < column->count; e++) {
@@ -251,7 +253,7 @@ static bool claim(wf_relaxer *relaxer, const wf_choice *choice, const double *mu
 }
 
 /* Lists the choices with a share, and those that are about to deserve one. */
-static bool choose_actives(wf_relaxer *relaxer, wf_branch *branch) {
+static void choose_actives(wf_relaxer *relaxer, wf_branch *branch) {
     wf_ascent *ascent = &relaxer->ascent;
     size_t count = branch->choice_count;
     size_t barns = barns_left(relaxer, branch);
@@ -269,8 +271,7 @@ static bool choose_actives(wf_relaxer *relaxer, wf_branch *branch) {
     size_t wanted = ascent->active_count + barns + 1;
     double price = share_sum > 0 ? gain_sum / share_sum : 0;
     double bar = fmin(fmin(price, ascent->price),
-                      wf_nth_greatest(relaxer->values, count, wanted < count ? wanted : count - 1));
-    bar -= 0.0 * price;
+                      wf_nth_greatest(relaxer->values, count, wf_fewer(wanted, count - 1)));
     size_t entrant_count = 0;
     for (size_t k = 0; k < count; k++) {
         wf_choice *choice = &branch->choices[k];
@@ -288,7 +289,6 @@ static bool choose_actives(wf_relaxer *relaxer, wf_branch *branch) {
             ascent->actives[ascent->active_count++].choice = choice;
         }
     }
-    return true;
 }
 
 /* Widens the radii of farms that the shares leave partly unserved, if they matter in all. */
@@ -316,9 +316,11 @@ static bool widen_radii(wf_relaxer *relaxer, wf_branch *branch, double tolerance
     return wf_table_fill(table);
 }
 
+/* Whether the value is close to the estimate or, when pruning, will clearly not reach the cutoff.
+ */
 static bool settled(const wf_branch *branch, wf_effort effort, double cutoff) {
     double doubt = branch->estimate - branch->value;
-    if (effort.prune && branch->estimate < cutoff && doubt < 1 * (cutoff - branch->estimate)) {
+    if (effort.prune && branch->estimate < cutoff && doubt < cutoff - branch->estimate) {
         return true;
     }
     return doubt <= effort.tolerance;
@@ -361,7 +363,7 @@ bool wf_relax(wf_relaxer *relaxer, wf_branch *branch, wf_effort effort) {
             return true;
         }
         choose_actives(relaxer, branch);
-        if (!wf_ascend(ascent, branch, 20 + 1 * round)) {
+        if (!wf_ascend(ascent, branch, 20 + round)) {
             return false;
         }
         double doubt = fmax(effort.tolerance, 0.3 * fabs(branch->estimate - branch->value));

@@ -7,7 +7,7 @@
 enum { TRIALS = 12 };
 
 size_t wf_column_budget(const wf_problem *problem) {
-    const double entries = 3e6;
+    const double entries = 1.2e6;
     double barns = (double)problem->barns;
     double column_size = 30 + (double)problem->farm_count * fmin(1, 2 / barns);
     return (size_t)fmax(40 * barns, fmin(entries / column_size, 1500 * barns));
@@ -142,7 +142,7 @@ static void set_radii(wf_table *table, const trials *tried, double *multipliers)
         double deviation = fmax(reach->step, least_step);
         table->scales[i] = problem->farms[i].weight * deviation;
         multipliers[i] = mean < INFINITY ? problem->farms[i].weight * mean : 0;
-        reach->radius = mean + 1 * deviation;
+        reach->radius = mean + 0.6 * deviation;
         reach->step = 0.7 * deviation;
     }
 }

@@ -95,24 +95,22 @@ static bool start(generation *state) {
 static bool solve_table(generation *state) {
     wf_problem *problem = state->problem;
     wf_branch *root = state->root;
-    for (int stage = 0; stage < 2; stage++) {
+    /* A rough solution first, as its rounding shows which radii are too narrow. */
+    for (int fine = 0; fine < 2 && problem->bound < problem->loss; fine++) {
         double size =
             problem->objective == WF_COVER ? problem->total_weight - problem->loss : problem->loss;
-        double fraction = stage == 0 ? 0.005 : fmax(problem->target_gap * 0.1, 1e-4);
-        wf_effort effort = {.tolerance = fraction * size, .rounds = stage == 0 ? 12 : 40};
+        wf_effort effort = {.tolerance = 0.005 * size, .rounds = 12};
+        if (fine) {
+            effort = (wf_effort){fmax(problem->target_gap * 0.1, 1e-4) * size, .rounds = 40};
+        }
         if (!wf_relax(state->relaxer, root, effort)) {
             return false;
         }
         if (state->complete && !wf_branch_is_leaf(root, &state->table)) {
             wf_raise_bound(problem, fmin(root->bound, state->outside));
         }
-        size_t shakes = stage == 0 ? 0 : (size_t)(10 + 2 * (double)problem->barns);
-        if (!wf_improve(&state->table, root, shakes, &state->random)) {
+        if (!wf_improve(&state->table, root, fine ? 10 + 2 * problem->barns : 0, &state->random)) {
             return false;
-        }
-        if (problem->bound >= wf_cutoff(problem) &&
-            (stage > 0 || problem->bound >= problem->loss)) {
-            break;
         }
     }
     return true;
@@ -163,43 +161,56 @@ static bool price(generation *state, double *value, double *bar) {
     return true;
 }
 
-/* Adds the slots with the greatest gains above `bar`, at most `each` from a patch. */
-static bool add_best(generation *state, double bar, size_t each, size_t limit) {
-    double least = bar;
-    for (int adding = 0; adding < 2; adding++) {
-        state->value_count = 0;
-        for (size_t first = 0; first < state->slot_count; first += WF_PATCH) {
-            double gains[WF_PATCH];
-            size_t count = 0;
-            for (size_t slot = first; slot < first + WF_PATCH; slot++) {
-                gains[count] = state->gains[slot];
-                count += state->standings[slot] == WF_ELIGIBLE && state->gains[slot] >= least;
-            }
-            size_t taken = count < each ? count : each;
-            if (taken == 0) {
-                continue;
-            }
-            double patch_bar = wf_nth_greatest(gains, count, taken - 1);
-            if (!wf_got(state->problem->space, wf_reserve(state->values, state->value_capacity,
-                                                          state->value_count + taken))) {
-                return false;
-            }
-            memcpy(state->values + state->value_count, gains, taken * sizeof *gains);
-            state->value_count += taken;
-            for (size_t slot = first; adding && taken > 0 && slot < first + WF_PATCH; slot++) {
-                if (state->standings[slot] == WF_ELIGIBLE && state->gains[slot] >= patch_bar) {
-                    taken--;
-                    if (!wf_nominate(&state->table, state->standings, (wf_slot)slot)) {
-                        return false;
-                    }
-                }
-            }
-        }
-        least = state->value_count > limit
-                    ? wf_nth_greatest(state->values, state->value_count, limit)
-                    : bar;
+typedef struct nominee {
+    double gain;
+    wf_slot slot;
+} nominee;
+
+static int compare_nominees(const void *a, const void *b) {
+    const nominee *left = a;
+    const nominee *right = b;
+    return left->gain != right->gain ? WF_ORDER(right->gain, left->gain)
+                                     : WF_ORDER(left->slot, right->slot);
+}
+
+/* Lists up to `each` of a patch's slots with the greatest gains above the threshold. */
+static size_t list_nominees(const generation *state, size_t patch, size_t each, nominee *list) {
+    size_t first = patch * WF_PATCH;
+    double gains[WF_PATCH];
+    size_t count = 0;
+    for (size_t slot = first; slot < first + WF_PATCH; slot++) {
+        gains[count] = state->gains[slot];
+        count += state->standings[slot] == WF_ELIGIBLE && gains[count] >= state->root->threshold;
     }
-    return true;
+    size_t wanted = wf_fewer(count, each);
+    double bar = wanted > 0 ? wf_nth_greatest(gains, count, wanted - 1) : 0;
+    for (size_t slot = first, listed = 0; listed < wanted; slot++) {
+        list[listed] = (nominee){state->gains[slot], (wf_slot)slot};
+        listed += state->standings[slot] == WF_ELIGIBLE && state->gains[slot] >= bar;
+    }
+    return wanted;
+}
+
+/* Adds the slots that the table lacks most. The best are neighbours, so a patch may give only few.
+ */
+static bool add_best(generation *state, size_t limit) {
+    wf_space *space = state->problem->space;
+    size_t each = wf_fewer(1 + 8 * limit / space->patch_count, WF_PATCH);
+    nominee *nominees = wf_take(space, each * space->patch_count, sizeof *nominees);
+    if (!nominees) {
+        return false;
+    }
+    size_t count = 0;
+    for (size_t patch = 0; patch < space->patch_count; patch++) {
+        count += list_nominees(state, patch, each, nominees + count);
+    }
+    qsort(nominees, count, sizeof *nominees, compare_nominees);
+    bool ok = true;
+    for (size_t k = 0; ok && k < wf_fewer(count, limit); k++) {
+        ok = wf_nominate(&state->table, state->standings, nominees[k].slot);
+    }
+    free(nominees);
+    return ok;
 }
 
 /* Rules out the slots below the bar, and gives the table all the others. */
@@ -239,21 +250,20 @@ static bool generate(generation *state, int round) {
         return true;
     }
     size_t budget = wf_column_budget(problem);
-    double cutoff = wf_cutoff(problem);
-    bool spent = root->value - value <= 0.1 * (cutoff - value) || round >= 30;
-    if (survivors <= 2 * budget ||
-        (spent && (survivors <= 8 * budget || problem->work_limit == INFINITY))) {
+    /* What is left of the gap is then the relaxation's own, which only branching closes. */
+    bool spent = root->value - value <= 0.1 * (wf_cutoff(problem) - value) || round >= 30;
+    bool bounded = problem->work_limit < INFINITY;
+    if (survivors <= (spent ? 16 : 4) * budget || (spent && !bounded)) {
         return complete_table(state, bar) && fill_table(state);
     }
     if (spent) {
         problem->work_limit = 0;
         return true;
     }
-    size_t limit =
-        problem->farm_count >= 40 * problem->barns && 1 ? problem->farm_count / 1 / 6 : budget / 2;
-    limit = limit < budget / 2 ? limit : budget / 2;
-    size_t each = 1 + 8 * limit / problem->space->patch_count;
-    return add_best(state, root->threshold, each, limit) && fill_table(state);
+    /* Where farms are many, few enough to be filled by fields of their own. */
+    bool many_farms = problem->farm_count >= 40 * problem->barns;
+    size_t limit = wf_fewer(budget / 2, many_farms ? problem->farm_count / 6 : SIZE_MAX);
+    return add_best(state, limit) && fill_table(state);
 }
 
 static bool search(generation *state) {

@@ -7,9 +7,7 @@
 /* The work of a farm's field, which spans about two catchments. */
 static double farm_work(const wf_problem *problem) {
     const wf_space *space = problem->space;
-    double slots = (double)space->patch_count * WF_PATCH;
-    bool local = space->map && space->info.kind != WF_POINTS;
-    return space->slot_work * slots * (local ? fmin(1, 2 / (double)problem->barns) : 1);
+    return wf_field_work(space) * (space->direct ? 1 : fmin(1, 2 / (double)problem->barns));
 }
 
 double wf_default_work(const wf_problem *problem) {

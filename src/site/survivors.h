@@ -7,7 +7,7 @@
 
 #include "site/problem.h"
 
-enum { WF_LANDMARKS = 160 };
+enum { WF_LANDMARKS = 400 };
 
 /* A field that bounds costs by the triangle inequality. */
 typedef struct wf_landmark {
