@@ -69,7 +69,7 @@ static void fill_grid(model *map, int side) {
         map->costs[i] = unit() < walls ? INFINITY : random_cost(map->palette);
         map->blocked[i] = false;
     }
-    for (int lines = below(side / 4); lines > 0; lines--) {
+    for (int lines = below(side / (walls > 0 ? 4 : 12)); lines > 0; lines--) {
         wf_node stride = below(2) ? 1 : (wf_node)map->width;
         wf_node at = random_node(map);
         for (int left = below(side); left > 0 && at < map->count; left--, at += stride) {

@@ -51,26 +51,37 @@ static void gather_surroundings(const wf_visit *visit, view *rows, view *columns
     }
 }
 
-static void weigh_views(const wf_visit *visit, view views[2]) {
+/* True if the tile is featureless: plain, and without a wall. */
+static bool weigh_views(const wf_visit *visit, view views[2]) {
     const wf_grid *grid = visit->grid;
-    bool plain = wf_grid_is_plain(grid);
     bool mean = grid->options.step == WF_STEP_MEAN || grid->store == WF_STORE_NONE;
+    for (int i = 0; i < 2; i++) {
+        views[i].towards[0] = views[i].gaps[0];
+        views[i].towards[1] = views[i].gaps[!mean];
+    }
+    uint32_t open[RIM];
+    bool no_walls = read_bits(&grid->open, visit->x, visit->y, open);
+    if (wf_grid_is_plain(grid)) {
+        weigh_plain_gaps(grid, open, false, views[0].gaps[0]);
+        if (no_walls && grid->square) {
+            views[1].towards[0] = views[1].towards[1] = views[0].gaps[0];
+            return true;
+        }
+        read_bits(&grid->columns, visit->y, visit->x, open);
+        weigh_plain_gaps(grid, open, true, views[1].gaps[0]);
+        return false;
+    }
     tile_values values[2];
-    if (!plain) {
-        load_tile(visit, values);
-    }
+    load_tile(visit, open, values);
+    wf_corners corners = no_walls ? WF_CORNERS_ALWAYS : grid->options.corners;
     for (int by_columns = 0; by_columns < 2; by_columns++) {
-        view *tile = &views[by_columns];
-        tile->towards[0] = tile->gaps[0];
-        tile->towards[1] = tile->gaps[!mean];
-        if (plain) {
-            weigh_plain_gaps(visit, by_columns, tile->gaps[0]);
-        }
-        for (int end = 0; !plain && end <= !mean; end++) {
+        for (int end = 0; end <= !mean; end++) {
             payer who = mean ? PAY_BOTH : end != visit->reverse ? PAY_LOWER : PAY_UPPER;
-            weigh_gaps(visit, &values[by_columns], by_columns, who, tile->gaps[end]);
+            weigh_gaps(visit, &values[by_columns], by_columns, who, corners,
+                       views[by_columns].gaps[end]);
         }
     }
+    return false;
 }
 
 /* Lowers the rows at both ends from the neighbours. True if anything changed. */
@@ -137,8 +148,9 @@ WF_INLINE bool sweep(view *tile, bool slants) {
 }
 
 /* A sweep can leave a step of its own view to relax only after a sharp turn. With square cells a
- * step across is never worse than such a turn, so only the other view has to follow a change. */
-WF_INLINE void settle(const wf_visit *visit, view views[2], bool slants) {
+ * step across is never worse than such a turn, so only the other view has to follow a change. In a
+ * featureless tile no route needs more than one sweep of each. */
+WF_INLINE void settle(const wf_visit *visit, view views[2], bool featureless, bool slants) {
     const int after_change = visit->grid->square ? 1 : 2;
     int sweeps_due = pull(&views[0], slants) || visit->stirred ? 2 : 0;
     for (int turn = 0; turn < 2 || sweeps_due; turn++) {
@@ -146,7 +158,7 @@ WF_INLINE void settle(const wf_visit *visit, view views[2], bool slants) {
         bool pulled = turn == 1 && pull(tile, slants);
         sweeps_due = pulled ? 2 : sweeps_due;
         bool changed = sweeps_due && sweep(tile, slants);
-        sweeps_due = changed ? after_change : sweeps_due - (sweeps_due > 0);
+        sweeps_due = changed && !featureless ? after_change : sweeps_due - (sweeps_due > 0);
         if (turn == 0 || changed || pulled) {
             transpose(tile->cells, views[!(turn % 2)].cells, ROW);
         }
@@ -233,8 +245,8 @@ WF_INLINE void find_keys(wf_visit *visit, view *tile, bool by_columns, int end, 
     visit->keys[sides[by_columns][end]] = wf_f64_least(least);
 }
 
-WF_INLINE void settle_and_wake(wf_visit *visit, view views[2], bool slants) {
-    settle(visit, views, slants);
+WF_INLINE void settle_and_wake(wf_visit *visit, view views[2], bool featureless, bool slants) {
+    settle(visit, views, featureless, slants);
     for (int move = 0; move < WF_MOVES; move++) {
         visit->keys[move] = INFINITY;
     }
@@ -250,11 +262,11 @@ static bool relax(wf_visit *visit) {
     views[0].cells = visit->cells;
     views[1].cells = transposed;
     gather_surroundings(visit, &views[0], &views[1]);
-    weigh_views(visit, views);
+    bool featureless = weigh_views(visit, views);
     if (visit->grid->options.moves == 8) {
-        settle_and_wake(visit, views, true);
+        settle_and_wake(visit, views, featureless, true);
     } else {
-        settle_and_wake(visit, views, false);
+        settle_and_wake(visit, views, featureless, false);
     }
     return has_room(visit->grid, visit->cells);
 }

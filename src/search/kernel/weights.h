@@ -27,28 +27,38 @@ enum { LAST_GAP = WF_TILE, FIRST_SHIFTED, LAST_SHIFTED, GAPS };
 /* Whose values a step between two rows pays for. */
 typedef enum payer { PAY_BOTH, PAY_UPPER, PAY_LOWER } payer;
 
-WF_INLINE void load_rows(const wf_visit *visit, wf_store store, tile_values *restrict values) {
+/* The bits of a tile and its ring. True if all are set. */
+WF_INLINE bool read_bits(const wf_bits *bits, int x, int y, uint32_t rows[RIM]) {
+    uint32_t common = UINT32_MAX;
+    for (int row = 0; row < RIM; row++) {
+        rows[row] = (uint32_t)wf_bits_from(bits, x - 1, y + row - 1);
+        common &= rows[row];
+    }
+    return ~common % (1U << RIM) == 0;
+}
+
+WF_INLINE void load_rows(const wf_visit *visit, const uint32_t open[RIM], wf_store store,
+                         tile_values *restrict values) {
     for (int row = 0; row < RIM; row++) {
         int y = visit->y + row - 1;
-        uint64_t open = wf_bits_from(&visit->grid->open, visit->x - 1, y);
         for (int i = 0; i <= ROW; i++) {
-            values->vectors[row][i] =
-                load_values(visit->grid, store, visit->x - 1 + i * LANES, y, open >> i * LANES);
+            values->vectors[row][i] = load_values(visit->grid, store, visit->x - 1 + i * LANES, y,
+                                                  open[row] >> i * LANES);
         }
     }
 }
 
 /* Fills in the values by rows and, transposed, by columns. */
-static void load_tile(const wf_visit *visit, tile_values values[2]) {
+static void load_tile(const wf_visit *visit, const uint32_t open[RIM], tile_values values[2]) {
     switch (visit->grid->store) {
     case WF_STORE_NONE:
-        load_rows(visit, WF_STORE_NONE, values);
+        load_rows(visit, open, WF_STORE_NONE, values);
         break;
     case WF_STORE_LEVELS:
-        load_rows(visit, WF_STORE_LEVELS, values);
+        load_rows(visit, open, WF_STORE_LEVELS, values);
         break;
     default:
-        load_rows(visit, WF_STORE_REALS, values);
+        load_rows(visit, open, WF_STORE_REALS, values);
     }
     transpose(values[0].vectors[0], values[1].vectors[0], ROW + 1);
     for (int i = 0; i < RIM; i++) {
@@ -77,15 +87,8 @@ WF_INLINE int row_above(int index) {
 }
 
 /* On a plain grid the weights follow from the bits alone, which the grid holds both ways. */
-static void weigh_plain_gaps(const wf_visit *visit, bool by_columns, gap *restrict gaps) {
-    const wf_grid *grid = visit->grid;
-    const wf_bits bits = by_columns ? grid->columns : grid->open;
-    const int x = by_columns ? visit->y : visit->x;
-    const int y = by_columns ? visit->x : visit->y;
-    uint32_t rows[RIM];
-    for (int row = 0; row < RIM; row++) {
-        rows[row] = (uint32_t)wf_bits_from(&bits, x - 1, y + row - 1);
-    }
+static void weigh_plain_gaps(const wf_grid *grid, const uint32_t rows[RIM], bool by_columns,
+                             gap *restrict gaps) {
     const lanes straight = all((lane)grid->least[by_columns ? WF_ACROSS : WF_DOWN]);
     const lanes slant = all((lane)grid->least[WF_SLANT]);
     const bool cuts = grid->options.corners != WF_CORNERS_NEVER;
@@ -134,16 +137,15 @@ WF_INLINE void weigh_gaps_by(const wf_visit *visit, const tile_values *values, b
 }
 
 static void weigh_gaps(const wf_visit *visit, const tile_values *values, bool by_columns, payer who,
-                       gap *gaps) {
-    const wf_grid_options *rules = &visit->grid->options;
-    if (rules->moves == 4) {
+                       wf_corners corners, gap *gaps) {
+    if (visit->grid->options.moves == 4) {
         weigh_gaps_by(visit, values, by_columns, who, WF_CORNERS_NEVER, false, gaps);
-    } else if (who == PAY_BOTH && rules->corners == WF_CORNERS_NEVER) {
+    } else if (who == PAY_BOTH && corners == WF_CORNERS_NEVER) {
         weigh_gaps_by(visit, values, by_columns, PAY_BOTH, WF_CORNERS_NEVER, true, gaps);
-    } else if (who == PAY_BOTH && rules->corners == WF_CORNERS_ALWAYS) {
+    } else if (who == PAY_BOTH && corners == WF_CORNERS_ALWAYS) {
         weigh_gaps_by(visit, values, by_columns, PAY_BOTH, WF_CORNERS_ALWAYS, true, gaps);
     } else {
-        weigh_gaps_by(visit, values, by_columns, who, rules->corners, true, gaps);
+        weigh_gaps_by(visit, values, by_columns, who, corners, true, gaps);
     }
 }
 
