@@ -112,7 +112,6 @@ bool wf_serve_within(wf_problem *problem, double within, bool *critical) {
         } else if (ok && cover.bound >= wf_cutoff(&cover)) {
             wf_raise_bound(problem, within);
         }
-        problem->work_limit = cover.work_limit;
         wf_problem_close(&cover);
         ok = ok && wf_go_on(problem->space) && (!open || add_critical(problem, within, critical));
         if (!ok || !open || wf_work_done(problem->space) >= problem->work_limit) {
@@ -121,15 +120,29 @@ bool wf_serve_within(wf_problem *problem, double within, bool *critical) {
     }
 }
 
+/* Costs near the optimum are the hardest to decide. So a step may add only half to the work, and
+ * after one that runs out the search closes in from both ends, in shorter strides. */
 static bool bisect(wf_problem *problem, bool *critical) {
-    while (!wf_finished(problem)) {
+    const double least_work = 3e8;
+    double work_limit = problem->work_limit;
+    double begun = wf_work_done(problem->space);
+    double strides[2] = {0.5, 0.5};
+    for (int from_below = 0; !wf_finished(problem); from_below = !from_below) {
+        double width = problem->loss - problem->bound;
+        double within =
+            from_below ? problem->bound + strides[1] * width : problem->loss - strides[0] * width;
         /* Close to the end, try the very cost whose failure would finish the search. */
-        double cutoff = wf_cutoff(problem);
-        double middle = (problem->bound + problem->loss) / 2;
-        bool close = problem->loss - problem->bound < 0.004 * problem->loss;
-        if (!wf_serve_within(problem, close ? cutoff : fmin(middle, cutoff), critical)) {
+        bool close = width < 0.004 * problem->loss;
+        within = close ? wf_cutoff(problem) : fmin(within, wf_cutoff(problem));
+        double now = wf_work_done(problem->space);
+        problem->work_limit = fmin(work_limit, now + fmax(least_work, 0.5 * (now - begun)));
+        bool ok = wf_serve_within(problem, within, critical);
+        problem->work_limit = work_limit;
+        if (!ok) {
             return false;
         }
+        bool decided = problem->bound >= within || problem->loss <= within;
+        strides[from_below] = fmin(strides[from_below] * (decided ? 1.2 : 0.5), 0.5);
     }
     return true;
 }

@@ -121,12 +121,15 @@ static bool descend(search *state, const wf_choice *choices, size_t count, size_
 static bool shake(search *state, const wf_choice *core, size_t count, size_t shakes,
                   uint64_t *random) {
     const wf_table *table = state->table;
+    const wf_problem *problem = table->problem;
+    /* On a large table, no more work than a few rounds of the relaxation. */
+    double allowance = 1e8 + 30 * (double)table->entry_count;
+    double work_limit = fmin(problem->work_limit, wf_work_done(problem->space) + allowance);
     size_t bytes = state->count * sizeof *state->open;
     double least = state->loss;
     memcpy(state->best, state->open, bytes);
-    for (size_t idle = 0;
-         idle < shakes && least > wf_table_round_up(table, table->problem->bound) &&
-         wf_work_done(table->problem->space) < table->problem->work_limit;
+    for (size_t idle = 0; idle < shakes && least > wf_table_round_up(table, problem->bound) &&
+                          wf_work_done(problem->space) < work_limit;
          idle++) {
         int moves = 1 + (int)(4 * wf_random(random));
         for (int move = 0; move < moves; move++) {

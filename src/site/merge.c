@@ -93,6 +93,7 @@ static bool gather_weights(const wf_problem *problem, merger *merged) {
 static bool solve_sample(wf_problem *problem, wf_problem *sample) {
     sample->loss = INFINITY;
     sample->bound = 0;
+    sample->bounded = true;
     sample->target_gap = fmax(problem->target_gap, 0.002);
     sample->work_limit = wf_work_done(problem->space) + wf_default_work(sample);
     bool ok = wf_offer(sample, problem->sites, problem->site_count) && wf_site_several(sample);

@@ -64,6 +64,8 @@ bool wf_pose(wf_request *request, const wf_farms *farms, wf_problem *problem) {
         .space = space,
         .objective = options->objective,
         .barns = options->barns < space->allowed_count ? options->barns : space->allowed_count,
+        .bounded = isnan(options->gap),
+        .work_limit = INFINITY,
         .target_gap = isnan(options->gap) ? default_gap : options->gap,
     };
     request->within = options->within * (space->direct ? 1 : 1 + WF_FIELD_ERROR);

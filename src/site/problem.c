@@ -89,12 +89,16 @@ void wf_raise_bound(wf_problem *problem, double bound) {
     tell_gap(problem);
 }
 
+double wf_target_gap(const wf_problem *problem) {
+    return wf_work_done(problem->space) < problem->eager_work ? 0 : problem->target_gap;
+}
+
 double wf_cutoff(const wf_problem *problem) {
     if (problem->all_or_none) {
         return fmin(problem->loss, 1e-6);
     }
     /* Leave room for the error of fields, which the reported bound allows for. */
-    double gap = fmax(problem->target_gap - 3 * WF_FIELD_ERROR, WF_OPTIMAL_GAP / 2);
+    double gap = fmax(wf_target_gap(problem) - 3 * WF_FIELD_ERROR, WF_OPTIMAL_GAP / 2);
     if (problem->objective == WF_COVER) {
         double covered = problem->total_weight - problem->loss;
         return gap < 1 ? problem->loss - covered * gap / (1 - gap) : 0;

@@ -24,6 +24,8 @@ typedef struct wf_problem {
     double total_weight; /* WF_COVER: covered and not, with the farms that existing barns cover */
 
     double target_gap;
+    double eager_work; /* until this much is done, the target is a proof */
+    bool bounded;      /* the search may give up short of the target */
     double work_limit; /* of wf_work_done */
     bool all_or_none;  /* WF_COVER: only a loss of 0 is of interest */
     bool is_part;      /* of a larger problem, whose gap the monitor is told instead */
@@ -65,6 +67,9 @@ bool wf_offer(wf_problem *problem, const wf_slot *sites, size_t count);
 void wf_accept(wf_problem *problem, const wf_slot *sites, size_t count, double loss);
 
 void wf_raise_bound(wf_problem *problem, double bound);
+
+/* The gap to aim for now. It never narrows. */
+double wf_target_gap(const wf_problem *problem);
 
 /* The bound that would meet the target gap. */
 double wf_cutoff(const wf_problem *problem);

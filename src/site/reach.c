@@ -115,12 +115,12 @@ bool wf_serve_all(wf_problem *problem) {
     if ((space->map && space->info.symmetric) || problem->bound == INFINITY) {
         return true;
     }
-    /* "Infeasible" is never a guess, so this is not held to the limit on work. */
-    double work_limit = problem->work_limit;
-    problem->work_limit = INFINITY;
+    /* "Infeasible" is never a guess. */
+    bool bounded = problem->bounded;
+    problem->bounded = false;
     bool *critical = wf_take(space, problem->farm_count, sizeof *critical);
     ok = critical && wf_serve_within(problem, INFINITY, critical);
     free(critical);
-    problem->work_limit = work_limit + wf_work_done(space);
+    problem->bounded = bounded;
     return ok;
 }

@@ -85,6 +85,11 @@ static bool start(generation *state) {
     }
     size_t budget = wf_column_budget(problem);
     state->complete = eligible <= 2 * budget;
+    if (state->complete && problem->bounded && !problem->is_part) {
+        /* The last 0.1% of a small problem is often cheap. */
+        double pairs = (double)eligible * (double)problem->farm_count;
+        problem->eager_work = wf_work_done(space) + fmin(100 * pairs, 1e9);
+    }
     return (eligible == 0 || wf_seed_columns(&state->table, state->standings, eligible,
                                              state->complete ? eligible : budget)) &&
            wf_seed_radii(&state->table, state->root->multipliers) &&
@@ -101,7 +106,7 @@ static bool solve_table(generation *state) {
             problem->objective == WF_COVER ? problem->total_weight - problem->loss : problem->loss;
         wf_effort effort = {.tolerance = 0.005 * size, .rounds = 12};
         if (fine) {
-            effort = (wf_effort){fmax(problem->target_gap * 0.1, 1e-4) * size, .rounds = 40};
+            effort = (wf_effort){fmax(wf_target_gap(problem) * 0.1, 1e-4) * size, .rounds = 40};
         }
         if (!wf_relax(state->relaxer, root, effort)) {
             return false;
@@ -252,8 +257,7 @@ static bool generate(generation *state, int round) {
     size_t budget = wf_column_budget(problem);
     /* What is left of the gap is then the relaxation's own, which only branching closes. */
     bool spent = root->value - value <= 0.1 * (wf_cutoff(problem) - value) || round >= 30;
-    bool bounded = problem->work_limit < INFINITY;
-    if (survivors <= (spent ? 16 : 4) * budget || (spent && !bounded)) {
+    if (survivors <= (spent ? 16 : 4) * budget || (spent && !problem->bounded)) {
         return complete_table(state, bar) && fill_table(state);
     }
     if (spent) {

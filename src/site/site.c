@@ -49,8 +49,7 @@ static bool search(const wf_request *request, wf_problem *problem) {
     if (request->on_wall) {
         return wf_serve_all(problem);
     }
-    return problem->loss < INFINITY || wf_solve(problem, isnan(options->gap)) ||
-           problem->loss < INFINITY;
+    return problem->loss < INFINITY || wf_solve(problem) || problem->loss < INFINITY;
 }
 
 static wf_status run(wf_space *space, const wf_farms *farms, const wf_site_options *options,

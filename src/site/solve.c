@@ -89,9 +89,8 @@ static bool solve_one(wf_problem *problem) {
     return ok && (problem->loss < INFINITY || wf_serve_all(problem));
 }
 
-bool wf_solve(wf_problem *problem, bool bounded) {
+bool wf_solve(wf_problem *problem) {
     wf_space *space = problem->space;
-    problem->work_limit = INFINITY;
     if (problem->farm_count == 0) {
         wf_accept(problem, problem->sites, 0, 0);
         return true;
@@ -108,7 +107,7 @@ bool wf_solve(wf_problem *problem, bool bounded) {
     if (problem->loss == INFINITY) {
         return true;
     }
-    if (bounded) {
+    if (problem->bounded) {
         problem->work_limit = wf_work_done(space) + wf_default_work(problem);
     }
     if (problem->objective == WF_MAX) {
@@ -116,8 +115,8 @@ bool wf_solve(wf_problem *problem, bool bounded) {
     }
     size_t affordable = affordable_farms(problem);
     if (problem->farm_count > affordable) {
-        bool ok = wf_site_merged(problem, affordable / 2);
-        if (!ok || bounded) {
+        bool ok = wf_site_merged(problem, wf_fewer(affordable / 2, 6000 + 100 * problem->barns));
+        if (!ok || problem->bounded) {
             return ok;
         }
     }

@@ -6,7 +6,7 @@
 
 /* Any problem. Its loss stays infinite if it is infeasible, and its sites then serve what they can.
  */
-bool wf_solve(wf_problem *problem, bool bounded);
+bool wf_solve(wf_problem *problem);
 
 /* The work that a bounded search may take. */
 double wf_default_work(const wf_problem *problem);

@@ -229,7 +229,13 @@ static bool measure_column(void *context, size_t index, wf_probe *probe) {
         kept += entry.loss <= table->reaches[entry.index].filled;
     }
     column->count = kept;
-    return true;
+    /* It has had room for every farm within the widest radius. */
+    wf_entry *fitted = realloc(column->entries, (kept + 1) * sizeof *fitted);
+    if (fitted) {
+        column->entries = fitted;
+        column->capacity = kept + 1;
+    }
+    return wf_probe_got(probe, fitted != NULL);
 }
 
 /* Fills the new columns up to the radii that the old ones hold. */
