@@ -15,6 +15,12 @@ typedef struct wf_cut {
     const double *const *columns;
 } wf_cut;
 
+/* Of up to WF_PATCH bounds: the first of the least, and how many are below a cutoff. */
+typedef struct wf_run {
+    uint32_t least;
+    uint32_t alive;
+} wf_run;
+
 typedef struct wf_site_kernels {
     /* Adds `level - slope * cost` where the cost is at most `limit` and that is positive, rounded
      * as it is by adding `rounder` and taking it away. */
@@ -37,9 +43,10 @@ typedef struct wf_site_kernels {
                          double sign, double label);
 
     /* Raises `count` bounds from `first` on, at most WF_PATCH, to the cut where that is a number.
-     * Returns the least of them, and adds how many are below `cutoff` to `*alive`. */
-    double (*apply_cut)(double *bounds, size_t first, size_t count, const wf_cut *cut,
-                        double cutoff, size_t *alive);
+     */
+    void (*apply_cut)(double *bounds, size_t first, size_t count, const wf_cut *cut);
+
+    wf_run (*survey_run)(const double *bounds, size_t count, double cutoff);
 } wf_site_kernels;
 
 WF_DECLARE_KERNEL(wf_site_kernels, wf_site_loops);

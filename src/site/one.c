@@ -192,6 +192,7 @@ static bool try_slots(hunt *state) {
             survivors->bounds[chosen[k]] = INFINITY;
         }
     }
+    wf_survivors_cut(survivors, &(wf_cut){0});
     return refine(state);
 }
 

@@ -121,12 +121,11 @@ static bool solve_table(generation *state) {
     return true;
 }
 
-/* Lists the gains above a bar: of the slots outside the table, or of all that are not barred. */
-static bool list_gains(generation *state, double bar, bool all) {
+/* Lists the gains that reach a bar, of the slots that are not barred. */
+static bool list_gains(generation *state, double bar) {
     state->value_count = 0;
     for (size_t slot = 0; slot < state->slot_count; slot++) {
-        uint8_t standing = state->standings[slot];
-        if (state->gains[slot] >= bar && (all ? standing != WF_BARRED : standing == WF_ELIGIBLE)) {
+        if (state->gains[slot] >= bar && state->standings[slot] != WF_BARRED) {
             if (!wf_got(state->problem->space,
                         wf_reserve(state->values, state->value_capacity, state->value_count + 1))) {
                 return false;
@@ -145,7 +144,7 @@ static bool price(generation *state, double *value, double *bar) {
     /* Rounding may have widened radii, so bring the root's threshold up to date first. */
     if (!wf_relax(state->relaxer, root, (wf_effort){0}) ||
         !wf_price(problem, root->multipliers, state->gains, &error) ||
-        !list_gains(state, root->threshold * (1 - 1e-9) - error, true)) {
+        !list_gains(state, root->threshold * (1 - 1e-9) - error)) {
         return false;
     }
     size_t barns = problem->barns;
@@ -247,12 +246,15 @@ static bool generate(generation *state, int round) {
     if (!state->gains) {
         state->gains = wf_take(problem->space, state->slot_count, sizeof *state->gains);
     }
-    if (!state->gains || !price(state, &value, &bar) || !list_gains(state, bar, true)) {
+    if (!state->gains || !price(state, &value, &bar)) {
         return false;
     }
-    size_t survivors = state->value_count;
     if (wf_finished(problem)) {
         return true;
+    }
+    size_t survivors = 0;
+    for (size_t slot = 0; slot < state->slot_count; slot++) {
+        survivors += (state->gains[slot] >= bar) & (state->standings[slot] != WF_BARRED);
     }
     size_t budget = wf_column_budget(problem);
     /* What is left of the gap is then the relaxation's own, which only branching closes. */

@@ -43,18 +43,39 @@ static bool open_probes(wf_space *space) {
     return true;
 }
 
+enum { MARKED_AT_ONCE = 16 * WF_PATCH };
+
+typedef struct marking {
+    const wf_space *space;
+    const uint8_t *allowed; /* by node */
+    atomic_size_t count;
+} marking;
+
+static bool mark_some(void *context, size_t index, int worker) {
+    (void)worker;
+    marking *job = context;
+    const wf_space *space = job->space;
+    size_t end = wf_fewer((index + 1) * MARKED_AT_ONCE, space->patch_count * WF_PATCH);
+    size_t count = 0;
+    for (size_t slot = index * MARKED_AT_ONCE; slot < end; slot++) {
+        wf_node node = wf_space_node(space, (wf_slot)slot);
+        space->allowed[slot] = node != WF_NO_NODE && (!job->allowed || job->allowed[node]) &&
+                               (!space->map || wf_map_cost(space->map, node) < INFINITY);
+        count += space->allowed[slot];
+    }
+    job->count += count;
+    return true;
+}
+
 static bool mark_allowed(wf_space *space, const uint8_t *allowed) {
     space->allowed = wf_take(space, space->patch_count, WF_PATCH);
-    if (!space->allowed) {
-        return false;
+    marking job = {space, allowed, 0};
+    if (space->allowed) {
+        wf_team_run(space->team, space->patch_count * WF_PATCH / MARKED_AT_ONCE + 1, mark_some,
+                    &job);
     }
-    for (size_t slot = 0; slot < space->patch_count * WF_PATCH; slot++) {
-        wf_node node = wf_space_node(space, (wf_slot)slot);
-        space->allowed[slot] = node != WF_NO_NODE && (!allowed || allowed[node]) &&
-                               (!space->map || wf_map_cost(space->map, node) < INFINITY);
-        space->allowed_count += space->allowed[slot];
-    }
-    return true;
+    space->allowed_count = job.count;
+    return space->allowed != NULL;
 }
 
 static bool list_patches(wf_space *space) {

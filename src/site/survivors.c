@@ -12,19 +12,19 @@ static void free_values(wf_landmark *mark) {
 }
 /* NOLINTEND(clang-analyzer-unix.Malloc) */
 
-static void drop_landmark(wf_survivors *survivors, wf_landmark *mark) {
+static void free_landmark(wf_landmark *mark) {
     free_values(mark);
     free(mark->farm_costs);
-    *mark = survivors->landmarks[--survivors->landmark_count];
 }
 
 void wf_survivors_close(wf_survivors *survivors) {
-    while (survivors->landmark_count > 0) {
-        drop_landmark(survivors, survivors->landmarks);
+    for (size_t k = 0; k < survivors->landmark_count; k++) {
+        free_landmark(&survivors->landmarks[k]);
     }
     free(survivors->viable);
     free(survivors->slots);
     free(survivors->bounds);
+    free(survivors->runs);
 }
 
 /* The first viable slot of a block from its middle on, or WF_NO_NODE. */
@@ -91,7 +91,9 @@ static bool rebuild(wf_survivors *survivors, size_t side) {
     survivors->slots = slots;
     survivors->count = count;
     survivors->side = side;
-    bool ok = slots && parents && inherit_all(survivors, parents);
+    free(survivors->runs);
+    survivors->runs = wf_take(space, wf_patches_for(count), sizeof *survivors->runs);
+    bool ok = slots && parents && survivors->runs && inherit_all(survivors, parents);
     free(parents);
     if (ok) {
         wf_survivors_cut(survivors, &(wf_cut){0});
@@ -135,25 +137,38 @@ bool wf_survivors_open(wf_survivors *survivors, wf_problem *problem, const wf_pr
     return rebuild(survivors, WF_PATCH_SIDE) && wf_survivors_tidy(survivors, false);
 }
 
+static double cut_at(const wf_cut *cut, size_t index) {
+    double value = cut->constant;
+    for (size_t k = 0; k < cut->count; k++) {
+        value += cut->factors[k] * cut->columns[k][index];
+    }
+    return value;
+}
+
 void wf_survivors_cut(wf_survivors *survivors, const wf_cut *cut) {
     wf_space *space = survivors->problem->space;
-    double least = INFINITY;
+    double *bounds = survivors->bounds;
+    double cutoff = wf_survivors_cutoff(survivors);
     survivors->alive = 0;
     survivors->best = 0;
     for (size_t first = 0; first < survivors->count; first += WF_PATCH) {
         size_t count = wf_fewer(survivors->count - first, WF_PATCH);
-        double bound = space->kernels->apply_cut(survivors->bounds, first, count, cut,
-                                                 wf_survivors_cutoff(survivors), &survivors->alive);
-        if (bound < least) {
-            least = bound;
-            survivors->best = first;
+        wf_run *run = &survivors->runs[first / WF_PATCH];
+        double least = bounds[first + run->least];
+        /* Far from where it was made, a cut seldom helps. One look at the weakest bound tells. */
+        double worthy = least + 0.1 * (fmin(cutoff, 2 * least) - least);
+        bool helps = least < cutoff && cut_at(cut, first + run->least) > worthy;
+        if (helps || cut->count == 0) {
+            space->kernels->apply_cut(bounds, first, count, cut);
+            space->work += (double)(count * (cut->count + 2)) / 2;
+            *run = space->kernels->survey_run(bounds + first, count, cutoff);
+        }
+        survivors->alive += run->alive;
+        if (bounds[first + run->least] < bounds[survivors->best]) {
+            survivors->best = first + run->least;
         }
     }
-    while (survivors->alive > 0 && survivors->bounds[survivors->best] > least) {
-        survivors->best++;
-    }
-    space->work += (double)(survivors->count * (cut->count + 2)) / 2;
-    wf_raise_bound(survivors->problem, survivors->alive > 0 ? least : INFINITY);
+    wf_raise_bound(survivors->problem, survivors->alive > 0 ? bounds[survivors->best] : INFINITY);
 }
 
 static void drop_stalest(wf_survivors *survivors) {
@@ -162,7 +177,8 @@ static void drop_stalest(wf_survivors *survivors) {
         wf_landmark *mark = &survivors->landmarks[k];
         stale = mark->last_use < stale->last_use ? mark : stale;
     }
-    drop_landmark(survivors, stale);
+    free_landmark(stale);
+    *stale = survivors->landmarks[--survivors->landmark_count];
 }
 
 wf_landmark *wf_add_landmarks(wf_survivors *survivors, size_t count, wf_side side) {

@@ -25,6 +25,7 @@ typedef struct wf_survivors {
     size_t side;     /* of a block */
     wf_slot *slots;  /* the top left of each; those of a patch are together */
     double *bounds;
+    wf_run *runs; /* for each WF_PATCH of them in a row */
     size_t count;
     size_t alive; /* those whose bound is below the cutoff; the others wait to be swept out */
     size_t best;  /* has the least bound */
@@ -45,7 +46,8 @@ static inline double wf_survivors_cutoff(const wf_survivors *survivors) {
 /* A viable slot of a survivor. */
 wf_slot wf_survivor_slot(const wf_survivors *survivors, size_t index);
 
-/* Raises every bound to a cut, and finds the least. */
+/* Raises bounds to a cut where that is worth while, and finds the least. An empty cut only counts
+ * afresh, as is needed after a change to the bounds or the cutoff. */
 void wf_survivors_cut(wf_survivors *survivors, const wf_cut *cut);
 
 /* Sweeps out the dead if they are many. Splits the blocks if they are few, or if `force` is set. */

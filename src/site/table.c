@@ -149,6 +149,7 @@ typedef struct filling {
     double limit; /* of fields out of sites */
     wf_column rows[BATCH];
     uint32_t farms[BATCH];
+    size_t row_count;
 } filling;
 
 static bool measure_row(void *context, size_t index, wf_probe *probe) {
@@ -173,24 +174,37 @@ static bool measure_row(void *context, size_t index, wf_probe *probe) {
     return true;
 }
 
-static bool transpose(filling *fill, size_t count) {
-    wf_table *table = fill->table;
-    bool whole_numbers = table->whole_numbers;
-    for (size_t k = 0; k < count; k++) {
+/* Hands the rows' entries to one thread's share of the columns. */
+static bool transpose(void *context, size_t share, wf_probe *probe) {
+    const filling *fill = context;
+    const wf_table *table = fill->table;
+    size_t shares = wf_team_size(probe->space->team);
+    size_t first = table->column_count * share / shares;
+    size_t width = table->column_count * (share + 1) / shares - first;
+    for (size_t k = 0; k < fill->row_count; k++) {
         const wf_column *row = &fill->rows[k];
         for (size_t e = 0; e < row->count; e++) {
             wf_entry entry = row->entries[e];
             wf_column *column = &table->columns[entry.index];
+            if (entry.index - first >= width) {
+                continue;
+            }
             if (!wf_reserve(column->entries, column->capacity, column->count + 1)) {
-                return wf_got(table->problem->space, false);
+                return wf_probe_got(probe, false);
             }
             column->entries[column->count++] = (wf_entry){entry.loss, fill->farms[k]};
-            whole_numbers = whole_numbers && entry.loss == floor(entry.loss);
         }
-        table->entry_count += row->count;
     }
-    table->whole_numbers = whole_numbers;
     return true;
+}
+
+static void count_entries(wf_table *table, const wf_column *lists, size_t count) {
+    for (const wf_column *list = lists; list < lists + count; list++) {
+        table->entry_count += list->count;
+        for (size_t e = 0; table->whole_numbers && e < list->count; e++) {
+            table->whole_numbers = list->entries[e].loss == floor(list->entries[e].loss);
+        }
+    }
 }
 
 static bool fill_from_farms(wf_table *table) {
@@ -198,14 +212,16 @@ static bool fill_from_farms(wf_table *table) {
     filling fill = {.table = table};
     bool ok = sort_targets(table, WF_AT_FARMS, &fill.sorted);
     for (size_t i = 0; ok && i < problem->farm_count;) {
-        size_t count = 0;
-        for (; i < problem->farm_count && count < BATCH; i++) {
+        for (fill.row_count = 0; i < problem->farm_count && fill.row_count < BATCH; i++) {
             const wf_reach *reach = &table->reaches[i];
             if (table->filled_count < table->column_count || reach->radius > reach->filled) {
-                fill.farms[count++] = (uint32_t)i;
+                fill.farms[fill.row_count++] = (uint32_t)i;
             }
         }
-        ok = wf_each(problem->space, count, measure_row, &fill) && transpose(&fill, count);
+        size_t shares = fill.row_count > 0 ? wf_team_size(problem->space->team) : 0;
+        ok = wf_each(problem->space, fill.row_count, measure_row, &fill) &&
+             wf_each(problem->space, shares, transpose, &fill);
+        count_entries(table, fill.rows, ok ? fill.row_count : 0);
     }
     free_entries(fill.rows, BATCH);
     free_targets(&fill.sorted);
@@ -248,12 +264,9 @@ static bool fill_from_sites(wf_table *table) {
     size_t count = table->column_count - table->filled_count;
     bool ok = sort_targets(table, WF_AT_SITES, &fill.sorted) &&
               wf_each(problem->space, count, measure_column, &fill);
-    for (; ok && table->filled_count < table->column_count; table->filled_count++) {
-        const wf_column *column = &table->columns[table->filled_count];
-        table->entry_count += column->count;
-        for (size_t e = 0; table->whole_numbers && e < column->count; e++) {
-            table->whole_numbers = column->entries[e].loss == floor(column->entries[e].loss);
-        }
+    if (ok) {
+        count_entries(table, table->columns + table->filled_count, count);
+        table->filled_count += count;
     }
     free_targets(&fill.sorted);
     return ok;

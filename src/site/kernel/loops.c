@@ -85,8 +85,7 @@ static void choose_terms(double *restrict best, double *restrict which,
     }
 }
 
-static double apply_cut(double *restrict bounds, size_t first, size_t count, const wf_cut *cut,
-                        double cutoff, size_t *alive) {
+static void apply_cut(double *restrict bounds, size_t first, size_t count, const wf_cut *cut) {
     double values[WF_PATCH];
     for (size_t i = 0; i < count; i++) {
         values[i] = cut->constant;
@@ -98,23 +97,32 @@ static double apply_cut(double *restrict bounds, size_t first, size_t count, con
             values[i] += factor * column[i];
         }
     }
-    size_t below = 0;
     for (size_t i = 0; i < count; i++) {
-        values[i] = values[i] > bounds[first + i] ? values[i] : bounds[first + i];
-        bounds[first + i] = values[i];
-        below += values[i] < cutoff;
+        bounds[first + i] = wf_max(values[i], bounds[first + i]);
     }
-    *alive += below;
+}
+
+static wf_run survey_run(const double *bounds, size_t count, double cutoff) {
+    double values[WF_PATCH];
+    size_t alive = 0;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = bounds[i];
+        alive += bounds[i] < cutoff;
+    }
     for (size_t i = count; i < WF_PATCH; i++) {
         values[i] = INFINITY;
     }
     for (size_t half = WF_PATCH / 2; half > 0; half /= 2) {
         for (size_t i = 0; i < half; i++) {
-            values[i] = values[half + i] < values[i] ? values[half + i] : values[i];
+            values[i] = wf_min(values[half + i], values[i]);
         }
     }
-    return values[0];
+    uint32_t least = 0;
+    while (bounds[least] > values[0]) {
+        least++;
+    }
+    return (wf_run){least, (uint32_t)alive};
 }
 
-const wf_site_kernels WF_AT_LEVEL(wf_site_loops) = {add_gains,   lower_to_lengths, mark_within,
-                                                    span_blocks, choose_terms,     apply_cut};
+const wf_site_kernels WF_AT_LEVEL(wf_site_loops) = {
+    add_gains, lower_to_lengths, mark_within, span_blocks, choose_terms, apply_cut, survey_run};
