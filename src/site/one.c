@@ -1,4 +1,4 @@
-/* One barn, exactly, from a few dozen fields however many farms there are.
+/* One barn, exactly, from about a hundred fields however many farms there are.
  *
  * A field at any slot u, a landmark, gives the true loss there. By the triangle inequality it also
  * bounds each farm's cost to every other slot v:
@@ -224,6 +224,7 @@ static const double *choose_farms(hunt *state, size_t wanted) {
     return state->terms;
 }
 
+/* Lists each herd's farms, with the delays that bring them to the best slot together. */
 static void line_up(hunt *state, size_t count) {
     const wf_problem *problem = state->survivors.problem;
     size_t place = 0;
@@ -236,6 +237,8 @@ static void line_up(hunt *state, size_t count) {
                 arrival = wf_max(arrival, state->centre[i]);
             }
         }
+        /* No delay may be a sliver of a step, which a map with free steps would read as 0. */
+        arrival *= 2;
         for (size_t k = state->ends[herd]; k < place; k++) {
             state->delays[k] = arrival - state->delays[k];
         }
@@ -244,8 +247,7 @@ static void line_up(hunt *state, size_t count) {
     }
 }
 
-/* Makes a landmark of the field out of some slot, and sets the reach to take in most
- * survivors. */
+/* Makes a landmark of the field out of some slot, and sets the reach to most survivors. */
 static bool look_out(hunt *state, const wf_probe *probe) {
     wf_survivors *survivors = &state->survivors;
     wf_landmark *mark = wf_add_landmarks(survivors, 1, WF_AT_FARMS);

@@ -74,8 +74,8 @@ static bool begin(wf_problem *problem) {
 }
 
 static bool solve_one(wf_problem *problem) {
-    /* Landmarks take at least this many fields. */
-    const size_t few_farms = 16;
+    /* Landmarks take at least about this many fields. */
+    const size_t few_farms = 24;
     bool ok = true;
     if (problem->objective == WF_MAX) {
         ok = wf_site_center(problem);

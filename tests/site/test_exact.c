@@ -34,13 +34,28 @@ static void one_barn_is_exact_for_many_farms(void **state) {
     for (int round = 0; round < rounds(150); round++) {
         seed(round);
         random_followable_map(&map, 36);
-        study *given = map_study(&map, 17 + below(round % 4 ? 60 : 300));
+        study *given = map_study(&map, 25 + below(round % 4 ? 60 : 300));
         constrain(given, below(4) ? WF_SUM : WF_MAX, 1);
         wf_siting *siting = NULL;
         wf_status status = solve(given, &siting);
         check_siting(given, status, siting, best_total(given));
         assert_true(status == WF_INFEASIBLE || siting->optimal);
         wf_siting_free(siting);
+        free_study(given);
+    }
+}
+
+static void one_barn_is_exact_where_steps_are_free_or_nearly_equal(void **state) {
+    (void)state;
+    for (int round = 0; round < rounds(160); round++) {
+        seed(round);
+        random_plain_grid(&map, 40);
+        map.rules.allow_zero = true;
+        for (size_t cell = 0; cell < map.count; cell++) {
+            map.costs[cell] = below(4) ? 1 + 0.1 * unit() : 0;
+        }
+        study *given = map_study(&map, 100);
+        check_study(given);
         free_study(given);
     }
 }
@@ -89,6 +104,7 @@ int main(void) {
         cmocka_unit_test(few_farms_on_any_map_get_the_best_sites),
         cmocka_unit_test(many_farms_on_a_small_map_get_the_best_sites),
         cmocka_unit_test(one_barn_is_exact_for_many_farms),
+        cmocka_unit_test(one_barn_is_exact_where_steps_are_free_or_nearly_equal),
         cmocka_unit_test(matrices_with_no_pattern_get_the_best_sites),
         cmocka_unit_test(sites_too_many_for_a_table_are_priced),
         cmocka_unit_test(the_surface_holds_the_total_of_every_node),
