@@ -26,15 +26,15 @@ WF_API void wf_field_free(wf_field *field);
 WF_API wf_status wf_field_compute(wf_field *field, const wf_node *sources, size_t source_count,
                                   const wf_field_options *options, wf_error *error);
 
-/* Repairs the field after edits, in time proportional to the part that changes. Returns as
- * wf_field_compute does. */
+/* Repairs the field after edits, in time proportional to the part that changes and the number
+ * of sources. Returns as wf_field_compute does. */
 WF_API wf_status wf_field_update(wf_field *field, wf_error *error);
 
 /* A node's cost; infinity where unreached. Constant time. */
 WF_API double wf_field_distance(const wf_field *field, wf_node node);
 
 /* The neighbour that is one step nearer the source. A source gives itself. WF_NO_NODE where
- * unreached, or if the field is behind its map. */
+ * unreached, if the field is behind its map, or where wf_field_directions gives WF_TOO_LARGE. */
 WF_API wf_node wf_field_next(const wf_field *field, wf_node node);
 
 typedef struct wf_field_summary {
@@ -45,7 +45,8 @@ typedef struct wf_field_summary {
 WF_API wf_field_summary wf_field_summarize(const wf_field *field);
 
 /* Fill one entry for each node of the map: its wf_field_distance, its wf_field_next, or the index
- * of its nearest source (UINT32_MAX where unreached). */
+ * of its nearest source (UINT32_MAX where unreached). The last two give WF_TOO_LARGE if a grid's
+ * sums are so large that a step no longer changes them. */
 WF_API void wf_field_distances(const wf_field *field, double *distances);
 WF_API wf_status wf_field_directions(const wf_field *field, wf_node *next, wf_error *error);
 WF_API wf_status wf_field_nearest(const wf_field *field, uint32_t *nearest, wf_error *error);

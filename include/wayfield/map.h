@@ -135,7 +135,7 @@ WF_API const wf_position *wf_graph_positions(const wf_map *graph);
 WF_API wf_edge wf_graph_edge(const wf_map *graph, size_t index);
 
 /* The node nearest a position in a straight line, the first of equals; WF_NO_NODE without
- * positions. Takes logarithmic time on average for each of `count` positions, after one sort. */
+ * positions. After one sort, a position among the nodes takes logarithmic time on average. */
 WF_API wf_status wf_graph_nearest(const wf_map *graph, const wf_position *positions, size_t count,
                                   wf_node *nearest, wf_error *error);
 
@@ -183,8 +183,8 @@ WF_API wf_node wf_map_snap(const wf_map *map, wf_node node, double radius);
  *
  * `a` alone (with `b` WF_NO_NODE) is a cell or a node. `a` and `b` are opposite corners of a
  * rectangle on a grid; on a graph they are every edge that leads from a to b, a two-way edge in
- * both its directions. An edit takes time in proportion to its size, except that the first cost
- * of a new kind (weighted, then fractional) converts the grid once. */
+ * both its directions. An edit takes time in proportion to its size, except that a cost far outside
+ * the map's range, or with more decimals than any before, may convert the whole map. */
 
 /* Makes it impassable, and remembers its cost. */
 WF_API wf_status wf_map_block(wf_map *map, wf_node a, wf_node b, wf_error *error);

@@ -11,6 +11,11 @@
  * and needs no rounding instruction. */
 #define WF_ROUND(value) (((value) + 0x1p52) - 0x1p52)
 
+/* A caller's limit, eased so that three steps of 0.1 are within 0.3 whatever the doubles say. */
+static inline double wf_generous(double limit) {
+    return limit * (1 + 1e-9);
+}
+
 static inline double wf_min(double a, double b) {
     return a < b ? a : b;
 }

@@ -50,6 +50,11 @@ void *wf_allocate_zeroed(size_t count, size_t size) {
     return memory ? memset(memory, 0, count * size) : NULL;
 }
 
+void *wf_allocate_sparse(size_t count, size_t size) {
+    return count <= (size_t)2 * LARGE / size ? wf_allocate_zeroed(count, size)
+                                             : calloc(count, size);
+}
+
 bool wf_grow(void *array, size_t *capacity, size_t needed, size_t size) {
     size_t count = *capacity < 8 ? 16 : 2 * *capacity;
     count = count < needed ? needed : count;

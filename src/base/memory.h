@@ -11,8 +11,11 @@
  * runs out or the size overflows, never for a count of 0. */
 void *wf_allocate(size_t count, size_t size);
 
-/* The same, zeroed. Use plain calloc for a table of which only a part may be touched. */
+/* The same, zeroed. */
 void *wf_allocate_zeroed(size_t count, size_t size);
+
+/* A zeroed table of which only a part may be touched, and which then takes little memory. */
+void *wf_allocate_sparse(size_t count, size_t size);
 
 /* Grows the array that `array` points to. On failure it stays as it was. */
 bool wf_grow(void *array, size_t *capacity, size_t needed, size_t size);

@@ -28,7 +28,6 @@ enum { WF_F64_LANES = WF_VECTOR_BYTES / 8, WF_U32_LANES = WF_VECTOR_BYTES / 4 };
 
 typedef double wf_f64s __attribute__((vector_size(WF_VECTOR_BYTES), may_alias));
 typedef uint32_t wf_u32s __attribute__((vector_size(WF_VECTOR_BYTES), may_alias));
-typedef int32_t wf_i32s __attribute__((vector_size(WF_VECTOR_BYTES), may_alias));
 typedef long long wf_i64s __attribute__((vector_size(WF_VECTOR_BYTES), may_alias));
 
 /* The list f(0, a), f(1, a), ... with an entry for each lane. */

@@ -13,36 +13,59 @@ static double arc_cost(const wf_graph *graph, size_t edge, wf_node from, wf_node
     return with_toll(graph, wf_price_now(wf_edge_price(graph, edge)), from, to);
 }
 
-/* Weighs the arcs at a node that lead to `head`, or all of them for WF_NO_NODE. */
-static void weigh_arcs(wf_map *map, wf_node node, wf_node head) {
-    wf_graph *graph = &map->graph;
-    for (int reverse = 0; reverse <= !graph->symmetric; reverse++) {
-        const wf_adjacency *side = &graph->sides[reverse];
-        for (uint32_t i = side->first[node]; i < side->first[node + 1]; i++) {
-            wf_arc *arc = &side->arcs[i];
-            if (head == WF_NO_NODE || arc->head == head) {
-                double cost = reverse ? arc_cost(graph, arc->edge, arc->head, node)
-                                      : arc_cost(graph, arc->edge, node, arc->head);
-                arc->weight = arc->head == node ? INFINITY : wf_weigh(cost * map->scale.per_cost);
+static void weigh_arc(const wf_map *map, wf_node node, bool reverse, wf_arc *arc) {
+    double cost = reverse ? arc_cost(&map->graph, arc->edge, arc->head, node)
+                          : arc_cost(&map->graph, arc->edge, node, arc->head);
+    arc->weight = arc->head == node ? INFINITY : wf_weigh(cost * map->scale.per_cost);
+}
+
+static void weigh_all_arcs(wf_map *map) {
+    for (int reverse = 0; reverse <= !map->graph.symmetric; reverse++) {
+        const wf_adjacency *side = &map->graph.sides[reverse];
+        for (wf_node node = 0; node < map->node_count; node++) {
+            for (uint32_t i = side->first[node]; i < side->first[node + 1]; i++) {
+                weigh_arc(map, node, reverse, &side->arcs[i]);
             }
         }
     }
 }
 
-static void rescale(wf_map *map) {
+static int by_edge(const void *edge, const void *arc) {
+    uint32_t wanted = *(const uint32_t *)edge;
+    uint32_t found = ((const wf_arc *)arc)->edge;
+    return (wanted > found) - (wanted < found);
+}
+
+static void weigh_edge(wf_map *map, uint32_t edge) {
+    const wf_graph *graph = &map->graph;
+    for (int reverse = 0; reverse <= !graph->symmetric; reverse++) {
+        const wf_adjacency *side = &graph->sides[reverse];
+        for (int end = 0; end < 2; end++) {
+            wf_node node = end ? graph->edges[edge].to : graph->edges[edge].from;
+            wf_arc *arc = bsearch(&edge, side->arcs + side->first[node],
+                                  side->first[node + 1] - side->first[node], sizeof *arc, by_edge);
+            if (arc) {
+                weigh_arc(map, node, reverse, arc);
+            }
+        }
+    }
+}
+
+void wf_graph_rescale(wf_map *map) {
     wf_graph *graph = &map->graph;
     wf_scale *scale = &map->scale;
-    if (wf_scale_fit(scale, graph->range, 8 * sqrt((double)map->node_count))) {
+    if (wf_scale_fit(scale, graph->range, 8 * sqrt((double)map->node_count),
+                     (double)map->node_count)) {
         scale->epoch++;
-        for (wf_node node = 0; map->kind == WF_GRAPH && node < map->node_count; node++) {
-            weigh_arcs(map, node, WF_NO_NODE);
+        if (map->kind == WF_GRAPH) {
+            weigh_all_arcs(map);
         }
     }
     if (map->kind == WF_POINTS) {
         scale->zero_below = wf_max(scale->zero_below, 3); /* two points in one place */
     }
     bool has_least =
-        map->kind == WF_GRAPH && !graph->range.has_zero && graph->range.cheapest < INFINITY;
+        map->kind == WF_GRAPH && graph->range.zeros == 0 && graph->range.cheapest < INFINITY;
     scale->least_weight = has_least ? wf_weigh(graph->range.cheapest * scale->per_cost) : 1;
     /* The margin covers the rounding of weights, so that the heuristic stays consistent. */
     double rate = graph->cost_per_length < INFINITY ? graph->cost_per_length : 0;
@@ -89,9 +112,9 @@ void wf_graph_seal(wf_map *map) {
         for (wf_node node = 0; node < map->node_count; node++) {
             extent = wf_max(extent, wf_graph_length(graph, 0, node));
         }
-        graph->range = (wf_cost_range){extent * 0x1p-23, extent, false};
+        graph->range = (wf_cost_range){extent * 0x1p-23, extent, 0};
     }
-    rescale(map);
+    wf_graph_rescale(map);
 }
 
 bool wf_graph_admit(wf_map *map, double cost, bool toll) {
@@ -107,7 +130,7 @@ bool wf_graph_admit(wf_map *map, double cost, bool toll) {
     }
     graph->symmetric &= !is_toll;
     if ((is_toll || !toll) && wf_range_include(&graph->range, cost)) {
-        rescale(map);
+        wf_graph_rescale(map);
     }
     return true;
 }
@@ -118,11 +141,10 @@ void wf_graph_put_node(wf_map *map, wf_node node, wf_price price) {
     if (map->kind == WF_POINTS) {
         return;
     }
-    weigh_arcs(map, node, WF_NO_NODE);
     for (int reverse = 0; reverse <= !graph->symmetric; reverse++) {
         const wf_adjacency *side = &graph->sides[reverse];
         for (uint32_t i = side->first[node]; i < side->first[node + 1]; i++) {
-            weigh_arcs(map, side->arcs[i].head, node);
+            weigh_edge(map, side->arcs[i].edge);
         }
     }
 }
@@ -133,11 +155,10 @@ void wf_graph_put_edge(wf_map *map, size_t edge, wf_price price) {
     ends->cost = price.cost;
     graph->edge_blocked[edge] = price.blocked;
     if (map->kind == WF_GRAPH) {
-        weigh_arcs(map, ends->from, ends->to);
-        weigh_arcs(map, ends->to, ends->from);
+        weigh_edge(map, (uint32_t)edge);
     }
     if (note_rate(graph, ends)) {
-        rescale(map);
+        wf_graph_rescale(map);
     }
 }
 

@@ -55,13 +55,6 @@ WF_INLINE uint64_t wf_bits_from(const wf_bits *bits, int x, int y) {
     return word >> (x & 7);
 }
 
-/* The bits of x, x - 1, ... from the highest down. */
-WF_INLINE uint64_t wf_bits_until(const wf_bits *bits, int x, int y) {
-    uint64_t word = 0;
-    memcpy(&word, (const char *)wf_bits_row(bits, y) + (x >> 3) - 7, sizeof word);
-    return word << (7 - (x & 7));
-}
-
 /* Whether the bits from `first` to `last` of a row are all set. */
 WF_INLINE bool wf_bits_all(const wf_bits *bits, int first, int last, int y) {
     for (; last - first >= WF_BITS_READ; first += WF_BITS_READ) {

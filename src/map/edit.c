@@ -23,6 +23,10 @@ static wf_status begin_edit(wf_map *map, wf_error *error) {
     if (map->source) {
         return wf_fail(error, WF_INVALID, "an inflated grid is edited through its source");
     }
+    wf_history_begin(&map->history,
+                     map->kind == WF_GRID
+                         ? (wf_cost_bounds){map->grid.range, 0}
+                         : (wf_cost_bounds){map->graph.range, map->graph.cost_per_length});
     return wf_journal_begin(&map->journal) ? WF_OK : wf_no_memory(error);
 }
 
@@ -306,6 +310,15 @@ wf_status wf_map_undo(wf_map *map, wf_error *error) {
         } else {
             put_item(map, record.item, record.is_edge, price);
         }
+    }
+    wf_cost_bounds bounds = map->history.bounds[map->history.batches];
+    if (map->kind == WF_GRID) {
+        map->grid.range = bounds.range;
+        wf_grid_rescale(map, false);
+    } else {
+        map->graph.range = bounds.range;
+        map->graph.cost_per_length = bounds.cost_per_length;
+        wf_graph_rescale(map);
     }
     return WF_OK;
 }

@@ -18,7 +18,8 @@ typedef struct wf_arc {
 /* This many arcs can be read past the last. */
 enum { WF_ARC_CHUNK = 4 };
 
-/* Arcs in the order of the node that they leave: those of node v start at first[v]. */
+/* Arcs in the order of the node that they leave, and then of their edge: those of node v start
+ * at first[v]. */
 typedef struct wf_adjacency {
     uint32_t *first;
     wf_arc *arcs;
@@ -54,6 +55,9 @@ void wf_graph_release(wf_graph *graph);
 
 /* Works out the weights and the heuristic of a new graph. */
 void wf_graph_seal(wf_map *map);
+
+/* Sets them again from the range of costs and the least cost per length. */
+void wf_graph_rescale(wf_map *map);
 
 wf_point wf_graph_point(const wf_graph *graph, wf_position position);
 

@@ -16,7 +16,7 @@ wf_status wf_check_array(const wf_array *array, wf_error *error) {
 wf_status wf_check_row(const double *costs, int x, int y, wf_cost_range range, bool allow_zero,
                        wf_error *error) {
     if (wf_cost_is_valid(range.cheapest) && wf_cost_is_valid(range.dearest) &&
-        (allow_zero || !range.has_zero)) {
+        (allow_zero || range.zeros == 0)) {
         return WF_OK;
     }
     int bad = 0;
@@ -81,7 +81,7 @@ static bool store_row(wf_grid *grid, int y, const double *costs, wf_cost_range r
         memcpy((double *)grid->values + at, costs, (size_t)grid->width * sizeof *costs);
         return true;
     }
-    double least = range.has_zero ? 0 : range.cheapest;
+    double least = range.zeros > 0 ? 0 : range.cheapest;
     return least == INFINITY || (least == grid->usual_cost && range.dearest == least);
 }
 
@@ -105,7 +105,7 @@ wf_status wf_grid_load_row(wf_map *map, int y, const double *costs, wf_error *er
         store_row(grid, y, costs, range);
     }
     wf_range_include(&grid->range, range.cheapest);
-    wf_range_include(&grid->range, range.has_zero ? 0 : INFINITY);
+    grid->range.zeros += range.zeros;
     grid->range.dearest = wf_max(grid->range.dearest, range.dearest);
     return WF_OK;
 }

@@ -9,6 +9,12 @@ static size_t last_end(const wf_history *history) {
     return history->batches ? history->ends[history->batches - 1] : history->forgotten;
 }
 
+void wf_history_begin(wf_history *history, wf_cost_bounds bounds) {
+    if (history->count == last_end(history)) {
+        history->bounds[history->batches] = bounds;
+    }
+}
+
 bool wf_history_add(wf_history *history, wf_record record) {
     if (!history->on) {
         return true;
@@ -22,6 +28,7 @@ bool wf_history_add(wf_history *history, wf_record record) {
 
 static void forget_oldest(wf_history *history) {
     history->forgotten = history->ends[0];
+    memmove(history->bounds, history->bounds + 1, history->batches * sizeof *history->bounds);
     history->batches--;
     memmove(history->ends, history->ends + 1, history->batches * sizeof *history->ends);
     /* Moving the rest down only when half is forgotten keeps the cost constant for each record. */

@@ -2,7 +2,7 @@
 #ifndef WF_MAP_HISTORY_H
 #define WF_MAP_HISTORY_H
 
-#include <wayfield/map.h>
+#include "map/scale.h"
 
 typedef struct wf_record {
     double cost;
@@ -10,6 +10,12 @@ typedef struct wf_record {
     bool is_edge;
     bool blocked;
 } wf_record;
+
+/* What a map's heuristic rests on. Edits only ever weaken it, so undo has to bring it back. */
+typedef struct wf_cost_bounds {
+    wf_cost_range range;
+    double cost_per_length;
+} wf_cost_bounds;
 
 typedef struct wf_history {
     bool on;
@@ -19,7 +25,11 @@ typedef struct wf_history {
     size_t forgotten;           /* the records before this belong to batches past the depth */
     size_t ends[WF_UNDO_DEPTH]; /* where each ended batch stops, oldest first */
     size_t batches;
+    wf_cost_bounds bounds[WF_UNDO_DEPTH + 1]; /* before each batch, the present one too */
 } wf_history;
+
+/* Call before each edit. */
+void wf_history_begin(wf_history *history, wf_cost_bounds bounds);
 
 /* False when memory runs out. Does nothing while the history is off. */
 bool wf_history_add(wf_history *history, wf_record record);
@@ -28,7 +38,7 @@ bool wf_history_add(wf_history *history, wf_record record);
 void wf_history_end_batch(wf_history *history);
 
 /* Removes the latest batch. Its records stay in place, from `count` on, until the next is added.
- * Gives their number. */
+ * Gives their number; the bounds from before it are at index `batches`. */
 size_t wf_history_pop(wf_history *history);
 
 #endif

@@ -78,9 +78,8 @@ static void inflate_row(window *w, int y) {
     const uint16_t *rows = w->rows + (ptrdiff_t)(y - w->walls.y0) * w->width;
     double cell_width = w->source->lengths[WF_ACROSS][y];
     double aspect = w->source->lengths[WF_DOWN][y] / cell_width;
-    /* Three cells of 0.1 are within 0.3, whatever the doubles say. */
-    double radius = inflation->radius / cell_width * (1 + 1e-9);
-    double reach = wf_max(radius, inflation->reach / cell_width * (1 + 1e-9));
+    double radius = wf_generous(inflation->radius / cell_width);
+    double reach = wf_max(radius, wf_generous(inflation->reach / cell_width));
     int count = find_envelope(w, rows, aspect, reach);
     int cells = w->cells.x1 - w->cells.x0 + 1;
     wf_store_read(w->source, w->cells.x0, y, cells, w->costs);

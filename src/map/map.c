@@ -103,3 +103,13 @@ wf_status wf_check_window(const wf_map *map, int x, int y, int width, int height
     }
     return WF_OK;
 }
+
+bool wf_was_storm(const wf_map *map, uint64_t version) {
+    double room =
+        wf_journal_covers(&map->journal, version) ? wf_max((double)map->node_count / 64, 1024) : -1;
+    for (; room >= 0 && version < map->journal.version; version++) {
+        room -=
+            map->kind == WF_GRID ? 16 + wf_box_area(wf_journal_at(&map->journal, version)->box) : 4;
+    }
+    return room < 0;
+}

@@ -34,6 +34,9 @@ wf_status wf_check_window(const wf_map *map, int x, int y, int width, int height
 /* The straight line between two nodes that have positions, in the map's unit. */
 double wf_map_length(const wf_map *map, wf_node a, wf_node b);
 
+/* Whether so much has changed since a version that no search from then is worth repairing. */
+bool wf_was_storm(const wf_map *map, uint64_t version);
+
 /* Overwrites `count` cells of a row with valid costs, as part of an edit that has begun. */
 wf_status wf_edit_row(wf_map *map, int x, int y, int count, const double *costs, wf_error *error);
 

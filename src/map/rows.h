@@ -8,7 +8,7 @@
 #include <wayfield/map.h>
 
 typedef struct wf_row_kernel {
-    /* Row y as doubles: the array's own memory, or `scratch`. */
+    /* Copies row y into `scratch` as doubles, and gives that. */
     const double *(*doubles)(const wf_array *array, int y, double *scratch);
 
     /* Sets a bit for each entry of row y that is 0. */

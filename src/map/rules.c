@@ -136,10 +136,10 @@ static double factor_of(const wf_map *map, int kind, double length) {
 static void set_heuristic(wf_map *map) {
     wf_grid *grid = &map->grid;
     double cheapest = grid->range.cheapest;
-    double value = grid->range.has_zero || cheapest == INFINITY ? 0
-                   : grid->store == WF_STORE_NONE               ? 1
-                   : grid->store == WF_STORE_LEVELS             ? WF_ROUND(cheapest * grid->divisor)
-                                                                : cheapest;
+    double value = grid->range.zeros > 0 || cheapest == INFINITY ? 0
+                   : grid->store == WF_STORE_NONE                ? 1
+                   : grid->store == WF_STORE_LEVELS ? WF_ROUND(cheapest * grid->divisor)
+                                                    : cheapest;
     double least[WF_STEP_KINDS];
     for (int kind = 0; kind < WF_STEP_KINDS; kind++) {
         least[kind] = wf_weigh(2 * value * factor_of(map, kind, grid->shortest[kind]));
@@ -158,18 +158,20 @@ static void set_heuristic(wf_map *map) {
 void wf_grid_rescale(wf_map *map, bool store_changed) {
     wf_grid *grid = &map->grid;
     wf_scale *scale = &map->scale;
-    bool whole = grid->straight && grid->store != WF_STORE_REALS && !grid->range.has_zero;
+    bool whole = grid->straight && grid->store != WF_STORE_REALS && grid->range.zeros == 0;
     bool reweigh = store_changed || whole != grid->whole;
     grid->whole = whole;
     if (whole) {
         double unit = grid->options.cell_width * wf_grid_cost_of_value(grid, 1);
         scale->per_cost = 2.0 * grid->straight / unit;
+        scale->zero_below = 0;
     } else {
         wf_cost_range steps = grid->range;
         steps.cheapest *= wf_min(grid->shortest[WF_ACROSS], grid->shortest[WF_DOWN]);
         steps.dearest *= grid->shortest[WF_SLANT];
         scale->per_cost = reweigh ? 0 : scale->per_cost;
-        reweigh = wf_scale_fit(scale, steps, 4.0 * (grid->width + grid->height));
+        double crossing = grid->width + grid->height;
+        reweigh = wf_scale_fit(scale, steps, 4 * crossing, 2 * crossing);
     }
     if (reweigh) {
         for (int kind = 0; kind < WF_STEP_KINDS; kind++) {

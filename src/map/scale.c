@@ -19,24 +19,31 @@ wf_status wf_refuse_cost(double cost, const char *place, wf_error *error) {
     return wf_fail(error, WF_TOO_LARGE, "%s has a cost outside the limits of 1e-60 to 1e60", place);
 }
 
+static bool doubles(double before, double after) {
+    return after > before && (before == 0 || ilogb(after) > ilogb(before));
+}
+
 bool wf_range_include(wf_cost_range *range, double cost) {
     if (cost == INFINITY) {
         return false;
     }
-    bool moved = cost == 0 ? !range->has_zero
-                           : cost < range->cheapest ||
-                                 (cost > range->dearest && ilogb(cost) > ilogb(range->dearest));
-    range->has_zero |= cost == 0;
+    wf_cost_range before = *range;
+    range->zeros += cost == 0;
     range->cheapest = cost == 0 ? range->cheapest : wf_min(range->cheapest, cost);
     range->dearest = wf_max(range->dearest, cost);
-    return moved;
+    return range->cheapest < before.cheapest || doubles(before.dearest, range->dearest) ||
+           doubles(before.zeros, range->zeros);
 }
 
-bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length) {
-    /* With 2^22 quanta in the cheapest step, rounding misjudges no route by more than 3e-7. Steps
-     * of cost 0 weigh a whole quantum each, so they need finer ones. */
-    const int fewest_bits = steps.has_zero ? 28 : 22;
-    const int most_bits = 40;
+/* Enough bits in the cheapest step that rounding misjudges no route by more than 5e-7, when the
+ * route also has this many steps of cost 0, which weigh a whole quantum each. */
+static int bits_needed(double free_steps) {
+    return free_steps > 0 ? 23 + ilogb(free_steps) : 22;
+}
+
+bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length, double free_length) {
+    const int fewest_bits = bits_needed(wf_min(steps.zeros, free_length));
+    const int most_bits = wf_max_int(bits_needed(steps.zeros) + 1, 30);
     double cheapest = steps.cheapest < INFINITY ? steps.cheapest : 1;
     int spare_bits = 50 - ilogb(wf_max(steps.dearest / cheapest, 1) * length);
     int bits = wf_min_int(wf_max_int(spare_bits, fewest_bits + 1), most_bits);
@@ -45,6 +52,6 @@ bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length) {
     if (choose) {
         scale->per_cost = ldexp(1, bits - ilogb(cheapest));
     }
-    scale->zero_below = steps.has_zero ? cheapest * scale->per_cost / 4 : 0;
+    scale->zero_below = steps.zeros > 0 ? cheapest * scale->per_cost / 4 : 0;
     return choose;
 }

@@ -21,7 +21,7 @@ static inline double wf_price_now(wf_price price) {
 typedef struct wf_cost_range {
     double cheapest; /* above 0; infinity while there is none */
     double dearest;
-    bool has_zero;
+    double zeros; /* no more costs than this are 0 */
 } wf_cost_range;
 
 typedef struct wf_scale {
@@ -43,8 +43,9 @@ wf_status wf_refuse_cost(double cost, const char *place, wf_error *error);
 bool wf_range_include(wf_cost_range *range, double cost);
 
 /* Keeps the quantum while it is fine enough for steps in the range `steps` and leaves room for
- * routes of `length` of them, else chooses another. True if it chose. */
-bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length);
+ * routes of `length` of them, else chooses another. Where it cannot be both, it is fine enough for
+ * routes with `free_length` steps of cost 0. True if it chose. */
+bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length, double free_length);
 
 static inline double wf_weigh(double quanta) {
     return wf_max(WF_ROUND(quanta), 1);

@@ -24,7 +24,8 @@ static void search_rings(snap *search) {
     int last_ring = wf_max_int(grid->width, grid->height);
     for (int ring = 1; ring < last_ring && ring * step <= search->length; ring++) {
         wf_box box = wf_grid_around(grid, wf_box_of(centre.x, centre.y), ring, ring);
-        for (int y = box.y0; y <= box.y1; y++) {
+        bool has_sides = centre.x - ring >= 0 || centre.x + ring < grid->width;
+        for (int y = box.y0; y <= box.y1; y += has_sides ? 1 : wf_max_int(box.y1 - y, 1)) {
             bool whole_row = y == centre.y - ring || y == centre.y + ring;
             int stride = whole_row ? 1 : 2 * ring;
             for (int x = whole_row ? box.x0 : centre.x - ring; x <= box.x1; x += stride) {
@@ -43,8 +44,7 @@ wf_node wf_map_snap(const wf_map *map, wf_node node, double radius) {
     if (wf_map_is_open(map, node)) {
         return node;
     }
-    /* Three cells of 0.1 are within 0.3, whatever the doubles say. */
-    snap search = {map, node, WF_NO_NODE, radius * (1 + 1e-9)};
+    snap search = {map, node, WF_NO_NODE, wf_generous(radius)};
     if (map->kind == WF_GRID) {
         search_rings(&search);
     } else if (map->graph.points && radius > 0) {

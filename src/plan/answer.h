@@ -28,7 +28,7 @@ wf_status wf_answer_with(wf_answer *answer, const wf_map *map, const wf_trail *t
 
 /* Whether a trail is within a cost limit, by the map's own numbers. */
 static inline bool wf_trail_is_within(const wf_map *map, const wf_trail *trail, double max_cost) {
-    return max_cost == INFINITY || wf_trail_cost(map, trail) <= max_cost * (1 + 1e-9);
+    return max_cost == INFINITY || wf_trail_cost(map, trail) <= wf_generous(max_cost);
 }
 
 /* How far rounding to weights can move a cost, as a fraction, with room to spare. A search for a

@@ -184,8 +184,9 @@ static wf_status drop_unsupported(wf_field *field, size_t most) {
 static wf_status repair(wf_field *field) {
     const wf_map *map = field->map;
     wf_flood *flood = &field->flood;
-    if (!flood->ready || field->scale.epoch != map->scale.epoch || map->kind == WF_POINTS ||
-        !wf_journal_covers(&map->journal, field->version)) {
+    if (!flood->ready || field->scale.epoch != map->scale.epoch ||
+        !wf_journal_covers(&map->journal, field->version) ||
+        (map->kind == WF_POINTS && field->version != map->journal.version)) {
         return WF_OUT_OF_BUDGET;
     }
     /* A suspect costs about as much as 32 cells of a tile, or as two nodes of a graph. */

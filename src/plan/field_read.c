@@ -26,9 +26,8 @@ static bool reaches(const wf_field *field, wf_node node) {
 /* ---- Patches ---- */
 
 size_t wf_patch_count(const wf_map *map) {
-    return map->kind == WF_GRID
-               ? (size_t)wf_tiles_in(map->grid.width) * (size_t)wf_tiles_in(map->grid.height)
-               : (map->node_count + WF_PATCH - 1) / WF_PATCH;
+    return map->kind == WF_GRID ? wf_tile_count(&map->grid)
+                                : (map->node_count + WF_PATCH - 1) / WF_PATCH;
 }
 
 size_t wf_slot_of(const wf_map *map, wf_node node) {

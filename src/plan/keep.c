@@ -69,3 +69,22 @@ double wf_least_rival(const wf_map *map, const wf_trail *trail, uint64_t version
     }
     return rival;
 }
+
+bool wf_segments_go_on(const wf_grid *grid, const wf_route *earlier, const wf_route *route) {
+    if (route->count > earlier->count) {
+        return false;
+    }
+    const wf_node *rest = earlier->nodes + (earlier->count - route->count);
+    if (route->count == 1 ||
+        memcmp(rest + 1, route->nodes + 1, (route->count - 1) * sizeof *rest) != 0) {
+        return route->count == 1 && rest[0] == route->nodes[0];
+    }
+    wf_cell from = wf_cell_of(grid, rest[0]);
+    wf_cell to = wf_cell_of(grid, rest[1]);
+    wf_cell at = wf_cell_of(grid, route->nodes[0]);
+    double dx = to.x - from.x;
+    double dy = to.y - from.y;
+    return boxes_meet(wf_box_union(wf_box_of(from.x, from.y), wf_box_of(to.x, to.y)),
+                      wf_box_of(at.x, at.y)) &&
+           2 * fabs(dx * (at.y - from.y) - dy * (at.x - from.x)) <= fabs(dx) + fabs(dy);
+}

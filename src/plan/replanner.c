@@ -7,6 +7,11 @@
 
 #include <wayfield/replan.h>
 
+enum {
+    MOST_SETBACKS = 2,
+    LARGEST_REPAIRED_HUB = 1024, /* LPA* looks at all of a node's arcs for each one that rises */
+};
+
 typedef enum method { NO_SEARCH, FRESH, GUIDED, LPA } method;
 
 struct wf_replanner {
@@ -25,9 +30,15 @@ struct wf_replanner {
     /* The plan under way, or else the last. */
     method method;
     bool paused;
+    uint64_t paused_version;
+    unsigned setbacks; /* times that an edit or a move has overtaken it */
     wf_work work;
     wf_trail found;
-    wf_answer answer;
+
+    /* The last answer that the caller saw, whose nodes are in one of the two. */
+    wf_route shown;
+    wf_answer answers[2];
+    bool is_news; /* the plan has changed since */
 
     wf_searcher *searcher;
     wf_guided guided;
@@ -78,9 +89,15 @@ void wf_replanner_free(wf_replanner *replanner) {
         wf_lpa_release(&replanner->lpa);
         free(replanner->kept.points);
         free(replanner->found.points);
-        free(replanner->answer.nodes);
+        free(replanner->answers[0].nodes);
+        free(replanner->answers[1].nodes);
         free(replanner);
     }
+}
+
+static void set_back(wf_replanner *replanner) {
+    replanner->setbacks += replanner->paused;
+    replanner->paused = false;
 }
 
 static wf_status set_end(wf_replanner *replanner, wf_node *end, wf_node node, const char *role,
@@ -88,7 +105,7 @@ static wf_status set_end(wf_replanner *replanner, wf_node *end, wf_node node, co
     wf_status status = wf_check_node(replanner->map, node, role, error);
     if (status == WF_OK && *end != node) {
         *end = node;
-        replanner->paused = false;
+        set_back(replanner);
     }
     return status;
 }
@@ -112,31 +129,25 @@ static uint64_t usual_guided_effort(void) {
     return wf_tile_effort((uint64_t)16 * WF_TILE_CELLS);
 }
 
-/* Whether so much has changed that nothing from the last plan is worth repairing. */
-static bool is_storm(const wf_replanner *replanner) {
-    const wf_map *map = replanner->map;
-    if (!wf_journal_covers(&map->journal, replanner->version)) {
-        return true;
-    }
-    double changed = 0;
-    for (uint64_t version = replanner->version; version < map->journal.version; version++) {
-        const wf_change *change = wf_journal_at(&map->journal, version);
-        changed += map->kind == WF_GRID ? 16 + wf_box_area(change->box) : 4;
-    }
-    return changed > wf_max((double)map->node_count / 64, 1024);
-}
-
 static method choose_method(wf_replanner *replanner, wf_node goal) {
     const wf_map *map = replanner->map;
     if (replanner->options.algorithm != WF_REPLAN_AUTO) {
         return replanner->options.algorithm == WF_REPLAN_LPA ? LPA : FRESH;
     }
-    if (replanner->planned && (replanner->last.goal != goal || is_storm(replanner))) {
+    /* Only LPA* loses none of its work to an edit. */
+    if (replanner->setbacks >= MOST_SETBACKS) {
+        return LPA;
+    }
+    if (replanner->planned &&
+        (replanner->last.goal != goal || wf_was_storm(map, replanner->version))) {
         replanner->regret = 0;
         return FRESH;
     }
     if (map->kind != WF_GRID) {
-        return map->kind == WF_GRAPH && replanner->planned ? LPA : FRESH;
+        return map->kind == WF_GRAPH && replanner->planned &&
+                       wf_most_arcs(map) <= LARGEST_REPAIRED_HUB
+                   ? LPA
+                   : FRESH;
     }
     if (!wf_jump_suits(map)) {
         return GUIDED;
@@ -180,9 +191,7 @@ static wf_status search_afresh(wf_replanner *replanner, wf_route *route) {
                                                     &options, route);
     work->expanded += searcher->work.expanded - before;
     replanner->method = FRESH;
-    wf_trail unused = replanner->found;
-    replanner->found = searcher->trail;
-    searcher->trail = unused;
+    wf_trail_swap(&replanner->found, &searcher->trail);
     return status;
 }
 
@@ -196,7 +205,9 @@ static wf_status repair(wf_replanner *replanner, const wf_route *ends) {
         status =
             wf_lpa_plan(&replanner->lpa, map, ends->start, ends->goal, bound, &replanner->work);
         status = status == WF_OK ? wf_lpa_trace(&replanner->lpa, bound, found) : status;
-        wf_trail_straighten(map, found, status == WF_OK ? SIZE_MAX : 0);
+        if (status == WF_OK) {
+            wf_trail_straighten(map, found, SIZE_MAX);
+        }
     } else {
         const wf_trail none = {0};
         bool reusable = replanner->last.status == WF_OK && replanner->last.goal == ends->goal;
@@ -215,7 +226,10 @@ static wf_status search(wf_replanner *replanner, wf_route *route) {
     }
     replanner->paused = false;
     replanner->method = choose_method(replanner, route->goal);
-    wf_status status = replanner->method == FRESH ? WF_TOO_LARGE : repair(replanner, route);
+    if (replanner->method == FRESH) {
+        return search_afresh(replanner, route);
+    }
+    wf_status status = repair(replanner, route);
     if (status == WF_TOO_LARGE || (status == WF_NO_PATH && replanner->options.route.partial)) {
         return search_afresh(replanner, route);
     }
@@ -224,26 +238,18 @@ static wf_status search(wf_replanner *replanner, wf_route *route) {
 
 /* ---- Planning ---- */
 
+static bool same_end(const wf_trail *a, const wf_trail *b) {
+    return wf_same_cell(a->points[a->count - 1], b->points[b->count - 1]);
+}
+
 static bool same_trail(const wf_trail *a, const wf_trail *b) {
     return a->count == b->count && memcmp(a->points, b->points, a->count * sizeof *a->points) == 0;
 }
 
-/* Whether the last answer is proved to stand without a search. If it is a route, gives its cost. */
-static bool answer_stands(const wf_replanner *replanner, bool on_route, wf_route *route) {
+/* Whether what is left of a route that no edit has touched is still the best. If so, gives its
+ * cost. */
+static bool rest_stands(const wf_replanner *replanner, wf_route *route) {
     const wf_map *map = replanner->map;
-    const wf_route *last = &replanner->last;
-    if (replanner->options.algorithm != WF_REPLAN_AUTO || replanner->paused ||
-        !replanner->planned || last->goal != route->goal) {
-        return false;
-    }
-    if (last->status == WF_NO_PATH) {
-        return last->start == route->start &&
-               !wf_journal_may_open(&map->journal, replanner->version);
-    }
-    if (!on_route || last->status != WF_OK ||
-        wf_edits_touch(map, &replanner->kept, replanner->version)) {
-        return false;
-    }
     /* A route is the best to within a fraction of its whole cost, which says nothing of a last part
      * that is far cheaper, as after a barrier. */
     double cost = wf_trail_cost(map, &replanner->kept);
@@ -254,6 +260,49 @@ static bool answer_stands(const wf_replanner *replanner, bool on_route, wf_route
     return stands;
 }
 
+/* Nothing nearer the goal can have come within reach, unless a way has opened or a cost limit now
+ * counts from further on. */
+static bool partial_stands(const wf_replanner *replanner, wf_route *route) {
+    const wf_map *map = replanner->map;
+    const wf_route *last = &replanner->last;
+    const wf_route_options *options = &replanner->options.route;
+    bool edited = replanner->version != map->journal.version;
+    if (last->goal != replanner->goal ||
+        (options->max_cost < INFINITY && last->start != route->start) ||
+        (edited && options->snap > 0) || wf_journal_may_open(&map->journal, replanner->version) ||
+        wf_edits_touch(map, &replanner->kept, replanner->version) ||
+        !rest_stands(replanner, route)) {
+        return false;
+    }
+    route->goal = last->goal;
+    return true;
+}
+
+/* Whether the last answer is proved to stand without a search. If it is a route, gives its cost. */
+static bool answer_stands(const wf_replanner *replanner, bool on_route, wf_route *route) {
+    const wf_map *map = replanner->map;
+    const wf_route *last = &replanner->last;
+    if (replanner->options.algorithm != WF_REPLAN_AUTO || replanner->paused ||
+        !replanner->planned) {
+        return false;
+    }
+    if (last->status == WF_PARTIAL) {
+        return on_route && partial_stands(replanner, route);
+    }
+    if (last->goal != route->goal) {
+        return false;
+    }
+    if (last->status == WF_NO_PATH) {
+        return last->start == route->start &&
+               !wf_journal_may_open(&map->journal, replanner->version);
+    }
+    if (!on_route || last->status != WF_OK ||
+        wf_edits_touch(map, &replanner->kept, replanner->version)) {
+        return false;
+    }
+    return rest_stands(replanner, route);
+}
+
 /* Whether the present route is as good as the one just found, or within the margin of it. If so,
  * its cost replaces that one's. */
 static bool prefer_kept(const wf_replanner *replanner, double *cost) {
@@ -262,7 +311,7 @@ static bool prefer_kept(const wf_replanner *replanner, double *cost) {
         return false;
     }
     double kept = wf_trail_cost_now(replanner->map, &replanner->kept);
-    bool prefer = kept < INFINITY && kept <= options->route.max_cost * (1 + 1e-9) &&
+    bool prefer = kept < INFINITY && kept <= wf_generous(options->route.max_cost) &&
                   kept <= *cost * (1 + 1e-12) + options->margin;
     *cost = prefer ? kept : *cost;
     return prefer;
@@ -289,16 +338,27 @@ static bool plan(wf_replanner *replanner, wf_route *route) {
         return !replanner->planned || route->status != last->status;
     }
     route->cost = replanner->searched_cost = wf_trail_cost(map, &replanner->found);
-    bool may_keep = route->status == WF_OK && route->goal == last->goal;
     if (on_route && route->status == last->status &&
         (same_trail(&replanner->kept, &replanner->found) ||
-         (may_keep && prefer_kept(replanner, &route->cost)))) {
+         (same_end(&replanner->kept, &replanner->found) && prefer_kept(replanner, &route->cost)))) {
         return false;
     }
-    wf_trail unused = replanner->kept;
-    replanner->kept = replanner->found;
-    replanner->found = unused;
+    wf_trail_swap(&replanner->kept, &replanner->found);
     return true;
+}
+
+/* Lists the nodes of a finished plan. Smoothing looks at cells that the trail does not pass, so it
+ * is the segments that tell whether a smoothed route has changed. */
+static wf_status show(wf_replanner *replanner, wf_route *route, wf_error *error) {
+    const wf_route *shown = &replanner->shown;
+    wf_shape shape = replanner->options.route.shape;
+    wf_answer *answer = &replanner->answers[shown->nodes == replanner->answers[0].nodes];
+    wf_status status =
+        wf_answer_with(answer, replanner->map, &replanner->kept, shape, route, error);
+    if (shape == WF_SMOOTH && route->count && status == shown->status) {
+        replanner->is_news = !wf_segments_go_on(&replanner->map->grid, shown, route);
+    }
+    return status;
 }
 
 wf_status wf_replan(wf_replanner *replanner, wf_route *route, bool *changed, wf_error *error) {
@@ -307,25 +367,34 @@ wf_status wf_replan(wf_replanner *replanner, wf_route *route, bool *changed, wf_
     wf_status status = wf_check_current(map, error);
     status = status == WF_OK ? wf_check_route_options(map, options, error) : status;
     *route = wf_no_route(status, replanner->start, replanner->goal);
-    bool differs = false;
     if (status == WF_OK) {
+        if (replanner->paused_version != map->journal.version) {
+            set_back(replanner);
+        }
         replanner->work.expanded = 0;
         wf_work_allow(&replanner->work, options->budget);
-        differs = plan(replanner, route);
+        bool differs = plan(replanner, route);
         route->expanded = replanner->work.expanded;
         replanner->paused = route->status == WF_OUT_OF_BUDGET;
+        replanner->paused_version = map->journal.version;
         if (!replanner->paused && !wf_failed(route->status)) {
             replanner->guided.paused = false;
             replanner->planned = true;
+            replanner->setbacks = 0;
+            replanner->is_news |= differs;
             replanner->last = *route;
             replanner->version = map->journal.version;
             learn(replanner);
         }
-        status =
-            wf_answer_with(&replanner->answer, map, &replanner->kept, options->shape, route, error);
+        status = show(replanner, route, error);
     }
+    bool answered = status != WF_OUT_OF_BUDGET && !wf_failed(status);
     if (changed) {
-        *changed = differs && !replanner->paused && !wf_failed(status);
+        *changed = answered && replanner->is_news;
+    }
+    if (answered) {
+        replanner->shown = *route;
+        replanner->is_news = false;
     }
     return status;
 }

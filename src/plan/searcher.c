@@ -165,11 +165,12 @@ static wf_status trace_stage(wf_searcher *searcher, wf_route *route) {
     const wf_map *map = searcher->map;
     wf_trail *trail = &searcher->trail;
     wf_status status = trace_back(searcher, route);
-    if (status == WF_NO_PATH && searcher->options.max_cost == INFINITY) {
+    if (status == WF_NO_PATH) {
         const wf_meeting *meeting = &searcher->meeting;
-        bool met = searcher->stage == WF_STAGE_MEET;
+        const wf_flood *flood =
+            searcher->stage == WF_STAGE_MEET ? &meeting->sides[meeting->side] : &searcher->flood;
         wf_reach_note_failure(&searcher->reach, map, wf_searcher_effort(searcher),
-                              met ? &meeting->sides[meeting->side] : &searcher->flood);
+                              searcher->options.max_cost == INFINITY ? flood : NULL);
     }
     if (status != WF_OK) {
         return status;

@@ -41,7 +41,7 @@ bool wf_astar_begin(wf_astar *search, const wf_map *map, bool reverse, wf_target
                     double bound) {
     if (!search->map || search->mark >= UINT32_MAX - 2 * WF_MARK_STEP) {
         wf_astar_release(search);
-        search->labels = wf_allocate_zeroed(map->node_count, sizeof *search->labels);
+        search->labels = wf_allocate_sparse(map->node_count, sizeof *search->labels);
         size_t arcs = wf_most_arcs(map) + WF_ARC_CHUNK;
         search->scratch = calloc(arcs, sizeof *search->scratch);
         search->offers = wf_allocate(largest_round(map) * arcs, sizeof *search->offers);
@@ -208,8 +208,8 @@ WF_INLINE void expand(wf_astar *search, const wf_node *nodes, size_t count, terr
 /* Takes up to `most` open nodes from the first bucket of the queue. */
 WF_INLINE size_t take_round(wf_astar *search, uint64_t last, size_t most, wf_node *nodes) {
     const wf_map *map = search->map;
-    /* Among points that no edit has touched, no route is shorter than the straight line. */
-    const bool direct = map->kind == WF_POINTS && map->journal.version == 0;
+    /* Until a pair of points is edited, no route is cheaper than the straight line. */
+    const bool direct = map->kind == WF_POINTS && map->graph.edge_count == 0;
     size_t count = 0;
     wf_radix_entry entry;
     do {

@@ -89,7 +89,8 @@ bool wf_flood_confirm(wf_flood *flood, wf_node node) {
     return false;
 }
 
-static void check_goals(wf_flood *flood, uint32_t tile) {
+static void check_goals(void *context, uint32_t tile) {
+    wf_flood *flood = context;
     size_t first = 0;
     for (size_t end = flood->goal_count; first < end;) {
         size_t middle = (first + end) / 2;
@@ -115,17 +116,7 @@ wf_status wf_flood_run(wf_flood *flood, wf_work *work) {
         flood->best = flood->nodes.best;
         return status;
     }
-    while (wf_tiles_least(&flood->tiles) < flood->bound) {
-        if (wf_work_is_spent(work)) {
-            return WF_OUT_OF_BUDGET;
-        }
-        uint32_t tile = 0;
-        if (!wf_tiles_visit(&flood->tiles, work, &tile)) {
-            return WF_NO_MEMORY;
-        }
-        check_goals(flood, tile);
-    }
-    return WF_OK;
+    return wf_tiles_run(&flood->tiles, &flood->bound, work, check_goals, flood);
 }
 
 wf_node wf_flood_previous(const wf_flood *flood, wf_node node) {

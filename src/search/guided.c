@@ -6,12 +6,13 @@ void wf_guided_release(wf_guided *search) {
     wf_flood_release(&search->ahead);
     free(search->exits);
     free(search->runs);
+    free(search->last_runs);
 }
 
-bool wf_guided_is_ready(const wf_guided *search, const wf_map *map, wf_node goal) {
+static bool guide_serves(const wf_guided *search, const wf_map *map, wf_node goal) {
     return search->guide.ready && search->goal == goal &&
            search->estimate_epoch == map->scale.estimate_epoch &&
-           wf_journal_covers(&map->journal, search->version);
+           !wf_was_storm(map, search->version);
 }
 
 /* ---- The guide ---- */
@@ -54,6 +55,17 @@ static wf_status run_guide(wf_guided *search, wf_work *work) {
 
 /* ---- Exits ---- */
 
+WF_INLINE void add_exit(wf_guided *search, const wf_grid *grid, wf_exit exit) {
+    search->exits[search->exit_count++] = exit;
+    uint32_t tile = wf_tile_of(grid, exit.at);
+    if (!search->run_count || search->runs[search->run_count - 1].tile != tile) {
+        search->runs[search->run_count++] =
+            (wf_exit_run){.tile = tile, .earlier = search->last_runs[tile]};
+        search->last_runs[tile] = (uint32_t)search->run_count;
+    }
+    search->runs[search->run_count - 1].end = (uint32_t)search->exit_count;
+}
+
 static bool add_leg(wf_guided *search, const wf_grid *grid, wf_cell from, wf_cell to, size_t next) {
     size_t steps = (size_t)wf_leg_steps(from, to);
     if (!wf_reserve(search->exits, search->exit_capacity, search->exit_count + steps) ||
@@ -66,10 +78,7 @@ static bool add_leg(wf_guided *search, const wf_grid *grid, wf_cell from, wf_cel
     while (steps--) {
         exit.at = (wf_cell){exit.at.x - step.x, exit.at.y - step.y};
         exit.rest += wf_step_weight(grid, exit.at.x, exit.at.y, step.x, step.y, false);
-        search->exits[search->exit_count++] = exit;
-        uint32_t tile = wf_tile_of(grid, exit.at);
-        search->run_count += search->runs[search->run_count - 1].tile != tile;
-        search->runs[search->run_count - 1] = (wf_exit_run){tile, (uint32_t)search->exit_count};
+        add_exit(search, grid, exit);
     }
     return true;
 }
@@ -87,14 +96,18 @@ static wf_cell open_since(const wf_grid *grid, wf_cell from, wf_cell to) {
 }
 
 static bool find_exits(wf_guided *search, const wf_grid *grid, const wf_trail *previous) {
-    if (!wf_reserve(search->exits, search->exit_capacity, 1) ||
+    if (!search->last_runs) {
+        search->last_runs = calloc(wf_tile_count(grid), sizeof *search->last_runs);
+    }
+    if (!search->last_runs || !wf_reserve(search->exits, search->exit_capacity, 1) ||
         !wf_reserve(search->runs, search->run_capacity, 1)) {
         return false;
     }
-    wf_cell goal = wf_cell_of(grid, search->goal);
-    search->exits[0] = (wf_exit){goal, 0, (uint32_t)previous->count};
-    search->runs[0] = (wf_exit_run){wf_tile_of(grid, goal), 1};
-    search->exit_count = search->run_count = 1;
+    while (search->run_count) {
+        search->last_runs[search->runs[--search->run_count].tile] = 0;
+    }
+    search->exit_count = 0;
+    add_exit(search, grid, (wf_exit){wf_cell_of(grid, search->goal), 0, (uint32_t)previous->count});
     for (size_t next = previous->count; next-- > 1;) {
         wf_cell to = previous->points[next];
         wf_cell from = open_since(grid, previous->points[next - 1], to);
@@ -109,11 +122,9 @@ static bool find_exits(wf_guided *search, const wf_grid *grid, const wf_trail *p
 }
 
 /* Of equally good exits, the one that joins the previous route soonest is taken. */
-static void try_exits(wf_guided *search, uint32_t tile) {
-    for (size_t run = search->run_count; run-- > 0;) {
-        if (search->runs[run].tile != tile) {
-            continue;
-        }
+static void try_exits(void *context, uint32_t tile) {
+    wf_guided *search = context;
+    for (size_t run = search->last_runs[tile]; run--; run = search->runs[run].earlier) {
         for (size_t i = search->runs[run].end; i-- > (run ? search->runs[run - 1].end : 0);) {
             double weight =
                 wf_tiles_g(&search->ahead.tiles, search->exits[i].at) + search->exits[i].rest;
@@ -140,18 +151,11 @@ static bool begin_ahead(wf_guided *search, const wf_map *map, wf_node start, dou
 }
 
 static wf_status run_ahead(wf_guided *search, wf_work *work) {
-    while (wf_tiles_least(&search->ahead.tiles) < search->ahead.bound) {
-        if (wf_work_is_spent(work)) {
-            return WF_OUT_OF_BUDGET;
-        }
-        uint32_t tile = 0;
-        if (!wf_tiles_visit(&search->ahead.tiles, work, &tile)) {
-            return WF_NO_MEMORY;
-        }
-        search->stale_work += WF_TILE_CELLS;
-        try_exits(search, tile);
-    }
-    return search->best_exit == SIZE_MAX ? WF_NO_PATH : WF_OK;
+    uint64_t before = work->expanded;
+    wf_status status =
+        wf_tiles_run(&search->ahead.tiles, &search->ahead.bound, work, try_exits, search);
+    search->stale_work += work->expanded - before;
+    return status == WF_OK && search->best_exit == SIZE_MAX ? WF_NO_PATH : status;
 }
 
 static wf_status join_trails(wf_guided *search, const wf_map *map, const wf_trail *previous,
@@ -190,7 +194,7 @@ static wf_status trace_guide(const wf_guided *search, const wf_map *map, wf_trai
 wf_status wf_guided_plan(wf_guided *search, const wf_map *map, wf_node start, wf_node goal,
                          double bound, const wf_trail *previous, wf_work *work, wf_trail *trail) {
     bool worn = !search->paused && search->stale_work > search->guide_work;
-    bool ready = wf_guided_is_ready(search, map, goal) && !worn
+    bool ready = guide_serves(search, map, goal) && !worn
                      ? lower_guide(search, map)
                      : begin_guide(search, map, start, goal, bound);
     wf_status status = ready ? run_guide(search, work) : WF_NO_MEMORY;

@@ -21,6 +21,7 @@ typedef struct wf_exit {
 typedef struct wf_exit_run {
     uint32_t tile;
     uint32_t end;
+    uint32_t earlier; /* 1 more than the index of the run before it in this tile, or 0 */
 } wf_exit_run;
 
 typedef struct wf_guided {
@@ -42,6 +43,7 @@ typedef struct wf_guided {
     wf_exit_run *runs;
     size_t run_count;
     size_t run_capacity;
+    uint32_t *last_runs; /* for each tile, 1 more than the index of its last run, or 0 */
     size_t best_exit;
 } wf_guided;
 
@@ -52,8 +54,5 @@ typedef struct wf_guided {
 wf_status wf_guided_plan(wf_guided *search, const wf_map *map, wf_node start, wf_node goal,
                          double bound, const wf_trail *previous, wf_work *work, wf_trail *trail);
 void wf_guided_release(wf_guided *search);
-
-/* Whether a plan to this goal would find a guide to use. */
-bool wf_guided_is_ready(const wf_guided *search, const wf_map *map, wf_node goal);
 
 #endif

@@ -24,7 +24,7 @@ const char *wf_jump_objection(const wf_map *map) {
         return "a grid";
     }
     if (!wf_grid_is_uniform(grid)) {
-        return "every passable cell to have the same cost";
+        return "a grid made with the same cost in every passable cell, and no other since";
     }
     if (grid->options.moves != 8 || grid->options.corners != WF_CORNERS_NEVER) {
         return "8 moves and no corner cutting";

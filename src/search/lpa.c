@@ -160,7 +160,7 @@ static bool expand(wf_lpa *search, wf_node node) {
 
 static bool allocate(wf_lpa *search, const wf_map *map) {
     wf_lpa_release(search);
-    search->nodes = wf_allocate_zeroed(map->node_count, sizeof *search->nodes);
+    search->nodes = wf_allocate_sparse(map->node_count, sizeof *search->nodes);
     search->known = calloc(map->node_count, sizeof *search->known);
     search->scratch[0] = wf_allocate(wf_most_arcs(map), sizeof(wf_arc));
     search->scratch[1] = wf_allocate(wf_most_arcs(map), sizeof(wf_arc));
@@ -202,7 +202,7 @@ static bool catch_up(wf_lpa *search, const wf_map *map, wf_node start, wf_node g
     wf_node tip = search->from_goal ? start : goal;
     search->target = wf_target_around(map, &tip, 1);
     if (!same_root || search->scale.epoch != map->scale.epoch ||
-        !wf_journal_covers(&map->journal, search->version)) {
+        wf_was_storm(map, search->version)) {
         if (!restart(search, map, search->from_goal ? goal : start)) {
             return false;
         }

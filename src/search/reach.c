@@ -45,7 +45,7 @@ static void mark_trapped(void *context, wf_node node, double g) {
 void wf_reach_note_failure(wf_reach *reach, const wf_map *map, uint64_t work,
                            const wf_flood *flood) {
     reach->wasted += work;
-    if (map->kind != WF_GRAPH || map->graph.symmetric || work < map->node_count / 16) {
+    if (!flood || map->kind != WF_GRAPH || map->graph.symmetric || work < map->node_count / 16) {
         return;
     }
     reach->traps = reach->traps ? reach->traps : calloc(map->node_count, 1);

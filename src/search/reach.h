@@ -26,8 +26,8 @@ void wf_reach_release(wf_reach *reach);
 bool wf_reach_rules_out(wf_reach *reach, const wf_map *map, wf_node start, const wf_node *goals,
                         size_t goal_count);
 
-/* Notes a search without a cost limit that found no goal: its work in expansions of single nodes,
- * and on a graph the flood that ran out of nodes. */
+/* Notes a search that found no goal: its work in expansions of single nodes and, unless a cost
+ * limit stopped it, the flood that ran out of nodes. */
 void wf_reach_note_failure(wf_reach *reach, const wf_map *map, uint64_t work,
                            const wf_flood *flood);
 

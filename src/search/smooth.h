@@ -4,9 +4,8 @@
 
 #include "map/map.h"
 
-/* Keeps some of a route's cells, in place, such that the straight segments between them cross no
- * wall, keep the corner rule and cost no more than what they replace. Gives the new cost in `cost`.
- * False when memory runs out. */
+/* Replaces a route's cells, in place, by the ends of straight segments that cross no wall, keep the
+ * corner rule and cost no more. Gives the new cost in `cost`. False when memory runs out. */
 bool wf_smooth(const wf_map *map, wf_node *cells, size_t *count, double *cost);
 
 #endif

@@ -7,7 +7,7 @@
 /* The same at every CPU level, so that all give identical results. */
 enum { WF_TILE = 16, WF_TILE_CELLS = WF_TILE * WF_TILE, WF_TILE_ALIGNMENT = 64 };
 
-/* Infinity in 32-bit lanes. Two of these and one step still add without overflow. */
+/* Infinity in 32-bit lanes. It adds to the weight of any step, or of a wall, without overflow. */
 #define WF_NARROW_INFINITY 0x7FFF0000U
 
 /* A second heuristic: the values of an earlier search from the goal, which headed for `target` and

@@ -12,10 +12,6 @@ void wf_tiles_release(wf_tiles *tiles) {
     *tiles = (wf_tiles){0};
 }
 
-static size_t tile_count(const wf_tiles *tiles) {
-    return (size_t)tiles->across * (size_t)tiles->down;
-}
-
 static size_t tile_bytes(bool wide) {
     return WF_TILE_CELLS * (wide ? sizeof(double) : sizeof(uint32_t));
 }
@@ -41,7 +37,8 @@ static bool reserve_cells(wf_tiles *tiles, size_t slots, bool wide) {
 /* Makes room for more tiles to be reached and queued. */
 static bool reserve(wf_tiles *tiles, size_t more) {
     size_t slots = tiles->slot_count + more;
-    slots = slots < tile_count(tiles) + 1 ? slots : tile_count(tiles) + 1;
+    slots =
+        slots < wf_tile_count(&tiles->map->grid) + 1 ? slots : wf_tile_count(&tiles->map->grid) + 1;
     size_t capacity = tiles->slot_capacity;
     return wf_reserve(tiles->reached, capacity, slots) &&
            wf_reserve(tiles->stirred, tiles->slot_capacity, slots) &&
@@ -49,7 +46,7 @@ static bool reserve(wf_tiles *tiles, size_t more) {
 }
 
 bool wf_tiles_reserve_all(wf_tiles *tiles) {
-    return reserve(tiles, tile_count(tiles));
+    return reserve(tiles, wf_tile_count(&tiles->map->grid));
 }
 
 static void choose_kernel(wf_tiles *tiles, bool wide) {
@@ -62,8 +59,8 @@ bool wf_tiles_begin(wf_tiles *tiles, const wf_map *map, bool reverse, wf_target 
     if (!tiles->map) {
         tiles->across = wf_tiles_in(map->grid.width);
         tiles->down = wf_tiles_in(map->grid.height);
-        tiles->slots = calloc(tile_count(tiles), sizeof *tiles->slots);
-        if (!tiles->slots || !wf_heap_init(&tiles->queue, tile_count(tiles))) {
+        tiles->slots = calloc(wf_tile_count(&map->grid), sizeof *tiles->slots);
+        if (!tiles->slots || !wf_heap_init(&tiles->queue, wf_tile_count(&map->grid))) {
             wf_tiles_release(tiles);
             return false;
         }
@@ -173,17 +170,17 @@ WF_INLINE void prefetch(const wf_tiles *tiles, uint32_t tile) {
     }
 }
 
-bool wf_tiles_visit(wf_tiles *tiles, wf_work *work, uint32_t *tile) {
+static bool visit_first(wf_tiles *tiles, wf_work *work) {
     if (!reserve(tiles, WF_MOVES)) {
         return false;
     }
-    *tile = tiles->queue.entries[0].item;
-    wf_heap_remove(&tiles->queue, *tile);
+    uint32_t tile = tiles->queue.entries[0].item;
+    wf_heap_remove(&tiles->queue, tile);
     if (tiles->queue.count >= 256 && tiles->map->grid.store != WF_STORE_NONE) {
         prefetch(tiles, tiles->queue.entries[0].item);
     }
-    uint32_t slot = claim(tiles, *tile);
-    wf_cell corner = wf_tile_corner(&tiles->map->grid, *tile);
+    uint32_t slot = claim(tiles, tile);
+    wf_cell corner = wf_tile_corner(&tiles->map->grid, tile);
     wf_visit visit = {.grid = &tiles->map->grid,
                       .x = corner.x,
                       .y = corner.y,
@@ -196,12 +193,12 @@ bool wf_tiles_visit(wf_tiles *tiles, wf_work *work, uint32_t *tile) {
     wf_tile_guide guide;
     if (tiles->guide) {
         const wf_tiles *earlier = tiles->guide;
-        earlier->kernel->read(wf_tiles_cells(earlier, earlier->slots[*tile]), guide.cells);
+        earlier->kernel->read(wf_tiles_cells(earlier, earlier->slots[tile]), guide.cells);
         guide.target = earlier->target.box;
         guide.reach = wf_tiles_least(earlier);
         visit.guide = &guide;
     }
-    while (!relax(tiles, *tile, &visit)) {
+    while (!relax(tiles, tile, &visit)) {
         if (!widen(tiles)) {
             return false;
         }
@@ -211,11 +208,26 @@ bool wf_tiles_visit(wf_tiles *tiles, wf_work *work, uint32_t *tile) {
         if (visit.keys[move] < INFINITY) {
             int dx = wf_move_x[move];
             int dy = wf_move_y[move];
-            wake(tiles, *tile + (uint32_t)(dy * tiles->across + dx),
+            wake(tiles, tile + (uint32_t)(dy * tiles->across + dx),
                  (wf_cell){corner.x + dx * WF_TILE, corner.y + dy * WF_TILE}, visit.keys[move]);
         }
     }
     return true;
+}
+
+wf_status wf_tiles_run(wf_tiles *tiles, const double *bound, wf_work *work,
+                       void (*visited)(void *context, uint32_t tile), void *context) {
+    while (wf_tiles_least(tiles) < *bound) {
+        if (wf_work_is_spent(work)) {
+            return WF_OUT_OF_BUDGET;
+        }
+        uint32_t tile = wf_heap_first(&tiles->queue).item;
+        if (!visit_first(tiles, work)) {
+            return WF_NO_MEMORY;
+        }
+        visited(context, tile);
+    }
+    return WF_OK;
 }
 
 WF_INLINE bool leads_back(const wf_tiles *tiles, wf_cell at, double g, int move) {

@@ -47,8 +47,10 @@ bool wf_tiles_reserve_all(wf_tiles *tiles);
 /* Sets a cell's g. If that is finite, the search goes on from there. */
 bool wf_tiles_set(wf_tiles *tiles, wf_cell at, double g);
 
-/* Visits the first tile in the queue, counts its cells as work, and gives its number. */
-bool wf_tiles_visit(wf_tiles *tiles, wf_work *work, uint32_t *tile);
+/* Visits tiles while the least key is below `bound`, which `visited` may lower after each. Counts
+ * their cells as work. WF_OK when done, WF_OUT_OF_BUDGET or WF_NO_MEMORY. */
+wf_status wf_tiles_run(wf_tiles *tiles, const double *bound, wf_work *work,
+                       void (*visited)(void *context, uint32_t tile), void *context);
 
 static inline double wf_tiles_least(const wf_tiles *tiles) {
     return wf_heap_first(&tiles->queue).key;
@@ -61,6 +63,10 @@ static inline uint64_t wf_tile_effort(uint64_t cells) {
 
 static inline int wf_tiles_in(int cells) {
     return (cells + WF_TILE - 1) / WF_TILE;
+}
+
+static inline size_t wf_tile_count(const wf_grid *grid) {
+    return (size_t)wf_tiles_in(grid->width) * (size_t)wf_tiles_in(grid->height);
 }
 
 WF_INLINE uint32_t wf_tile_of(const wf_grid *grid, wf_cell at) {

@@ -225,7 +225,7 @@ static bool straighten_once(const wf_grid *grid, wf_trail *trail, size_t *count)
 }
 
 void wf_trail_straighten(const wf_map *map, wf_trail *trail, size_t count) {
-    if (map->kind == WF_GRID && map->grid.options.diagonal == 1 && count) {
+    if (map->kind == WF_GRID && map->grid.options.diagonal == 1) {
         flatten(&map->grid, trail);
     }
     count = count < trail->count ? count : trail->count;

@@ -58,6 +58,12 @@ double wf_leg_cost(const wf_grid *grid, wf_cell from, wf_cell to);
 bool wf_trail_add(const wf_map *map, wf_trail *trail, wf_cell point);
 void wf_trail_reverse(wf_trail *trail);
 
+static inline void wf_trail_swap(wf_trail *a, wf_trail *b) {
+    wf_trail first = *a;
+    *a = *b;
+    *b = first;
+}
+
 /* Adds the points of another trail from index `first` on. */
 bool wf_trail_append(const wf_map *map, wf_trail *trail, const wf_trail *other, size_t first);
 

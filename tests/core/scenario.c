@@ -11,6 +11,7 @@ typedef struct story {
     wf_map *built;
     wf_node start;
     wf_node goal;
+    wf_route_options options;
     wf_route route; /* the first follower's */
 } story;
 
@@ -48,6 +49,32 @@ static void move_ends(story *s) {
     }
 }
 
+static void check_same(const story *s, const wf_route *route, const wf_route *best, double margin) {
+    assert_int_equal(route->status, best->status);
+    assert_int_equal(route->start, best->start);
+    assert_int_equal(route->goal, best->goal);
+    if (route->count) {
+        check_steps(&s->map, route);
+        assert_close(fmax(route->cost - margin, best->cost), best->cost);
+        assert_close(fmin(route->cost, best->cost), best->cost);
+    }
+}
+
+/* The reference knows no options. With them a new searcher stands in, which has tests of its own.
+ */
+static void check_first(const story *s, const wf_route *route) {
+    if (!s->options.partial && s->options.snap == 0 && s->options.max_cost == INFINITY) {
+        check_route(&s->map, route, s->start, s->goal);
+        return;
+    }
+    wf_searcher *searcher = NULL;
+    wf_route best;
+    assert_int_equal(wf_searcher_create(s->built, &searcher, NULL), WF_OK);
+    wf_find_route(searcher, s->start, s->goal, &s->options, &best, NULL);
+    check_same(s, route, &best, 0);
+    wf_searcher_free(searcher);
+}
+
 static void check_follower(story *s, wf_replanner *follower, double margin, bool first) {
     assert_int_equal(wf_replanner_set_start(follower, s->start, NULL), WF_OK);
     assert_int_equal(wf_replanner_set_goal(follower, s->goal, NULL), WF_OK);
@@ -59,31 +86,33 @@ static void check_follower(story *s, wf_replanner *follower, double margin, bool
         }
     }
     if (first) {
-        check_route(&s->map, &route, s->start, s->goal);
+        check_first(s, &route);
         s->route = route;
-        return;
-    }
-    assert_int_equal(route.status, s->route.status);
-    if (route.status == WF_OK) {
-        check_steps(&s->map, &route);
-        assert_int_equal(route.start, s->start);
-        assert_int_equal(route.goal, s->goal);
-        assert_close(fmax(route.cost - margin, s->route.cost), s->route.cost);
+    } else {
+        check_same(s, &route, &s->route, margin);
     }
 }
 
-long play_replanning(int side, int turns) {
+long play_replanning(int side, int turns, bool with_options) {
     story *s = &present;
     random_map(&s->map, side);
     s->built = build(&s->map);
     s->start = random_node(&s->map);
     s->goal = random_node(&s->map);
     s->route.count = 0;
+    s->options = wf_route_defaults();
+    if (with_options) {
+        bool placed = s->map.kind == WF_GRID || s->map.has_positions;
+        s->options.partial = placed && below(3);
+        s->options.snap = placed && below(2) ? 4 * unit() : 0;
+        s->options.max_cost = below(2) ? INFINITY : 100 * unit();
+    }
     wf_replanner *followers[FOLLOWERS];
     double margins[FOLLOWERS];
     for (int i = 0; i < FOLLOWERS; i++) {
         wf_replan_options options = wf_replan_defaults();
         options.algorithm = (wf_replan_algorithm)(i % 3);
+        options.route = s->options;
         options.from_goal = below(2);
         options.route.budget = i >= 2 && below(2) ? 1 + (uint64_t)below(500) : 0;
         options.margin = margins[i] = i >= 3 && below(2) ? 3 : 0;

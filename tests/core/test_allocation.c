@@ -59,8 +59,11 @@ static void check_answers(story *s, double expected) {
         assert_close(route.cost, expected);
     }
     persist(wf_field_update(s->field, NULL));
-    persist(wf_field_route(s->field, s->goal, WF_CELLS, &route, NULL));
-    assert_close(route.cost, expected);
+    assert_close(wf_field_distance(s->field, s->goal), expected);
+    if (expected < 1e5) {
+        persist(wf_field_route(s->field, s->goal, WF_CELLS, &route, NULL));
+        assert_close(route.cost, expected);
+    }
 
     double cost = 0;
     wf_batch_job job = {.starts = &s->start, .goals = &s->goal, .count = 1, .costs = &cost};

@@ -199,6 +199,7 @@ static void an_unreachable_goal_is_not_searched_for_again(void **state) {
         drawn_grid(&map, "......#./.#..#.#./......#./..#...#./");
         rig r = open_rig();
         r.options.algorithm = engine;
+        r.options.max_cost = engine % 2 ? 1e9 : INFINITY;
         assert_int_equal(find(&r, 0, 7), WF_NO_PATH);
         assert_true(r.route.expanded > 0);
         assert_int_equal(wf_map_block(r.built, 2, WF_NO_NODE, NULL), WF_OK);
@@ -244,6 +245,42 @@ static void a_winding_route_of_over_a_million_steps_is_exact(void **state) {
     close_rig(&r);
 }
 
+static void a_long_run_of_free_cells_adds_nothing(void **state) {
+    (void)state;
+    static double costs[WF_MAX_SIDE] = {[WF_MAX_SIDE - 2] = 1, [WF_MAX_SIDE - 1] = 1e9};
+    wf_grid_options rules = wf_grid_defaults();
+    rules.allow_zero = true;
+    rig r = {.options = wf_route_defaults()};
+    wf_array array = {costs, WF_FLOAT64, WF_MAX_SIDE, 1, 0};
+    assert_int_equal(wf_grid_from_costs(&array, &rules, &r.built, NULL), WF_OK);
+    assert_int_equal(wf_searcher_create(r.built, &r.searcher, NULL), WF_OK);
+    r.options.max_cost = 0.5;
+    assert_int_equal(find(&r, 0, WF_MAX_SIDE - 2), WF_OK);
+    assert_true(r.route.cost == 0.5);
+    close_rig(&r);
+}
+
+static void undoing_a_cheap_cell_brings_back_the_heuristic(void **state) {
+    (void)state;
+    for (int round = 0; round < rounds(100); round++) {
+        seed((uint64_t)round);
+        random_plain_grid(&map, 40);
+        rig r = open_rig();
+        r.options.algorithm = WF_ASTAR;
+        wf_node start = random_node(&map);
+        wf_node goal = random_node(&map);
+        find(&r, start, goal);
+        wf_route before = r.route;
+        wf_map_checkpoint(r.built);
+        assert_int_equal(wf_map_set_cost(r.built, 0, WF_NO_NODE, 0, NULL), WF_OK);
+        assert_int_equal(wf_map_undo(r.built, NULL), WF_OK);
+        find(&r, start, goal);
+        assert_true(r.route.expanded <= before.expanded + before.expanded / 8);
+        assert_close(r.route.cost, before.cost);
+        close_rig(&r);
+    }
+}
+
 static void points_on_a_lattice_are_joined_directly(void **state) {
     (void)state;
     map = (model){.kind = WF_POINTS, .count = 100, .has_positions = true};
@@ -286,6 +323,8 @@ int main(void) {
         cmocka_unit_test(an_unreachable_goal_is_not_searched_for_again),
         cmocka_unit_test(a_goal_behind_a_one_way_edge_is_not_searched_for_again),
         cmocka_unit_test(a_winding_route_of_over_a_million_steps_is_exact),
+        cmocka_unit_test(a_long_run_of_free_cells_adds_nothing),
+        cmocka_unit_test(undoing_a_cheap_cell_brings_back_the_heuristic),
         cmocka_unit_test(points_on_a_lattice_are_joined_directly),
         cmocka_unit_test(bad_queries_are_refused_with_their_cause),
     };

@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     steer(data + 1, size - 1);
     int side = below(4) ? 6 : 20;
     if (below(3)) {
-        play_replanning(side, 10);
+        play_replanning(side, 10, below(4) == 0);
     } else {
         play_field(side, 6);
     }

@@ -81,14 +81,14 @@ static wf_cost_range survey(const double *costs, int count, uint64_t *open) {
     const wf_f64s walls = wf_f64_all(INFINITY);
     wf_f64s cheapest = walls;
     wf_f64s dearest = {0};
-    wf_i64s zero = {0};
+    wf_i64s zero_counts = {0}; /* a comparison that holds is -1 */
     for (int first = 0; first < count; first += 64) {
         uint64_t word = 0;
         for (int x = first; x < first + 64 && x < count; x += WF_F64_LANES) {
             wf_f64s cost = wf_f64_min(load_part(costs, x, count), walls); /* NaN gives way */
             wf_i64s passable = (wf_i64s)(cost < walls);
             word |= (uint64_t)wf_i64_bits(passable) << (x - first);
-            zero |= (wf_i64s)(cost == 0);
+            zero_counts -= (wf_i64s)(cost == 0);
             cheapest = wf_f64_min(cheapest, wf_select(cost == 0, walls, cost));
             dearest = wf_f64_max(dearest, (wf_f64s)(passable & (wf_i64s)cost));
         }
@@ -96,7 +96,11 @@ static wf_cost_range survey(const double *costs, int count, uint64_t *open) {
             open[first / 64] = word;
         }
     }
-    return (wf_cost_range){wf_f64_least(cheapest), -wf_f64_least(-dearest), wf_any(zero)};
+    wf_cost_range range = {wf_f64_least(cheapest), -wf_f64_least(-dearest), 0};
+    for (int i = 0; i < WF_F64_LANES; i++) {
+        range.zeros += (double)zero_counts[i];
+    }
+    return range;
 }
 
 static bool levels(const double *costs, int count, double divisor, uint16_t *restrict out) {
