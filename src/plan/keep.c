@@ -53,21 +53,78 @@ static double least_cost_through(const wf_map *map, const wf_trail *trail,
     return weight / map->scale.per_cost;
 }
 
-bool wf_edits_touch(const wf_map *map, const wf_trail *trail, uint64_t version) {
-    bool touched = map->journal.version - version > MOST_CHANGES;
-    for (; !touched && version < map->journal.version; version++) {
-        touched = touches(map, trail, wf_journal_at(&map->journal, version));
+/* Whether edits have left the route alone, and opened none that beats it by the margin. If so,
+ * gives its cost. */
+static bool route_stands(const wf_kept *kept, const wf_map *map, double margin, wf_route *route) {
+    const wf_journal *journal = &map->journal;
+    if (journal->version - kept->version > MOST_CHANGES) {
+        return false;
     }
-    return touched;
+    double rival = INFINITY;
+    for (uint64_t version = kept->version; version < journal->version; version++) {
+        const wf_change *change = wf_journal_at(journal, version);
+        if (touches(map, &kept->trail, change)) {
+            return false;
+        }
+        rival =
+            change->cheaper ? wf_min(rival, least_cost_through(map, &kept->trail, change)) : rival;
+    }
+    /* A route is the best to within a fraction of its whole cost, which says nothing of a last part
+     * that is far cheaper, as after a barrier. */
+    double cost = wf_trail_cost(map, &kept->trail);
+    bool stands = cost >= 1e-4 * kept->searched_cost && cost <= rival + margin;
+    route->cost = stands ? cost : INFINITY;
+    return stands;
 }
 
-double wf_least_rival(const wf_map *map, const wf_trail *trail, uint64_t version) {
-    double rival = INFINITY;
-    for (; version < map->journal.version; version++) {
-        const wf_change *change = wf_journal_at(&map->journal, version);
-        rival = change->cheaper ? wf_min(rival, least_cost_through(map, trail, change)) : rival;
+/* Whether the goal is still out of reach, and nothing nearer it can have come within reach. */
+static bool reach_stands(const wf_kept *kept, const wf_map *map, const wf_route_options *options,
+                         wf_node start) {
+    bool may_snap_anew = options->snap > 0 && kept->version != map->journal.version;
+    return !may_snap_anew && !wf_journal_may_open(&map->journal, kept->version) &&
+           (kept->last.start == start ||
+            (kept->last.status == WF_PARTIAL && options->max_cost == INFINITY));
+}
+
+bool wf_kept_advance(wf_kept *kept, const wf_map *map, wf_node start) {
+    return kept->planned && (kept->last.status == WF_OK || kept->last.status == WF_PARTIAL) &&
+           start != WF_NO_NODE && wf_trail_start_at(map, &kept->trail, wf_point_of(map, start));
+}
+
+bool wf_kept_stands(const wf_kept *kept, const wf_map *map, const wf_replan_options *options,
+                    wf_node asked_goal, bool on_route, wf_route *route) {
+    const wf_route *last = &kept->last;
+    bool stands =
+        kept->planned && last->goal == (last->status == WF_PARTIAL ? asked_goal : route->goal) &&
+        (last->status == WF_OK || reach_stands(kept, map, &options->route, route->start)) &&
+        (last->status == WF_NO_PATH ||
+         (on_route && route_stands(kept, map, options->margin, route)));
+    if (stands) {
+        route->status = last->status;
+        route->goal = last->goal;
     }
-    return rival;
+    return stands;
+}
+
+bool wf_kept_will_do(const wf_kept *kept, const wf_map *map, const wf_replan_options *options,
+                     const wf_trail *found, wf_route *route) {
+    const wf_trail *trail = &kept->trail;
+    if (route->status != kept->last.status ||
+        !wf_same_cell(trail->points[trail->count - 1], found->points[found->count - 1])) {
+        return false;
+    }
+    if (trail->count == found->count &&
+        memcmp(trail->points, found->points, trail->count * sizeof *trail->points) == 0) {
+        return true;
+    }
+    if (options->algorithm == WF_REPLAN_FRESH && options->margin == 0) {
+        return false;
+    }
+    double cost = wf_trail_cost_now(map, trail);
+    bool will_do = cost < INFINITY && cost <= wf_generous(options->route.max_cost) &&
+                   cost <= route->cost * (1 + 1e-12) + options->margin;
+    route->cost = will_do ? cost : route->cost;
+    return will_do;
 }
 
 bool wf_segments_go_on(const wf_grid *grid, const wf_route *earlier, const wf_route *route) {

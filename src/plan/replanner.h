@@ -1,0 +1,49 @@
+/* A replanner's insides. */
+#ifndef WF_PLAN_REPLANNER_H
+#define WF_PLAN_REPLANNER_H
+
+#include "plan/keep.h"
+#include "plan/searcher.h"
+#include "search/guided.h"
+#include "search/lpa.h"
+
+typedef enum wf_method { WF_BY_PROOF, WF_BY_FRESH, WF_BY_GUIDED, WF_BY_LPA } wf_method;
+
+struct wf_replanner {
+    const wf_map *map;
+    wf_replan_options options;
+    wf_node start;
+    wf_node goal;
+
+    wf_kept kept;
+
+    /* The plan under way, or else the last. */
+    wf_method method;
+    bool paused;
+    uint64_t paused_version;
+    unsigned setbacks; /* times that an edit or a move has overtaken it */
+    wf_work work;
+    wf_trail found;
+
+    /* The last answer that the caller saw, whose nodes are in one of the two. */
+    wf_route shown;
+    wf_answer answers[2];
+    bool is_news; /* the plan has changed since */
+
+    wf_searcher *searcher;
+    wf_guided guided;
+    wf_lpa lpa;
+
+    /* Where jump search serves, it often beats any repair. These decide, in node expansions. */
+    uint64_t fresh_effort; /* of the last fresh search */
+    uint64_t regret;       /* what fresh searches for this goal have cost beyond a guided one */
+    uint64_t guide_price;  /* the regret at which to build a guide */
+};
+
+/* Searches between the route's ends by whichever method suits, and leaves any trail in `found`. */
+wf_status wf_replanner_search(wf_replanner *replanner, wf_route *route);
+
+/* Weighs a finished plan, for the choice of later methods. */
+void wf_replanner_learn(wf_replanner *replanner);
+
+#endif
