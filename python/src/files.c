@@ -61,7 +61,7 @@ static PyObject *copy_frame(const wf_frame *frame) {
 
 static PyObject *copy_origin(const handle *map) {
     wf_dataset_info info = wf_dataset_describe(map->dataset);
-    return Py_BuildValue("NNNn", copy_text(info.reading),
+    return Py_BuildValue("sNNNn", info.format, copy_text(info.reading),
                          copy_list(info.fact_count, copy_fact, info.facts), copy_frame(info.frame),
                          (Py_ssize_t)info.barns);
 }

@@ -137,9 +137,11 @@ class Terrain(ABC):
 
     # ---- What the map is ----
 
-    @cached_property
-    def _origin(self) -> Origin:
-        return Origin(*_core.origin(self._handle))
+    def _read_origin(self) -> Origin:
+        kind, reading, facts, frame, barns = _core.origin(self._handle)
+        return Origin(reading, [("format", kind), *facts] if kind else facts, frame, barns)
+
+    _origin = cached_property(_read_origin)
 
     @property
     def facts(self) -> dict[str, str]:
@@ -250,7 +252,7 @@ class Terrain(ABC):
     def read_farms(self, path: Path) -> Farms:
         """Reads farms or barns from a table, or from GeoJSON, GeoPackage or shapefile points."""
         nodes, weights, ids = _core.read_farms(self._handle, os.fsencode(path))
-        if reading := Origin(*_core.origin(self._handle)).reading:  # may now tell of the farms
+        if reading := self._read_origin().reading:  # may now tell of the farms
             self._origin = self._origin._replace(reading=reading)
         return Farms(_core.cells(nodes, self._width), np.frombuffer(weights).copy(), ids)
 

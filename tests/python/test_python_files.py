@@ -45,7 +45,7 @@ def test_a_text_grid_with_a_legend(tmp_path):
     path = written(tmp_path / "land.txt", ".T.\n.#.\n")
     grid = wayfield.load(path, legend={"T": 5}, moves=4)
     assert grid.costs().tolist() == [[1, 5, 1], [1, np.inf, 1]]
-    assert grid.frame is None
+    assert (grid.frame, grid.facts["format"]) == (None, "grid")
     grid.reload(written(tmp_path / "later.txt", "...\n.T.\n"))
     assert grid.costs().tolist() == [[1, 1, 1], [1, 5, 1]]
 
