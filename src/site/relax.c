@@ -320,7 +320,7 @@ static bool widen_radii(wf_relaxer *relaxer, wf_branch *branch, double tolerance
  */
 static bool settled(const wf_branch *branch, wf_effort effort, double cutoff) {
     double doubt = branch->estimate - branch->value;
-    if (effort.prune && branch->estimate < cutoff && doubt < cutoff - branch->estimate) {
+    if (effort.prune && branch->estimate < cutoff && doubt < 3 * (cutoff - branch->estimate)) {
         return true;
     }
     return doubt <= effort.tolerance;
@@ -363,7 +363,7 @@ bool wf_relax(wf_relaxer *relaxer, wf_branch *branch, wf_effort effort) {
             return true;
         }
         choose_actives(relaxer, branch);
-        if (!wf_ascend(ascent, branch, 20 + round)) {
+        if (!wf_ascend(ascent, branch, (effort.prune ? 28 : 20) + round)) {
             return false;
         }
         double doubt = fmax(effort.tolerance, 0.3 * fabs(branch->estimate - branch->value));
