@@ -72,8 +72,14 @@ void wf_field_read_patch(const wf_field *field, size_t patch, double costs[WF_PA
         read_tile(field, patch, WF_TILE, costs);
         return;
     }
+    /* Reached and unreached nodes are mixed, so nothing here branches on which a node is. */
+    const wf_astar *nodes = &field->flood.nodes;
+    size_t first = patch * WF_PATCH;
+    size_t end = field->flood.ready ? field->map->node_count : 0;
     for (size_t i = 0; i < WF_PATCH; i++) {
-        costs[i] = wf_field_distance(field, (wf_node)(patch * WF_PATCH + i));
+        wf_label label = first + i < end ? nodes->labels[first + i] : (wf_label){.g = INFINITY};
+        double choices[2] = {INFINITY, wf_scale_cost(&field->scale, label.g)};
+        costs[i] = choices[(label.mark >= nodes->mark) & (label.g < field->flood.bound)];
     }
 }
 

@@ -179,12 +179,14 @@ WF_INLINE wf_offer *offer_moves(const wf_astar *search, wf_node node, bool plain
 WF_INLINE wf_offer *offer_arcs(const wf_astar *search, wf_node node, wf_offer *restrict end) {
     wf_arcs out = wf_graph_arcs(search->map, node, search->reverse, search->scratch);
     double g = search->labels[node].g;
+    double bound = search->bound;
     size_t first = 0;
     do {
 #pragma GCC unroll 4
         for (size_t i = first; i < first + WF_ARC_CHUNK; i++) {
             wf_offer offer = {g + out.arcs[i].weight, out.arcs[i].head, node};
-            end = add_offer(search->labels, search->mark, end, offer, i < out.count);
+            bool counts = (i < out.count) & (offer.g < bound);
+            end = add_offer(search->labels, search->mark, end, offer, counts);
         }
         first += WF_ARC_CHUNK;
     } while (first < out.count);

@@ -83,9 +83,9 @@ static bool build_rows(wf_ascent *ascent) {
         const wf_column *column = &table->columns[choice->column];
         for (size_t e = 0; e < column->count; e++) {
             wf_entry entry = column->entries[e];
-            if (entry.loss < ascent->caps[entry.index]) {
-                entries[ends[entry.index]++] = (wf_entry){entry.loss, j};
-            }
+            /* One that does not count lands in the place of the next, or of the cap. */
+            entries[ends[entry.index]] = (wf_entry){entry.loss, j};
+            ends[entry.index] += entry.loss < ascent->caps[entry.index];
         }
         for (uint64_t groups = choice->groups; groups; groups &= groups - 1) {
             entries[ends[table->problem->farm_count + __builtin_ctzll(groups)]++] =
