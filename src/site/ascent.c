@@ -38,12 +38,32 @@ void wf_ascent_close(wf_ascent *ascent) {
     free(ascent->shares);
 }
 
-/* Puts an entry into the sorted row that so far runs from `first` to `end`. */
-static inline void insert(const wf_entry *first, wf_entry *end, wf_entry entry) {
-    for (; end > first && end[-1].loss > entry.loss; end--) {
-        *end = end[-1];
+/* Counting each entry's rank mispredicts no branch. It goes by rough keys, and insertion then puts
+ * right the little that is left. */
+static void sort_row(const wf_site_kernels *kernels, wf_entry *row, size_t count) {
+    if (count > 4 && count <= WF_PATCH) {
+        uint32_t keys[WF_PATCH];
+        uint32_t ranks[WF_PATCH];
+        wf_entry copies[WF_PATCH];
+        for (size_t e = 0; e < count; e++) {
+            copies[e] = row[e];
+            uint64_t bits = 0;
+            memcpy(&bits, &copies[e], sizeof bits);
+            keys[e] = (uint32_t)(bits >> 40 << 8 | e);
+        }
+        kernels->rank(keys, ranks, count);
+        for (size_t e = 0; e < count; e++) {
+            row[ranks[e]] = copies[e];
+        }
     }
-    *end = entry;
+    for (size_t e = 1; e < count; e++) {
+        wf_entry entry = row[e];
+        size_t place = e;
+        for (; place > 0 && row[place - 1].loss > entry.loss; place--) {
+            row[place] = row[place - 1];
+        }
+        row[place] = entry;
+    }
 }
 
 /* Leaves the start of each row one place further on than it belongs, and returns their size. */
@@ -93,9 +113,8 @@ static bool build_rows(wf_ascent *ascent) {
         }
     }
     for (size_t i = 0; i < ascent->row_count; i++) {
-        for (size_t e = ascent->starts[i] + 1; e < ends[i]; e++) {
-            insert(entries + ascent->starts[i], entries + e, entries[e]);
-        }
+        sort_row(table->problem->space->kernels, entries + ascent->starts[i],
+                 ends[i] - ascent->starts[i]);
         entries[ends[i]++] = (wf_entry){ascent->caps[i], (uint32_t)ascent->active_count};
     }
     entries[total] = (wf_entry){0};

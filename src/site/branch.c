@@ -198,7 +198,7 @@ static bool visit(tree *search, wf_branch *branch) {
     bool ok = true;
     bool open = branch->bound < wf_cutoff(problem) && groups_can_be_served(branch);
     if (open) {
-        ok = wf_relax(search->relaxer, branch, (wf_effort){.rounds = 6, .prune = true});
+        ok = wf_relax(search->relaxer, branch, (wf_effort){.haste = 3, .rounds = 6, .prune = true});
         /* What was fixed on the way lies past the cutoff of that moment. */
         search->outside = fmin(search->outside, wf_table_round_up(table, wf_cutoff(problem)));
         ok = ok &&

@@ -31,6 +31,9 @@ typedef struct wf_site_kernels {
     void (*lower_to_lengths)(double costs[WF_PATCH], const wf_position positions[WF_PATCH],
                              wf_position source, double delay);
 
+    /* For each of up to WF_PATCH keys, how many are less. Later ranks may be overwritten. */
+    void (*rank)(const uint32_t keys[WF_PATCH], uint32_t ranks[WF_PATCH], size_t count);
+
     /* Sets a bit for each cost that is at most `limit`. */
     void (*mark_within)(uint64_t bits[WF_PATCH / 64], const double costs[WF_PATCH], double limit);
 

@@ -316,14 +316,10 @@ static bool widen_radii(wf_relaxer *relaxer, wf_branch *branch, double tolerance
     return wf_table_fill(table);
 }
 
-/* Whether the value is close to the estimate or, when pruning, will clearly not reach the cutoff.
- */
+/* Whether the value is close to the estimate or will clearly not reach the cutoff. */
 static bool settled(const wf_branch *branch, wf_effort effort, double cutoff) {
     double doubt = branch->estimate - branch->value;
-    if (effort.prune && branch->estimate < cutoff && doubt < 3 * (cutoff - branch->estimate)) {
-        return true;
-    }
-    return doubt <= effort.tolerance;
+    return doubt <= effort.tolerance || doubt < effort.haste * (cutoff - branch->estimate);
 }
 
 bool wf_relax(wf_relaxer *relaxer, wf_branch *branch, wf_effort effort) {

@@ -58,6 +58,7 @@ static inline bool wf_branch_is_leaf(const wf_branch *branch, const wf_table *ta
 
 typedef struct wf_effort {
     double tolerance; /* enough once the estimate is this near the value */
+    double haste;     /* or within this many times what the estimate falls short of the cutoff */
     int rounds;       /* at most */
     bool prune; /* fix the choices that the cutoff decides, and leave once it is out of reach */
 } wf_effort;

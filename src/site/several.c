@@ -106,7 +106,8 @@ static bool solve_table(generation *state) {
             problem->objective == WF_COVER ? problem->total_weight - problem->loss : problem->loss;
         wf_effort effort = {.tolerance = 0.005 * size, .rounds = 12};
         if (fine) {
-            effort = (wf_effort){fmax(wf_target_gap(problem) * 0.1, 1e-4) * size, .rounds = 40};
+            effort = (wf_effort){fmax(wf_target_gap(problem) * 0.1, 1e-4) * size,
+                                 .haste = state->complete ? 0.2 : 0, .rounds = 40};
         }
         if (!wf_relax(state->relaxer, root, effort)) {
             return false;

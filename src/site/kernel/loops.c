@@ -2,6 +2,7 @@
 #include "site/kernels.h"
 
 #include "base/arithmetic.h"
+#include "base/vector.h"
 
 static void add_gains(double gains[restrict WF_PATCH], const double costs[restrict WF_PATCH],
                       double limit, double level, double slope, double rounder) {
@@ -18,6 +19,18 @@ static void lower_to_lengths(double costs[restrict WF_PATCH],
         double dx = positions[i].x - source.x;
         double dy = positions[i].y - source.y;
         costs[i] = wf_min(delay + sqrt(dx * dx + dy * dy), costs[i]);
+    }
+}
+
+static void rank(const uint32_t keys[WF_PATCH], uint32_t ranks[WF_PATCH], size_t count) {
+    for (size_t first = 0; first < count; first += WF_U32_LANES) {
+        wf_u32s own;
+        wf_u32s below = {0};
+        memcpy(&own, keys + first, sizeof own);
+        for (size_t k = 0; k < count; k++) {
+            below -= (wf_u32s)(own > keys[k]);
+        }
+        memcpy(ranks + first, &below, sizeof below);
     }
 }
 
@@ -124,5 +137,6 @@ static wf_run survey_run(const double *bounds, size_t count, double cutoff) {
     return (wf_run){least, (uint32_t)alive};
 }
 
-const wf_site_kernels WF_AT_LEVEL(wf_site_loops) = {
-    add_gains, lower_to_lengths, mark_within, span_blocks, choose_terms, apply_cut, survey_run};
+const wf_site_kernels WF_AT_LEVEL(wf_site_loops) = {add_gains,   lower_to_lengths, rank,
+                                                    mark_within, span_blocks,      choose_terms,
+                                                    apply_cut,   survey_run};
