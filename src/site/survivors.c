@@ -175,8 +175,10 @@ static void drop_stalest(wf_survivors *survivors) {
         wf_landmark *mark = &survivors->landmarks[k];
         stale = mark->last_use < stale->last_use ? mark : stale;
     }
+    wf_landmark *last = &survivors->landmarks[--survivors->landmark_count];
     free_landmark(stale);
-    *stale = survivors->landmarks[--survivors->landmark_count];
+    *stale = *last;
+    *last = (wf_landmark){0};
 }
 
 wf_landmark *wf_add_landmarks(wf_survivors *survivors, size_t count, wf_side side) {
