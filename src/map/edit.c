@@ -47,9 +47,8 @@ static void put_cell(wf_map *map, int x, int y, wf_price old, wf_price price) {
     if (grid->covered.words) {
         wf_bits_put(&grid->covered, x, y, price.blocked);
     }
-    if (price.cost < INFINITY) {
-        wf_store_put(grid, x, y, price.cost);
-    }
+    /* A wall keeps no old cost, which an undo could leave outside the map's range. */
+    wf_store_put(grid, x, y, price.cost < INFINITY ? price.cost : 0);
     grid->odd_cells += (size_t)is_odd(grid, price.cost) - (size_t)is_odd(grid, old.cost);
     wf_journal_add_cell(&map->journal, x, y, wf_price_now(price) < wf_price_now(old));
 }
