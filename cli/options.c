@@ -121,6 +121,11 @@ static void store(settings *given, size_t row, const char *text) {
         *(uint64_t *)place = (uint64_t)parse_whole(given, option, text);
         break;
     default:
+        if (option->kind == OUTPUT && strcmp(text, "-") == 0) {
+            misuse(given,
+                   "--%s takes a file's name, not -; for results on standard output use --json",
+                   option->name);
+        }
         /* A second file would silently take the place of the first. */
         if (*(const char **)place) {
             misuse(given, "--%s is given twice", option->name);

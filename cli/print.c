@@ -84,9 +84,14 @@ json_t *count_json(uint64_t count) {
     return json_integer((json_int_t)count);
 }
 
+/* Points that are known by their coordinates have only made-up ids. */
+static bool json_has_pairs(const workspace *work) {
+    return work->info.kind != WF_GRAPH && work->about.coords != WF_COORDS_AUTO;
+}
+
 json_t *point_json(const workspace *work, wf_node node) {
     wf_point_buffer buffer;
-    if (work->info.kind != WF_GRID) {
+    if (!json_has_pairs(work)) {
         return json_string(wf_node_id(work->dataset, node, &buffer));
     }
     short_text pair;
@@ -109,7 +114,7 @@ static void print_path(const workspace *work, const wf_route *route) {
     for (size_t i = 0; i < route->count; i++) {
         wf_point_buffer buffer;
         fputs(i > 0 ? ", " : "", stdout);
-        if (work->info.kind == WF_GRID) {
+        if (json_has_pairs(work)) {
             putchar('[');
             fputs(wf_point_text(work->dataset, route->nodes[i], &buffer), stdout);
             putchar(']');

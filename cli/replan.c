@@ -23,6 +23,7 @@ typedef struct replanning {
     wf_node goal;
     double seconds;   /* of computation since the last plan */
     size_t unplanned; /* the line of the first command since then, or 0 */
+    bool new_map;     /* one was read since then */
     size_t plans;
     answer last;
     wf_node last_goal;
@@ -70,11 +71,15 @@ static void print_plan(const replanning *state, bool changed) {
         print_json(work, object, &state->last.route);
         return;
     }
-    if (state->plans == 1) {
+    if (state->plans > 1) {
+        putchar('\n');
+    }
+    if (state->plans == 1 || state->new_map) {
         print_reading(work);
+    }
+    if (state->plans == 1) {
         print_line("plan", "1");
     } else {
-        putchar('\n');
         print_line("plan", "%zu, %s", state->plans, changed ? "changed" : "unchanged");
     }
     print_answer(work, &state->last);
@@ -105,6 +110,7 @@ static void plan(replanning *state) {
         remember_route(state, changed);
     }
     print_plan(state, changed);
+    state->new_map = false;
 }
 
 /* `other` is the map that a `map` command names. */
@@ -135,6 +141,8 @@ static wf_status edit(replanning *state, const wf_command *order) {
     wf_status status = WF_OK;
     if (order->verb == WF_DO_MAP) {
         status = wf_dataset_read_update(state->work.dataset, order->file, &other, &last_error);
+        state->work.about = wf_dataset_describe(state->work.dataset);
+        state->new_map = true;
     }
     if (status == WF_OK) {
         double started = now();

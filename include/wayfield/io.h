@@ -60,7 +60,8 @@ WF_API void wf_dataset_free(wf_dataset *dataset);
 WF_API wf_map *wf_dataset_map(const wf_dataset *dataset);
 
 /* Reads another file the way the first was read, as a map to hand to wf_map_assign and then to
- * free. It must have the same size and frame, or the same nodes. */
+ * free. It must have the same size and frame, or the same nodes. A new choice in reading a grid
+ * joins the dataset's `reading`. */
 WF_API wf_status wf_dataset_read_update(wf_dataset *dataset, const char *path, wf_map **update,
                                         wf_error *error);
 
@@ -94,7 +95,6 @@ typedef struct wf_dataset_info {
     size_t fact_count;
     const wf_frame *frame; /* NULL on plain grids and on graphs */
     wf_coords coords;      /* in force; WF_COORDS_AUTO only on a graph, where it means ids */
-    bool numbered;         /* a graph's ids are all plain whole numbers */
     bool directed;         /* a graph has one-way edges */
     size_t barns;          /* the p of an OR-Library file, else 0 */
 } wf_dataset_info;

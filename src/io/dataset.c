@@ -79,7 +79,6 @@ wf_status wf_dataset_set_frame(wf_dataset *dataset, const wf_frame *frame, wf_er
 wf_status wf_dataset_settle(wf_dataset *dataset, wf_error *error) {
     wf_map_info map = wf_map_describe(dataset->map);
     dataset->file_nodes = map.node_count;
-    dataset->numbered = map.kind != WF_GRID && wf_ids_are_numbers(&dataset->ids);
     dataset->coords = dataset->options.coords ? dataset->options.coords : dataset->coords;
     if (dataset->coords == WF_COORDS_AUTO && map.kind == WF_GRID) {
         dataset->coords = dataset->framed ? WF_COORDS_WORLD : WF_COORDS_CELL;
@@ -126,7 +125,6 @@ wf_dataset_info wf_dataset_describe(const wf_dataset *dataset) {
         .fact_count = dataset->fact_count,
         .frame = dataset->framed ? &dataset->frame : NULL,
         .coords = dataset->coords,
-        .numbered = dataset->numbered,
         .directed = dataset->directed,
         .barns = dataset->barns,
     };
@@ -155,16 +153,17 @@ void wf_note(wf_dataset *dataset, const char *name, const char *format, ...) {
 }
 
 void wf_note_reading(wf_dataset *dataset, const char *format, ...) {
-    size_t used = strlen(dataset->reading);
-    if (used && used + 2 < WF_FACT_SIZE) {
-        dataset->reading[used++] = ';';
-        dataset->reading[used++] = ' ';
-    }
+    char choice[WF_FACT_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(dataset->reading + used, WF_FACT_SIZE - used, format, arguments);
+    (void)vsnprintf(choice, sizeof choice, format, arguments);
     va_end(arguments);
-    keep_printable(dataset->reading);
+    if (!strstr(dataset->reading, choice)) {
+        size_t used = strlen(dataset->reading);
+        (void)snprintf(dataset->reading + used, WF_FACT_SIZE - used, "%s%s", used ? "; " : "",
+                       choice);
+        keep_printable(dataset->reading);
+    }
 }
 
 bool wf_is_input(const wf_dataset *dataset, wf_file_identity file) {

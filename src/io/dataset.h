@@ -42,7 +42,6 @@ struct wf_dataset {
 
     wf_ids ids; /* empty when nodes are numbered from first_id on */
     size_t first_id;
-    bool numbered;
     bool directed;
     size_t file_nodes; /* a point set may gain nodes beyond these */
     double *weights;   /* of a table of points that has them */
@@ -65,7 +64,7 @@ wf_status wf_dataset_set_frame(wf_dataset *dataset, const wf_frame *frame, wf_er
 __attribute__((format(printf, 3, 4))) void wf_note(wf_dataset *dataset, const char *name,
                                                    const char *format, ...);
 
-/* Adds to the choices that are shown beside every result. */
+/* Adds to the choices that are shown beside every result, unless it is empty or among them. */
 __attribute__((format(printf, 2, 3))) void wf_note_reading(wf_dataset *dataset, const char *format,
                                                            ...);
 

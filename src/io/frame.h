@@ -49,4 +49,7 @@ static inline bool wf_may_be_degrees(wf_position position) {
     return position.x >= -180 && position.x <= 360 && position.y >= -90 && position.y <= 90;
 }
 
+/* A position as "x,y". */
+wf_point_buffer wf_position_text(wf_position at);
+
 #endif

@@ -64,14 +64,11 @@ bool wf_ids_expect_numbers(wf_ids *ids, size_t most) {
     return ids->by_number != NULL;
 }
 
-static bool is_plain_number(const char *id, size_t most, size_t *number) {
-    return wf_parse_count(id, most, number) && (id[0] != '0' || !id[1]);
-}
-
 /* The id's place in the array of numbers, or NULL if it belongs in the hash table. */
 static wf_node *number_place(const wf_ids *ids, const char *id) {
     size_t number = 0;
-    return ids->by_number && is_plain_number(id, ids->most_number, &number)
+    return ids->by_number && wf_parse_count(id, ids->most_number, &number) &&
+                   (id[0] != '0' || !id[1])
                ? &ids->by_number[number]
                : NULL;
 }
@@ -137,16 +134,6 @@ wf_status wf_add_id(wf_ids *ids, const char *id, wf_error *error) {
     return node == count
                ? WF_OK
                : wf_fail(error, WF_INVALID, "two nodes have the id %s", wf_quoted(id).text);
-}
-
-bool wf_ids_are_numbers(const wf_ids *ids) {
-    for (size_t i = 0; i < ids->texts.count; i++) {
-        size_t number = 0;
-        if (!is_plain_number(wf_texts_get(&ids->texts, i), (size_t)1 << 53, &number)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 void wf_ids_free(wf_ids *ids) {

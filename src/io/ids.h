@@ -45,8 +45,6 @@ wf_node wf_ids_intern(wf_ids *ids, const char *id);
 /* Adds an id, which must be new and be UTF-8. */
 wf_status wf_add_id(wf_ids *ids, const char *id, wf_error *error);
 
-/* Whether every id would survive being read as a number, by JavaScript too. */
-bool wf_ids_are_numbers(const wf_ids *ids);
 void wf_ids_free(wf_ids *ids);
 
 #endif

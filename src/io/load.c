@@ -89,11 +89,20 @@ static wf_status find_format(wf_loading *loading, int *format) {
 /* An option that cannot take effect is a sign that the file is not what its user thinks. */
 static wf_status check_options(const wf_loading *loading, int format) {
     const wf_load_options *options = &loading->dataset->options;
+    if (!(options->unknown_cost >= 0) || !(options->costmap_k >= 0) || isinf(options->costmap_k)) {
+        return wf_fail(loading->error, WF_INVALID,
+                       "the cost of unknown cells and a costmap's k must be 0 or more");
+    }
     const char *idle = NULL;
     if (loading->legend.given && format >= SCEN) {
         idle = "--legend";
     } else if (options->nodes && format != EDGES && format != DIMACS) {
         idle = "--nodes";
+    } else if (format != ROS && format != COSTMAP && isfinite(options->unknown_cost)) {
+        idle = "--unknown";
+    } else if (format != ROS && format != COSTMAP &&
+               options->costmap_k != wf_load_defaults().costmap_k) {
+        idle = "--costmap-k";
     } else if (options->edges && format != EDGES && format != DIMACS &&
                (format < EDGES || options->edges == WF_EDGES_DIRECTED)) {
         idle = options->edges == WF_EDGES_DIRECTED ? "--directed" : "--undirected";
@@ -101,10 +110,6 @@ static wf_status check_options(const wf_loading *loading, int format) {
     if (idle) {
         return wf_fail(loading->error, WF_INVALID, "%s does not apply to the format %s", idle,
                        formats[format].name);
-    }
-    if (!(options->unknown_cost >= 0) || !(options->costmap_k >= 0) || isinf(options->costmap_k)) {
-        return wf_fail(loading->error, WF_INVALID,
-                       "the cost of unknown cells and a costmap's k must be 0 or more");
     }
     return WF_OK;
 }
@@ -225,8 +230,16 @@ static wf_status read_successor(wf_dataset *dataset, wf_loading *loading, const 
     if (other->map) {
         return check_same_nodes(dataset, other, loading->error);
     }
+    /* As a plain image, a ROS map's unknown cells would be free. */
+    if (dataset->format == formats[ROS].name && other->format == formats[IMAGE].name) {
+        return wf_fail(loading->error, WF_INVALID,
+                       "is a bare image, but the map is a ROS map; give its YAML file");
+    }
     status = wf_check_lines_up(dataset, other, loading->cells.width, loading->cells.height,
                                loading->error);
+    if (!status && !strstr(dataset->reading, other->reading)) {
+        wf_note_reading(dataset, "in a later map, %s", other->reading);
+    }
     return status ? status : make_grid(loading, map.grid);
 }
 

@@ -7,8 +7,11 @@
 #include <math.h>
 #include <string.h>
 
-static bool is_grid(const wf_dataset *dataset) {
-    return wf_map_describe(dataset->map).kind == WF_GRID;
+wf_point_buffer wf_position_text(wf_position at) {
+    wf_point_buffer pair;
+    (void)snprintf(pair.text, sizeof pair.text, "%.30s,%.30s", wf_number_text(at.x).text,
+                   wf_number_text(at.y).text);
+    return pair;
 }
 
 wf_coords wf_resolve_coords(const wf_dataset *dataset, wf_coords coords) {
@@ -85,8 +88,7 @@ static wf_status locate_on_graph(const wf_dataset *dataset, const wf_position *p
     for (size_t i = 0; i < count; i++) {
         wf_position at = positions[i];
         if (lonlat ? !wf_may_be_degrees(at) : !isfinite(at.x) || !isfinite(at.y)) {
-            return wf_fail(error, WF_INVALID, "%s,%s is not %s", wf_number_text(at.x).text,
-                           wf_number_text(at.y).text,
+            return wf_fail(error, WF_INVALID, "%s is not %s", wf_position_text(at).text,
                            lonlat ? "a longitude and latitude, as the nodes are" : "finite");
         }
     }
@@ -125,11 +127,14 @@ wf_status wf_refuse_position(const wf_dataset *dataset, wf_coords coords, wf_pos
                              wf_error *error) {
     coords = wf_resolve_coords(dataset, coords);
     wf_map_info map = wf_map_describe(dataset->map);
-    wf_short_text x = wf_number_text(position.x);
-    wf_short_text y = wf_number_text(position.y);
+    wf_point_buffer point = wf_position_text(position);
+    if (coords == WF_COORDS_LONLAT && !wf_may_be_degrees(position)) {
+        return wf_fail(error, WF_INVALID, "%s is not a longitude and latitude (see --coords)",
+                       point.text);
+    }
     if (coords == WF_COORDS_CELL && !is_whole(position)) {
-        return wf_fail(error, WF_INVALID, "%s,%s is no cell: a column and a row are whole numbers",
-                       x.text, y.text);
+        return wf_fail(error, WF_INVALID, "%s is no cell: a column and a row are whole numbers",
+                       point.text);
     }
     const char *hint = "";
     if (coords == WF_COORDS_WORLD) {
@@ -140,7 +145,7 @@ wf_status wf_refuse_position(const wf_dataset *dataset, wf_coords coords, wf_pos
         hint = " in its own system (longitude comes first)";
     }
     const wf_frame *frame = coords == WF_COORDS_CELL ? NULL : &dataset->frame;
-    return wf_fail(error, WF_INVALID, "%s,%s is outside the map, which has %s%s", x.text, y.text,
+    return wf_fail(error, WF_INVALID, "%s is outside the map, which has %s%s", point.text,
                    wf_extent(frame, map.width, map.height).text, hint);
 }
 
@@ -241,10 +246,15 @@ wf_status wf_point_parse(const wf_dataset *dataset, const char *text, wf_node *n
     if (parse_pair(text, &position)) {
         return wf_dataset_locate(dataset, dataset->coords, &position, 1, node, error);
     }
-    *node = is_grid(dataset) ? WF_NO_NODE : wf_find_id(dataset, text);
-    return *node != WF_NO_NODE ? WF_OK
-                               : wf_fail(error, WF_INVALID, "expected a point as x,y, found %s",
-                                         wf_quoted(text).text);
+    bool grid = wf_map_describe(dataset->map).kind == WF_GRID;
+    *node = grid ? WF_NO_NODE : wf_find_id(dataset, text);
+    if (*node != WF_NO_NODE) {
+        return WF_OK;
+    }
+    /* An edge list without a known header is taken for a grid. */
+    bool may_be_id = !strcmp(dataset->format, "grid") && !strchr(text, ',');
+    return wf_fail(error, WF_INVALID, "expected a point as x,y, found %s%s", wf_quoted(text).text,
+                   may_be_id ? "; the map was read as a grid (see --format)" : "");
 }
 
 const char *wf_point_text(const wf_dataset *dataset, wf_node node, wf_point_buffer *buffer) {
@@ -253,7 +263,6 @@ const char *wf_point_text(const wf_dataset *dataset, wf_node node, wf_point_buff
         wf_dataset_positions(dataset, dataset->coords, &node, 1, &at, NULL)) {
         return wf_node_id(dataset, node, buffer);
     }
-    (void)snprintf(buffer->text, sizeof buffer->text, "%.30s,%.30s", wf_number_text(at.x).text,
-                   wf_number_text(at.y).text);
+    *buffer = wf_position_text(at);
     return buffer->text;
 }

@@ -1,4 +1,4 @@
-"""The examples, the demonstration, and the shell sessions in the README and the manual."""
+"""The examples, the demonstration, and the commands in the README and the manual."""
 
 import re
 from pathlib import Path
@@ -8,15 +8,15 @@ import pytest
 from PIL import Image
 
 ROOT = Path(__file__).parents[2]
-SESSION = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
+TRANSCRIPT = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-PAGES = [page for page in PAGES if page.exists() and SESSION.search(page.read_text())]
+PAGES = [page for page in PAGES if page.exists() and TRANSCRIPT.search(page.read_text())]
 
 
 def steps(page):
     """Each command after a `$ `, with the lines that are shown as its output."""
-    for session in SESSION.findall(page.read_text()):
-        for step in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
+    for transcript in TRANSCRIPT.findall(page.read_text()):
+        for step in re.split(r"^\$ ", transcript, flags=re.MULTILINE)[1:]:
             yield re.fullmatch(r"((?:.*\\\n)*.*)\n((?s:.*))", step).groups()
 
 
@@ -32,7 +32,7 @@ def assert_as_shipped(drawn):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_sessions_print_what_the_page_shows(shell, page):
+def test_commands_print_what_the_page_shows(shell, page):
     """`...` stands for any text. A command shown without output has only to succeed."""
     for command, shown in steps(page):
         if command.startswith(("make", "pip ", "cmake ")):

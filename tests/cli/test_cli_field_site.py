@@ -153,3 +153,28 @@ def test_info_counts_what_a_grid_holds(cli, write):
 def test_info_gives_a_world_map_its_frame(cli):
     answer = cli.answer("info examples/robot.yaml")
     assert answer["transform"] == pytest.approx([-2, 0.05, 0, 7, 0, -0.05])
+
+
+@pytest.mark.parametrize(
+    ("rows", "at"), [(["x,y", "0,0", "4,0"], [1, 1]), (["id,x,y", "a,0,0", "b,4,0"], "1,1")]
+)
+def test_a_candidate_without_an_id_is_told_by_its_place(cli, write, rows, at):
+    write("points.csv", *rows)
+    write("candidates.csv", "x,y", "9,9", "1,1")
+    assert cli.answer("site points.csv --allowed candidates.csv")["sites"][0]["at"] == at
+    assert "barn      1,1 serves 2" in cli.text("site points.csv --allowed candidates.csv")
+
+
+@pytest.mark.parametrize(
+    ("given", "ids"), [([17, 1], ["17", "1"]), ([None, None], ["1", "2"]), (["a", "b"], ["a", "b"])]
+)
+def test_features_keep_their_ids_and_their_place_in_the_world(cli, write, given, ids):
+    features = [
+        {"type": "Feature", "properties": {}, "geometry": {"type": "Point", "coordinates": at}}
+        | ({"id": name} if name else {})
+        for name, at in zip(given, [[1, 0], [8, 5]], strict=True)
+    ]
+    write("farms.geojson", json.dumps({"type": "FeatureCollection", "features": features}))
+    farms = cli.answer("site examples/robot.yaml farms.geojson --coords cell")["farms"]
+    assert [farm["id"] for farm in farms] == ids
+    assert [farm["at"] for farm in farms] == [[60, 139], [200, 39]]

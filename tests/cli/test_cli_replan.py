@@ -93,3 +93,19 @@ def test_each_answer_comes_before_the_next_line_is_sent(cli):
         process.stdin.write("block 2,0\nplan\n")
         assert json.loads(process.stdout.readline())["cost"] == 8
     assert process.returncode == 0
+
+
+def test_a_ros_map_is_not_replaced_by_a_bare_image(cli):
+    line = "replan examples/robot.yaml --from -1,0 --to 8.5,5.5"
+    done = cli.run(line, stdin="map examples/robot_later.png\nplan\n", status=2)
+    assert "line 1: examples/robot_later.png: is a bare image" in done.stderr
+
+
+def test_the_reading_of_a_later_map_is_told(cli, write):
+    write("first.txt", "...", "...")
+    write("later.txt", "010", "000")
+    line, script = "replan first.txt --from 0,0 --to 2,0", "map later.txt\nplan\n" * 2
+    reading = "in a later map, 0 is free and 1 is a wall"
+    plans = [(plan["cost"], plan.get("reading")) for plan in cli.answers(line, stdin=script)]
+    assert plans == [(2, None), (4, reading), (4, reading)]
+    assert reading in cli.text(line, stdin=script)

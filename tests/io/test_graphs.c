@@ -19,6 +19,9 @@ static const example readable[] = {
      "Ä-b;\"c=1.5"},
     {.text = "u\tv\n01\t1\n", "01>1=1", .rule = WF_EDGES_DIRECTED},
     {.text = "u,v,w,oneway\na,b,1,yes\nb,c,2,False\nc,d,3,-1\n", "a>b=1 b-c=2 d>c=3"},
+    {.text = "from,to,time_s\na,b,4\n", "a-b=4"},
+    {.text = "from,to,length_ft,length\na,b,4,2\n", "a-b=2"},
+    {.text = "a,b\nb,7\n", "a-b=1 b-7=1", "edges"},
     {.text = "# roads\na b 2\nb c 3\n", "a-b=2 b-c=3", "edges"},
     {.text = GMNS,
      "1>0=5 0-2=6 0@0,0 1@1,0 2@1,1",
@@ -38,6 +41,10 @@ static const example unreadable[] = {
      "line 2: '-1' in column 'cost' is negative (the edge from 'a'"},
     {.text = "from,to,cost\na,b,\n", "line 2: column 'cost' is empty"},
     {.text = "from,to,cost\na,b,1,5\n", "line 2: 4 values in a table of 3 columns"},
+    {.text = "source,target,cost,reverse_cost\na,b,1,-1\n",
+     "column 'reverse_cost' gives the way back"},
+    {.text = "i,j\n1,2\n", "line 1: expected a header that names from and to", "edges"},
+    {.text = "i,j,cost\na,b,2\n", "line 1: expected a header that names from and to", "edges"},
     {.text = "from,to,toll\na,b,1\n", "none is called cost"},
     {.text = "from,to,cost\n\"a,b,1\n", "line 2: a quote"},
     {.text = "from,to,cost\n\xe4,b,1\n", "is not UTF-8"},
@@ -106,7 +113,7 @@ static void candidates_become_new_points_but_no_farms(void **state) {
     uint8_t *mask = NULL;
     write_text("sites", "id,x,y\nb,4,0\nc,1,1\na,2,2\n");
     assert_done(wf_allowed_read(dataset, "sites", &mask, &last_error));
-    assert_graph(dataset, "a@0,0 3@4,0 c@1,1 4@2,2");
+    assert_graph(dataset, "a@0,0 3@4,0 c@1,1 2,2@2,2");
     assert_memory_equal(mask, "\0\1\1\1", 4);
     wf_places *farms = NULL;
     assert_done(wf_farms_read(dataset, NULL, &farms, &last_error));

@@ -27,7 +27,8 @@ static wf_status visit_feature(OGRFeatureH feature, size_t number, const wf_gis_
         fields = CSLAddString(fields, OGR_F_GetFieldAsString(feature, i));
     }
     wf_position position = {OGR_G_GetX(shape, 0), OGR_G_GetY(shape, 0)};
-    wf_status status = visitor->point(visitor->context, position, fields, (size_t)count);
+    wf_status status =
+        visitor->point(visitor->context, OGR_F_GetFID(feature), position, fields, (size_t)count);
     CSLDestroy(fields);
     return status;
 }

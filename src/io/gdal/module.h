@@ -36,7 +36,9 @@ typedef struct wf_gis_visitor {
     wf_status (*crs)(void *context, const wf_crs *crs);
     wf_status (*band)(void *context, const wf_band *band, void **cells); /* gives the memory */
     wf_status (*names)(void *context, char **names, size_t count);       /* of a layer's fields */
-    wf_status (*point)(void *context, wf_position position, char **fields, size_t count);
+    /* `id` is the number that GDAL gives the feature. */
+    wf_status (*point)(void *context, int64_t id, wf_position position, char **fields,
+                       size_t count);
 } wf_gis_visitor;
 
 typedef struct wf_projection wf_projection;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FROM, TO, COST, DIRECTED, LABEL };
+enum { FROM, TO, COST, DIRECTED, LABEL, BACK_COST };
 
 static const char from_names[] =
     "from fromnodeid fromnode fromid source sourceid src u start startnode origin tail node1";
@@ -20,7 +20,8 @@ static const wf_schema schema = {
               [TO] = to_names,
               [COST] = cost_names,
               [DIRECTED] = "directed oneway",
-              [LABEL] = "id edgeid linkid osmid"},
+              [LABEL] = "id edgeid linkid osmid",
+              [BACK_COST] = "reversecost"},
     .needs = {1 << FROM | 1 << TO},
     .expected = "from and to",
 };
@@ -95,6 +96,12 @@ static wf_status read_edge(edge_list *list) {
 
 /* Looks at the first row. */
 static wf_status choose_costs(wf_loading *loading, const wf_table *table) {
+    if (wf_table_has(table, BACK_COST)) {
+        return wf_fail(table->error, WF_INVALID,
+                       "column %s gives the way back a cost of its own; give each way a row, and "
+                       "say --directed",
+                       wf_quoted(table->titles[BACK_COST]).text);
+    }
     if (wf_table_has(table, COST)) {
         wf_note(loading->dataset, "costs from", "column %s", wf_quoted(table->titles[COST]).text);
         return WF_OK;
@@ -110,6 +117,20 @@ static wf_status choose_costs(wf_loading *loading, const wf_table *table) {
     return WF_OK;
 }
 
+/* Whether the first row of a table that has no known header is a header of other names: it has a
+ * word where a cost belongs, or words above numbers. */
+static bool is_strange_header(const wf_table *table) {
+    double number = 0;
+    if (table->count == 3) {
+        return !wf_scan_number(table->fields[2], ',', &number);
+    }
+    const char *below = wf_first_text(table->source);
+    size_t length = strcspn(below, "\n");
+    return table->count == 2 && length && strspn(below, "0123456789,;| \t") == length &&
+           !wf_scan_number(table->fields[0], ',', &number) &&
+           !wf_scan_number(table->fields[1], ',', &number);
+}
+
 static wf_status read_edges(wf_loading *loading, wf_draft *draft) {
     static const int order[] = {FROM, TO, COST};
     edge_list list = {
@@ -117,7 +138,8 @@ static wf_status read_edges(wf_loading *loading, wf_draft *draft) {
     wf_table *table = &list.table;
     wf_status status = wf_table_start(table, &schema);
     if (!status && !table->width) {
-        status = wf_table_assume(table, &schema, order, 2, 3, false);
+        status = is_strange_header(table) ? wf_refuse_header(table, &schema)
+                                          : wf_table_assume(table, &schema, order, 2, 3, false);
     }
     status = status ? status : choose_costs(loading, table);
     while (!status && table->count) {

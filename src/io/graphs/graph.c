@@ -108,9 +108,7 @@ wf_status wf_read_node_table(wf_loading *loading, wf_source *source, wf_draft *d
     if (source == &loading->source) {
         dataset->weights = spots.weights;
         spots.weights = NULL;
-        if (*spots.remark.text) {
-            wf_note_reading(dataset, "%s", spots.remark.text);
-        }
+        wf_note_reading(dataset, "%s", spots.remark.text);
     }
     wf_spots_free(&spots);
     return status;

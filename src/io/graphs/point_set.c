@@ -2,6 +2,7 @@
 #include "io/graphs/graph.h"
 
 #include "base/memory.h"
+#include "io/frame.h"
 
 #include <string.h>
 
@@ -28,12 +29,14 @@ wf_status wf_read_points(wf_loading *loading) {
     return wf_finish_point_set(loading, &draft, status);
 }
 
-/* A new node keeps its spot's id unless that is taken; then it gets a number that is not. */
-static bool name_node(wf_ids *ids, const char *wanted, size_t *number) {
-    wf_short_text spare;
-    while (!wanted || wf_ids_find(ids, wanted) != WF_NO_NODE) {
-        spare = wf_number_text((double)++*number);
-        wanted = spare.text;
+/* A new node keeps its spot's id. If there is none or it is taken, the node is called after its
+ * place, since a bare number would tell the user nothing. */
+static bool name_node(wf_ids *ids, const char *wanted, wf_position at) {
+    char spare[96];
+    for (size_t tries = 0; !wanted || wf_ids_find(ids, wanted) != WF_NO_NODE; tries++) {
+        (void)snprintf(spare, sizeof spare, tries ? "%s #%zu" : "%s", wf_position_text(at).text,
+                       ids->texts.count + tries);
+        wanted = spare;
     }
     return wf_ids_intern(ids, wanted) != WF_NO_NODE;
 }
@@ -41,7 +44,6 @@ static bool name_node(wf_ids *ids, const char *wanted, size_t *number) {
 /* Fills `ids` and `all`, which start as copies of the dataset's own. */
 static bool add_nodes(const wf_dataset *dataset, const wf_spots *spots, wf_node *nodes, wf_ids *ids,
                       wf_position *all, size_t *count) {
-    size_t number = *count;
     for (wf_node node = 0; node < *count; node++) {
         wf_point_buffer buffer;
         if (wf_ids_intern(ids, wf_node_id(dataset, node, &buffer)) == WF_NO_NODE) {
@@ -51,7 +53,7 @@ static bool add_nodes(const wf_dataset *dataset, const wf_spots *spots, wf_node 
     for (size_t i = 0; i < spots->count; i++) {
         wf_position at = spots->positions[i];
         if (at.x != all[nodes[i]].x || at.y != all[nodes[i]].y) {
-            if (!name_node(ids, spots->ids.count ? wf_texts_get(&spots->ids, i) : NULL, &number)) {
+            if (!name_node(ids, spots->ids.count ? wf_texts_get(&spots->ids, i) : NULL, at)) {
                 return false;
             }
             nodes[i] = (wf_node)*count;
@@ -87,6 +89,5 @@ wf_status wf_extend_point_set(wf_dataset *dataset, const wf_spots *spots, wf_nod
     dataset->map = map;
     dataset->owns_map = true;
     dataset->ids = ids;
-    dataset->numbered = wf_ids_are_numbers(&ids);
     return WF_OK;
 }

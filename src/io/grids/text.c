@@ -29,14 +29,24 @@ static void note_title(wf_loading *loading, size_t last_line) {
 
 /* ---- A character for each cell ---- */
 
+/* Characters, of which some take several bytes. */
+static size_t count_characters(const char *text, size_t length) {
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++) {
+        count += (text[i] & 0xc0) != 0x80;
+    }
+    return count;
+}
+
 /* A title has several letters that are no cells, and is not as long as the rows. */
-static bool has_strange_letters(const wf_loading *loading, const char *line) {
+static bool is_title(const wf_loading *loading, const char *line, size_t width) {
     size_t strangers = 0;
     for (const char *each = line; *each && strangers < 3; each++) {
         char symbol[2] = {*each};
-        strangers += wf_is_letter(*each) && isnan(wf_cost_of_symbol(loading, symbol));
+        strangers += (unsigned char)*each >= 0x80 ||
+                     (wf_is_letter(*each) && isnan(wf_cost_of_symbol(loading, symbol)));
     }
-    return strangers == 3;
+    return strangers == 3 && count_characters(line, strlen(line)) != width;
 }
 
 static wf_status read_characters(wf_loading *loading, size_t last_width) {
@@ -49,9 +59,13 @@ static wf_status read_characters(wf_loading *loading, size_t last_width) {
     for (char *line; (line = spaces_are_cells ? wf_next_raw_line(source) : wf_next_line(source));) {
         line = spaces_are_cells ? line : wf_trim(line);
         size_t length = strlen(line);
-        if (!height && length != last_width && has_strange_letters(loading, line)) {
+        if (!height && is_title(loading, line, last_width)) {
             title = source->line;
         } else if (length) {
+            if (count_characters(line, length) < length) {
+                return wf_bad_line(source, loading->error,
+                                   "cells that are not ASCII need commas or spaces between them");
+            }
             if (height && length != width) {
                 return refuse_width(loading, length, width);
             }
@@ -84,17 +98,19 @@ static bool is_heading(const matrix *grid) {
     const wf_legend *legend = &grid->loading->legend;
     bool words = false;
     bool numbers = false;
+    bool repeats = false;
     const char *first = table->fields[0];
     bool counts = !*first; /* as the header ",0,1,2" of a data frame does */
     for (size_t i = 0; i < table->count; i++) {
         double number = 0;
         bool is_number = wf_parse_number(table->fields[i], &number);
         numbers |= is_number;
+        repeats |= i && *table->fields[i] && !strcmp(table->fields[i - 1], table->fields[i]);
         words |= is_unknown_word(grid->loading, table->fields[i]);
         counts &= !i || (is_number && number == (double)(i - 1));
     }
-    /* Where cells are words, a row of unknown ones is a gap in the legend. */
-    bool may_be_cells = legend->count > legend->number_count && table->count > 1;
+    /* Unknown words are a gap in the legend where cells are words, or where they repeat. */
+    bool may_be_cells = repeats || (legend->count > legend->number_count && table->count > 1);
     bool comment = first[0] == '#' && (!first[1] || first[1] == ' ');
     return counts || (words && !may_be_cells && (!numbers || comment));
 }
@@ -106,6 +122,11 @@ static wf_status skip_heading(matrix *grid) {
         last = grid->loading->source.line;
         grid->labels = !*grid->table.fields[0];
         status = wf_table_next(&grid->table);
+    }
+    if (!status && last && !grid->table.count) {
+        return wf_fail(
+            grid->loading->error, WF_INVALID,
+            "no row holds cells; words need a --legend, and other kinds of map a --format");
     }
     note_title(grid->loading, last);
     return status;
@@ -236,5 +257,5 @@ wf_status wf_read_text_grid(wf_loading *loading) {
     char separator[2] = {wf_guess_separator(last)};
     bool separated = *separator && isnan(wf_legend_text(&loading->legend, separator));
     return separated ? read_matrix(loading, *separator)
-                     : read_characters(loading, (size_t)(end - last));
+                     : read_characters(loading, count_characters(last, (size_t)(end - last)));
 }

@@ -113,6 +113,9 @@ static wf_status refuse_degrees(const wf_map *graph, const wf_spots *spots, wf_e
 static wf_status to_map_system(const wf_dataset *dataset, wf_spots *spots, wf_coords *coords,
                                wf_error *error) {
     *coords = spots->features ? WF_COORDS_AUTO : spots->coords;
+    if (spots->features && dataset->framed && dataset->coords == WF_COORDS_CELL) {
+        *coords = WF_COORDS_WORLD; /* a geometry never counts columns and rows of a placed map */
+    }
     bool lonlat = wf_map_describe(dataset->map).lonlat || dataset->frame.degrees;
     const char *crs = dataset->framed && *dataset->frame.crs ? dataset->frame.crs : NULL;
     if (!spots->crs || !(crs || lonlat)) {
@@ -168,7 +171,7 @@ static wf_status read_places(wf_dataset *dataset, wf_source *source, bool farms,
         status =
             *places ? locate_spots(dataset, &spots, !farms, *places, error) : wf_no_memory(error);
     }
-    if (!status && farms && *spots.remark.text && !strstr(dataset->reading, spots.remark.text)) {
+    if (!status && farms) {
         wf_note_reading(dataset, "%s", spots.remark.text);
     }
     wf_spots_free(&spots);

@@ -28,7 +28,8 @@ static const wf_schema placed = {
 typedef struct reading {
     wf_spots *spots;
     wf_table table;
-    int x; /* the column of x, which that of y follows; -1 without positions */
+    int x;               /* the column of x, which that of y follows; -1 without positions */
+    bool counts_from[2]; /* the features' numbers so far only count them, from 0 or from 1 */
 } reading;
 
 bool wf_is_point_table(const wf_source *source) {
@@ -132,8 +133,7 @@ static wf_status read_row(reading *from) {
     status = status ? status : wf_table_finite(&from->table, from->x + 1, &at.y);
     if (!status && from->x == LON && !wf_may_be_degrees(at)) {
         return wf_bad_line(from->table.source, from->table.error,
-                           "%s,%s is not a longitude and latitude", wf_number_text(at.x).text,
-                           wf_number_text(at.y).text);
+                           "%s is not a longitude and latitude", wf_position_text(at).text);
     }
     return status ? status : add_spot(from, &at);
 }
@@ -148,6 +148,19 @@ static wf_status check_last_row(const wf_spots *spots, wf_error *error) {
     return wf_name_spot(WF_INVALID, spots, spots->count - 1, error);
 }
 
+/* Without a header, id,x,y would pass for x,y,weight. */
+static wf_status check_first_column(const reading *from) {
+    const wf_spots *spots = from->spots;
+    bool counts = spots->positions && spots->count > 2 && from->table.width > 2;
+    for (size_t i = 0; counts && i < spots->count; i++) {
+        counts = spots->positions[i].x == (double)i + (spots->positions[0].x == 1);
+    }
+    return counts ? wf_fail(from->table.error, WF_INVALID,
+                            "the first column counts the rows, so it may be an id or x; add a "
+                            "header, such as id,x,y or x,y,weight")
+                  : WF_OK;
+}
+
 static wf_status read_table(reading *from, const wf_dataset *graph) {
     wf_table *table = &from->table;
     wf_schema schema = placed;
@@ -158,7 +171,8 @@ static wf_status read_table(reading *from, const wf_dataset *graph) {
     }
     wf_status status = wf_source_as_text(table->source, table->error);
     status = status ? status : wf_table_start(table, &schema);
-    if (!status && !table->width) {
+    bool bare = !table->width;
+    if (!status && bare) {
         status = assume_columns(table, &schema, graph);
     }
     choose_position(from);
@@ -166,6 +180,7 @@ static wf_status read_table(reading *from, const wf_dataset *graph) {
         status = read_row(from);
         status = status ? status : wf_table_next(table);
     }
+    status = status || !bare ? status : check_first_column(from);
     return wf_table_finish(table, status ? status : check_last_row(from->spots, table->error));
 }
 
@@ -185,11 +200,22 @@ static wf_status on_names(void *context, char **names, size_t count) {
     return wf_table_match(&from->table, &placed);
 }
 
-static wf_status on_point(void *context, wf_position position, char **fields, size_t count) {
+static wf_status on_point(void *context, int64_t id, wf_position position, char **fields,
+                          size_t count) {
     reading *from = context;
     from->table.fields = fields;
     from->table.count = count;
     from->table.source->line++;
+    /* GDAL takes a whole-number id of GeoJSON, or a GeoPackage's key, out of the fields. */
+    if (!wf_table_has(&from->table, ID)) {
+        char number[32];
+        (void)snprintf(number, sizeof number, "%lld", (long long)id);
+        from->counts_from[0] &= (size_t)id == from->spots->count;
+        from->counts_from[1] &= (size_t)id == from->spots->count + 1;
+        if (!wf_texts_add(&from->spots->ids, number)) {
+            return wf_no_memory(from->table.error);
+        }
+    }
     /* GeoJSON claims degrees unless it says otherwise, and is often written without saying. */
     if (from->spots->coords == WF_COORDS_LONLAT && !wf_may_be_degrees(position)) {
         from->spots->coords = WF_COORDS_AUTO;
@@ -203,10 +229,14 @@ static wf_status on_point(void *context, wf_position position, char **fields, si
 
 wf_status wf_read_spots(wf_source *source, const wf_dataset *graph, wf_spots *spots,
                         wf_error *error) {
-    reading from = {spots, {.source = source, .error = error}, -1};
+    reading from = {spots, {.source = source, .error = error}, -1, {true, true}};
     wf_gis_visitor visitor = {&from, on_crs, NULL, on_names, on_point};
     spots->features = source->features = !source->next && wf_is_gis_layer(source);
     wf_status status =
         spots->features ? wf_visit_gis(source, &visitor, error) : read_table(&from, graph);
+    if (spots->features && !wf_table_has(&from.table, ID) &&
+        (from.counts_from[0] || from.counts_from[1])) {
+        wf_texts_free(&spots->ids);
+    }
     return status || spots->count ? status : wf_fail(error, WF_INVALID, "holds no points");
 }

@@ -5,16 +5,39 @@
 
 enum { MOST_TITLE_LINES = 40, LONGEST_HEADER = 16384 };
 
+static const char units[] =
+    "m km ft mi metres meters miles deg dd kg t tons tonnes lb s sec seconds minutes h hours";
+
 /* A name in lower case, without punctuation and without a unit in brackets. */
-static wf_short_text plain_name(const char *name, const char *end) {
-    wf_short_text plain = {""};
+typedef struct column_name {
+    wf_short_text whole;
+    wf_short_text stem; /* without a last word that is a unit, as in "weight_kg" */
+} column_name;
+
+static column_name plain_name(const char *name, const char *end) {
+    column_name plain = {{""}, {""}};
     size_t used = 0;
-    for (; name < end && *name != '(' && *name != '[' && used + 1 < sizeof plain.text; name++) {
-        if (wf_is_letter(*name) || wf_is_digit(*name) || (unsigned char)*name >= 0x80) {
-            plain.text[used++] = wf_lower(*name);
+    size_t last_word = 0;
+    bool gap = false;
+    for (; name < end && *name != '(' && *name != '[' && used + 1 < sizeof plain.whole.text;
+         name++) {
+        bool kept = wf_is_letter(*name) || wf_is_digit(*name) || (unsigned char)*name >= 0x80;
+        if (kept) {
+            last_word = gap ? used : last_word;
+            plain.whole.text[used++] = wf_lower(*name);
         }
+        gap = !kept;
+    }
+    if (wf_is_one_of(plain.whole.text + last_word, units)) {
+        memcpy(plain.stem.text, plain.whole.text, last_word);
     }
     return plain;
+}
+
+/* Lower for a better name of the column; negative if it is none of its names. */
+static int rank_of(const column_name *name, const char *names) {
+    int rank = wf_word_index(name->whole.text, names);
+    return rank >= 0 ? 2 * rank : 2 * wf_word_index(name->stem.text, names) + 1;
 }
 
 static bool meets_needs(const wf_schema *schema, unsigned found) {
@@ -35,10 +58,10 @@ static size_t score_line(const char *line, const char *end, char separator,
     for (const char *field = line; field < end; fields++) {
         const char *stop = memchr(field, separator, (size_t)(end - field));
         stop = stop ? stop : end;
-        wf_short_text name = plain_name(field, stop);
-        numbers |= wf_is_digit(name.text[0]);
-        for (int column = 0; wf_is_letter(name.text[0]) && schema->names[column]; column++) {
-            found |= (unsigned)wf_is_one_of(name.text, schema->names[column]) << column;
+        column_name name = plain_name(field, stop);
+        numbers |= wf_is_digit(name.whole.text[0]);
+        for (int column = 0; wf_is_letter(name.whole.text[0]) && schema->names[column]; column++) {
+            found |= (unsigned)(rank_of(&name, schema->names[column]) >= 0) << column;
         }
         field = stop + 1;
     }
@@ -82,7 +105,7 @@ bool wf_has_header(const wf_source *source, const wf_schema *schema) {
     return find_header(source, schema).score > 0;
 }
 
-static wf_status refuse_header(const wf_table *table, const wf_schema *schema) {
+wf_status wf_refuse_header(const wf_table *table, const wf_schema *schema) {
     return wf_bad_line(table->source, table->error, "expected a header that names %s",
                        schema->expected);
 }
@@ -92,9 +115,9 @@ wf_status wf_table_match(wf_table *table, const wf_schema *schema) {
     memset(table->columns, -1, sizeof table->columns);
     for (size_t field = 0; field < table->count; field++) {
         const char *title = table->fields[field];
-        wf_short_text name = plain_name(title, title + strlen(title));
+        column_name name = plain_name(title, title + strlen(title));
         for (int column = 0; schema->names[column]; column++) {
-            int rank = wf_word_index(name.text, schema->names[column]);
+            int rank = rank_of(&name, schema->names[column]);
             if (wf_table_has(table, column) && rank == ranks[column]) {
                 return wf_bad_line(table->source, table->error, "two columns are called %s",
                                    wf_quoted(title).text);
@@ -142,7 +165,7 @@ static wf_status read_header(wf_table *table, const wf_schema *schema) {
         found |= (unsigned)wf_table_has(table, column) << column;
     }
     table->width = table->count;
-    return status || meets_needs(schema, found) ? status : refuse_header(table, schema);
+    return status || meets_needs(schema, found) ? status : wf_refuse_header(table, schema);
 }
 
 wf_status wf_table_start(wf_table *table, const wf_schema *schema) {
@@ -155,12 +178,12 @@ wf_status wf_table_assume(wf_table *table, const wf_schema *schema, const int *o
                           size_t most, bool numeric) {
     static const char *const titles[] = {"1", "2", "3", "4"};
     if (table->count < least || table->count > most) {
-        return refuse_header(table, schema);
+        return wf_refuse_header(table, schema);
     }
     for (size_t field = 0; field < table->count; field++) {
         double value = 0;
         if (numeric && field < least && !wf_table_number(table, table->fields[field], &value)) {
-            return refuse_header(table, schema);
+            return wf_refuse_header(table, schema);
         }
         table->columns[order[field]] = (int)field;
         table->titles[order[field]] = titles[field];

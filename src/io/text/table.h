@@ -59,6 +59,9 @@ bool wf_has_header(const wf_source *source, const wf_schema *schema);
  * column is found and `width` stays 0: the caller then gives the columns with wf_table_assume. */
 wf_status wf_table_start(wf_table *table, const wf_schema *schema);
 
+/* Says that the present row is not the header that was expected. */
+wf_status wf_refuse_header(const wf_table *table, const wf_schema *schema);
+
 /* Finds the columns among the names in `fields`. */
 wf_status wf_table_match(wf_table *table, const wf_schema *schema);
 
