@@ -29,6 +29,15 @@ static void snap_places(const workspace *work, wf_places *places, const char *no
     }
 }
 
+static bool has_room(const workspace *work, const uint8_t *allowed) {
+    for (wf_node node = 0; node < work->info.node_count; node++) {
+        if (allowed[node] && isfinite(wf_map_cost(work->map, node))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void solve(study *result, const wf_places *existing, const uint8_t *allowed) {
     const workspace *work = &result->work;
     const settings *given = work->given;
@@ -233,6 +242,9 @@ static int run(const settings *given) {
     workspace_prepare(work);
     snap_places(work, result.farms, "farm");
     snap_places(work, existing, "barn");
+    if (allowed && !has_room(work, allowed)) {
+        complain("%s allows no place that is not a wall", given->allowed);
+    }
 
     solve(&result, existing, allowed);
     report(&result);

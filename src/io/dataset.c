@@ -62,6 +62,12 @@ void wf_dataset_free(wf_dataset *dataset) {
     free(dataset);
 }
 
+wf_status wf_dataset_set_crs(wf_dataset *dataset, const char *crs, wf_error *error) {
+    dataset->frame.crs = wf_join("", 0, crs);
+    dataset->projections = wf_projections_create();
+    return dataset->frame.crs && dataset->projections ? WF_OK : wf_no_memory(error);
+}
+
 wf_status wf_dataset_set_frame(wf_dataset *dataset, const wf_frame *frame, wf_error *error) {
     wf_status status = wf_frame_check(frame, error);
     if (status) {
@@ -69,11 +75,9 @@ wf_status wf_dataset_set_frame(wf_dataset *dataset, const wf_frame *frame, wf_er
     }
     dataset->framed = true;
     dataset->frame = *frame;
-    dataset->frame.crs = wf_join("", 0, frame->crs ? frame->crs : "");
     dataset->frame.unit = wf_join("", 0, frame->unit ? frame->unit : "");
-    dataset->projections = wf_projections_create();
-    return dataset->frame.crs && dataset->frame.unit && dataset->projections ? WF_OK
-                                                                             : wf_no_memory(error);
+    status = wf_dataset_set_crs(dataset, frame->crs ? frame->crs : "", error);
+    return status || dataset->frame.unit ? status : wf_no_memory(error);
 }
 
 wf_status wf_dataset_settle(wf_dataset *dataset, wf_error *error) {

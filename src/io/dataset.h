@@ -37,7 +37,7 @@ struct wf_dataset {
     bool occupancy; /* a text grid was read as 0 free and 1 wall */
 
     bool framed;
-    wf_frame frame; /* with copies of the texts */
+    wf_frame frame; /* with copies of the texts; a graph may have its `crs` alone */
     wf_projections *projections;
 
     wf_ids ids; /* empty when nodes are numbered from first_id on */
@@ -58,7 +58,14 @@ wf_status wf_dataset_create(const wf_load_options *options, wf_dataset **dataset
 /* Completes a dataset that has been given its map. */
 wf_status wf_dataset_settle(wf_dataset *dataset, wf_error *error);
 
+/* A grid may be given a frame, and a graph the projected system of its nodes, as WKT. */
 wf_status wf_dataset_set_frame(wf_dataset *dataset, const wf_frame *frame, wf_error *error);
+wf_status wf_dataset_set_crs(wf_dataset *dataset, const char *crs, wf_error *error);
+
+/* That system or the frame's, or NULL. */
+static inline const char *wf_dataset_crs(const wf_dataset *dataset) {
+    return dataset->frame.crs && *dataset->frame.crs ? dataset->frame.crs : NULL;
+}
 
 /* Adds a fact, whose `name` is static. Numbers with decimals go through wf_number_text. */
 __attribute__((format(printf, 3, 4))) void wf_note(wf_dataset *dataset, const char *name,

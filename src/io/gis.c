@@ -92,8 +92,8 @@ wf_status wf_project(const char *from, const char *to, wf_position *positions, s
 
 wf_status wf_project_lonlat(const wf_dataset *dataset, wf_direction direction,
                             wf_position *positions, size_t count, wf_error *error) {
-    const char *crs = dataset->frame.crs;
-    if (!*crs) {
+    const char *crs = wf_dataset_crs(dataset);
+    if (!crs) {
         return WF_OK; /* degrees on no particular datum */
     }
     wf_projections *kept = dataset->projections;

@@ -39,9 +39,10 @@ static const char *why_no_coords(const wf_dataset *dataset, wf_coords coords) {
     if (!wf_graph_positions(dataset->map)) {
         return "the graph's nodes have no coordinates; give them with --nodes";
     }
-    return coords == WF_COORDS_LONLAT && !map.lonlat ? "the graph's nodes are not known to be in "
-                                                       "degrees; if they are, say --coords lonlat"
-                                                     : NULL;
+    return coords == WF_COORDS_LONLAT && !map.lonlat && !wf_dataset_crs(dataset)
+               ? "the graph's nodes are not known to be in degrees; if they are, say --coords "
+                 "lonlat"
+               : NULL;
 }
 
 wf_status wf_check_coords(const wf_dataset *dataset, wf_coords coords, wf_error *error) {
@@ -89,7 +90,8 @@ static wf_status locate_on_graph(const wf_dataset *dataset, const wf_position *p
         wf_position at = positions[i];
         if (lonlat ? !wf_may_be_degrees(at) : !isfinite(at.x) || !isfinite(at.y)) {
             return wf_fail(error, WF_INVALID, "%s is not %s", wf_position_text(at).text,
-                           lonlat ? "a longitude and latitude, as the nodes are" : "finite");
+                           lonlat ? "a longitude and latitude, as the nodes are"
+                                  : "a place on the map");
         }
     }
     return wf_graph_nearest(dataset->map, positions, count, nodes, error);
@@ -103,9 +105,6 @@ wf_status wf_locate_each(const wf_dataset *dataset, wf_coords coords, const wf_p
         return status;
     }
     wf_map_info map = wf_map_describe(dataset->map);
-    if (map.kind != WF_GRID) {
-        return locate_on_graph(dataset, positions, count, nodes, error);
-    }
     wf_position *projected = NULL;
     if (coords == WF_COORDS_LONLAT) {
         projected = wf_allocate(count, sizeof *projected);
@@ -115,7 +114,10 @@ wf_status wf_locate_each(const wf_dataset *dataset, wf_coords coords, const wf_p
         positions = memcpy(projected, positions, count * sizeof *projected);
         status = wf_project_lonlat(dataset, WF_FROM, projected, count, error);
     }
-    for (size_t i = 0; !status && i < count; i++) {
+    if (!status && map.kind != WF_GRID) {
+        status = locate_on_graph(dataset, positions, count, nodes, error);
+    }
+    for (size_t i = 0; !status && map.kind == WF_GRID && i < count; i++) {
         nodes[i] = coords == WF_COORDS_CELL ? node_at_cell(dataset, positions[i])
                                             : node_at_world(dataset, &map, positions[i]);
     }
@@ -137,8 +139,10 @@ wf_status wf_refuse_position(const wf_dataset *dataset, wf_coords coords, wf_pos
                        point.text);
     }
     const char *hint = "";
-    if (coords == WF_COORDS_WORLD) {
-        hint = *dataset->frame.crs && !dataset->frame.degrees && wf_may_be_degrees(position)
+    if (coords != WF_COORDS_CELL && dataset->frame.degrees) {
+        hint = " (longitude comes first)";
+    } else if (coords == WF_COORDS_WORLD) {
+        hint = *dataset->frame.crs && wf_may_be_degrees(position)
                    ? " (see --coords lonlat and --coords cell)"
                    : " (see --coords)";
     } else if (coords == WF_COORDS_LONLAT) {
@@ -195,13 +199,13 @@ wf_status wf_dataset_positions(const wf_dataset *dataset, wf_coords coords, cons
                            ? (wf_position){cell.x, cell.y}
                            : wf_frame_to_world(&dataset->frame, cell.x + 0.5, cell.y + 0.5);
     }
-    if (own || coords == WF_COORDS_CELL) {
-        return WF_OK;
-    }
-    if (coords == WF_COORDS_LONLAT) {
+    if (coords == WF_COORDS_LONLAT && !(own && map.lonlat)) {
         status = wf_project_lonlat(dataset, WF_TO, positions, count, error);
         round_positions(positions, count, 1e9);
         return status;
+    }
+    if (own || coords == WF_COORDS_CELL) {
+        return WF_OK;
     }
     const double *t = dataset->frame.transform;
     double cell = fmin(hypot(t[1], t[4]), hypot(t[2], t[5]));

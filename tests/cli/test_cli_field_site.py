@@ -178,3 +178,32 @@ def test_features_keep_their_ids_and_their_place_in_the_world(cli, write, given,
     farms = cli.answer("site examples/robot.yaml farms.geojson --coords cell")["farms"]
     assert [farm["id"] for farm in farms] == ids
     assert [farm["at"] for farm in farms] == [[60, 139], [200, 39]]
+
+
+def test_allowed_land_that_is_all_wall_is_named(cli, write):
+    write("map.txt", ".#.")
+    write("farms.csv", "x,y", "0,0")
+    write("plots.csv", "x,y", "1,0")
+    done = cli.run("site map.txt farms.csv --allowed plots.csv", status=1)
+    assert "plots.csv allows no place that is not a wall" in done.stderr
+
+
+def test_points_from_a_projected_layer_keep_its_system(cli, write):
+    def layer(name, code, *places):
+        points = [{"type": "Point", "coordinates": at} for at in places]
+        features = [{"type": "Feature", "properties": {}, "geometry": each} for each in points]
+        crs = {"type": "name", "properties": {"name": f"EPSG:{code}"}}
+        write(name, json.dumps({"type": "FeatureCollection", "crs": crs, "features": features}))
+
+    # In UTM zone 33N, 500000,0 is on the equator at 15 degrees east.
+    layer("points.geojson", 32633, [500000, 0], [800000, 0])
+    layer("mercator.geojson", 3857, [1669792.36, 0])
+    write("degrees.csv", "lon,lat", "15,0")
+    for farms in ["mercator.geojson", "degrees.csv"]:
+        answer = cli.answer(f"site points.geojson {farms} --sites barn.geojson")
+        assert answer["sites"][0]["at"] == [500000, 0]
+        (barn,) = json.loads(Path("barn.geojson").read_text())["features"]
+        assert barn["geometry"]["coordinates"] == [15, 0]
+    answer = cli.answer("site points.geojson --allowed degrees.csv --coords lonlat")
+    assert (answer["sites"][0]["at"], answer["total"]) == ([15, 0], pytest.approx(300000))
+    assert cli.answer("path points.geojson --coords lonlat --from 15,0 --to 18,0")["cost"] == 300000

@@ -103,7 +103,11 @@ wf_status wf_read_node_table(wf_loading *loading, wf_source *source, wf_draft *d
     }
     draft->node_count = spots.count;
     draft->positions = spots.positions;
-    draft->lonlat = spots.coords == WF_COORDS_LONLAT || dataset->options.coords == WF_COORDS_LONLAT;
+    draft->lonlat = spots.coords == WF_COORDS_LONLAT ||
+                    (!spots.crs && dataset->options.coords == WF_COORDS_LONLAT);
+    if (!status && spots.crs && !draft->lonlat) {
+        status = wf_dataset_set_crs(dataset, spots.crs, loading->error);
+    }
     spots.positions = NULL;
     if (source == &loading->source) {
         dataset->weights = spots.weights;

@@ -88,7 +88,7 @@ static wf_status refuse_strays(const wf_dataset *dataset, const wf_spots *spots,
     return strays ? WF_INVALID : WF_OK;
 }
 
-/* A graph does not know its system, and any position has a nearest node. So degrees are refused
+/* Any position has a nearest node. So on a graph that does not know its system, degrees are refused
  * where they fall outside nodes that cannot be in degrees. */
 static wf_status refuse_degrees(const wf_map *graph, const wf_spots *spots, wf_error *error) {
     const wf_position *nodes = wf_graph_positions(graph);
@@ -117,7 +117,13 @@ static wf_status to_map_system(const wf_dataset *dataset, wf_spots *spots, wf_co
         *coords = WF_COORDS_WORLD; /* a geometry never counts columns and rows of a placed map */
     }
     bool lonlat = wf_map_describe(dataset->map).lonlat || dataset->frame.degrees;
-    const char *crs = dataset->framed && *dataset->frame.crs ? dataset->frame.crs : NULL;
+    const char *crs = wf_dataset_crs(dataset);
+    /* A position may become a node, so it is wanted in the nodes' own system. */
+    if (crs && !dataset->framed && !spots->crs &&
+        wf_resolve_coords(dataset, *coords) == WF_COORDS_LONLAT) {
+        *coords = WF_COORDS_WORLD;
+        return wf_project_lonlat(dataset, WF_FROM, spots->positions, spots->count, error);
+    }
     if (!spots->crs || !(crs || lonlat)) {
         bool degrees = spots->crs && spots->coords == WF_COORDS_LONLAT;
         return degrees && wf_graph_positions(dataset->map)

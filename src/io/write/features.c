@@ -39,8 +39,8 @@ static wf_status open_sheet(sheet *out, const wf_dataset *dataset, const char *p
     out->graph = map.kind != WF_GRID;
     out->placed = !out->graph || wf_graph_positions(dataset->map);
     out->coords = map.lonlat ? WF_COORDS_LONLAT : wf_resolve_coords(dataset, WF_COORDS_AUTO);
-    if (out->geojson && dataset->framed) {
-        out->coords = *dataset->frame.crs ? WF_COORDS_LONLAT : WF_COORDS_WORLD;
+    if (out->geojson && (dataset->framed || wf_dataset_crs(dataset))) {
+        out->coords = wf_dataset_crs(dataset) ? WF_COORDS_LONLAT : WF_COORDS_WORLD;
     }
     fputs(out->geojson ? "{\"type\":\"FeatureCollection\",\"features\":[" : "", out->stream);
     return WF_OK;
