@@ -3,14 +3,12 @@
 
 #include <stdlib.h>
 
-/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it misses that a dropped landmark is overwritten */
 static void free_values(wf_landmark *mark) {
     if (mark->high != mark->low) {
         free(mark->high);
     }
     free(mark->low);
 }
-/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 static void free_landmark(wf_landmark *mark) {
     free_values(mark);
