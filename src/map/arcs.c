@@ -62,7 +62,8 @@ void wf_graph_rescale(wf_map *map) {
         }
     }
     if (map->kind == WF_POINTS) {
-        scale->zero_below = wf_max(scale->zero_below, 3); /* two points in one place */
+        /* Points may share a place, and each step between those weighs two quanta. */
+        scale->zero_below = wf_max(scale->zero_below, wf_min(2 * (double)map->node_count, 0x1p20));
     }
     bool has_least =
         map->kind == WF_GRAPH && graph->range.zeros == 0 && graph->range.cheapest < INFINITY;

@@ -9,6 +9,21 @@ static void fields_are_exact_and_stay_so_through_repairs(void **state) {
     }
 }
 
+static void points_in_one_place_are_no_distance_apart_by_any_way(void **state) {
+    (void)state;
+    const wf_position positions[] = {{1, 1}, {1, 1}, {1, 1}, {5, 4}};
+    wf_map *map = NULL;
+    wf_field *field = NULL;
+    assert_int_equal(wf_points_create(&(wf_nodes){4, positions, false}, &map, NULL), WF_OK);
+    assert_int_equal(wf_map_block(map, 0, 2, NULL), WF_OK);
+    assert_int_equal(wf_field_create(map, &field, NULL), WF_OK);
+    assert_int_equal(wf_field_compute(field, &(wf_node){0}, 1, NULL, NULL), WF_OK);
+    assert_true(wf_field_distance(field, 2) == 0);
+    assert_close(wf_field_distance(field, 3), 5);
+    wf_field_free(field);
+    wf_map_free(map);
+}
+
 static bool stop_at_once(void *calls, const wf_progress *progress) {
     assert_true(progress->done > 0 && progress->done <= progress->total);
     ++*(int *)calls;
@@ -47,6 +62,7 @@ static void a_field_that_is_stopped_or_behind_gives_no_wrong_answer(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fields_are_exact_and_stay_so_through_repairs),
+        cmocka_unit_test(points_in_one_place_are_no_distance_apart_by_any_way),
         cmocka_unit_test(a_field_that_is_stopped_or_behind_gives_no_wrong_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
