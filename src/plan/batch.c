@@ -5,6 +5,9 @@
 
 #include <stdatomic.h>
 
+/* A long query goes in slices of this much work, between which the batch can be stopped. */
+enum { SLICE = 1 << 20 };
+
 typedef struct worker {
     wf_searcher *searcher;
     size_t failed; /* the query that gave `status` and `error`, or SIZE_MAX */
@@ -20,7 +23,9 @@ struct wf_batch {
     const wf_batch_job *job;
     wf_route_options options;
     size_t share; /* queries that a thread takes at once */
+    bool sliced;  /* the budget in the options is the batch's own */
     atomic_size_t done;
+    atomic_bool stopped;
     wf_pacer pacer;
 };
 
@@ -59,11 +64,26 @@ void wf_batch_free(wf_batch *batch) {
     }
 }
 
-static bool answer(wf_batch *batch, size_t index, worker *self) {
+static bool may_go_on(wf_batch *batch, int thread) {
+    wf_progress progress = {(double)batch->done, (double)batch->job->count, NAN};
+    if (thread == 0 && !wf_report(&batch->pacer, progress)) {
+        batch->stopped = true;
+    }
+    return !batch->stopped;
+}
+
+static bool answer(wf_batch *batch, size_t index, int thread) {
+    worker *self = &batch->workers[thread];
     const wf_batch_job *job = batch->job;
     wf_route route;
     wf_status status = wf_find_route(self->searcher, job->starts[index], job->goals[index],
                                      &batch->options, &route, &self->error);
+    while (status == WF_OUT_OF_BUDGET && batch->sliced) {
+        if (!may_go_on(batch, thread)) {
+            return false;
+        }
+        status = wf_searcher_resume(self->searcher, SLICE, &route, &self->error);
+    }
     if (wf_failed(status)) {
         self->failed = index;
         self->status = status;
@@ -84,9 +104,7 @@ static bool answer_share(void *context, size_t share, int thread) {
     size_t count = batch->job->count;
     size_t end = first + batch->share < count ? first + batch->share : count;
     for (size_t index = first; index < end; index++) {
-        wf_progress progress = {(double)(batch->done + index - first), (double)count, NAN};
-        if (!answer(batch, index, &batch->workers[thread]) ||
-            (thread == 0 && !wf_report(&batch->pacer, progress))) {
+        if (!answer(batch, index, thread) || !may_go_on(batch, thread)) {
             return false;
         }
     }
@@ -107,7 +125,10 @@ wf_status wf_batch_run(wf_batch *batch, const wf_batch_job *job, const wf_route_
     }
     batch->job = job;
     batch->share = (size_t)wf_min((double)job->count / (256.0 * threads) + 1, 32);
+    batch->sliced = batch->options.budget == 0;
+    batch->options.budget = batch->sliced ? SLICE : batch->options.budget;
     batch->done = 0;
+    batch->stopped = false;
     batch->pacer = (wf_pacer){job->monitor, 0};
     size_t shares = (job->count + batch->share - 1) / batch->share;
     bool finished = wf_team_run(batch->team, shares, answer_share, batch);

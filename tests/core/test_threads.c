@@ -84,9 +84,40 @@ static void a_batch_names_its_first_bad_query_and_can_be_stopped(void **state) {
     wf_map_free(built);
 }
 
+static bool refuse(void *context, const wf_progress *progress) {
+    (void)context, (void)progress;
+    return false;
+}
+
+static void a_long_query_is_answered_whole_or_stopped_partway(void **state) {
+    (void)state;
+    enum { SIDE = 1100 };
+    wf_map *built = NULL;
+    wf_batch *batch = NULL;
+    assert_int_equal(wf_grid_create(SIDE, SIDE, NULL, &built, NULL), WF_OK);
+    assert_int_equal(wf_batch_create(built, 1, &batch, NULL), WF_OK);
+    wf_route_options options = wf_route_defaults();
+    options.algorithm = WF_DIJKSTRA;
+    const wf_node ends[] = {0, SIDE * SIDE - 1};
+    double cost = -1;
+    wf_batch_job job = {.starts = &ends[0],
+                        .goals = &ends[1],
+                        .count = 1,
+                        .costs = &cost,
+                        .monitor = {refuse, NULL}};
+    assert_int_equal(wf_batch_run(batch, &job, &options, NULL), WF_INTERRUPTED);
+    assert_true(cost == -1);
+    job.monitor = (wf_monitor){0};
+    assert_int_equal(wf_batch_run(batch, &job, &options, NULL), WF_OK);
+    assert_close(cost, (SIDE - 1) * sqrt(2));
+    wf_batch_free(batch);
+    wf_map_free(built);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_are_the_same_at_any_thread_count),
+        cmocka_unit_test(a_long_query_is_answered_whole_or_stopped_partway),
         cmocka_unit_test(a_batch_names_its_first_bad_query_and_can_be_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
