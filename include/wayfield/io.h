@@ -117,7 +117,8 @@ WF_API const char *wf_point_text(const wf_dataset *dataset, wf_node node, wf_poi
 /* A graph node's id, or a cell's "x,y" as column and row, whatever coordinates are in force. */
 WF_API const char *wf_node_id(const wf_dataset *dataset, wf_node node, wf_point_buffer *buffer);
 
-/* The cell under each position, or the nearest node of a graph. A position off a grid is an error.
+/* The cell under each position, or the nearest node of a graph. A position off a grid is an error,
+ * as is one further from the middle of a graph than 20 times its diagonal.
  * Here and below WF_COORDS_AUTO means those in force, and world coordinates on a graph. */
 WF_API wf_status wf_dataset_locate(const wf_dataset *dataset, wf_coords coords,
                                    const wf_position *positions, size_t count, wf_node *nodes,

@@ -34,7 +34,15 @@ wf_status wf_check_coords(const wf_dataset *dataset, wf_coords coords, wf_error 
 /* What WF_COORDS_AUTO stands for where a point must be two numbers. */
 wf_coords wf_resolve_coords(const wf_dataset *dataset, wf_coords coords);
 
-/* As wf_dataset_locate, but a position off the grid gives WF_NO_NODE. */
+typedef struct wf_box {
+    wf_position low;
+    wf_position high;
+} wf_box;
+
+/* The least box round the nodes of a graph that has positions. */
+wf_box wf_graph_box(const wf_map *graph);
+
+/* As wf_dataset_locate, but a position off the map gives WF_NO_NODE. */
 wf_status wf_locate_each(const wf_dataset *dataset, wf_coords coords, const wf_position *positions,
                          size_t count, wf_node *nodes, wf_error *error);
 

@@ -83,6 +83,26 @@ static wf_node node_at_cell(const wf_dataset *dataset, wf_position cell) {
     return fits ? wf_grid_node(dataset->map, (int)cell.x, (int)cell.y) : WF_NO_NODE;
 }
 
+wf_box wf_graph_box(const wf_map *graph) {
+    const wf_position *nodes = wf_graph_positions(graph);
+    wf_box box = {nodes[0], nodes[0]};
+    for (size_t i = 1, count = wf_map_describe(graph).node_count; i < count; i++) {
+        box.low = (wf_position){fmin(box.low.x, nodes[i].x), fmin(box.low.y, nodes[i].y)};
+        box.high = (wf_position){fmax(box.high.x, nodes[i].x), fmax(box.high.y, nodes[i].y)};
+    }
+    return box;
+}
+
+/* Any position has a nearest node, even one in another system or with its two numbers swapped. */
+static bool is_far_from(wf_box box, wf_position at, bool lonlat) {
+    const double most_diagonals = 20;
+    double diagonal = hypot(box.high.x - box.low.x, box.high.y - box.low.y);
+    double across = at.x - (box.low.x + box.high.x) / 2;
+    double up = at.y - (box.low.y + box.high.y) / 2;
+    return diagonal > 0 &&
+           hypot(lonlat ? remainder(across, 360) : across, up) > most_diagonals * diagonal;
+}
+
 static wf_status locate_on_graph(const wf_dataset *dataset, const wf_position *positions,
                                  size_t count, wf_node *nodes, wf_error *error) {
     bool lonlat = wf_map_describe(dataset->map).lonlat;
@@ -94,7 +114,12 @@ static wf_status locate_on_graph(const wf_dataset *dataset, const wf_position *p
                                   : "a place on the map");
         }
     }
-    return wf_graph_nearest(dataset->map, positions, count, nodes, error);
+    wf_status status = wf_graph_nearest(dataset->map, positions, count, nodes, error);
+    wf_box box = wf_graph_box(dataset->map);
+    for (size_t i = 0; !status && i < count; i++) {
+        nodes[i] = is_far_from(box, positions[i], lonlat) ? WF_NO_NODE : nodes[i];
+    }
+    return status;
 }
 
 wf_status wf_locate_each(const wf_dataset *dataset, wf_coords coords, const wf_position *positions,
@@ -133,6 +158,13 @@ wf_status wf_refuse_position(const wf_dataset *dataset, wf_coords coords, wf_pos
     if (coords == WF_COORDS_LONLAT && !wf_may_be_degrees(position)) {
         return wf_fail(error, WF_INVALID, "%s is not a longitude and latitude (see --coords)",
                        point.text);
+    }
+    if (map.kind != WF_GRID) {
+        wf_box box = wf_graph_box(dataset->map);
+        return wf_fail(error, WF_INVALID,
+                       "%s is far outside the map, whose nodes lie from %s to %s%s", point.text,
+                       wf_position_text(box.low).text, wf_position_text(box.high).text,
+                       map.lonlat ? " (longitude comes first)" : "");
     }
     if (coords == WF_COORDS_CELL && !is_whole(position)) {
         return wf_fail(error, WF_INVALID, "%s is no cell: a column and a row are whole numbers",

@@ -207,3 +207,15 @@ def test_points_from_a_projected_layer_keep_its_system(cli, write):
     answer = cli.answer("site points.geojson --allowed degrees.csv --coords lonlat")
     assert (answer["sites"][0]["at"], answer["total"]) == ([15, 0], pytest.approx(300000))
     assert cli.answer("path points.geojson --coords lonlat --from 15,0 --to 18,0")["cost"] == 300000
+
+
+def test_a_position_far_from_a_graph_is_off_the_map(cli, write):
+    write("towns.csv", "id,lon,lat", "a,-15,47", "b,-15,47.1")
+    write("near.csv", "id,x,y", "west,-15.2,47.3", "round,345,47")
+    farms = cli.answer("site towns.csv near.csv")["farms"]
+    assert [farm["at"] for farm in farms] == ["b", "a"]
+    write("swapped.csv", "id,x,y", "mill,47,-15")
+    message = cli.refusal("site towns.csv swapped.csv")
+    assert "47,-15 is far outside the map, whose nodes lie from -15,47 to -15,47.1" in message
+    assert "'mill'" in message
+    assert cli.answer("site towns.csv --allowed swapped.csv")["sites"][0]["at"] == "mill"

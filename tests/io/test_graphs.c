@@ -21,6 +21,7 @@ static const example readable[] = {
     {.text = "u,v,w,oneway\na,b,1,yes\nb,c,2,False\nc,d,3,-1\n", "a>b=1 b-c=2 d>c=3"},
     {.text = "from,to,time_s\na,b,4\n", "a-b=4"},
     {.text = "from,to,length_ft,length\na,b,4,2\n", "a-b=2"},
+    {.text = "from_km,to_km,from_node,to_node,cost\n0,1,a,b,2\n", "a-b=2"},
     {.text = "a,b\nb,7\n", "a-b=1 b-7=1", "edges"},
     {.text = "# roads\na b 2\nb c 3\n", "a-b=2 b-c=3", "edges"},
     {.text = GMNS,

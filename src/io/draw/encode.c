@@ -1,6 +1,6 @@
 /* A canvas as a PNG file in memory: the only use of libpng in drawing. */
-#include "base/error.h"
 #include "io/draw/canvas.h"
+#include "io/text/source.h"
 
 #if WF_HAVE_PNG
 #include <png.h>
@@ -29,9 +29,7 @@ wf_status wf_encode_png(const wf_canvas *canvas, uint8_t **png, size_t *size, wf
     (void)canvas;
     *png = NULL;
     *size = 0;
-    return wf_fail(error, WF_UNSUPPORTED,
-                   "pictures need libpng, which was missing when Wayfield was built: install it "
-                   "(libpng-dev on Debian) and build Wayfield again");
+    return wf_missing_library("pictures", "libpng-dev", error);
 }
 
 #endif

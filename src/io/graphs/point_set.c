@@ -52,7 +52,7 @@ static bool add_nodes(const wf_dataset *dataset, const wf_spots *spots, wf_node 
     }
     for (size_t i = 0; i < spots->count; i++) {
         wf_position at = spots->positions[i];
-        if (at.x != all[nodes[i]].x || at.y != all[nodes[i]].y) {
+        if (nodes[i] == WF_NO_NODE || at.x != all[nodes[i]].x || at.y != all[nodes[i]].y) {
             if (!name_node(ids, spots->ids.count ? wf_texts_get(&spots->ids, i) : NULL, at)) {
                 return false;
             }

@@ -88,20 +88,14 @@ static wf_status refuse_strays(const wf_dataset *dataset, const wf_spots *spots,
     return strays ? WF_INVALID : WF_OK;
 }
 
-/* Any position has a nearest node. So on a graph that does not know its system, degrees are refused
- * where they fall outside nodes that cannot be in degrees. */
+/* On a graph that does not know its system, degrees are refused where they fall outside nodes that
+ * cannot be in degrees. */
 static wf_status refuse_degrees(const wf_map *graph, const wf_spots *spots, wf_error *error) {
-    const wf_position *nodes = wf_graph_positions(graph);
-    wf_position low = nodes[0];
-    wf_position high = nodes[0];
-    for (size_t i = 1, count = wf_map_describe(graph).node_count; i < count; i++) {
-        low = (wf_position){fmin(low.x, nodes[i].x), fmin(low.y, nodes[i].y)};
-        high = (wf_position){fmax(high.x, nodes[i].x), fmax(high.y, nodes[i].y)};
-    }
-    bool among = wf_may_be_degrees(low) && wf_may_be_degrees(high);
+    wf_box box = wf_graph_box(graph);
+    bool among = wf_may_be_degrees(box.low) && wf_may_be_degrees(box.high);
     for (size_t i = 0; !among && i < spots->count; i++) {
         wf_position at = spots->positions[i];
-        among = at.x >= low.x && at.x <= high.x && at.y >= low.y && at.y <= high.y;
+        among = at.x >= box.low.x && at.x <= box.high.x && at.y >= box.low.y && at.y <= box.high.y;
     }
     return among ? WF_OK
                  : wf_fail(error, WF_INVALID,
@@ -158,10 +152,11 @@ static wf_status locate_spots(wf_dataset *dataset, wf_spots *spots, bool may_add
         status = status ? status
                         : wf_locate_each(dataset, coords, spots->positions, spots->count,
                                          places->nodes, error);
-        status = status ? status : refuse_strays(dataset, spots, coords, places->nodes, error);
-    }
-    if (!status && !by_id && may_add && kind == WF_POINTS) {
-        status = wf_extend_point_set(dataset, spots, places->nodes, error);
+        if (!status) {
+            status = may_add && kind == WF_POINTS
+                         ? wf_extend_point_set(dataset, spots, places->nodes, error)
+                         : refuse_strays(dataset, spots, coords, places->nodes, error);
+        }
     }
     memcpy(places->weights, spots->weights, spots->count * sizeof *spots->weights);
     return status ? status : name_places(dataset, places, &spots->ids, by_id, error);

@@ -34,10 +34,12 @@ static column_name plain_name(const char *name, const char *end) {
     return plain;
 }
 
-/* Lower for a better name of the column; negative if it is none of its names. */
+/* Lower for a better name of the column; negative if it is none of its names. Whole names come
+ * first, so that "from_km" does not beat "from_node". */
 static int rank_of(const column_name *name, const char *names) {
     int rank = wf_word_index(name->whole.text, names);
-    return rank >= 0 ? 2 * rank : 2 * wf_word_index(name->stem.text, names) + 1;
+    int stem_rank = rank < 0 ? wf_word_index(name->stem.text, names) : -1;
+    return stem_rank < 0 ? rank : (int)strlen(names) + stem_rank;
 }
 
 static bool meets_needs(const wf_schema *schema, unsigned found) {
