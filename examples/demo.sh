@@ -7,7 +7,14 @@ results=build/demo
 mkdir -p "$results"
 
 wayfield() {
-    printf '$ wayfield %s\n' "$*"
+    printf '$ wayfield'
+    for word in "$@"; do
+        case $word in
+        *' '*) printf " '%s'" "$word" ;;
+        *) printf ' %s' "$word" ;;
+        esac
+    done
+    echo
     "$program" "$@"
 }
 
