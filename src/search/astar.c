@@ -224,7 +224,9 @@ WF_INLINE size_t take_round(wf_astar *search, uint64_t last, size_t most, wf_nod
         }
         if (map->kind == WF_GRAPH) {
             const wf_adjacency *side = &map->graph.sides[search->reverse];
-            __builtin_prefetch(&side->arcs[side->first[entry.item]]);
+            const wf_arc *arcs = &side->arcs[side->first[entry.item]];
+            __builtin_prefetch(arcs);
+            __builtin_prefetch(arcs + WF_ARC_CHUNK - 1);
         }
         nodes[count] = entry.item;
         count += label->mark & WF_MARK_OPEN;

@@ -11,24 +11,11 @@
 #define WF_SEARCH_FANS_H
 
 #include "map/map.h"
+#include "search/scan.h"
 
 /* Fan number WF_FANS_A_STOP * stop + heading % 4. A stop is reached only straight, or only
  * diagonally; a cell can have one of each. Stop 0 is the start of the present query. */
 enum { WF_FANS_A_STOP = 4 };
-
-enum {
-    WF_LONGEST_SCAN = 800,    /* give or take one word of bits */
-    WF_DIAGONAL_SPACING = 64, /* diagonal scans stop in columns this far apart */
-    /* The start's fan: four straight scans, and two at each step of four diagonal ones. */
-    WF_MOST_JUMPS = 4 + 4 * (2 * WF_DIAGONAL_SPACING + 1),
-};
-
-typedef struct wf_jump {
-    uint32_t fan;
-    uint32_t weight;
-    uint16_t x;
-    uint16_t y;
-} wf_jump;
 
 typedef struct wf_fan {
     uint32_t first; /* of its jumps */
@@ -53,6 +40,7 @@ typedef struct wf_fans {
     wf_fan *fans;
     size_t stop_count;
     size_t stop_capacity;
+    size_t fan_capacity;
     wf_stop_entry *table; /* open addressing; stop 0 marks a free entry */
     int table_bits;
 

@@ -7,7 +7,7 @@
 static const uint64_t search_span = (uint64_t)1 << 44;
 
 enum {
-    MOST_IN_ROUND = 16,
+    MOST_IN_ROUND = 10,
     ARRIVALS_FOR_ONE_MORE = 16, /* rounds grow with the search, so that a small one wastes little */
     CHUNK = 8,
     MOST_CORNERS = 1 << 21,

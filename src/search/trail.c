@@ -3,21 +3,31 @@
 
 #include "base/memory.h"
 
-WF_INLINE bool slant_is_open(const wf_grid *grid, wf_cell from, wf_cell to, bool no_cutting) {
+/* Each row of a step gives two bits: the cell that it leaves or enters, and the one beside that. */
+static bool slant_is_open(const wf_grid *grid, wf_cell from, wf_cell to) {
     wf_cell step = wf_heading(from, to);
-    /* Each row gives two bits: the cell that a step leaves or enters, and the one beside it. */
     unsigned behind = step.x > 0 ? 0 : 1;
-    int left = from.x - (int)behind;
-    for (int y = from.y; y != to.y; y += step.y, left += step.x) {
+    for (int y = from.y, left = from.x - (int)behind; y != to.y; y += step.y, left += step.x) {
         unsigned near = (unsigned)wf_bits_from(&grid->open, left, y);
         unsigned far = (unsigned)wf_bits_from(&grid->open, left, y + step.y);
-        if (no_cutting
-                ? ~(near & far) & 3
-                : ~(far >> !behind & wf_corner_rule(grid, near >> !behind, far >> behind)) & 1) {
+        if (!(far >> !behind & wf_corner_rule(grid, near >> !behind, far >> behind) & 1)) {
             return false;
         }
     }
     return true;
+}
+
+/* Where no corner is cut, each row between the ends needs three cells, which is one look a step. */
+static bool wide_slant_is_open(const wf_bits *open, wf_cell from, wf_cell to) {
+    wf_cell step = wf_heading(from, to);
+    int x = from.x - 1 + step.x;
+    for (int y = from.y + step.y; y != to.y; y += step.y, x += step.x) {
+        if (~wf_bits_from(open, x, y) & 7) {
+            return false;
+        }
+    }
+    return wf_bits_get(open, from.x + step.x, from.y) && wf_bits_get(open, to.x - step.x, to.y) &&
+           wf_bits_get(open, to.x, to.y);
 }
 
 bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_cell to) {
@@ -29,9 +39,9 @@ bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_cell to) {
                            to.x);
     }
     if (grid->options.corners == WF_CORNERS_NEVER && grid->options.moves == 8) {
-        return slant_is_open(grid, from, to, true);
+        return wide_slant_is_open(&grid->open, from, to);
     }
-    return slant_is_open(grid, from, to, false);
+    return slant_is_open(grid, from, to);
 }
 
 /* Whether a leg costs the same wherever it lies. */
@@ -57,7 +67,7 @@ double wf_leg_cost(const wf_grid *grid, wf_cell from, wf_cell to) {
 }
 
 /* Adds to a grid's points, for which there is room, and gives their new count. */
-static size_t extend(wf_cell *points, size_t count, wf_cell point) {
+WF_INLINE size_t extend(wf_cell *points, size_t count, wf_cell point) {
     if (count && wf_same_cell(points[count - 1], point)) {
         return count;
     }
@@ -148,8 +158,13 @@ double wf_trail_cost_now(const wf_map *map, const wf_trail *trail) {
 
 /* Moves the bend between `from` and `to` to `other`, if that is open and costs no more. */
 static bool move_bend(const wf_grid *grid, wf_cell from, wf_cell *bend, wf_cell to, wf_cell other) {
-    if (other.x < 0 || other.y < 0 || other.x >= grid->width || other.y >= grid->height ||
-        !wf_leg_is_open(grid, from, other) || !wf_leg_is_open(grid, to, other)) {
+    if (other.x < 0 || other.y < 0 || other.x >= grid->width || other.y >= grid->height) {
+        return false;
+    }
+    /* A straight leg is much quicker to check, so it goes first. */
+    bool slants_first = from.x != other.x && from.y != other.y;
+    if (!wf_leg_is_open(grid, slants_first ? to : from, other) ||
+        !wf_leg_is_open(grid, slants_first ? from : to, other)) {
         return false;
     }
     if (!is_same_all_over(grid)) {

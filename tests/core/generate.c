@@ -80,6 +80,7 @@ static void fill_grid(model *map, int side) {
 
 void random_plain_grid(model *map, int side) {
     map->rules = wf_grid_defaults();
+    map->rules.cpu = (wf_cpu)(1 + below((int)wf_cpu_best()));
     map->rules.diagonal = below(5) ? map->rules.diagonal : (11 + below(9)) / 10.0;
     map->palette = UNIFORM;
     fill_grid(map, side);

@@ -245,6 +245,33 @@ static void a_winding_route_of_over_a_million_steps_is_exact(void **state) {
     close_rig(&r);
 }
 
+/* Scans, diagonals and the queue's ring all have limits that only long open stretches reach. */
+static void jump_search_agrees_with_tiles_on_wide_open_maps(void **state) {
+    (void)state;
+    for (int round = 0; round < rounds(6); round++) {
+        seed((uint64_t)round);
+        int width = round % 2 ? 6000 : 300;
+        int height = 1800000 / width;
+        rig r = {.options = wf_route_defaults()};
+        assert_int_equal(wf_grid_create(width, height, NULL, &r.built, NULL), WF_OK);
+        assert_int_equal(wf_searcher_create(r.built, &r.searcher, NULL), WF_OK);
+        for (int query = 0; query < 12; query++) {
+            wf_node corner = wf_grid_node(r.built, below(width - 200), below(height - 200));
+            wf_node other = corner + (wf_node)(below(200) * width + below(200));
+            assert_int_equal(wf_map_block(r.built, corner, other, NULL), WF_OK);
+            wf_node start = (wf_node)below(width * height);
+            wf_node goal = (wf_node)below(width * height);
+            r.options.algorithm = WF_TILES;
+            find(&r, start, goal);
+            double expected = r.route.cost;
+            r.options.algorithm = WF_JUMP;
+            find(&r, start, goal);
+            assert_close(r.route.cost, expected);
+        }
+        close_rig(&r);
+    }
+}
+
 static void a_long_run_of_free_cells_adds_nothing(void **state) {
     (void)state;
     static double costs[WF_MAX_SIDE] = {[WF_MAX_SIDE - 2] = 1, [WF_MAX_SIDE - 1] = 1e9};
@@ -323,6 +350,7 @@ int main(void) {
         cmocka_unit_test(an_unreachable_goal_is_not_searched_for_again),
         cmocka_unit_test(a_goal_behind_a_one_way_edge_is_not_searched_for_again),
         cmocka_unit_test(a_winding_route_of_over_a_million_steps_is_exact),
+        cmocka_unit_test(jump_search_agrees_with_tiles_on_wide_open_maps),
         cmocka_unit_test(a_long_run_of_free_cells_adds_nothing),
         cmocka_unit_test(undoing_a_cheap_cell_brings_back_the_heuristic),
         cmocka_unit_test(points_on_a_lattice_are_joined_directly),
