@@ -5,7 +5,9 @@
  * already inside a call (in a signal handler, progress function or finalizer) never waits. */
 #include "binding.h"
 
+#include <pthread.h>
 #include <time.h>
+#include <unistd.h>
 
 PyObject *unsupported_error;
 
@@ -22,18 +24,33 @@ static double now(void) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+static void consult_python(library_call *call, const wf_progress *progress) {
+    PyEval_RestoreThread(call->thread);
+    call->raised = PyErr_CheckSignals() != 0;
+    if (!call->raised && progress && call->progress) {
+        PyObject *result = PyObject_CallFunction(call->progress, "ddd", progress->done,
+                                                 progress->total, progress->gap);
+        call->raised = !result;
+        Py_XDECREF(result);
+    }
+    call->thread = PyEval_SaveThread();
+}
+
+/* An interpreter that is shutting down ends any thread that asks for its lock. The library's other
+ * threads still read this one's stack, so it waits for the end of the process instead. */
+static void wait_for_exit(void *unused) {
+    (void)unused;
+    for (;;) {
+        pause();
+    }
+}
+
 static bool report(void *context, const wf_progress *progress) {
     library_call *call = context;
     if (!call->raised && now() >= call->next_check) {
-        PyEval_RestoreThread(call->thread);
-        call->raised = PyErr_CheckSignals() != 0;
-        if (!call->raised && progress && call->progress) {
-            PyObject *result = PyObject_CallFunction(call->progress, "ddd", progress->done,
-                                                     progress->total, progress->gap);
-            call->raised = !result;
-            Py_XDECREF(result);
-        }
-        call->thread = PyEval_SaveThread();
+        pthread_cleanup_push(wait_for_exit, NULL);
+        consult_python(call, progress);
+        pthread_cleanup_pop(0);
         call->next_check = now() + seconds_between_checks;
     }
     return !call->raised;

@@ -169,7 +169,13 @@ def test_an_interrupted_siting_keeps_its_best_answer():
         """
         def query():
             while True:
-                grid.paths([(0, 0)] * 9, (199, 199), progress=lambda *_: None)
+                grid.path_costs(
+                    [(0, 0)] * 9000, (199, 199), threads=2, progress=lambda *_: time.sleep(0.001)
+                )
+        class Lingerer:
+            def __del__(self, sleep=time.sleep):
+                sleep(0.2)  # while the interpreter shuts down
+        lingerer = Lingerer()
         threading.Thread(target=query, daemon=True).start()
         time.sleep(0.05)
         """,
@@ -188,4 +194,5 @@ def test_a_process_ends_cleanly(ending):
         import os, threading, time, wayfield
         grid = wayfield.Grid.from_costs([[1, 2] * 100] * 200)"""
     script = textwrap.dedent(start + ending)
-    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, b"")
