@@ -53,6 +53,10 @@ static inline wf_box wf_box_union(wf_box a, wf_box b) {
                     a.y1 > b.y1 ? a.y1 : b.y1};
 }
 
+static inline bool wf_boxes_meet(wf_box a, wf_box b) {
+    return (a.x0 <= b.x1) & (b.x0 <= a.x1) & (a.y0 <= b.y1) & (b.y0 <= a.y1);
+}
+
 static inline wf_box wf_box_of(int x, int y) {
     return (wf_box){x, y, x, y};
 }

@@ -6,12 +6,8 @@
 /* Past this many changes, checking each against the route costs more than it is likely to save. */
 enum { MOST_CHANGES = 64 };
 
-static bool boxes_meet(wf_box a, wf_box b) {
-    return (a.x0 <= b.x1) & (b.x0 <= a.x1) & (a.y0 <= b.y1) & (b.y0 <= a.y1);
-}
-
 static bool leg_meets(wf_cell from, wf_cell to, wf_box box) {
-    if (!boxes_meet(wf_box_union(wf_box_of(from.x, from.y), wf_box_of(to.x, to.y)), box)) {
+    if (!wf_boxes_meet(wf_box_union(wf_box_of(from.x, from.y), wf_box_of(to.x, to.y)), box)) {
         return false;
     }
     /* Along a diagonal x + y or x - y stays the same, and is off by one in the cells beside it. */
@@ -141,7 +137,7 @@ bool wf_segments_go_on(const wf_grid *grid, const wf_route *earlier, const wf_ro
     wf_cell at = wf_cell_of(grid, route->nodes[0]);
     double dx = to.x - from.x;
     double dy = to.y - from.y;
-    return boxes_meet(wf_box_union(wf_box_of(from.x, from.y), wf_box_of(to.x, to.y)),
-                      wf_box_of(at.x, at.y)) &&
+    return wf_boxes_meet(wf_box_union(wf_box_of(from.x, from.y), wf_box_of(to.x, to.y)),
+                         wf_box_of(at.x, at.y)) &&
            2 * fabs(dx * (at.y - from.y) - dy * (at.x - from.x)) <= fabs(dx) + fabs(dy);
 }

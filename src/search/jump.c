@@ -140,7 +140,7 @@ bool wf_jump_begin(wf_jump_search *search, const wf_map *map, wf_node start, con
 }
 
 WF_INLINE bool fan_holds(const wf_fan *fan, wf_box box) {
-    return (box.x1 >= fan->x0) & (box.x0 <= fan->x1) & (box.y1 >= fan->y0) & (box.y0 <= fan->y1);
+    return wf_boxes_meet((wf_box){fan->x0, fan->y0, fan->x1, fan->y1}, box);
 }
 
 static void try_goals(wf_jump_search *search, uint32_t index, const wf_fan *fan) {
@@ -152,10 +152,9 @@ static void try_goals(wf_jump_search *search, uint32_t index, const wf_fan *fan)
     }
 }
 
-/* Takes the arrivals of a round from the front of the queue, and gives their number. */
-WF_INLINE size_t take_round(wf_jump_search *search, uint32_t taken[MOST_IN_ROUND]) {
+/* Takes the arrivals of a round from the buckets that are due, and gives their number. */
+WF_INLINE size_t take_round(wf_jump_search *search, uint64_t due, uint32_t taken[MOST_IN_ROUND]) {
     wf_ring *queue = &search->queue;
-    uint64_t due = wf_ring_due(queue, (search->bound - 1) >> search->bucket_bits);
     uint32_t *heads = queue->heads[queue->word % WF_RING_WORDS];
     size_t most = 1 + search->arrival_count / ARRIVALS_FOR_ONE_MORE;
     most = most < MOST_IN_ROUND ? most : MOST_IN_ROUND;
@@ -248,13 +247,16 @@ WF_INLINE void try_jumps(wf_jump_search *search, aim to, size_t count) {
 
 WF_INLINE wf_status run(wf_jump_search *search, const wf_grid *grid, wf_work *work, bool one_goal) {
     const aim to = {grid->straight, grid->diagonal, search->base, search->target, one_goal};
-    while (search->bound &&
-           wf_ring_due(&search->queue, (search->bound - 1) >> search->bucket_bits)) {
+    while (search->bound) {
+        uint64_t due = wf_ring_due(&search->queue, (search->bound - 1) >> search->bucket_bits);
+        if (!due) {
+            break;
+        }
         if (wf_work_is_spent(work)) {
             return WF_OUT_OF_BUDGET;
         }
         uint32_t taken[MOST_IN_ROUND];
-        size_t count = list_tries(search, to, taken, take_round(search, taken), work);
+        size_t count = list_tries(search, to, taken, take_round(search, due, taken), work);
         if (count == SIZE_MAX || search->arrival_count + count > UINT32_MAX ||
             !wf_reserve(search->arrivals, search->arrival_capacity,
                         search->arrival_count + count)) {
