@@ -63,6 +63,7 @@ static const example unreadable[] = {
     {"#N/A,#N/A\n3,4\n", "line 1: cell 0,0 is '#N/A'", NULL, NULL},
     {"sand,road\nroad,sand\n", "words need a --legend", NULL, NULL},
     {"███\n...\n", "line 1: cells that are not ASCII need", "█=wall", NULL},
+    {" \n\n \t", "the grid has no cells", NULL, "grid"},
     {"#REF!,1\n3,4\n", "line 1: cell 0,0 is '#REF!'", NULL, NULL},
     {"1,2,3\n4,,6\n", "cell 1,1 is empty", NULL, NULL},
     {"sand,sand\nroad,road\n", "cell 0,0 is 'sand'", "road=1", NULL},

@@ -253,7 +253,7 @@ wf_status wf_read_text_grid(wf_loading *loading) {
     while (last > start && last[-1] != '\n') {
         last--;
     }
-    last += strspn(last, " \t");
+    last += last < end ? strspn(last, " \t") : 0; /* in a blank file, blanks lie past the end */
     char separator[2] = {wf_guess_separator(last)};
     bool separated = *separator && isnan(wf_legend_text(&loading->legend, separator));
     return separated ? read_matrix(loading, *separator)
