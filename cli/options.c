@@ -90,6 +90,16 @@ static long long parse_whole(const settings *given, const option_row *option, co
     return whole;
 }
 
+static void add_word(words *list, const char *word) {
+    const char **items = realloc((void *)list->items, (list->count + 2) * sizeof *items);
+    if (!items) {
+        die("out of memory");
+    }
+    items[list->count++] = word;
+    items[list->count] = NULL;
+    list->items = items;
+}
+
 static void store(settings *given, size_t row, const char *text) {
     const option_row *option = &option_table[row];
     void *place = (char *)given + option->offset;
@@ -104,8 +114,8 @@ static void store(settings *given, size_t row, const char *text) {
     case CHOICE:
         *(int *)place = parse_choice(given, option, text);
         break;
-    case POINTS:
-        ((words *)place)->items[((words *)place)->count++] = text;
+    case LIST:
+        add_word(place, text);
         break;
     case AMOUNT:
     case COST:
@@ -204,9 +214,6 @@ static _Noreturn void refuse_option(const settings *given, const char *argument)
 
 void parse_arguments(const command *chosen, int argc, char **argv, settings *given) {
     *given = (settings){.command = chosen,
-                        .files.items = allocate(argc, sizeof(char *)),
-                        .from.items = allocate(argc, sizeof(char *)),
-                        .to.items = allocate(argc, sizeof(char *)),
                         .load = wf_load_defaults(),
                         .inflation = wf_inflation_defaults(),
                         .route = wf_route_defaults(),
@@ -239,20 +246,25 @@ void parse_arguments(const command *chosen, int argc, char **argv, settings *giv
             refuse_option(given, argv[optind - 1]);
         }
         if (found == OPERAND) {
-            given->files.items[given->files.count++] = optarg;
+            add_word(&given->files, optarg);
         } else {
             store(given, found == 'p' ? find_row(chosen, "barns") : (size_t)found - FIRST_ROW,
                   optarg);
         }
     }
     while (optind < argc) {
-        given->files.items[given->files.count++] = argv[optind++];
+        add_word(&given->files, argv[optind++]);
     }
     check_settings(given);
+    given->load.read = (wf_read_options){given->columns.items, given->layers.items,
+                                         given->bands.items, given->encodings.items,
+                                         was_given(given, "snap") ? given->route.snap : NAN};
 }
 
 void settings_free(settings *given) {
-    free(given->files.items);
-    free(given->from.items);
-    free(given->to.items);
+    const words *lists[] = {&given->files,  &given->from,  &given->to,       &given->columns,
+                            &given->layers, &given->bands, &given->encodings};
+    for (size_t i = 0; i < COUNT(lists); i++) {
+        free((void *)lists[i]->items);
+    }
 }

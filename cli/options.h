@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct words {
-    const char **items;
+    const char **items; /* end with NULL, or are NULL if there are none */
     size_t count;
 } words;
 
@@ -46,6 +46,10 @@ struct settings {
 
     words from;
     words to;
+    words columns;
+    words layers;
+    words bands;
+    words encodings;
     wf_load_options load;
     wf_inflation inflation;
     wf_route_options route; /* its snap and max_cost serve every command that has them */
@@ -81,7 +85,7 @@ typedef enum value_kind {
     TEXT,     /* const char * */
     INPUT,    /* const char *, a file to read */
     OUTPUT,   /* const char *, a file to write; `detail` is its wf_output_kind */
-    POINTS,   /* words */
+    LIST,     /* words, as the option may be repeated */
     AMOUNT,   /* double, 0 or more */
     COST,     /* the same, or "wall" or "free" */
     SMALL,    /* int, from 0 to the option's `detail` */

@@ -39,17 +39,13 @@ static const char *status_name(const study *result) {
 }
 
 static json_t *farm_json(const study *result, size_t index) {
-    static const char *const services[] = {[WF_SERVED] = "served",
-                                           [WF_UNCOVERED] = "uncovered",
-                                           [WF_CUT_OFF] = "cut_off",
-                                           [WF_ON_WALL] = "on_wall"};
     const wf_assignment *farm = &result->siting->farms[index];
     json_t *object = json_object();
     put(object, "id", json_string(result->farms->ids[index]));
     put(object, "at", point_json(&result->work, farm->node));
     put(object, "site", farm->site == WF_NO_SITE ? json_null() : count_json(farm->site));
     put(object, "cost", number_json(farm->cost));
-    put(object, "service", json_string(services[farm->service]));
+    put(object, "service", json_string(wf_service_name(farm->service)));
     return object;
 }
 

@@ -77,8 +77,9 @@ void workspace_prepare(workspace *work) {
         check(wf_farms_read(work->dataset, given->show_farms, &work->shown_farms, &last_error));
     }
     if (given->show_barns) {
-        check(wf_farms_read(work->dataset, given->show_barns, &work->shown_barns, &last_error));
+        check(wf_places_read(work->dataset, given->show_barns, &work->shown_barns, &last_error));
     }
+    check(wf_dataset_check_choices(work->dataset, &last_error));
     work->about = wf_dataset_describe(work->dataset);
     work->map = work->source = wf_dataset_map(work->dataset);
     work->info = wf_map_describe(work->source);

@@ -32,8 +32,24 @@ typedef enum wf_coords {
 typedef enum wf_edge_rule { WF_EDGES_AUTO, WF_EDGES_DIRECTED, WF_EDGES_UNDIRECTED } wf_edge_rule;
 
 #define WF_FORMATS                                                                                 \
-    "movingai, grid, npy, image, costmap, ros, gis, scen, edges, points, dimacs, "                 \
+    "movingai, grid, json, npy, image, costmap, ros, gis, scen, edges, points, dimacs, "           \
     "orlib, tsplib"
+
+/* What settles a file that could be read in more than one way. Each list ends with NULL, and may be
+ * NULL itself. An entry holds for every file in which it has a meaning or, with "FILE=" in front,
+ * for that file alone. Messages call these options --column, --layer, --band and --encoding. */
+typedef struct wf_read_options {
+    const char *const *columns;   /* "ROLE=NAME", such as "weight=households" or "cost=none" */
+    const char *const *layers;    /* names of layers or variables, for files that have several */
+    const char *const *bands;     /* numbers of bands, from 1 */
+    const char *const *encodings; /* of tables that are not UTF-8, as iconv names them */
+
+    /* How far a position may be from the nearest node of a graph. The default, NaN, is the greater
+     * of the graph's longest edge and a twentieth of its diagonal. */
+    double snap;
+} wf_read_options;
+
+WF_API wf_read_options wf_read_defaults(void);
 
 typedef struct wf_load_options {
     const char *format;   /* one of WF_FORMATS; default NULL: from the file's content and name */
@@ -43,7 +59,9 @@ typedef struct wf_load_options {
     double costmap_k;     /* a costmap value v up to 252 costs 1 + k v / 252; default 2 */
     const char *nodes;    /* a graph's file of coordinates; default NULL */
     wf_edge_rule edges;
-    wf_coords coords; /* of points in text, tables and scripts, read or written */
+    wf_coords coords;     /* of points in text, tables and scripts, read or written */
+    bool planar;          /* lengths are in the map's own unit, whatever they are on the ground */
+    wf_read_options read; /* for the map's files, and for later ones until wf_dataset_choose */
 } wf_load_options;
 
 WF_API wf_load_options wf_load_defaults(void);
@@ -55,6 +73,14 @@ typedef struct wf_dataset wf_dataset;
 WF_API wf_status wf_dataset_load(const char *path, const wf_load_options *options,
                                  wf_dataset **dataset, wf_error *error);
 WF_API void wf_dataset_free(wf_dataset *dataset);
+
+/* Sets the options for the files of places and queries that are read from now on. */
+WF_API wf_status wf_dataset_choose(wf_dataset *dataset, const wf_read_options *options,
+                                   wf_error *error);
+
+/* Call it once every file has been read. It refuses an entry of the read options in force that no
+ * file had a use for, which may well be misspelt. */
+WF_API wf_status wf_dataset_check_choices(const wf_dataset *dataset, wf_error *error);
 
 /* The map, which belongs to the dataset and may be edited. */
 WF_API wf_map *wf_dataset_map(const wf_dataset *dataset);
@@ -71,14 +97,18 @@ typedef struct wf_frame {
     double transform[6];
     const char *crs;  /* the coordinate system as WKT, or "" when there is none */
     const char *unit; /* of lengths, such as "metre"; "" when unknown */
-    bool degrees;     /* x and y are longitude and latitude, and lengths are in metres */
+    bool degrees;     /* x and y are longitude and latitude, in degrees */
     bool from_bottom; /* a point between two rows is in the upper one, as in ROS */
 } wf_frame;
 
-/* A dataset around a map made in memory, which stays the caller's and must outlive it. A grid may
- * have a `frame`, and a graph `ids`, one for each node; without them nodes are numbered from 0. */
+/* A dataset around a map made in memory, which stays the caller's and must outlive it. It may have
+ * a `frame`, of which a graph takes only the `crs`. A graph may have `ids`, one for each node;
+ * without them nodes are numbered from 0. */
 WF_API wf_status wf_dataset_wrap(wf_map *map, const wf_frame *frame, const char *const *ids,
                                  wf_dataset **dataset, wf_error *error);
+
+/* Changes what points mean in text, tables and scripts; WF_COORDS_AUTO is the map's default. */
+WF_API wf_status wf_dataset_set_coords(wf_dataset *dataset, wf_coords coords, wf_error *error);
 
 /* One thing that was understood, for a person: {"cell size", "30 x 30 metre"}. */
 typedef struct wf_fact {
@@ -94,6 +124,7 @@ typedef struct wf_dataset_info {
     const wf_fact *facts;
     size_t fact_count;
     const wf_frame *frame; /* NULL on plain grids and on graphs */
+    const char *crs;       /* of the frame or of a graph's nodes, as WKT; "" when there is none */
     wf_coords coords;      /* in force; WF_COORDS_AUTO only on a graph, where it means ids */
     bool directed;         /* a graph has one-way edges */
     size_t barns;          /* the p of an OR-Library file, else 0 */
@@ -118,11 +149,16 @@ WF_API const char *wf_point_text(const wf_dataset *dataset, wf_node node, wf_poi
 WF_API const char *wf_node_id(const wf_dataset *dataset, wf_node node, wf_point_buffer *buffer);
 
 /* The cell under each position, or the nearest node of a graph. A position off a grid is an error,
- * as is one further from the middle of a graph than 20 times its diagonal.
+ * as is one further from a graph's nodes than wf_read_options.snap allows.
  * Here and below WF_COORDS_AUTO means those in force, and world coordinates on a graph. */
 WF_API wf_status wf_dataset_locate(const wf_dataset *dataset, wf_coords coords,
                                    const wf_position *positions, size_t count, wf_node *nodes,
                                    wf_error *error);
+
+/* The same, with `snap` in place of that of the read options. */
+WF_API wf_status wf_dataset_locate_within(const wf_dataset *dataset, wf_coords coords, double snap,
+                                          const wf_position *positions, size_t count,
+                                          wf_node *nodes, wf_error *error);
 
 /* Where each node is: a cell's centre, or its whole column and row in WF_COORDS_CELL. */
 WF_API wf_status wf_dataset_positions(const wf_dataset *dataset, wf_coords coords,
@@ -170,11 +206,17 @@ typedef struct wf_places {
 /* Reads farms from a table (x,y or lon,lat or node; optionally weight and id) or from the points
  * of a GeoJSON, GeoPackage or shapefile. On a graph, coordinates go to the nearest node, and a
  * NULL path makes every node of the map's file a farm. Farms off the map are an error that names
- * them. Farms on walls are returned like any other. */
+ * them, and so is a column of numbers that has no role where none gives the weights. Farms on walls
+ * are returned like any other. */
 WF_API wf_status wf_farms_read(wf_dataset *dataset, const char *path, wf_places **farms,
                                wf_error *error);
 
-/* Reads barns as wf_farms_read reads farms, except on a point set: there a position that is no
+/* Reads places as wf_farms_read reads farms, but each weighs 1, whatever other columns they have.
+ */
+WF_API wf_status wf_places_read(wf_dataset *dataset, const char *path, wf_places **places,
+                                wf_error *error);
+
+/* Reads barns as wf_places_read reads places, except on a point set: there a position that is no
  * node becomes a new one. Old nodes keep their numbers, but the dataset then has a new map, so read
  * farms, barns and allowed land, in that order, before using wf_dataset_map. */
 WF_API wf_status wf_barns_read(wf_dataset *dataset, const char *path, wf_places **barns,
@@ -267,13 +309,15 @@ WF_API wf_status wf_write_directions(const wf_dataset *dataset, const char *path
 
 /* Tables give points in the coordinates in force. GeoJSON is in longitude and latitude when the
  * map has a coordinate system, and otherwise in the map's own coordinates. Of a siting they
- * take only `sites` and each farm's `site` and `cost`; `farms` are those that it was made for. */
+ * take only `sites` and each farm's `site`, `cost` and `service`; `farms` are those that it was
+ * made for. */
 
-/* A row or point for each site: its index, place, number of farms, their weight and their total. */
+/* A row or point for each site: its index, its place, and the number, weight and total of the
+ * farms that it serves, which under WF_COVER are those that it covers. */
 WF_API wf_status wf_write_sites(const wf_dataset *dataset, const char *path, const wf_places *farms,
                                 const wf_siting *siting, wf_error *error);
 
-/* A row or point for each farm: its id, place, weight, site, the site's place, and the cost. */
+/* A row or point for each farm: its id, place, weight, site, the site's place, cost and service. */
 WF_API wf_status wf_write_assignments(const wf_dataset *dataset, const char *path,
                                       const wf_places *farms, const wf_siting *siting,
                                       wf_error *error);

@@ -134,6 +134,19 @@ WF_API const wf_position *wf_graph_positions(const wf_map *graph);
  * point set lists only the pairs that were edited. */
 WF_API wf_edge wf_graph_edge(const wf_map *graph, size_t index);
 
+/* The length of the straight line between two positions or, if they are in degrees, of the great
+ * circle in metres. */
+WF_API double wf_straight_length(wf_position a, wf_position b, bool lonlat);
+
+/* Straight lengths between a graph's nodes; both are 0 without positions. */
+typedef struct wf_graph_span {
+    double diagonal;     /* of the box round the nodes */
+    double longest_edge; /* in a point set, the diagonal */
+} wf_graph_span;
+
+/* Takes time in proportion to the graph's size. */
+WF_API wf_graph_span wf_graph_measure(const wf_map *graph);
+
 /* The node nearest a position in a straight line, the first of equals; WF_NO_NODE without
  * positions. After one sort, a position among the nodes takes logarithmic time on average. */
 WF_API wf_status wf_graph_nearest(const wf_map *graph, const wf_position *positions, size_t count,

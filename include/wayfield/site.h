@@ -56,6 +56,9 @@ typedef enum wf_service {
     WF_ON_WALL,
 } wf_service;
 
+/* A service as a static word: "served", "uncovered", "cut_off" or "on_wall". */
+WF_API const char *wf_service_name(wf_service service);
+
 /* How one farm fares. */
 typedef struct wf_assignment {
     wf_node node;  /* where the farm is; in a matrix, its row */

@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 const char *wf_status_name(wf_status status) {
     static const char *const names[] = {
@@ -28,6 +29,16 @@ void wf_explain(wf_error *error, const char *format, ...) {
         va_list arguments;
         va_start(arguments, format);
         (void)vsnprintf(error->text, sizeof error->text, format, arguments);
+        va_end(arguments);
+    }
+}
+
+void wf_explain_more(wf_error *error, const char *format, ...) {
+    if (error) {
+        size_t used = strlen(error->text);
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(error->text + used, sizeof error->text - used, format, arguments);
         va_end(arguments);
     }
 }

@@ -7,6 +7,10 @@
 /* Writes the message, if there is a wf_error to take it. */
 __attribute__((format(printf, 2, 3))) void wf_explain(wf_error *error, const char *format, ...);
 
+/* Adds to the end of the message. */
+__attribute__((format(printf, 2, 3))) void wf_explain_more(wf_error *error, const char *format,
+                                                           ...);
+
 /* Explains, and has the value `status`. */
 #define wf_fail(error, status, ...) (wf_explain(error, __VA_ARGS__), (status))
 

@@ -9,7 +9,6 @@ target_include_directories(wayfield_io_objects PRIVATE .. ../../include)
 wayfield_use(wayfield_io_objects PNG png.h png)
 wayfield_use(wayfield_io_objects ZLIB zlib.h z)
 wayfield_use(wayfield_io_objects YAML yaml.h yaml)
-wayfield_use(wayfield_io_objects CSV csv.h csv)
 wayfield_library(wayfield_io OBJECTS wayfield_io_objects LIBRARIES ${CMAKE_DL_LIBS})
 
 add_library(wayfield_gdal_objects OBJECT EXCLUDE_FROM_ALL ${module_sources} ../base/error.c)

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { BYTE_VALUES = 256, MOST_CODES = BYTE_VALUES + 2 + WF_MOST_LEGEND_ENTRIES };
+enum { BYTE_VALUES = 256 };
 
 enum { BLOCK = 2048, FEW = 8 };
 
@@ -75,6 +75,9 @@ double wf_cost_of_number(const wf_loading *loading, double number) {
         }
     }
     if (number > 0 && number < INFINITY) {
+        if (wf_legend_is_closed(&loading->legend)) {
+            return NAN;
+        }
         return loading->mask ? 1 : number;
     }
     return number < 0 || (number == 0 && !loading->mask) ? NAN : INFINITY;
@@ -88,33 +91,38 @@ double wf_terrain_cost(char character) {
 }
 
 double wf_cost_of_symbol(const wf_loading *loading, const char *symbol) {
-    double cost = wf_legend_text(&loading->legend, symbol);
+    double cost = wf_legend_text(&loading->legend, *symbol ? symbol : "empty");
     if (isnan(cost) && *symbol) {
         cost = symbol[1] ? NAN : wf_terrain_cost(*symbol);
-        cost = wf_is_one_of(symbol, "wall na") ? INFINITY : cost;
+        cost = wf_is_one_of(symbol, "wall na <na> #n/a") ? INFINITY : cost;
         cost = isnan(cost) ? loading->legend.other : cost;
     }
     return cost;
 }
 
 wf_status wf_refuse_cell(const wf_loading *loading, const char *value, size_t x, size_t y) {
+    wf_error *error = loading->error;
     wf_short_text quoted = wf_quoted(value);
-    const char *key = quoted.text + 1;
+    wf_explain(error, "cell %zu,%zu is %s", x, y, *value ? quoted.text : "empty");
+    const char *key = *value ? quoted.text + 1 : "empty'";
     int length = (int)strlen(key) - 1;
     double number = 0;
-    if (!*value || loading->mask) {
-        return wf_fail(loading->error, WF_INVALID, "cell %zu,%zu is %s%s", x, y,
-                       *value ? quoted.text : "empty",
-                       loading->mask ? "; a mask holds 1 where allowed and 0 elsewhere" : "");
+    bool is_number = wf_parse_number(value, &number);
+    if (loading->mask) {
+        wf_explain_more(error, "; a mask holds 1 where allowed and 0 elsewhere");
+    } else if (is_number && number > 0) {
+        wf_explain_more(error, ", which the legend lacks; add it, or other=COST for all such "
+                               "values, or other=keep if they are costs as they stand");
+    } else {
+        wf_explain_more(error,
+                        ", which %s; say --legend '%.*s=wall' or give it a cost, as in --legend "
+                        "'%.*s=1'%s",
+                        is_number || !*value ? "means different things in different tools"
+                                             : "has no meaning of its own",
+                        length, key, length, key,
+                        wf_is_letter(*value) && !x ? "; if this is no grid, see --format" : "");
     }
-    return wf_fail(loading->error, WF_INVALID,
-                   "cell %zu,%zu is %s, which %s; say --legend '%.*s=wall' or give it a cost, as "
-                   "in --legend '%.*s=1'%s",
-                   x, y, quoted.text,
-                   wf_parse_number(value, &number) ? "means different things in different tools"
-                                                   : "has no meaning of its own",
-                   length, key, length, key,
-                   wf_is_letter(*value) && !x ? "; if this is no grid, see --format" : "");
+    return WF_INVALID;
 }
 
 bool wf_is_occupancy(wf_loading *loading, bool zero, bool others) {
@@ -155,7 +163,7 @@ static void find_bytes(const few_bytes *list, const uint8_t *restrict bytes,
     }
 }
 
-static void mark_used(const wf_loading *loading, bool *used) {
+void wf_mark_used_codes(const wf_loading *loading, bool *used) {
     size_t count = cell_count(loading);
     if (loading->cells.type == WF_UINT16) {
         for (size_t i = 0; i < count; i++) {
@@ -213,9 +221,9 @@ WF_INLINE void translate(const void *codes, bool wide, size_t count, const doubl
 }
 
 /* Turns codes into the narrowest cells that hold the costs in use. */
-static wf_status apply_costs(wf_loading *loading, const double *costs, const bool *used,
-                             size_t code_count) {
-    bool walls[MOST_CODES] = {0};
+wf_status wf_cells_from_codes(wf_loading *loading, const double *costs, const bool *used,
+                              size_t code_count) {
+    bool walls[WF_MOST_CODES] = {0};
     bool uniform = true;
     bool narrow = true;
     for (size_t code = 0; code < code_count; code++) {
@@ -245,13 +253,7 @@ static wf_status apply_costs(wf_loading *loading, const double *costs, const boo
     return WF_OK;
 }
 
-wf_status wf_cells_from_codes(wf_loading *loading, const double *costs, size_t count) {
-    bool used[MOST_CODES] = {0};
-    mark_used(loading, used);
-    return apply_costs(loading, costs, used, count);
-}
-
-/* As apply_costs, but refuses the first byte whose cost is NaN. */
+/* As wf_cells_from_codes, but refuses the first byte whose cost is NaN. */
 static wf_status apply_byte_costs(wf_loading *loading, const double *costs, const bool *used,
                                   bool characters) {
     bool refused = false;
@@ -259,7 +261,7 @@ static wf_status apply_byte_costs(wf_loading *loading, const double *costs, cons
         refused |= used[byte] && isnan(costs[byte]);
     }
     if (!refused) {
-        return apply_costs(loading, costs, used, BYTE_VALUES);
+        return wf_cells_from_codes(loading, costs, used, BYTE_VALUES);
     }
     const uint8_t *bytes = loading->cells.data;
     size_t at = 0;
@@ -274,7 +276,7 @@ static wf_status apply_byte_costs(wf_loading *loading, const double *costs, cons
 
 wf_status wf_cells_from_characters(wf_loading *loading, bool digits_may_be_walls) {
     bool used[BYTE_VALUES] = {0};
-    mark_used(loading, used);
+    wf_mark_used_codes(loading, used);
     double costs[BYTE_VALUES];
     bool others = false;
     for (int byte = 0; byte < BYTE_VALUES; byte++) {
@@ -293,22 +295,41 @@ wf_status wf_cells_from_characters(wf_loading *loading, bool digits_may_be_walls
     return apply_byte_costs(loading, costs, used, true);
 }
 
-static double cost_or_no_data(const wf_loading *loading, double number, double no_data) {
-    bool missing = number == no_data && isnan(wf_legend_number(&loading->legend, number));
-    return missing ? INFINITY : wf_cost_of_number(loading, number);
+/* The values that stand for no data, from `low` to `high`; both are NaN if there are none. */
+typedef struct missing {
+    double low;
+    double high;
+} missing;
+
+/* Writers print a value at the end of a float's range with varying digits. */
+static missing missing_around(double no_data, bool single) {
+    const double huge = 1e30;
+    const double six_digits = 1e-5;
+    double slack = isfinite(no_data) && fabs(no_data) > huge ? six_digits * fabs(no_data) : 0;
+    no_data = single && !slack ? (float)no_data : no_data;
+    return (missing){no_data - slack, no_data + slack};
+}
+
+/* A legend may give the no-data value a cost. */
+static double cost_or_no_data(const wf_loading *loading, double number, missing gap) {
+    bool absent = number >= gap.low && number <= gap.high &&
+                  isnan(wf_legend_number(&loading->legend, number));
+    return absent ? INFINITY : wf_cost_of_number(loading, number);
 }
 
 /* Whether floats or doubles are all their own costs, as NaN is too. */
-WF_INLINE bool are_costs(const void *cells, size_t first, size_t end, double no_data, bool single) {
+WF_INLINE bool are_costs(const void *cells, size_t first, size_t end, missing gap, bool single) {
     int32_t odd_floats = 0;
     double odd_doubles = 0;
     for (size_t i = first; i < end; i++) {
         if (single) {
             float number = ((const float *)cells)[i];
-            odd_floats |= (number <= 0) | (number == (float)no_data);
+            odd_floats |=
+                (number <= 0) | ((number >= (float)gap.low) & (number <= (float)gap.high));
         } else {
             double number = ((const double *)cells)[i];
-            odd_doubles = ((number <= 0) | (number == no_data)) ? 1 : odd_doubles;
+            bool odd = (number <= 0) | ((number >= gap.low) & (number <= gap.high));
+            odd_doubles = odd ? 1 : odd_doubles;
         }
     }
     return !odd_floats && odd_doubles == 0;
@@ -318,21 +339,22 @@ WF_INLINE bool are_costs(const void *cells, size_t first, size_t end, double no_
 WF_INLINE wf_status convert_reals(wf_loading *loading, double no_data, bool single, double *wider) {
     void *cells = (void *)loading->cells.data;
     size_t count = cell_count(loading);
+    missing gap = missing_around(no_data, single);
     bool plain = !loading->legend.given && !loading->mask;
     double previous = NAN;
     double cost = NAN;
     for (size_t i = 0; i < count; i++) {
-        if (plain && i % BLOCK == 0 && are_costs(cells, i, block_end(i, count), no_data, single)) {
+        if (plain && i % BLOCK == 0 && are_costs(cells, i, block_end(i, count), gap, single)) {
             i += BLOCK - 1;
             continue;
         }
         double number = single ? ((float *)cells)[i] : ((double *)cells)[i];
-        if (plain && number > 0 && number != no_data) {
+        if (plain && number > 0 && !(number >= gap.low && number <= gap.high)) {
             continue;
         }
         if (number != previous) {
             previous = number;
-            cost = cost_or_no_data(loading, number, no_data);
+            cost = cost_or_no_data(loading, number, gap);
         }
         if (isnan(cost)) {
             size_t width = (size_t)loading->cells.width;
@@ -366,14 +388,14 @@ wf_status wf_cells_from_numbers(wf_loading *loading, double no_data) {
         return convert_reals(loading, no_data, false, NULL);
     }
     if (loading->cells.type == WF_FLOAT32) {
-        return loading->legend.given ? convert_floats_by_legend(loading, (float)no_data)
-                                     : convert_reals(loading, (float)no_data, true, NULL);
+        return loading->legend.given ? convert_floats_by_legend(loading, no_data)
+                                     : convert_reals(loading, no_data, true, NULL);
     }
     bool used[BYTE_VALUES] = {0};
-    mark_used(loading, used);
+    wf_mark_used_codes(loading, used);
     double costs[BYTE_VALUES];
     for (int byte = 0; byte < BYTE_VALUES; byte++) {
-        costs[byte] = cost_or_no_data(loading, byte, no_data);
+        costs[byte] = cost_or_no_data(loading, byte, (missing){no_data, no_data});
     }
     return apply_byte_costs(loading, costs, used, false);
 }

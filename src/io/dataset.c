@@ -12,7 +12,10 @@
 #include <unistd.h>
 
 wf_load_options wf_load_defaults(void) {
-    return (wf_load_options){.grid = wf_grid_defaults(), .unknown_cost = INFINITY, .costmap_k = 2};
+    return (wf_load_options){.grid = wf_grid_defaults(),
+                             .unknown_cost = INFINITY,
+                             .costmap_k = 2,
+                             .read = wf_read_defaults()};
 }
 
 /* Replaces a text, unless it is NULL, by a copy. */
@@ -35,12 +38,41 @@ wf_status wf_dataset_create(const wf_load_options *options, wf_dataset **dataset
     bool copied = own_text(&made->options.format);
     copied &= own_text(&made->options.legend);
     copied &= own_text(&made->options.nodes);
-    if (!copied) {
+    made->choices = &made->map_choices;
+    wf_status status =
+        copied ? wf_choices_parse(made->choices, &made->options.read, error) : wf_no_memory(error);
+    made->options.read = wf_read_defaults();
+    if (status) {
         wf_dataset_free(made);
-        return wf_no_memory(error);
+        return status;
     }
     *dataset = made;
     return WF_OK;
+}
+
+wf_status wf_dataset_create_beside(const wf_load_options *options, wf_choices *choices,
+                                   wf_dataset **dataset, wf_error *error) {
+    wf_status status = wf_dataset_create(options, dataset, error);
+    if (!status) {
+        (*dataset)->choices = choices;
+    }
+    return status;
+}
+
+wf_status wf_dataset_choose(wf_dataset *dataset, const wf_read_options *options, wf_error *error) {
+    wf_read_options defaults = wf_read_defaults();
+    wf_choices choices;
+    wf_status status = wf_choices_parse(&choices, options ? options : &defaults, error);
+    wf_choices_free(status ? &choices : &dataset->later_choices);
+    if (!status) {
+        dataset->later_choices = choices;
+        dataset->choices = &dataset->later_choices;
+    }
+    return status;
+}
+
+wf_status wf_dataset_check_choices(const wf_dataset *dataset, wf_error *error) {
+    return wf_check_used(dataset->choices, error);
 }
 
 void wf_dataset_free(wf_dataset *dataset) {
@@ -57,13 +89,16 @@ void wf_dataset_free(wf_dataset *dataset) {
     free((char *)dataset->frame.unit);
     wf_projections_free(dataset->projections);
     wf_ids_free(&dataset->ids);
+    wf_choices_free(&dataset->map_choices);
+    wf_choices_free(&dataset->later_choices);
     free(dataset->weights);
+    free(dataset->weights_doubt);
     free(dataset->inputs);
     free(dataset);
 }
 
 wf_status wf_dataset_set_crs(wf_dataset *dataset, const char *crs, wf_error *error) {
-    dataset->frame.crs = wf_join("", 0, crs);
+    dataset->frame.crs = wf_join("", 0, crs ? crs : "");
     dataset->projections = wf_projections_create();
     return dataset->frame.crs && dataset->projections ? WF_OK : wf_no_memory(error);
 }
@@ -76,26 +111,33 @@ wf_status wf_dataset_set_frame(wf_dataset *dataset, const wf_frame *frame, wf_er
     dataset->framed = true;
     dataset->frame = *frame;
     dataset->frame.unit = wf_join("", 0, frame->unit ? frame->unit : "");
-    status = wf_dataset_set_crs(dataset, frame->crs ? frame->crs : "", error);
+    status = wf_dataset_set_crs(dataset, frame->crs, error);
     return status || dataset->frame.unit ? status : wf_no_memory(error);
 }
 
-wf_status wf_dataset_settle(wf_dataset *dataset, wf_error *error) {
-    wf_map_info map = wf_map_describe(dataset->map);
-    dataset->file_nodes = map.node_count;
-    dataset->coords = dataset->options.coords ? dataset->options.coords : dataset->coords;
-    if (dataset->coords == WF_COORDS_AUTO && map.kind == WF_GRID) {
-        dataset->coords = dataset->framed ? WF_COORDS_WORLD : WF_COORDS_CELL;
+wf_status wf_dataset_set_coords(wf_dataset *dataset, wf_coords coords, wf_error *error) {
+    if (coords == WF_COORDS_AUTO && wf_map_describe(dataset->map).kind == WF_GRID) {
+        coords = dataset->framed ? WF_COORDS_WORLD : WF_COORDS_CELL;
     }
-    return dataset->coords ? wf_check_coords(dataset, dataset->coords, error) : WF_OK;
+    wf_status status = coords ? wf_check_coords(dataset, coords, error) : WF_OK;
+    if (!status) {
+        dataset->coords = coords;
+    }
+    return status;
+}
+
+wf_status wf_dataset_settle(wf_dataset *dataset, wf_error *error) {
+    dataset->file_nodes = wf_map_describe(dataset->map).node_count;
+    wf_coords asked = dataset->options.coords;
+    return wf_dataset_set_coords(dataset, asked ? asked : dataset->coords, error);
 }
 
 wf_status wf_dataset_wrap(wf_map *map, const wf_frame *frame, const char *const *ids,
                           wf_dataset **dataset, wf_error *error) {
     *dataset = NULL;
     wf_map_info info = wf_map_describe(map);
-    if (info.kind == WF_GRID ? ids != NULL : frame != NULL) {
-        return wf_fail(error, WF_INVALID, "only a grid has a frame, and only a graph has ids");
+    if (info.kind == WF_GRID && ids) {
+        return wf_fail(error, WF_INVALID, "only a graph has ids");
     }
     wf_dataset *made = NULL;
     wf_status status = wf_dataset_create(NULL, &made, error);
@@ -104,7 +146,10 @@ wf_status wf_dataset_wrap(wf_map *map, const wf_frame *frame, const char *const 
     }
     made->map = map;
     made->directed = info.kind == WF_GRAPH && !info.symmetric;
-    status = frame ? wf_dataset_set_frame(made, frame, error) : WF_OK;
+    if (frame) {
+        status = info.kind == WF_GRID ? wf_dataset_set_frame(made, frame, error)
+                                      : wf_dataset_set_crs(made, frame->crs, error);
+    }
     for (size_t i = 0; ids && !status && i < info.node_count; i++) {
         status = wf_add_id(&made->ids, ids[i], error);
     }
@@ -128,6 +173,7 @@ wf_dataset_info wf_dataset_describe(const wf_dataset *dataset) {
         .facts = dataset->facts,
         .fact_count = dataset->fact_count,
         .frame = dataset->framed ? &dataset->frame : NULL,
+        .crs = dataset->frame.crs ? dataset->frame.crs : "",
         .coords = dataset->coords,
         .directed = dataset->directed,
         .barns = dataset->barns,
@@ -145,14 +191,19 @@ static void keep_printable(char *text) {
 }
 
 void wf_note(wf_dataset *dataset, const char *name, const char *format, ...) {
-    if (dataset->fact_count < WF_MOST_FACTS) {
-        char *value = dataset->fact_values[dataset->fact_count];
+    size_t index = 0;
+    while (index < dataset->fact_count && strcmp(dataset->facts[index].name, name) != 0) {
+        index++;
+    }
+    if (index < WF_MOST_FACTS) {
+        char *value = dataset->fact_values[index];
         va_list arguments;
         va_start(arguments, format);
         (void)vsnprintf(value, WF_FACT_SIZE, format, arguments);
         va_end(arguments);
         keep_printable(value);
-        dataset->facts[dataset->fact_count++] = (wf_fact){name, value};
+        dataset->facts[index] = (wf_fact){name, value};
+        dataset->fact_count += index == dataset->fact_count;
     }
 }
 
@@ -164,7 +215,7 @@ void wf_note_reading(wf_dataset *dataset, const char *format, ...) {
     va_end(arguments);
     if (!strstr(dataset->reading, choice)) {
         size_t used = strlen(dataset->reading);
-        (void)snprintf(dataset->reading + used, WF_FACT_SIZE - used, "%s%s", used ? "; " : "",
+        (void)snprintf(dataset->reading + used, WF_READING_SIZE - used, "%s%s", used ? "; " : "",
                        choice);
         keep_printable(dataset->reading);
     }
@@ -207,12 +258,12 @@ wf_status wf_note_inputs_of(wf_dataset *dataset, const wf_dataset *other, wf_err
 
 /* GDAL reads such a file by itself. Its 0 keeps it from being taken for a whole text. */
 static bool is_binary_gis(const wf_source *source) {
-    return strlen(source->bytes) < source->size &&
-           (wf_is_gis_raster(source) || wf_is_gis_layer(source));
+    return strlen(source->bytes) < source->size && wf_gis_kind_of(source) != WF_NOT_GIS;
 }
 
 wf_status wf_open_input(wf_dataset *dataset, const char *path, wf_source *source, wf_error *error) {
     wf_status status = wf_source_open(source, path, is_binary_gis, error);
+    source->choices = dataset->choices;
     return status ? status : wf_note_input(dataset, path, error);
 }
 
@@ -229,14 +280,25 @@ wf_status wf_open_named_input(wf_dataset *dataset, const wf_source *naming, cons
     return wf_open_input(dataset, *path, source, error);
 }
 
-wf_node wf_find_id(const wf_dataset *dataset, const char *id) {
-    if (dataset->ids.texts.count) {
+static wf_node find_exactly(const wf_dataset *dataset, const char *id) {
+    if (dataset->ids.texts.count || !dataset->map) {
         return wf_ids_find(&dataset->ids, id);
     }
     size_t number = 0;
     bool found = wf_parse_count(id, SIZE_MAX, &number) && number >= dataset->first_id &&
                  number - dataset->first_id < wf_map_describe(dataset->map).node_count;
     return found ? (wf_node)(number - dataset->first_id) : WF_NO_NODE;
+}
+
+wf_node wf_find_id(const wf_dataset *dataset, const char *id) {
+    wf_node node = find_exactly(dataset, id);
+    wf_short_text buffer;
+    const char *whole = node == WF_NO_NODE ? wf_whole_id(id, &buffer) : NULL;
+    return whole ? find_exactly(dataset, whole) : node;
+}
+
+bool wf_is_node_id(const void *dataset, const char *id) {
+    return wf_find_id(dataset, id) != WF_NO_NODE;
 }
 
 const char *wf_node_id(const wf_dataset *dataset, wf_node node, wf_point_buffer *buffer) {

@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <sys/types.h>
 
-enum { WF_MOST_FACTS = 16, WF_FACT_SIZE = 192 };
+enum { WF_MOST_FACTS = 16, WF_FACT_SIZE = 512, WF_READING_SIZE = 2048 };
 
 typedef struct wf_file_identity {
     dev_t device;
@@ -26,11 +26,14 @@ typedef struct wf_projections {
 struct wf_dataset {
     wf_map *map;
     bool owns_map;
-    wf_load_options options; /* with copies of the texts */
+    wf_load_options options; /* with copies of the texts, and without the lists of `read` */
     wf_coords coords;
+    wf_choices map_choices; /* for the map's files and their successors */
+    wf_choices later_choices;
+    wf_choices *choices; /* for the next file: one of those two, or another dataset's */
 
     const char *format;
-    char reading[WF_FACT_SIZE];
+    char reading[WF_READING_SIZE];
     wf_fact facts[WF_MOST_FACTS];
     char fact_values[WF_MOST_FACTS][WF_FACT_SIZE];
     size_t fact_count;
@@ -43,8 +46,9 @@ struct wf_dataset {
     wf_ids ids; /* empty when nodes are numbered from first_id on */
     size_t first_id;
     bool directed;
-    size_t file_nodes; /* a point set may gain nodes beyond these */
-    double *weights;   /* of a table of points that has them */
+    size_t file_nodes;   /* a point set may gain nodes beyond these */
+    double *weights;     /* of a table of points or nodes that has them */
+    char *weights_doubt; /* why its points cannot serve as farms, or NULL */
     size_t barns;
 
     wf_file_identity *inputs;
@@ -58,7 +62,12 @@ wf_status wf_dataset_create(const wf_load_options *options, wf_dataset **dataset
 /* Completes a dataset that has been given its map. */
 wf_status wf_dataset_settle(wf_dataset *dataset, wf_error *error);
 
-/* A grid may be given a frame, and a graph the projected system of its nodes, as WKT. */
+/* A dataset for a file that goes with another dataset, and is read with these of its choices. */
+wf_status wf_dataset_create_beside(const wf_load_options *options, wf_choices *choices,
+                                   wf_dataset **dataset, wf_error *error);
+
+/* A grid may be given a frame, and a graph the system of its nodes' file, as WKT. A graph in
+ * degrees that has such a system has been converted from it. */
 wf_status wf_dataset_set_frame(wf_dataset *dataset, const wf_frame *frame, wf_error *error);
 wf_status wf_dataset_set_crs(wf_dataset *dataset, const char *crs, wf_error *error);
 
@@ -67,7 +76,7 @@ static inline const char *wf_dataset_crs(const wf_dataset *dataset) {
     return dataset->frame.crs && *dataset->frame.crs ? dataset->frame.crs : NULL;
 }
 
-/* Adds a fact, whose `name` is static. Numbers with decimals go through wf_number_text. */
+/* Sets a fact, whose `name` is static. Numbers with decimals go through wf_number_text. */
 __attribute__((format(printf, 3, 4))) void wf_note(wf_dataset *dataset, const char *name,
                                                    const char *format, ...);
 
@@ -91,5 +100,8 @@ wf_status wf_open_named_input(wf_dataset *dataset, const wf_source *naming, cons
 
 /* The node of a graph that has this id, or WF_NO_NODE. */
 wf_node wf_find_id(const wf_dataset *dataset, const char *id);
+
+/* Whether there is one, for wf_table.is_node. */
+bool wf_is_node_id(const void *dataset, const char *id);
 
 #endif

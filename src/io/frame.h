@@ -11,11 +11,6 @@ wf_status wf_frame_check(const wf_frame *frame, wf_error *error);
 wf_position wf_frame_to_world(const wf_frame *frame, double column, double row);
 wf_position wf_frame_to_grid(const wf_frame *frame, wf_position world);
 
-/* Sets the cell sizes of `options`. For a frame in degrees they point into `*row_sizes`, which the
- * caller frees. */
-wf_status wf_frame_cell_sizes(const wf_frame *frame, int height, wf_grid_options *options,
-                              double **row_sizes, wf_error *error);
-
 typedef struct wf_extent_text {
     char text[160];
 } wf_extent_text;
@@ -39,15 +34,28 @@ typedef struct wf_box {
     wf_position high;
 } wf_box;
 
-/* The least box round the nodes of a graph that has positions. */
+/* The least box round one or more positions, or round the nodes of a graph that has them. */
+wf_box wf_box_round(const wf_position *positions, size_t count);
 wf_box wf_graph_box(const wf_map *graph);
 
+/* Convert positions in place between `coords` and the system in which the map holds them. */
+wf_status wf_to_own_system(const wf_dataset *dataset, wf_coords coords, wf_position *positions,
+                           size_t count, wf_error *error);
+wf_status wf_from_own_system(const wf_dataset *dataset, wf_coords coords, wf_position *positions,
+                             size_t count, wf_error *error);
+
+/* How positions are put on a map. */
+typedef struct wf_placing {
+    wf_coords coords;
+    double snap; /* as in wf_read_options */
+} wf_placing;
+
 /* As wf_dataset_locate, but a position off the map gives WF_NO_NODE. */
-wf_status wf_locate_each(const wf_dataset *dataset, wf_coords coords, const wf_position *positions,
+wf_status wf_locate_each(const wf_dataset *dataset, wf_placing how, const wf_position *positions,
                          size_t count, wf_node *nodes, wf_error *error);
 
 /* Says why `position` has no node. */
-wf_status wf_refuse_position(const wf_dataset *dataset, wf_coords coords, wf_position position,
+wf_status wf_refuse_position(const wf_dataset *dataset, wf_placing how, wf_position position,
                              wf_error *error);
 
 /* The node of a graph that has this id, or an error that says what ids look like. */

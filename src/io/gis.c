@@ -2,7 +2,6 @@
 #include "io/gis.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,45 +27,6 @@ wf_status wf_load_gdal(const wf_gdal **gdal, wf_error *error) {
 #endif
 }
 
-bool wf_is_gis_raster(const wf_source *source) {
-    static const char *const tiff[] = {"II*\0", "MM\0*", "II+\0", "MM\0+"};
-    for (size_t i = 0; i < sizeof tiff / sizeof *tiff; i++) {
-        if (wf_source_starts_with(source, tiff[i], 4)) {
-            return true;
-        }
-    }
-    return wf_source_starts_with(source, "EHFA_HEADER_TAG", 15) ||
-           wf_starts_with(source->bytes, "north:");
-}
-
-bool wf_is_gis_layer(const wf_source *source) {
-    const char *text = source->bytes + (wf_source_starts_with(source, "\xef\xbb\xbf", 3) ? 3 : 0);
-    text += strspn(text, " \t\r\n");
-    return (*text == '{' && text[1 + strspn(text + 1, " \t\r\n")] == '"') ||
-           wf_source_starts_with(source, "SQLite format 3", 15) ||
-           wf_source_starts_with(source, "\0\0\x27\x0a", 4);
-}
-
-wf_status wf_visit_gis(wf_source *source, const wf_gis_visitor *visitor, wf_error *error) {
-    const wf_gdal *gdal = NULL;
-    wf_status status = wf_load_gdal(&gdal, error);
-    if (status) {
-        return status;
-    }
-    wf_gis_file file = {.bytes = source->bytes, .size = source->size};
-    /* A file on disk is given by name, so that GDAL finds its companions. The name is absolute, so
-     * that GDAL cannot take it for an address or a driver's prefix. */
-    char absolute[PATH_MAX + 2] = "/.";
-    if (source->on_disk) {
-        if (!realpath(source->path, absolute + 2)) {
-            return wf_system_error(error);
-        }
-        file = (wf_gis_file){.path = absolute + (wf_starts_with(absolute, "/./vsi") ? 0 : 2)};
-        wf_source_close(source);
-    }
-    return (visitor->point ? gdal->read_points : gdal->read_raster)(file, visitor, error);
-}
-
 wf_status wf_same_crs(const char *a, const char *b, bool *same, wf_error *error) {
     *same = !*a || !*b || !strcmp(a, b);
     const wf_gdal *gdal = NULL;
@@ -81,6 +41,9 @@ wf_status wf_project(const char *from, const char *to, wf_position *positions, s
                      wf_error *error) {
     const wf_gdal *gdal = NULL;
     wf_projection *projection = NULL;
+    if (from && to && !strcmp(from, to)) {
+        return WF_OK;
+    }
     wf_status status = wf_load_gdal(&gdal, error);
     status = status ? status : gdal->open_projection(from, to, &projection, error);
     if (!status) {

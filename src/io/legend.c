@@ -36,7 +36,9 @@ static wf_status parse_entry(char **cursor, wf_legend_entry *entry, wf_error *er
     if (!wf_parse_number(entry->key, &entry->number)) {
         entry->number = NAN;
     }
-    if (!wf_parse_cost(wf_trim(equals + 1), &entry->cost)) {
+    if (wf_is_one_of(entry->key, "other") && wf_is_one_of(wf_trim(equals + 1), "keep")) {
+        entry->cost = NAN;
+    } else if (!wf_parse_cost(wf_trim(equals + 1), &entry->cost)) {
         return wf_fail(error, WF_INVALID, "legend: %s needs a cost of 0 or more, or wall, not %s",
                        wf_quoted(entry->key).text, wf_quoted(equals + 1).text);
     }
@@ -77,7 +79,13 @@ wf_status wf_legend_parse(wf_legend *legend, const char *text, wf_error *error) 
             return status;
         }
         legend->number_count += !isnan(entry->number);
-        legend->other = wf_is_one_of(entry->key, "other") ? entry->cost : legend->other;
+        bool special = wf_is_one_of(entry->key, "other nan na inf empty transparent");
+        legend->word_count += !special && isnan(entry->number);
+        if (wf_is_one_of(entry->key, "other")) {
+            legend->other = entry->cost;
+            legend->keeps = isnan(entry->cost);
+        }
+        legend->prices_classes |= !special && isfinite(entry->cost) && !(entry->number <= 0);
     }
     qsort(legend->entries, legend->count, sizeof *legend->entries, compare_entries);
     for (size_t i = 1; i < legend->count; i++) {

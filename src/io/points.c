@@ -1,6 +1,8 @@
 /* Points: between a map's nodes and what users call them. */
 #include "io/frame.h"
 
+#include "base/arithmetic.h"
+#include "base/elementary.h"
 #include "base/memory.h"
 #include "io/gis.h"
 
@@ -83,76 +85,131 @@ static wf_node node_at_cell(const wf_dataset *dataset, wf_position cell) {
     return fits ? wf_grid_node(dataset->map, (int)cell.x, (int)cell.y) : WF_NO_NODE;
 }
 
-wf_box wf_graph_box(const wf_map *graph) {
-    const wf_position *nodes = wf_graph_positions(graph);
-    wf_box box = {nodes[0], nodes[0]};
-    for (size_t i = 1, count = wf_map_describe(graph).node_count; i < count; i++) {
-        box.low = (wf_position){fmin(box.low.x, nodes[i].x), fmin(box.low.y, nodes[i].y)};
-        box.high = (wf_position){fmax(box.high.x, nodes[i].x), fmax(box.high.y, nodes[i].y)};
+wf_box wf_box_round(const wf_position *positions, size_t count) {
+    wf_box box = {positions[0], positions[0]};
+    for (const wf_position *at = positions + 1; at < positions + count; at++) {
+        box.low = (wf_position){fmin(box.low.x, at->x), fmin(box.low.y, at->y)};
+        box.high = (wf_position){fmax(box.high.x, at->x), fmax(box.high.y, at->y)};
     }
     return box;
 }
 
-/* Any position has a nearest node, even one in another system or with its two numbers swapped. */
-static bool is_far_from(wf_box box, wf_position at, bool lonlat) {
-    const double most_diagonals = 20;
-    double diagonal = hypot(box.high.x - box.low.x, box.high.y - box.low.y);
-    double across = at.x - (box.low.x + box.high.x) / 2;
-    double up = at.y - (box.low.y + box.high.y) / 2;
-    return diagonal > 0 &&
-           hypot(lonlat ? remainder(across, 360) : across, up) > most_diagonals * diagonal;
+wf_box wf_graph_box(const wf_map *graph) {
+    return wf_box_round(wf_graph_positions(graph), wf_map_describe(graph).node_count);
 }
 
-static wf_status locate_on_graph(const wf_dataset *dataset, const wf_position *positions,
+/* Any position has a nearest node, even one in another system or with its two numbers swapped. */
+static double snap_limit(const wf_map *graph, double snap) {
+    const double share_of_diagonal = 0.05;
+    if (!isnan(snap)) {
+        return snap;
+    }
+    wf_graph_span span = wf_graph_measure(graph);
+    return fmax(span.longest_edge, share_of_diagonal * span.diagonal);
+}
+
+static bool is_position_on(const wf_map *graph, wf_position at) {
+    return wf_map_describe(graph).lonlat ? wf_may_be_degrees(at)
+                                         : fabs(at.x) <= WF_MAX_COST && fabs(at.y) <= WF_MAX_COST;
+}
+
+/* Takes positions in the map's own system, and spoils those that are none. */
+static wf_status locate_on_graph(const wf_map *graph, double snap, wf_position *positions,
                                  size_t count, wf_node *nodes, wf_error *error) {
-    bool lonlat = wf_map_describe(dataset->map).lonlat;
+    const wf_position *own = wf_graph_positions(graph);
+    bool lonlat = wf_map_describe(graph).lonlat;
     for (size_t i = 0; i < count; i++) {
-        wf_position at = positions[i];
-        if (lonlat ? !wf_may_be_degrees(at) : !isfinite(at.x) || !isfinite(at.y)) {
-            return wf_fail(error, WF_INVALID, "%s is not %s", wf_position_text(at).text,
-                           lonlat ? "a longitude and latitude, as the nodes are"
-                                  : "a place on the map");
+        if (!is_position_on(graph, positions[i])) {
+            positions[i] = (wf_position){NAN, NAN};
         }
     }
-    wf_status status = wf_graph_nearest(dataset->map, positions, count, nodes, error);
-    wf_box box = wf_graph_box(dataset->map);
+    wf_status status = wf_graph_nearest(graph, positions, count, nodes, error);
+    double limit = wf_generous(snap_limit(graph, snap));
     for (size_t i = 0; !status && i < count; i++) {
-        nodes[i] = is_far_from(box, positions[i], lonlat) ? WF_NO_NODE : nodes[i];
+        if (nodes[i] != WF_NO_NODE &&
+            wf_straight_length(positions[i], own[nodes[i]], lonlat) > limit) {
+            nodes[i] = WF_NO_NODE;
+        }
     }
     return status;
 }
 
-wf_status wf_locate_each(const wf_dataset *dataset, wf_coords coords, const wf_position *positions,
-                         size_t count, wf_node *nodes, wf_error *error) {
+/* Whether a map holds positions in another system than `coords`. */
+static bool is_foreign(const wf_dataset *dataset, wf_coords coords) {
+    return coords == (wf_map_describe(dataset->map).lonlat ? WF_COORDS_WORLD : WF_COORDS_LONLAT);
+}
+
+wf_status wf_to_own_system(const wf_dataset *dataset, wf_coords coords, wf_position *positions,
+                           size_t count, wf_error *error) {
     coords = wf_resolve_coords(dataset, coords);
     wf_status status = wf_check_coords(dataset, coords, error);
-    if (status || !count) {
+    if (status || !is_foreign(dataset, coords)) {
         return status;
     }
-    wf_map_info map = wf_map_describe(dataset->map);
-    wf_position *projected = NULL;
-    if (coords == WF_COORDS_LONLAT) {
-        projected = wf_allocate(count, sizeof *projected);
-        if (!projected) {
-            return wf_no_memory(error);
-        }
-        positions = memcpy(projected, positions, count * sizeof *projected);
-        status = wf_project_lonlat(dataset, WF_FROM, projected, count, error);
+    wf_direction direction = coords == WF_COORDS_LONLAT ? WF_FROM : WF_TO;
+    return wf_project_lonlat(dataset, direction, positions, count, error);
+}
+
+wf_status wf_locate_each(const wf_dataset *dataset, wf_placing how, const wf_position *positions,
+                         size_t count, wf_node *nodes, wf_error *error) {
+    wf_position *own = wf_allocate(count, sizeof *own);
+    if (!own) {
+        return wf_no_memory(error);
     }
+    for (size_t i = 0; i < count; i++) {
+        own[i] = positions[i];
+    }
+    wf_map_info map = wf_map_describe(dataset->map);
+    bool by_cell = wf_resolve_coords(dataset, how.coords) == WF_COORDS_CELL;
+    wf_status status = wf_to_own_system(dataset, how.coords, own, count, error);
     if (!status && map.kind != WF_GRID) {
-        status = locate_on_graph(dataset, positions, count, nodes, error);
+        status = locate_on_graph(dataset->map, how.snap, own, count, nodes, error);
     }
     for (size_t i = 0; !status && map.kind == WF_GRID && i < count; i++) {
-        nodes[i] = coords == WF_COORDS_CELL ? node_at_cell(dataset, positions[i])
-                                            : node_at_world(dataset, &map, positions[i]);
+        nodes[i] = by_cell ? node_at_cell(dataset, own[i]) : node_at_world(dataset, &map, own[i]);
     }
-    free(projected);
+    free(own);
     return status;
 }
 
-wf_status wf_refuse_position(const wf_dataset *dataset, wf_coords coords, wf_position position,
+static wf_short_text length_text(double length, bool metres) {
+    wf_short_text text = wf_number_text(length < 100 ? round(length * 1e6) / 1e6 : round(length));
+    (void)snprintf(strchr(text.text, '\0'), 3, "%s", metres ? " m" : "");
+    return text;
+}
+
+static wf_status refuse_far(const wf_dataset *dataset, wf_placing how, wf_position position,
+                            wf_error *error) {
+    const wf_map *graph = dataset->map;
+    bool lonlat = wf_map_describe(graph).lonlat;
+    wf_position own = position;
+    wf_node node = WF_NO_NODE;
+    wf_status status = wf_to_own_system(dataset, how.coords, &own, 1, error);
+    if (!status && !is_position_on(graph, own)) {
+        return wf_fail(error, WF_INVALID, "%s is not %s", wf_position_text(position).text,
+                       lonlat ? "a longitude and latitude, as the nodes are"
+                              : "a place on the map");
+    }
+    status = status ? status : wf_graph_nearest(graph, &own, 1, &node, error);
+    if (status) {
+        return status;
+    }
+    double length = wf_straight_length(own, wf_graph_positions(graph)[node], lonlat);
+    wf_point_buffer buffer;
+    wf_box box = wf_graph_box(graph);
+    return wf_fail(error, WF_INVALID,
+                   "%s is far from every node: %s from %s, past the limit of %s (see --snap); the "
+                   "nodes lie from %s to %s%s",
+                   wf_position_text(position).text, length_text(length, lonlat).text,
+                   wf_quoted(wf_node_id(dataset, node, &buffer)).text,
+                   length_text(snap_limit(graph, how.snap), lonlat).text,
+                   wf_position_text(box.low).text, wf_position_text(box.high).text,
+                   lonlat ? " (longitude comes first)" : "");
+}
+
+wf_status wf_refuse_position(const wf_dataset *dataset, wf_placing how, wf_position position,
                              wf_error *error) {
-    coords = wf_resolve_coords(dataset, coords);
+    wf_coords coords = wf_resolve_coords(dataset, how.coords);
     wf_map_info map = wf_map_describe(dataset->map);
     wf_point_buffer point = wf_position_text(position);
     if (coords == WF_COORDS_LONLAT && !wf_may_be_degrees(position)) {
@@ -160,11 +217,7 @@ wf_status wf_refuse_position(const wf_dataset *dataset, wf_coords coords, wf_pos
                        point.text);
     }
     if (map.kind != WF_GRID) {
-        wf_box box = wf_graph_box(dataset->map);
-        return wf_fail(error, WF_INVALID,
-                       "%s is far outside the map, whose nodes lie from %s to %s%s", point.text,
-                       wf_position_text(box.low).text, wf_position_text(box.high).text,
-                       map.lonlat ? " (longitude comes first)" : "");
+        return refuse_far(dataset, how, position, error);
     }
     if (coords == WF_COORDS_CELL && !is_whole(position)) {
         return wf_fail(error, WF_INVALID, "%s is no cell: a column and a row are whole numbers",
@@ -185,16 +238,24 @@ wf_status wf_refuse_position(const wf_dataset *dataset, wf_coords coords, wf_pos
                    wf_extent(frame, map.width, map.height).text, hint);
 }
 
-wf_status wf_dataset_locate(const wf_dataset *dataset, wf_coords coords,
-                            const wf_position *positions, size_t count, wf_node *nodes,
-                            wf_error *error) {
-    wf_status status = wf_locate_each(dataset, coords, positions, count, nodes, error);
+wf_status wf_dataset_locate_within(const wf_dataset *dataset, wf_coords coords, double snap,
+                                   const wf_position *positions, size_t count, wf_node *nodes,
+                                   wf_error *error) {
+    wf_placing how = {coords, snap};
+    wf_status status = wf_locate_each(dataset, how, positions, count, nodes, error);
     for (size_t i = 0; !status && i < count; i++) {
         if (nodes[i] == WF_NO_NODE) {
-            status = wf_refuse_position(dataset, coords, positions[i], error);
+            status = wf_refuse_position(dataset, how, positions[i], error);
         }
     }
     return status;
+}
+
+wf_status wf_dataset_locate(const wf_dataset *dataset, wf_coords coords,
+                            const wf_position *positions, size_t count, wf_node *nodes,
+                            wf_error *error) {
+    return wf_dataset_locate_within(dataset, coords, dataset->choices->snap, positions, count,
+                                    nodes, error);
 }
 
 /* Drops digits that are only rounding noise, so that 0.025 does not print as 0.0250000000000004. */
@@ -209,6 +270,32 @@ static void round_positions(wf_position *positions, size_t count, double scale) 
     }
 }
 
+/* Keeps eight digits of a cell's size. */
+static double scale_for_cells(const wf_frame *frame) {
+    const double *t = frame->transform;
+    double cell = fmin(wf_hypotenuse(t[1], t[4]), wf_hypotenuse(t[2], t[5]));
+    double scale = 1;
+    while (cell * scale < 1e7) {
+        scale *= 10;
+    }
+    return scale;
+}
+
+wf_status wf_from_own_system(const wf_dataset *dataset, wf_coords coords, wf_position *positions,
+                             size_t count, wf_error *error) {
+    const double scales[] = {[WF_COORDS_WORLD] = 1e6, [WF_COORDS_LONLAT] = 1e9};
+    if (is_foreign(dataset, coords) && wf_dataset_crs(dataset)) {
+        wf_direction direction = coords == WF_COORDS_LONLAT ? WF_TO : WF_FROM;
+        wf_status status = wf_project_lonlat(dataset, direction, positions, count, error);
+        round_positions(positions, count, scales[coords]);
+        return status;
+    }
+    if (dataset->framed && coords != WF_COORDS_CELL) {
+        round_positions(positions, count, scale_for_cells(&dataset->frame));
+    }
+    return WF_OK;
+}
+
 wf_status wf_dataset_positions(const wf_dataset *dataset, wf_coords coords, const wf_node *nodes,
                                size_t count, wf_position *positions, wf_error *error) {
     coords = wf_resolve_coords(dataset, coords);
@@ -216,10 +303,10 @@ wf_status wf_dataset_positions(const wf_dataset *dataset, wf_coords coords, cons
     if (status) {
         return status;
     }
-    wf_map_info map = wf_map_describe(dataset->map);
+    size_t node_count = wf_map_describe(dataset->map).node_count;
     const wf_position *own = wf_graph_positions(dataset->map);
     for (size_t i = 0; i < count; i++) {
-        if (nodes[i] >= map.node_count) {
+        if (nodes[i] >= node_count) {
             return wf_fail(error, WF_INVALID, "node %u is not on the map", nodes[i]);
         }
         if (own) {
@@ -231,18 +318,7 @@ wf_status wf_dataset_positions(const wf_dataset *dataset, wf_coords coords, cons
                            ? (wf_position){cell.x, cell.y}
                            : wf_frame_to_world(&dataset->frame, cell.x + 0.5, cell.y + 0.5);
     }
-    if (coords == WF_COORDS_LONLAT && !(own && map.lonlat)) {
-        status = wf_project_lonlat(dataset, WF_TO, positions, count, error);
-        round_positions(positions, count, 1e9);
-        return status;
-    }
-    if (own || coords == WF_COORDS_CELL) {
-        return WF_OK;
-    }
-    const double *t = dataset->frame.transform;
-    double cell = fmin(hypot(t[1], t[4]), hypot(t[2], t[5]));
-    round_positions(positions, count, pow(10, 7 - floor(log10(cell))));
-    return WF_OK;
+    return wf_from_own_system(dataset, coords, positions, count, error);
 }
 
 /* Reads "x,y", with any blanks and perhaps brackets around it. */

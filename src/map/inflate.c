@@ -3,6 +3,7 @@
  * Distances to the nearest wall are exact: the nearest in each column, then along each row the
  * lower envelope of parabolas (Felzenszwalb and Huttenlocher, 2012). A cell depends only on cells
  * within reach, so an edit is followed by working out that much around it again. */
+#include "base/elementary.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "map/map.h"
@@ -95,7 +96,7 @@ static void inflate_row(window *w, int y) {
             w->costs[i] = INFINITY;
         } else if (squared <= reach * reach) {
             double beyond = sqrt(squared) * cell_width - inflation->radius;
-            double factor = 1 + inflation->penalty * exp(-inflation->decay * beyond);
+            double factor = 1 + inflation->penalty * wf_decay(inflation->decay * beyond);
             w->costs[i] = wf_min(w->costs[i] * factor, WF_MAX_COST);
         }
     }

@@ -1,4 +1,5 @@
 /* Where a graph's nodes are: lengths between them, and the node nearest a position. */
+#include "base/elementary.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "map/map.h"
@@ -6,19 +7,54 @@
 /* The Earth's mean radius in metres. */
 static const double earth_radius = 6371008.8;
 
-wf_point wf_graph_point(const wf_graph *graph, wf_position position) {
-    if (!graph->lonlat) {
+static wf_point point_of(wf_position position, bool lonlat) {
+    if (!lonlat) {
         return (wf_point){{position.x, position.y, 0}};
     }
-    double longitude = position.x * M_PI / 180;
-    double latitude = position.y * M_PI / 180;
-    double ring = earth_radius * cos(latitude);
-    return (wf_point){{ring * cos(longitude), ring * sin(longitude), earth_radius * sin(latitude)}};
+    wf_angle longitude = wf_angle_of(position.x);
+    wf_angle latitude = wf_angle_of(position.y);
+    double ring = earth_radius * latitude.cosine;
+    return (wf_point){
+        {ring * longitude.cosine, ring * longitude.sine, earth_radius * latitude.sine}};
+}
+
+static double length_between(wf_point a, wf_point b, bool lonlat) {
+    double chord = sqrt(wf_chord_squared(a, b));
+    return lonlat ? 2 * earth_radius * wf_arcsine(wf_min(chord / (2 * earth_radius), 1)) : chord;
+}
+
+wf_point wf_graph_point(const wf_graph *graph, wf_position position) {
+    return point_of(position, graph->lonlat);
 }
 
 double wf_graph_length(const wf_graph *graph, wf_node a, wf_node b) {
-    double chord = sqrt(wf_chord_squared(graph->points[a], graph->points[b]));
-    return graph->lonlat ? 2 * earth_radius * asin(wf_min(chord / (2 * earth_radius), 1)) : chord;
+    return length_between(graph->points[a], graph->points[b], graph->lonlat);
+}
+
+double wf_straight_length(wf_position a, wf_position b, bool lonlat) {
+    return length_between(point_of(a, lonlat), point_of(b, lonlat), lonlat);
+}
+
+wf_graph_span wf_graph_measure(const wf_map *graph) {
+    const wf_graph *own = &graph->graph;
+    if (!wf_graph_positions(graph)) {
+        return (wf_graph_span){0, 0};
+    }
+    wf_point low = own->points[0];
+    wf_point high = low;
+    for (wf_node node = 1; node < graph->node_count; node++) {
+        for (int axis = 0; axis < 3; axis++) {
+            low.axes[axis] = wf_min(low.axes[axis], own->points[node].axes[axis]);
+            high.axes[axis] = wf_max(high.axes[axis], own->points[node].axes[axis]);
+        }
+    }
+    wf_graph_span span = {.diagonal = length_between(low, high, own->lonlat)};
+    span.longest_edge = graph->kind == WF_POINTS ? span.diagonal : 0;
+    for (size_t i = 0; i < own->edge_count; i++) {
+        double length = wf_graph_length(own, own->edges[i].from, own->edges[i].to);
+        span.longest_edge = wf_max(span.longest_edge, length);
+    }
+    return span;
 }
 
 /* A k-d tree without pointers: the middle of each range splits it along the axis of its depth. */
@@ -112,7 +148,9 @@ wf_status wf_graph_nearest(const wf_map *graph, const wf_position *positions, si
     build(&index, 0, (ptrdiff_t)graph->node_count, 0);
     for (size_t i = 0; i < count; i++) {
         match best = {wf_graph_point(&graph->graph, positions[i]), WF_NO_NODE, INFINITY};
-        descend(&index, 0, (ptrdiff_t)graph->node_count, 0, &best);
+        if (isfinite(positions[i].x + positions[i].y)) {
+            descend(&index, 0, (ptrdiff_t)graph->node_count, 0, &best);
+        }
         nearest[i] = best.node;
     }
     free(index.order);

@@ -91,3 +91,11 @@ wf_status wf_site_matrix(const wf_cost_matrix *matrix, const wf_site_options *op
     wf_farms rows = {.count = matrix->farm_count, .weights = matrix->weights};
     return run(&(wf_space){.matrix = matrix, .error = error}, &rows, options, siting);
 }
+
+const char *wf_service_name(wf_service service) {
+    static const char *const names[] = {[WF_SERVED] = "served",
+                                        [WF_UNCOVERED] = "uncovered",
+                                        [WF_CUT_OFF] = "cut_off",
+                                        [WF_ON_WALL] = "on_wall"};
+    return (size_t)service < sizeof names / sizeof *names ? names[service] : "unknown";
+}

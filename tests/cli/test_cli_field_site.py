@@ -212,10 +212,12 @@ def test_points_from_a_projected_layer_keep_its_system(cli, write):
 def test_a_position_far_from_a_graph_is_off_the_map(cli, write):
     write("towns.csv", "id,lon,lat", "a,-15,47", "b,-15,47.1")
     write("near.csv", "id,x,y", "west,-15.2,47.3", "round,345,47")
-    farms = cli.answer("site towns.csv near.csv")["farms"]
+    farms = cli.answer("site towns.csv near.csv --snap 30000")["farms"]
     assert [farm["at"] for farm in farms] == ["b", "a"]
     write("swapped.csv", "id,x,y", "mill,47,-15")
     message = cli.refusal("site towns.csv swapped.csv")
-    assert "47,-15 is far outside the map, whose nodes lie from -15,47 to -15,47.1" in message
+    assert "47,-15 is far from every node" in message
+    assert "the nodes lie from -15,47 to -15,47.1" in message
+    assert "26887 m from 'b', past the limit of 11120 m" in cli.refusal("site towns.csv near.csv")
     assert "'mill'" in message
     assert cli.answer("site towns.csv --allowed swapped.csv")["sites"][0]["at"] == "mill"

@@ -79,7 +79,7 @@ def test_a_field_equals_scikit_image_and_lands_on_its_raster(program, data, name
     raster = Raster(data / "gis" / name)
     sources = raster.sample(2)
     points = [f"--from={x},{y}" for x, y in raster.centres(sources)]
-    rules = ["--corners", "always", "--legend", "0=wall"]
+    rules = ["--corners", "always", "--legend", "0=wall", "--planar"]
     run(program, "field", raster.path, *points, *rules, "--out", "field.tif")
     found = Raster("field.tif")
     np.testing.assert_allclose(found.values, raster.field(sources), rtol=1e-6)

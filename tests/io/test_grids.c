@@ -60,7 +60,7 @@ static const example unreadable[] = {
     {"1,1\n1,0\n2,1\n", "cell 1,1 is '0', which means different things", NULL, NULL},
     {"1,2\n3,-1\n", "--legend '-1=wall'", NULL, NULL},
     {"1,abc\n3,4\n", "line 1: cell 1,0 is 'abc'", NULL, NULL},
-    {"#N/A,#N/A\n3,4\n", "line 1: cell 0,0 is '#N/A'", NULL, NULL},
+    {"#REF!,#REF!\n3,4\n", "line 1: cell 0,0 is '#REF!'", NULL, NULL},
     {"sand,road\nroad,sand\n", "words need a --legend", NULL, NULL},
     {"███\n...\n", "line 1: cells that are not ASCII need", "█=wall", NULL},
     {" \n\n \t", "the grid has no cells", NULL, "grid"},

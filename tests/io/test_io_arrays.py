@@ -19,7 +19,7 @@ def test_npy_of_every_type_and_order(tmp_path, dtype, order):
     signed = np.dtype(dtype).kind != "u"
     values = np.where(signed & (COSTS == 5), -3, COSTS).astype(dtype, order=order)
     np.save(tmp_path / "a.npy", values)
-    costs = wayfield.load(tmp_path / "a.npy", legend="-3=wall,7=0.1").costs()
+    costs = wayfield.load(tmp_path / "a.npy", legend="-3=wall,7=0.1,other=keep").costs()
     assert np.array_equal(costs, np.select([values < 0, values == 7], [np.inf, 0.1], COSTS))
 
 

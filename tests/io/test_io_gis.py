@@ -114,13 +114,6 @@ def test_a_layer_that_does_not_line_up_is_refused(change, words):
         grid.read_allowed("allowed.tif")
 
 
-@pytest.mark.parametrize("named", [None, "gis", "points"])
-def test_a_virtual_raster_is_not_opened(named):
-    run("gdal_translate -q -of VRT costs.tif virtual.tif")
-    with pytest.raises(ValueError, match=r"virtual\.tif"):
-        wayfield.load("virtual.tif", format=named)
-
-
 def test_an_address_in_a_file_is_not_followed():
     requests = []
 

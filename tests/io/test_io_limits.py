@@ -106,7 +106,7 @@ def test_a_host_program_may_use_decimal_commas(tmp_path):
         import locale, wayfield
         locale.setlocale(locale.LC_ALL, "de_DE")
         assert locale.str(0.5) == "0,5"
-        grid = wayfield.load("in.csv", legend="0.5=0.75")
+        grid = wayfield.load("in.csv", legend="0.5=0.75,other=keep")
         grid.write_values("out.csv", grid.costs())"""
     german = {**os.environ, "LOCPATH": str(tmp_path)}
     subprocess.run([sys.executable, "-c", host], cwd=tmp_path, env=german, check=True)

@@ -23,8 +23,15 @@ def greys(path):
     return np.asarray(Image.open(path).convert("L"), float)
 
 
+def unseen(grey):
+    """The unknown cells of an image that has only the greys of ROS's savers."""
+    return (grey == 205) & np.isin(grey, [0, 205, 254, 255]).all()
+
+
 def nav2_occupancy(about, grey):
     mode = about.get("mode", "trinary").lower()
+    if mode == "trinary" and not about["negate"]:
+        grey = np.where(unseen(grey), np.nan, grey)
     if mode == "raw":
         return np.where(grey <= 100, grey, -1)
     darkness = (grey if about["negate"] else 255 - grey) / 255
@@ -60,7 +67,8 @@ def test_bare_images_have_the_greys_that_pillow_sees(data):
         costs = np.select([grey == 255, grey > 252], [UNKNOWN, np.inf], 1 + 2 * grey / 252)
         costmap = wayfield.load(path, format="costmap", unknown_cost=UNKNOWN)
         assert np.array_equal(costmap.costs(), costs), path
-        assert np.array_equal(np.isinf(wayfield.load(path, format="image").costs()), grey < 128)
+        walls = (grey < 128) | (unseen(grey) & (grey == 254).any())
+        assert np.array_equal(np.isinf(wayfield.load(path, format="image").costs()), walls)
 
 
 def read_with_gdal(path, scratch):

@@ -25,7 +25,8 @@ static void ids_stay_text_and_read_back(void **state) {
     wf_dataset *dataset = load_text("id,x,y\n=1+1,0,0\n\"a,\"\"b\",3,4\n-5,6,8\n", NULL);
     wf_places *farms = NULL;
     assert_done(wf_farms_read(dataset, NULL, &farms, &last_error));
-    wf_assignment served[] = {{.cost = 5}, {.cost = 0}, {.site = WF_NO_SITE, .cost = INFINITY}};
+    wf_assignment served[] = {
+        {.cost = 5}, {.cost = 0}, {.site = WF_NO_SITE, .cost = INFINITY, .service = WF_CUT_OFF}};
     wf_siting siting = {.sites = (wf_node[]){1}, .site_count = 1, .farms = served, .farm_count = 3};
     assert_done(wf_write_sites(dataset, "out.csv", farms, &siting, &last_error));
     assert_string_equal(read_text("out.csv"),
@@ -34,10 +35,10 @@ static void ids_stay_text_and_read_back(void **state) {
     assert_non_null(strstr(read_text("out.geojson"), "\"node\":\"a,\\u0022b\""));
     assert_done(wf_write_assignments(dataset, "farms.csv", farms, &siting, &last_error));
     assert_string_equal(read_text("farms.csv"),
-                        "id,node,x,y,weight,site,site_node,site_x,site_y,cost\n"
-                        "'=1+1,'=1+1,0,0,1,0,\"a,\"\"b\",3,4,5\n"
-                        "\"a,\"\"b\",\"a,\"\"b\",3,4,1,0,\"a,\"\"b\",3,4,0\n"
-                        "-5,-5,6,8,1,,,,,\n");
+                        "id,node,x,y,weight,site,site_node,site_x,site_y,cost,service\n"
+                        "'=1+1,'=1+1,0,0,1,0,\"a,\"\"b\",3,4,5,served\n"
+                        "\"a,\"\"b\",\"a,\"\"b\",3,4,1,0,\"a,\"\"b\",3,4,0,served\n"
+                        "-5,-5,6,8,1,,,,,,cut_off\n");
     wf_places *again = NULL;
     assert_done(wf_farms_read(dataset, "farms.csv", &again, &last_error));
     for (size_t i = 0; i < farms->count; i++) {

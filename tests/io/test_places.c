@@ -38,8 +38,6 @@ static wf_status read_farms(wf_dataset *dataset, FILE *out) {
     for (size_t i = 0; farms && i < farms->count; i++) {
         fprintf(out, " %s@%u*%g", farms->ids[i], farms->nodes[i], farms->weights[i]);
     }
-    const char *reading = wf_dataset_describe(dataset).reading;
-    fputs(reading && strstr(reading, "counts 1") ? " unweighted" : "", out);
     wf_places_free(farms);
     return status;
 }
@@ -58,7 +56,7 @@ static void farms_are_read_as_spreadsheets_save_them(void **state) {
         {GRID, "x,y,\"Weight, t\"\n1,0,2\n", "1@1*2"},
         {GRID, "0,0,2\n1,1,4\n3,1,1\n", "1@0*2 2@5*4 3@7*1"},
         {GRID, "1,0,0\n2,1,1\n3,1,0\n", "!the first column counts the rows"},
-        {GRID, "x,y,cows\n1,0,2\n", "1@1*1 unweighted"},
+        {GRID, "x,y,breed\n1,0,Jersey\n", "1@1*1"},
         {ROADS, "node,weight\nNew York,2\n", "New York@1*2"},
         {ROADS, "7\na\n", "7@2*1 a@0*1"},
         {GRID, "id,x,y\na,1,0\nb,4,0\nc,0,9\n", "!2 of 3 points are off the map: 'b', 'c'"},

@@ -92,5 +92,5 @@ def test_a_git_address(checkout):
 
 
 def test_the_checkout_with_only_a_compiler(checkout):
-    without = ["--config-settings", "cmake.define.WAYFIELD_WITHOUT=PNG;ZLIB;YAML;CSV;GDAL"]
+    without = ["--config-settings", "cmake.define.WAYFIELD_WITHOUT=PNG;ZLIB;YAML;GDAL"]
     install_and_run(checkout, [checkout, *QUICKLY, *without], LACKS_FILES)

@@ -45,18 +45,27 @@ static wf_status visit_features(OGRLayerH layer, const wf_gis_visitor *visitor, 
                                                           : status;
 }
 
-static wf_status read_layer(GDALDatasetH dataset, const wf_gis_visitor *visitor, wf_error *error) {
-    OGRLayerH layer = NULL;
-    int layers = 0;
-    for (int i = 0; i < GDALDatasetGetLayerCount(dataset); i++) {
-        if (OGR_L_GetGeomType(GDALDatasetGetLayer(dataset, i)) != wkbNone) {
-            layer = GDALDatasetGetLayer(dataset, i);
-            layers++;
-        }
+/* Without its table, GDAL would give a shapefile's points no fields and say nothing. */
+static bool lacks_table(const wf_opened *opened) {
+    if (!EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(opened->dataset)), "ESRI Shapefile")) {
+        return false;
     }
-    if (layers != 1) {
-        return wf_fail(error, WF_UNSUPPORTED,
-                       "has %d layers of features; save the one with the points by itself", layers);
+    char **paths = GDALGetFileList(opened->dataset);
+    bool found = false;
+    for (char **path = paths; path && *path; path++) {
+        found |= EQUAL(CPLGetExtension(*path), "dbf");
+    }
+    CSLDestroy(paths);
+    return !found;
+}
+
+static wf_status read_layer(const wf_opened *opened, void *context) {
+    const wf_gis_visitor *visitor = context;
+    OGRLayerH layer = opened->layer;
+    wf_error *error = opened->error;
+    if (lacks_table(opened)) {
+        return wf_fail(error, WF_INVALID,
+                       "the shapefile's .dbf, which holds its fields, is missing");
     }
     wf_crs crs;
     char *wkt = wf_describe_crs(OGR_L_GetSpatialRef(layer), &crs);
@@ -74,6 +83,7 @@ static wf_status read_layer(GDALDatasetH dataset, const wf_gis_visitor *visitor,
     return status;
 }
 
-wf_status wf_gdal_read_points(wf_gis_file file, const wf_gis_visitor *visitor, wf_error *error) {
-    return wf_with_dataset(file, GDAL_OF_VECTOR, read_layer, visitor, error);
+wf_status wf_gdal_read_points(const wf_gis_file *file, const wf_gis_visitor *visitor,
+                              wf_error *error) {
+    return wf_with_dataset(file, GDAL_OF_VECTOR, read_layer, (void *)visitor, error);
 }

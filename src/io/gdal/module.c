@@ -1,28 +1,35 @@
-/* The module's table, and the opening of files: local ones only, with a short list of drivers. */
+/* The module's table, and the limits within which GDAL works: a few drivers, and no network. */
 #include "io/gdal/parts.h"
 
 #include <cpl_conv.h>
 #include <cpl_http.h>
-#include <gdal_frmts.h>
 #include <pthread.h>
 #include <string.h>
 
-/* GDAL declares these only in a C++ header. */
-void RegisterOGRGeoJSON(void);
-void RegisterOGRGeoPackage(void);
-void RegisterOGRShape(void);
+/* A build of GDAL may lack any of its drivers. */
+#define DRIVERS(EACH)                                                                              \
+    EACH(GDALRegister_GTiff)                                                                       \
+    EACH(GDALRegister_HFA)                                                                         \
+    EACH(GDALRegister_netCDF)                                                                      \
+    EACH(GDALRegister_VRT)                                                                         \
+    EACH(GDALRegister_AAIGrid) EACH(GDALRegister_PNG) EACH(GDALRegister_JPEG)                      \
+        EACH(RegisterOGRGeoJSON) EACH(RegisterOGRGeoPackage) EACH(RegisterOGRShape)
+#define DECLARE(name) __attribute__((weak)) void name(void);
+#define LIST(name) name,
 
-static const char *const drivers[] = {"GTiff",          "HFA", "GRASSASCIIGrid", "GeoJSON", "GPKG",
-                                      "ESRI Shapefile", NULL};
+DRIVERS(DECLARE)
 
-/* GDAL opens the companions of a file, such as its mask, with any driver that is registered. */
+/* JPEG serves only the tiles of a GeoPackage. */
+const char *const wf_gdal_drivers[] = {"GTiff",   "HFA",  "netCDF",         "VRT", "AAIGrid", "PNG",
+                                       "GeoJSON", "GPKG", "ESRI Shapefile", NULL};
+
 static void register_drivers(void) {
-    GDALRegister_GTiff();
-    GDALRegister_HFA();
-    GDALRegister_GRASSASCIIGrid();
-    RegisterOGRGeoJSON();
-    RegisterOGRGeoPackage();
-    RegisterOGRShape();
+    void (*const registrars[])(void) = {DRIVERS(LIST)};
+    for (size_t i = 0; i < sizeof registrars / sizeof *registrars; i++) {
+        if (registrars[i]) {
+            registrars[i]();
+        }
+    }
 }
 
 /* A GeoJSON file, for one, may give its coordinate system as an address. */
@@ -38,19 +45,45 @@ static CPLHTTPResult *refuse_to_fetch(const char *address, CSLConstList options,
     return result;
 }
 
-static const char only_remote_file[] = "CPL_VSIL_CURL_ALLOWED_FILENAME";
+/* PROJ's switch is one for the whole process, so it is put back when the last thread leaves. */
+static void keep_proj_offline(int change) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static int inside;
+    static bool was_online;
+    pthread_mutex_lock(&lock);
+    was_online = inside ? was_online : OSRGetPROJEnableNetwork();
+    inside += change;
+    if (was_online) {
+        OSRSetPROJEnableNetwork(!inside);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static const char *const settings[][2] = {
+    {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},
+    /* Companions are then found only under the names that wf_vet_raster looks at. */
+    {"GDAL_DISABLE_READDIR_ON_OPEN", "TRUE"},
+    {"GDAL_VRT_ENABLE_PYTHON", "NO"},
+    {"GDAL_PAM_ENABLED", "YES"},
+};
 
 void wf_enter_gdal(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     CPLPushErrorHandler(CPLQuietErrorHandler);
     CPLHTTPPushFetchCallback(refuse_to_fetch, NULL);
-    CPLSetThreadLocalConfigOption(only_remote_file, "none");
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        CPLSetThreadLocalConfigOption(settings[i][0], settings[i][1]);
+    }
+    keep_proj_offline(1);
     pthread_once(&once, register_drivers);
     CPLErrorReset();
 }
 
 wf_status wf_leave_gdal(wf_status status) {
-    CPLSetThreadLocalConfigOption(only_remote_file, NULL);
+    keep_proj_offline(-1);
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        CPLSetThreadLocalConfigOption(settings[i][0], NULL);
+    }
     CPLHTTPPopFetchCallback();
     CPLPopErrorHandler();
     return status;
@@ -70,27 +103,9 @@ void wf_remove_scratch(const wf_scratch *scratch) {
     VSIRmdirRecursive(CPLGetPath(scratch->path));
 }
 
-wf_status wf_with_dataset(wf_gis_file file, unsigned kind, wf_gdal_reader *read,
-                          const wf_gis_visitor *visitor, wf_error *error) {
-    wf_enter_gdal();
-    wf_scratch scratch;
-    wf_name_scratch(&scratch);
-    if (!file.path) {
-        VSIFCloseL(VSIFileFromMemBuffer(scratch.path, (GByte *)file.bytes, file.size, false));
-    }
-    const char *path = file.path ? file.path : scratch.path;
-    GDALDatasetH dataset =
-        GDALOpenEx(path, kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR, drivers, NULL, NULL);
-    wf_status status = dataset ? read(dataset, visitor, error) : wf_gdal_error("open it", error);
-    if (dataset) {
-        GDALClose(dataset);
-    }
-    wf_remove_scratch(&scratch);
-    return wf_leave_gdal(status);
-}
-
 __attribute__((visibility("default"))) const wf_gdal wf_gdal_module = {
     .version = WF_VERSION,
+    .holds_raster = wf_gdal_holds_raster,
     .read_raster = wf_gdal_read_raster,
     .read_points = wf_gdal_read_points,
     .read_prj = wf_gdal_read_prj,

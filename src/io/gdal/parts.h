@@ -1,5 +1,5 @@
 /* The parts of the GDAL module. Each function of the interface runs between wf_enter_gdal and
- * wf_leave_gdal, which affect only the calling thread. */
+ * wf_leave_gdal. */
 #ifndef WF_IO_GDAL_PARTS_H
 #define WF_IO_GDAL_PARTS_H
 
@@ -9,7 +9,8 @@
 #include <gdal.h>
 #include <ogr_srs_api.h>
 
-/* Silences GDAL and takes the network away from it. wf_leave_gdal passes `status` on. */
+/* Silences GDAL, and takes the network away from it and from PROJ. wf_leave_gdal passes `status`
+ * on. */
 void wf_enter_gdal(void);
 wf_status wf_leave_gdal(wf_status status);
 
@@ -24,20 +25,36 @@ typedef struct wf_scratch {
 void wf_name_scratch(wf_scratch *scratch);
 void wf_remove_scratch(const wf_scratch *scratch);
 
-/* Opens a file as GDAL_OF_RASTER or GDAL_OF_VECTOR and has `read` look at it. */
-typedef wf_status wf_gdal_reader(GDALDatasetH dataset, const wf_gis_visitor *visitor,
-                                 wf_error *error);
-wf_status wf_with_dataset(wf_gis_file file, unsigned kind, wf_gdal_reader *read,
-                          const wf_gis_visitor *visitor, wf_error *error);
+/* A file that GDAL has opened, and the part of it to read. */
+typedef struct wf_opened {
+    const wf_gis_file *file;
+    GDALDatasetH dataset;
+    OGRLayerH layer; /* NULL for a raster */
+    wf_error *error;
+} wf_opened;
+
+/* Opens a file as GDAL_OF_RASTER, GDAL_OF_VECTOR or both, and has `read` look at it. */
+typedef wf_status wf_gdal_reader(const wf_opened *opened, void *context);
+wf_status wf_with_dataset(const wf_gis_file *file, unsigned kinds, wf_gdal_reader *read,
+                          void *context, wf_error *error);
+
+/* The names of the drivers that may open a file, ending with NULL. */
+extern const char *const wf_gdal_drivers[];
+
+/* Refuses a raster through which GDAL would reach anything but local rasters of those drivers. */
+wf_status wf_vet_raster(const wf_gis_file *file, const char *path, wf_error *error);
 
 /* Describes a system, which may be NULL. Returns what to release with CPLFree after use. */
 char *wf_describe_crs(OGRSpatialReferenceH system, wf_crs *crs);
 
-wf_status wf_gdal_read_raster(wf_gis_file file, const wf_gis_visitor *visitor, wf_error *error);
-wf_status wf_gdal_read_points(wf_gis_file file, const wf_gis_visitor *visitor, wf_error *error);
+wf_status wf_gdal_holds_raster(const wf_gis_file *file, bool *raster, wf_error *error);
+wf_status wf_gdal_read_raster(const wf_gis_file *file, const wf_gis_visitor *visitor,
+                              wf_error *error);
+wf_status wf_gdal_read_points(const wf_gis_file *file, const wf_gis_visitor *visitor,
+                              wf_error *error);
 wf_status wf_gdal_read_prj(const char *text, const wf_gis_visitor *visitor, wf_error *error);
 wf_status wf_gdal_write_geotiff(FILE *stream, const wf_array *cells, const wf_frame *frame,
-                                wf_error *error);
+                                char **sidecar, wf_error *error);
 bool wf_gdal_same_crs(const char *a, const char *b);
 wf_status wf_gdal_open_projection(const char *from, const char *to, wf_projection **projection,
                                   wf_error *error);

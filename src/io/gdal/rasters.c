@@ -2,6 +2,7 @@
 #include "io/gdal/parts.h"
 
 #include <cpl_conv.h>
+#include <cpl_string.h>
 #include <math.h>
 #include <string.h>
 
@@ -64,31 +65,36 @@ static bool interpret(GDALRasterBandH band, const wf_array *cells, double no_dat
     return true;
 }
 
-static wf_status check_bands(GDALDatasetH dataset, wf_error *error) {
+static wf_status choose_band(const wf_opened *opened, GDALRasterBandH *band) {
+    GDALDatasetH dataset = opened->dataset;
     int count = GDALGetRasterCount(dataset);
     count -= count == 2 &&
              GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, 2)) == GCI_AlphaBand;
-    if (count != 1) {
-        return wf_fail(error, WF_UNSUPPORTED,
-                       "has %d bands; take out the one with the costs, as with gdal_translate -b 1",
-                       count);
+    int number = 1;
+    wf_status status = opened->file->choose_band(opened->file->context, count, &number);
+    if (status) {
+        return status;
     }
-    if (GDALDataTypeIsComplex(GDALGetRasterDataType(GDALGetRasterBand(dataset, 1)))) {
-        return wf_fail(error, WF_UNSUPPORTED, "holds complex numbers");
+    *band = GDALGetRasterBand(dataset, number);
+    if (GDALDataTypeIsComplex(GDALGetRasterDataType(*band))) {
+        return wf_fail(opened->error, WF_UNSUPPORTED, "holds complex numbers");
     }
     if (GDALGetMetadataItem(dataset, "OVERVIEW_FILE", "OVERVIEWS")) {
-        return wf_fail(error, WF_UNSUPPORTED,
+        return wf_fail(opened->error, WF_UNSUPPORTED,
                        "refers to another file for its overviews; copy it with gdal_translate");
     }
     return WF_OK;
 }
 
-static wf_status read_raster(GDALDatasetH dataset, const wf_gis_visitor *visitor, wf_error *error) {
-    wf_status status = check_bands(dataset, error);
+static wf_status read_raster(const wf_opened *opened, void *context) {
+    const wf_gis_visitor *visitor = context;
+    GDALDatasetH dataset = opened->dataset;
+    wf_error *error = opened->error;
+    GDALRasterBandH band = NULL;
+    wf_status status = choose_band(opened, &band);
     if (status) {
         return status;
     }
-    GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
     int has_no_data = 0;
     double no_data = GDALGetRasterNoDataValue(band, &has_no_data);
     no_data = has_no_data ? no_data : NAN;
@@ -101,6 +107,8 @@ static wf_status read_raster(GDALDatasetH dataset, const wf_gis_visitor *visitor
         .no_data = plain ? no_data : NAN,
     };
     about.placed = !GDALGetGeoTransform(dataset, about.transform);
+    about.warped = GDALGetGCPCount(dataset) || GDALGetMetadata(dataset, "GEOLOCATION") ||
+                   GDALGetMetadata(dataset, "RPC");
     char *wkt = wf_describe_crs(GDALGetSpatialRef(dataset), &about.crs);
     void *cells = NULL;
     status = visitor->band(visitor->context, &about, &cells);
@@ -113,22 +121,26 @@ static wf_status read_raster(GDALDatasetH dataset, const wf_gis_visitor *visitor
     return status;
 }
 
-wf_status wf_gdal_read_raster(wf_gis_file file, const wf_gis_visitor *visitor, wf_error *error) {
-    return wf_with_dataset(file, GDAL_OF_RASTER, read_raster, visitor, error);
+wf_status wf_gdal_read_raster(const wf_gis_file *file, const wf_gis_visitor *visitor,
+                              wf_error *error) {
+    return wf_with_dataset(file, GDAL_OF_RASTER, read_raster, (void *)visitor, error);
 }
 
 static bool fill_geotiff(GDALDatasetH dataset, const wf_array *cells, const wf_frame *frame) {
     GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
-    if (frame && (GDALSetGeoTransform(dataset, (double *)frame->transform) ||
-                  (*frame->crs && GDALSetProjection(dataset, frame->crs)))) {
-        return false;
+    if (frame) {
+        const char *crs = !*frame->crs && frame->degrees ? SRS_WKT_WGS84_LAT_LONG : frame->crs;
+        if (GDALSetGeoTransform(dataset, (double *)frame->transform) ||
+            (*crs && GDALSetProjection(dataset, crs))) {
+            return false;
+        }
     }
     return !GDALSetRasterNoDataValue(band, cells->type == WF_INT32 ? -1 : INFINITY) &&
            transfer(band, GF_Write, cells);
 }
 
 wf_status wf_gdal_write_geotiff(FILE *stream, const wf_array *cells, const wf_frame *frame,
-                                wf_error *error) {
+                                char **sidecar, wf_error *error) {
     wf_enter_gdal();
     wf_scratch scratch;
     wf_name_scratch(&scratch);
@@ -144,6 +156,9 @@ wf_status wf_gdal_write_geotiff(FILE *stream, const wf_array *cells, const wf_fr
         vsi_l_offset size = 0;
         const GByte *bytes = VSIGetMemFileBuffer(scratch.path, &size, false);
         (void)fwrite(bytes, 1, size, stream); /* the commit sees a failure */
+        bytes = VSIGetMemFileBuffer(CPLSPrintf("%s.aux.xml", scratch.path), &size, false);
+        *sidecar = bytes ? strndup((const char *)bytes, size) : NULL;
+        status = bytes && !*sidecar ? wf_no_memory(error) : WF_OK;
     }
     wf_remove_scratch(&scratch);
     return wf_leave_gdal(status);

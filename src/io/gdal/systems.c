@@ -1,20 +1,44 @@
 /* Coordinate systems and the projections between them. */
 #include "io/gdal/parts.h"
 
+#include "base/elementary.h"
+
 #include <cpl_conv.h>
 #include <cpl_string.h>
 #include <math.h>
 #include <string.h>
 
+static wf_surface surface_of(OGRSpatialReferenceH system) {
+    if (!OSRIsGeographic(system) && !OSRIsProjected(system)) {
+        return (wf_surface){0};
+    }
+    double inverse = OSRGetInvFlattening(system, NULL);
+    /* Files give the unit in radians, to 15 digits or fewer. */
+    double angle = OSRGetAngularUnits(system, NULL) / WF_DEGREE;
+    return (wf_surface){.kind = OSRIsGeographic(system) ? WF_GEOGRAPHIC : WF_PROJECTED,
+                        .length = OSRGetLinearUnits(system, NULL),
+                        .angle = fabs(angle - 1) < 1e-6 ? 1 : angle,
+                        .major_axis = OSRGetSemiMajor(system, NULL),
+                        .flattening = inverse > 0 ? 1 / inverse : 0};
+}
+
+/* A GeoPackage has such names in place of no system at all. */
+static bool is_undefined(const char *name) {
+    return EQUAL(name, "Undefined SRS") || EQUAL(name, "Undefined geographic SRS") ||
+           EQUAL(name, "Undefined Cartesian SRS");
+}
+
 char *wf_describe_crs(OGRSpatialReferenceH system, wf_crs *crs) {
     static const char *const options[] = {"FORMAT=WKT2_2018", NULL};
-    *crs = (wf_crs){"", "", "", false};
+    *crs = (wf_crs){"", "", "", {0}};
+    const char *name = system && OSRGetName(system) ? OSRGetName(system) : "unnamed";
     char *wkt = NULL;
-    if (system && !OSRExportToWktEx(system, &wkt, options)) {
+    if (system && !is_undefined(name) && !OSRExportToWktEx(system, &wkt, options)) {
+        wf_surface surface = surface_of(system);
         char *unit = NULL;
-        OSRGetLinearUnits(system, &unit);
-        const char *name = OSRGetName(system);
-        *crs = (wf_crs){wkt, name ? name : "unnamed", unit ? unit : "", OSRIsGeographic(system)};
+        (surface.kind == WF_GEOGRAPHIC ? OSRGetAngularUnits : OSRGetLinearUnits)(system, &unit);
+        name = OSRGetName(system);
+        *crs = (wf_crs){wkt, name ? name : "unnamed", unit ? unit : "", surface};
         crs->unit = strcasecmp(crs->unit, "meter") ? crs->unit : "metre";
         crs->unit = strcmp(crs->unit, "unknown") ? crs->unit : "";
     }
@@ -27,6 +51,21 @@ static OGRSpatialReferenceH open_system(const char *wkt) {
     if (system) {
         OSRSetAxisMappingStrategy(system, OAMS_TRADITIONAL_GIS_ORDER);
     }
+    return system;
+}
+
+/* Opens one end of a projection, which may be told in terms of the `other`. */
+static OGRSpatialReferenceH open_end(const char *wkt, const char *other) {
+    if ((wkt && *wkt) || !other) {
+        return open_system(wkt);
+    }
+    OGRSpatialReferenceH base = open_system(other);
+    bool own = base && (wkt || !wf_is_earth(OSRGetSemiMajor(base, NULL)));
+    OGRSpatialReferenceH system = own ? OSRCloneGeogCS(base) : open_system(NULL);
+    if (system) {
+        OSRSetAxisMappingStrategy(system, OAMS_TRADITIONAL_GIS_ORDER);
+    }
+    OSRDestroySpatialReference(base);
     return system;
 }
 
@@ -64,8 +103,8 @@ bool wf_gdal_same_crs(const char *a, const char *b) {
 wf_status wf_gdal_open_projection(const char *from, const char *to, wf_projection **projection,
                                   wf_error *error) {
     wf_enter_gdal();
-    OGRSpatialReferenceH source = open_system(from);
-    OGRSpatialReferenceH target = open_system(to);
+    OGRSpatialReferenceH source = open_end(from, to);
+    OGRSpatialReferenceH target = open_end(to, from);
     *projection = source && target ? OCTNewCoordinateTransformation(source, target) : NULL;
     wf_status status =
         *projection ? WF_OK : wf_gdal_error("convert between the coordinate systems", error);

@@ -102,6 +102,9 @@ static wf_status read_positions(wf_loading *loading, wf_source *source, wf_draft
             return wf_bad_line(source, loading->error, "expected 'v NODE X Y', of a node up to %zu",
                                first + draft->node_count - 1);
         }
+        if (!isnan(draft->positions[id - first].x)) {
+            return wf_bad_line(source, loading->error, "node %zu is given twice", id);
+        }
         draft->positions[id - first] = at;
     }
     return WF_OK;
@@ -130,6 +133,10 @@ static wf_status read_coordinates(wf_loading *loading, wf_source *source, wf_dra
     draft->lonlat = loading->dataset->options.coords == WF_COORDS_LONLAT;
     for (size_t i = 0; draft->lonlat && !degrees && i < draft->node_count; i++) {
         positions[i] = (wf_position){positions[i].x / 1e6, positions[i].y / 1e6};
+    }
+    wf_doubt_plane(&loading->dataset->options, draft);
+    for (size_t i = 0; !status && draft->may_be_lonlat && i < draft->edge_count; i++) {
+        wf_compare_length(draft, draft->edges[i], draft->edges[i].cost);
     }
     return status;
 }

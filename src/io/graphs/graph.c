@@ -2,6 +2,8 @@
 #include "io/graphs/graph.h"
 
 #include "base/memory.h"
+#include "io/frame.h"
+#include "io/ground.h"
 
 #include <math.h>
 
@@ -33,6 +35,31 @@ wf_status wf_add_numbered_edge(wf_loading *loading, wf_draft *draft, char **word
                            edge.cost < 0 ? "negative" : "not a finite number");
     }
     return wf_add_edge(draft, edge, loading->error);
+}
+
+void wf_doubt_plane(const wf_load_options *options, wf_draft *draft) {
+    draft->may_be_lonlat = !draft->lonlat && !options->planar;
+    for (size_t i = 0; draft->may_be_lonlat && i < draft->node_count; i++) {
+        draft->may_be_lonlat = wf_may_be_degrees(draft->positions[i]);
+    }
+}
+
+/* A road is seldom three times as long as the straight line, and never much shorter. On a plane
+ * the ratio is near 1e-5, so these limits need no care, and a sample of the edges is enough. */
+void wf_compare_length(wf_draft *draft, wf_edge edge, double length) {
+    enum { SAMPLE = 1000 };
+    if (draft->measured < SAMPLE) {
+        double metres =
+            wf_straight_length(draft->positions[edge.from], draft->positions[edge.to], true);
+        draft->measured += metres > 0;
+        draft->in_metres += metres > 0 && length >= 0.8 * metres && length <= 3 * metres;
+    }
+}
+
+static void take_as_degrees(wf_dataset *dataset, wf_draft *draft) {
+    draft->lonlat = true;
+    draft->may_be_lonlat = false;
+    wf_note_reading(dataset, "x and y are longitude and latitude (if not, say --planar)");
 }
 
 wf_status wf_check_counts(const wf_draft *draft, size_t edge_count, wf_error *error) {
@@ -68,6 +95,9 @@ wf_status wf_finish_graph(wf_loading *loading, wf_draft *draft, wf_status status
     if (!status) {
         wf_source_close(&loading->source);
         note_directions(loading->dataset, draft);
+        if (draft->may_be_lonlat && 2 * draft->in_metres > draft->measured) {
+            take_as_degrees(loading->dataset, draft);
+        }
         wf_nodes nodes = {draft->node_count, draft->positions, draft->lonlat};
         status = wf_graph_create(&nodes, draft->edges, draft->edge_count, &loading->dataset->map,
                                  loading->error);
@@ -81,7 +111,9 @@ wf_status wf_read_nodes(wf_loading *loading, const char *usual, wf_node_reader *
                         wf_draft *draft) {
     const char *path = loading->dataset->options.nodes;
     if (!path && !(usual && wf_is_file(usual))) {
-        return WF_OK;
+        return loading->dataset->options.planar
+                   ? wf_fail(loading->error, WF_INVALID, "--planar needs --nodes")
+                   : WF_OK;
     }
     path = path ? path : usual;
     wf_note(loading->dataset, "nodes from", "%s", path);
@@ -92,28 +124,67 @@ wf_status wf_read_nodes(wf_loading *loading, const char *usual, wf_node_reader *
     return wf_name_file(status, path, loading->error);
 }
 
+/* Settles whether the draft's positions are in degrees, and may convert a layer's to them. */
+static wf_status settle_system(wf_loading *loading, const wf_spots *spots, bool joined,
+                               wf_draft *draft) {
+    wf_dataset *dataset = loading->dataset;
+    const wf_load_options *options = &dataset->options;
+    bool degrees =
+        spots->coords == WF_COORDS_LONLAT || (!spots->crs && options->coords == WF_COORDS_LONLAT);
+    draft->lonlat = degrees && !options->planar;
+    if (!spots->crs) {
+        wf_doubt_plane(options, draft);
+        if (draft->may_be_lonlat && spots->from_osm) {
+            take_as_degrees(dataset, draft);
+        }
+        return WF_OK;
+    }
+    if (!options->planar) {
+        wf_status status = wf_settle_positions(loading, spots->crs, &spots->surface, joined,
+                                               draft->positions, draft->node_count, &draft->lonlat);
+        if (status || degrees) {
+            return status;
+        }
+    }
+    return wf_dataset_set_crs(dataset, spots->crs, loading->error);
+}
+
+/* Nodes are weighed only if they come to serve as farms, so a doubt about it is kept till then. */
+static wf_status keep_weights(wf_loading *loading, const wf_source *source, wf_spots *spots) {
+    wf_dataset *dataset = loading->dataset;
+    dataset->weights = spots->weights;
+    spots->weights = NULL;
+    if (source != &loading->source) {
+        return WF_OK;
+    }
+    wf_note_reading(dataset, "%s", spots->remark.text);
+    if (!*spots->doubt.text) {
+        return WF_OK;
+    }
+    wf_name_file(WF_INVALID, source->path, &spots->doubt);
+    dataset->weights_doubt = wf_join("", 0, spots->doubt.text);
+    return dataset->weights_doubt ? WF_OK : wf_no_memory(loading->error);
+}
+
 wf_status wf_read_node_table(wf_loading *loading, wf_source *source, wf_draft *draft) {
     wf_dataset *dataset = loading->dataset;
+    bool joined = source == &loading->source;
     wf_spots spots = {0};
-    wf_status status = wf_read_spots(source, NULL, &spots, loading->error);
+    wf_status status = wf_read_spots(dataset, source, WF_SPOTS_NODES, &spots, loading->error);
     const wf_texts *ids = spots.nodes.count ? &spots.nodes : &spots.ids;
     for (size_t i = 0; !status && i < ids->count; i++) {
         status = wf_add_id(&dataset->ids, wf_texts_get(ids, i), loading->error);
-        wf_name_spot(status, &spots, i, loading->error);
+        if (wf_name_spot(status, &spots, i, loading->error) == WF_INVALID) {
+            wf_explain_more(loading->error, "; --column %s=NAME takes them from another column",
+                            spots.nodes.count ? "node" : "id");
+        }
     }
     draft->node_count = spots.count;
     draft->positions = spots.positions;
-    draft->lonlat = spots.coords == WF_COORDS_LONLAT ||
-                    (!spots.crs && dataset->options.coords == WF_COORDS_LONLAT);
-    if (!status && spots.crs && !draft->lonlat) {
-        status = wf_dataset_set_crs(dataset, spots.crs, loading->error);
-    }
     spots.positions = NULL;
-    if (source == &loading->source) {
-        dataset->weights = spots.weights;
-        spots.weights = NULL;
-        wf_note_reading(dataset, "%s", spots.remark.text);
-    }
+    wf_note(dataset, joined ? "columns" : "nodes' columns", "%s", spots.columns.text);
+    status = status ? status : settle_system(loading, &spots, joined, draft);
+    status = status ? status : keep_weights(loading, source, &spots);
     wf_spots_free(&spots);
     return status;
 }

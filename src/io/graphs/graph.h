@@ -13,6 +13,9 @@ typedef struct wf_draft {
     size_t node_count;
     wf_position *positions;
     bool lonlat;
+    bool may_be_lonlat; /* nothing says what the positions are, and they are in range */
+    size_t measured;    /* of the edges, see wf_compare_length */
+    size_t in_metres;
 } wf_draft;
 
 wf_status wf_add_edge(wf_draft *draft, wf_edge edge, wf_error *error);
@@ -20,6 +23,9 @@ wf_status wf_add_edge(wf_draft *draft, wf_edge edge, wf_error *error);
 /* Adds an edge from the words "from to cost" of the line last read, with its ends as numbered. */
 wf_status wf_add_numbered_edge(wf_loading *loading, wf_draft *draft, char **words, size_t least,
                                size_t most);
+
+/* Takes an edge's length as evidence of whether the positions are in degrees. */
+void wf_compare_length(wf_draft *draft, wf_edge edge, double length);
 
 /* Refuses a header whose counts the lines that were read do not bear out. */
 wf_status wf_check_counts(const wf_draft *draft, size_t edge_count, wf_error *error);
@@ -32,9 +38,23 @@ typedef wf_status wf_node_reader(wf_loading *loading, wf_source *source, wf_draf
 wf_status wf_read_nodes(wf_loading *loading, const char *usual, wf_node_reader *read,
                         wf_draft *draft);
 
-/* Reads a table or layer of nodes: their positions into the draft, and any ids into the dataset.
- * Weights are kept only if the source is the map's own. */
+/* Reads a table or layer of nodes: their positions into the draft, and any ids and weights into the
+ * dataset. */
 wf_node_reader wf_read_node_table;
+
+/* Sets `may_be_lonlat` if the options and the positions allow it. */
+void wf_doubt_plane(const wf_load_options *options, wf_draft *draft);
+
+/* Two-way edges of which some run from a to b and others from b to a. */
+typedef struct wf_opposites {
+    size_t paired;
+    size_t single;  /* the other two-way edges, loops aside */
+    wf_edge uneven; /* a paired edge whose opposites all cost more; else its cost is NaN */
+    double dearer;
+} wf_opposites;
+
+/* If `split`, it also makes the paired edges one-way. */
+wf_status wf_find_opposites(wf_draft *draft, bool split, wf_opposites *found, wf_error *error);
 
 /* Frees the draft. Passes on a failure; otherwise makes the dataset's point set of it. */
 wf_status wf_finish_point_set(wf_loading *loading, wf_draft *draft, wf_status status);

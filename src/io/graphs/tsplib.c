@@ -41,6 +41,11 @@ static wf_status read_points(wf_loading *loading, wf_draft *draft) {
     for (char *line; (line = wf_next_line(source));) {
         char *words[3];
         size_t count = wf_split_words(line, words, 3);
+        if (wf_is_one_of(words[0], "demand_section")) {
+            return wf_bad_line(source, loading->error,
+                               "demands are not read from TSPLIB files; save a table of id, x, y "
+                               "and weight");
+        }
         if (wf_is_one_of(words[0], "eof") || wf_ends_with(words[0], "_section")) {
             break;
         }

@@ -64,8 +64,9 @@ wf_status wf_decode_bmp(wf_source *source, wf_image *image, wf_error *error) {
         (int32_t)wf_little_endian(source, HEIGHT); /* negative if the top row comes first */
     bool alpha = wf_little_endian(source, PACKING) == BIT_FIELDS && palette >= MASKS + 16 &&
                  wf_little_endian(source, MASKS + 12) == 0xff000000;
-    *image = (wf_image){NULL, wf_little_endian(source, WIDTH), (size_t)llabs(height), alpha ? 4 : 3,
-                        NULL};
+    *image = (wf_image){.width = wf_little_endian(source, WIDTH),
+                        .height = (size_t)llabs(height),
+                        .channels = alpha ? 4 : 3};
     size_t stride = (image->width * bits + 31) / 32 * 4;
     wf_status status = wf_check_size(image->width, image->height, error);
     status = status ? status : wf_check_holds(source->size - start, stride * image->height, error);

@@ -1,6 +1,8 @@
 /* Netpbm's grey and colour images, plain (P2, P3) and raw (P5, P6), of 8 or 16 bits. */
 #include "io/grids/image.h"
 
+#include "base/memory.h"
+
 #include <string.h>
 
 static bool is_space(char c) {
@@ -21,7 +23,7 @@ static bool scan_count(const char **cursor, size_t *value) {
     return text > start && (is_space(*text) || *text == '#' || !*text);
 }
 
-/* Writes each sample as a byte over text that has been read. */
+/* Writes each sample as a class, or as a byte over text that has been read. */
 static wf_status rescale(wf_image *image, const char *data, size_t most, bool plain,
                          wf_error *error) {
     size_t count = image->width * image->height * (size_t)image->channels;
@@ -36,7 +38,11 @@ static wf_status rescale(wf_image *image, const char *data, size_t most, bool pl
             return wf_fail(error, WF_INVALID, "pixel %zu,%zu is missing or not from 0 to %zu",
                            pixel % image->width, pixel / image->width, most);
         }
-        image->pixels[i] = (uint8_t)((uint32_t)(value * 255 + most / 2) / (uint32_t)most);
+        if (image->classes) {
+            image->classes[i] = (float)value;
+        } else {
+            image->pixels[i] = (uint8_t)((uint32_t)(value * 255 + most / 2) / (uint32_t)most);
+        }
     }
     return WF_OK;
 }
@@ -67,5 +73,11 @@ wf_status wf_decode_pgm(wf_source *source, wf_image *image, wf_error *error) {
         return WF_OK;
     }
     image->pixels = (uint8_t *)source->bytes;
+    if (image->channels == 1 && wf_keeps_samples(image, most)) {
+        image->classes = image->memory = wf_allocate(image->width * image->height, sizeof(float));
+        if (!image->classes) {
+            return wf_no_memory(error);
+        }
+    }
     return rescale(image, source->bytes + start, most, plain, error);
 }

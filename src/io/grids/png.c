@@ -4,6 +4,7 @@
 #if WF_HAVE_PNG
 #include "base/memory.h"
 
+#include <math.h>
 #include <png.h>
 #include <string.h>
 
@@ -35,6 +36,23 @@ static void on_read(png_structp png, png_bytep out, size_t count) {
     state->used += count;
 }
 
+/* Each row of samples is at the start of the room for its classes, so it is widened from its end.
+ */
+static void widen_samples(png_structp png, png_infop info, int bits, wf_image *image) {
+    png_color_16p clear = NULL;
+    png_get_tRNS(png, info, NULL, NULL, &clear);
+    size_t bytes = bits == 16 ? 2 : 1;
+    for (size_t y = 0; y < image->height; y++) {
+        float *classes = image->classes + y * image->width;
+        for (size_t x = image->width; x-- > 0;) {
+            const uint8_t *pixel = (const uint8_t *)classes + x * bytes * (size_t)image->channels;
+            int sample = bytes == 2 ? pixel[0] << 8 | pixel[1] : pixel[0];
+            bool missing = image->channels == 2 ? !(pixel[2] >> 7) : clear && sample == clear->gray;
+            classes[x] = missing ? NAN : (float)sample;
+        }
+    }
+}
+
 static wf_status decode(png_structp png, png_infop info, const decoding *state, wf_image *image) {
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
 #ifdef PNG_IGNORE_ADLER32
@@ -49,12 +67,19 @@ static wf_status decode(png_structp png, png_infop info, const decoding *state, 
     if (status) {
         return status;
     }
-    png_set_expand(png);
-    png_set_scale_16(png);
+    int bits = png_get_bit_depth(png, info);
+    bool classes = !(png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR) &&
+                   wf_keeps_samples(image, (1U << bits) - 1);
+    if (classes) {
+        png_set_packing(png);
+    } else {
+        png_set_expand(png);
+        png_set_scale_16(png);
+    }
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     image->channels = png_get_channels(png, info);
-    size_t row_size = png_get_rowbytes(png, info);
+    size_t row_size = classes ? image->width * sizeof(float) : png_get_rowbytes(png, info);
     image->pixels = image->memory = wf_allocate_zeroed(image->height, row_size);
     if (!image->pixels) {
         return wf_no_memory(state->error);
@@ -63,6 +88,10 @@ static wf_status decode(png_structp png, png_infop info, const decoding *state, 
         png_read_row(png, image->pixels + row % image->height * row_size, NULL);
     }
     png_read_end(png, NULL);
+    if (classes) {
+        image->classes = image->memory;
+        widen_samples(png, info, bits, image);
+    }
     return WF_OK;
 }
 

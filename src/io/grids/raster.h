@@ -11,6 +11,6 @@ wf_status wf_place_raster(wf_loading *loading, const double *transform, const wf
 /* Does nothing for NaN. */
 void wf_note_no_data(wf_loading *loading, double no_data);
 
-wf_reader wf_read_esri_ascii;
+wf_reader wf_read_ascii_raster;
 
 #endif

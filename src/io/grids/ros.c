@@ -1,6 +1,8 @@
 /* ROS maps: a YAML file that names an image, read by the rules of Nav2's map server. */
 #include "io/grids/image.h"
 
+#include "base/elementary.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -168,6 +170,7 @@ static wf_status read_shades(wf_loading *loading, const document *yaml, wf_shade
     const wf_load_options *options = &loading->dataset->options;
     shades->transparent = options->unknown_cost;
     shades->least_alpha = WF_GREYS - 1;
+    shades->unseen = mode == TRINARY && negate % 2 == 0 ? options->unknown_cost : NAN;
     for (int grey = 0; grey < WF_GREYS; grey++) {
         double occupancy = occupancy_of(grey, mode, negate % 2, vacant, occupied);
         double closed = occupancy == 100 ? INFINITY : options->unknown_cost;
@@ -195,8 +198,9 @@ static wf_status read_frame(wf_loading *loading, const document *yaml) {
     wf_note(loading->dataset, "origin", "%s,%s, yaw %s", wf_number_text(origin[0]).text,
             wf_number_text(origin[1]).text, wf_number_text(origin[2]).text);
     /* The origin is the lower left corner, and a frame starts from the upper left. */
-    double along = size * cos(origin[2]);
-    double across = size * sin(origin[2]);
+    wf_angle yaw = wf_angle_of(origin[2] / WF_DEGREE);
+    double along = size * yaw.cosine;
+    double across = size * yaw.sine;
     int height = loading->cells.height;
     wf_frame frame = {
         {origin[0] - height * across, along, across, origin[1] + height * along, across, -along},

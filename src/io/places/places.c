@@ -62,7 +62,7 @@ static wf_status name_places(const wf_dataset *dataset, wf_places *places, wf_te
 }
 
 /* The error for the first spot off the map, and the ids or lines of the next few. */
-static wf_status refuse_strays(const wf_dataset *dataset, const wf_spots *spots, wf_coords coords,
+static wf_status refuse_strays(const wf_dataset *dataset, const wf_spots *spots, wf_placing how,
                                const wf_node *nodes, wf_error *error) {
     char names[MOST_NAMED * sizeof(wf_short_text)] = "";
     size_t strays = 0;
@@ -71,7 +71,7 @@ static wf_status refuse_strays(const wf_dataset *dataset, const wf_spots *spots,
             continue;
         }
         if (strays == 1) {
-            wf_name_spot(wf_refuse_position(dataset, coords, spots->positions[i], error), spots, i,
+            wf_name_spot(wf_refuse_position(dataset, how, spots->positions[i], error), spots, i,
                          error);
         }
         wf_short_text name = spots->ids.count ? wf_quoted(wf_texts_get(&spots->ids, i))
@@ -79,11 +79,9 @@ static wf_status refuse_strays(const wf_dataset *dataset, const wf_spots *spots,
         size_t used = strlen(names);
         (void)snprintf(names + used, sizeof names - used, "%s%.50s", used ? ", " : "", name.text);
     }
-    if (strays && error) {
-        wf_error first = *error;
-        wf_explain(error, "%s; %zu of %zu points %s off the map: %s%s", first.text, strays,
-                   spots->count, strays > 1 ? "are" : "is", names,
-                   strays > MOST_NAMED ? ", ..." : "");
+    if (strays) {
+        wf_explain_more(error, "; %zu of %zu points %s off the map: %s%s", strays, spots->count,
+                        strays > 1 ? "are" : "is", names, strays > MOST_NAMED ? ", ..." : "");
     }
     return strays ? WF_INVALID : WF_OK;
 }
@@ -112,20 +110,16 @@ static wf_status to_map_system(const wf_dataset *dataset, wf_spots *spots, wf_co
     }
     bool lonlat = wf_map_describe(dataset->map).lonlat || dataset->frame.degrees;
     const char *crs = wf_dataset_crs(dataset);
-    /* A position may become a node, so it is wanted in the nodes' own system. */
-    if (crs && !dataset->framed && !spots->crs &&
-        wf_resolve_coords(dataset, *coords) == WF_COORDS_LONLAT) {
-        *coords = WF_COORDS_WORLD;
-        return wf_project_lonlat(dataset, WF_FROM, spots->positions, spots->count, error);
-    }
     if (!spots->crs || !(crs || lonlat)) {
         bool degrees = spots->crs && spots->coords == WF_COORDS_LONLAT;
         return degrees && wf_graph_positions(dataset->map)
                    ? refuse_degrees(dataset->map, spots, error)
                    : WF_OK;
     }
-    *coords = WF_COORDS_WORLD;
-    return wf_project(spots->crs, crs, spots->positions, spots->count, error);
+    /* Nodes in degrees get them straight from the layer's own system. */
+    bool in_degrees = wf_map_describe(dataset->map).lonlat;
+    *coords = in_degrees ? WF_COORDS_LONLAT : WF_COORDS_WORLD;
+    return wf_project(spots->crs, in_degrees ? NULL : crs, spots->positions, spots->count, error);
 }
 
 static wf_status locate_by_id(const wf_dataset *dataset, const wf_spots *spots, wf_node *nodes,
@@ -136,71 +130,94 @@ static wf_status locate_by_id(const wf_dataset *dataset, const wf_spots *spots, 
         status = wf_require_id(dataset, wf_texts_get(ids, i), &nodes[i], error);
         wf_name_spot(status, spots, i, error);
     }
+    if (status && spots->positions) {
+        wf_explain_more(error, "; to go by the positions instead, say --column node=none");
+    }
     return status;
 }
 
-static wf_status locate_spots(wf_dataset *dataset, wf_spots *spots, bool may_add, wf_places *places,
-                              wf_error *error) {
+/* On a point set, a barn that is not on a node becomes a new one. */
+static wf_status locate_by_position(wf_dataset *dataset, wf_spots *spots, bool may_add,
+                                    wf_node *nodes, wf_error *error) {
+    wf_placing how = {WF_COORDS_AUTO, may_add ? INFINITY : dataset->choices->snap};
+    wf_status status = to_map_system(dataset, spots, &how.coords, error);
+    if (!status) {
+        status = wf_locate_each(dataset, how, spots->positions, spots->count, nodes, error);
+    }
+    status = status ? status : refuse_strays(dataset, spots, how, nodes, error);
+    if (status || !may_add) {
+        return status;
+    }
+    status = wf_to_own_system(dataset, how.coords, spots->positions, spots->count, error);
+    return status ? status : wf_extend_point_set(dataset, spots, nodes, error);
+}
+
+typedef enum place_kind { FARMS, PLACES, BARNS } place_kind;
+
+static wf_status locate_spots(wf_dataset *dataset, wf_spots *spots, place_kind what,
+                              wf_places *places, wf_error *error) {
     wf_map_kind kind = wf_map_describe(dataset->map).kind;
     bool by_id = !spots->positions || (kind == WF_GRAPH && spots->nodes.count);
-    wf_status status = WF_OK;
-    if (by_id) {
-        status = locate_by_id(dataset, spots, places->nodes, error);
-    } else {
-        wf_coords coords = WF_COORDS_AUTO;
-        status = to_map_system(dataset, spots, &coords, error);
-        status = status ? status
-                        : wf_locate_each(dataset, coords, spots->positions, spots->count,
-                                         places->nodes, error);
-        if (!status) {
-            status = may_add && kind == WF_POINTS
-                         ? wf_extend_point_set(dataset, spots, places->nodes, error)
-                         : refuse_strays(dataset, spots, coords, places->nodes, error);
-        }
+    bool may_add = what == BARNS && kind == WF_POINTS;
+    wf_status status = by_id ? locate_by_id(dataset, spots, places->nodes, error)
+                             : locate_by_position(dataset, spots, may_add, places->nodes, error);
+    for (size_t i = 0; i < spots->count; i++) {
+        places->weights[i] = what == FARMS ? spots->weights[i] : 1;
     }
-    memcpy(places->weights, spots->weights, spots->count * sizeof *spots->weights);
     return status ? status : name_places(dataset, places, &spots->ids, by_id, error);
 }
 
-static wf_status read_places(wf_dataset *dataset, wf_source *source, bool farms, wf_places **places,
-                             wf_error *error) {
-    bool grid = wf_map_describe(dataset->map).kind == WF_GRID;
+static wf_status read_places(wf_dataset *dataset, wf_source *source, place_kind what,
+                             wf_places **places, wf_error *error) {
     wf_spots spots = {0};
-    wf_status status = wf_read_spots(source, grid ? NULL : dataset, &spots, error);
+    wf_status status = wf_read_spots(
+        dataset, source, what == FARMS ? WF_SPOTS_FARMS : WF_SPOTS_UNWEIGHED, &spots, error);
+    if (!status && what == FARMS && *spots.doubt.text) {
+        status = wf_fail(error, WF_INVALID, "%s", spots.doubt.text);
+    }
     if (!status) {
         *places = new_places(spots.count);
         status =
-            *places ? locate_spots(dataset, &spots, !farms, *places, error) : wf_no_memory(error);
+            *places ? locate_spots(dataset, &spots, what, *places, error) : wf_no_memory(error);
     }
-    if (!status && farms) {
+    if (!status && what == FARMS) {
+        wf_note(dataset, "farms' columns", "%s", spots.columns.text);
         wf_note_reading(dataset, "%s", spots.remark.text);
     }
     wf_spots_free(&spots);
     return status;
 }
 
-static wf_status every_node(const wf_dataset *dataset, wf_places **farms, wf_error *error) {
+static wf_status every_node(wf_dataset *dataset, wf_places **farms, wf_error *error) {
     if (wf_map_describe(dataset->map).kind == WF_GRID) {
         return wf_fail(error, WF_INVALID, "a grid needs a file of farms");
+    }
+    if (dataset->weights_doubt) {
+        return wf_fail(error, WF_INVALID, "%s", dataset->weights_doubt);
     }
     *farms = new_places(dataset->file_nodes);
     if (!*farms) {
         return wf_no_memory(error);
     }
+    bool weighed = false;
     for (wf_node node = 0; node < dataset->file_nodes; node++) {
         (*farms)->nodes[node] = node;
         (*farms)->weights[node] = dataset->weights ? dataset->weights[node] : 1;
+        weighed |= (*farms)->weights[node] != 1;
+    }
+    if (weighed && wf_map_describe(dataset->map).kind == WF_GRAPH) {
+        wf_note_reading(dataset, "weights are from the file of nodes");
     }
     return name_places(dataset, *farms, &(wf_texts){0}, true, error);
 }
 
-static wf_status open_places(wf_dataset *dataset, const char *path, bool farms, wf_places **places,
-                             wf_error *error) {
+static wf_status open_places(wf_dataset *dataset, const char *path, place_kind what,
+                             wf_places **places, wf_error *error) {
     *places = NULL;
     wf_source source = {0};
     wf_status status =
         path ? wf_open_input(dataset, path, &source, error) : every_node(dataset, places, error);
-    status = status || !path ? status : read_places(dataset, &source, farms, places, error);
+    status = status || !path ? status : read_places(dataset, &source, what, places, error);
     wf_source_close(&source);
     if (status) {
         wf_places_free(*places);
@@ -210,38 +227,46 @@ static wf_status open_places(wf_dataset *dataset, const char *path, bool farms, 
 }
 
 wf_status wf_farms_read(wf_dataset *dataset, const char *path, wf_places **farms, wf_error *error) {
-    return open_places(dataset, path, true, farms, error);
+    return open_places(dataset, path, FARMS, farms, error);
+}
+
+wf_status wf_places_read(wf_dataset *dataset, const char *path, wf_places **places,
+                         wf_error *error) {
+    return open_places(dataset, path, PLACES, places, error);
 }
 
 wf_status wf_barns_read(wf_dataset *dataset, const char *path, wf_places **barns, wf_error *error) {
-    return open_places(dataset, path, false, barns, error);
+    return open_places(dataset, path, BARNS, barns, error);
 }
 
 /* ---- Allowed land ---- */
 
-static wf_status holds_points(const wf_dataset *dataset, wf_source *source, bool *points,
-                              wf_error *error) {
+static wf_status holds_points(wf_dataset *dataset, wf_loading *loading, bool *points) {
     wf_map_info map = wf_map_describe(dataset->map);
-    *points = map.kind != WF_GRID || wf_is_gis_layer(source);
-    if (*points || wf_is_npy(source) || wf_is_image(source) || wf_is_gis_raster(source)) {
+    *points = true;
+    if (map.kind != WF_GRID) {
         return WF_OK;
     }
-    wf_status status = wf_source_as_text(source, error);
-    if (!status) {
-        /* Without a header, rows of two numbers are points unless the grid is that narrow. */
-        double number = 0;
-        const char *end = wf_scan_number(wf_first_text(source), '.', &number);
-        end = end && *end != '\n' ? wf_scan_number(end + strspn(end, ",; \t"), '.', &number) : NULL;
-        bool pair = end && map.width != 2 && strchr("\n", *wf_skip_blanks(end));
-        *points = pair || wf_is_point_table(source);
+    wf_status status =
+        wf_dataset_create_beside(NULL, dataset->choices, &loading->dataset, loading->error);
+    status = status ? status : wf_find_format(loading);
+    if (status || !strcmp(loading->dataset->format, "points")) {
+        return status;
     }
-    return status;
+    /* Without a header, rows of two numbers are points unless the grid is that narrow. */
+    double number = 0;
+    const char *end =
+        strcmp(loading->dataset->format, "grid") ? "" : wf_first_text(&loading->source);
+    end = wf_scan_number(end, '.', &number);
+    end = end && *end != '\n' ? wf_scan_number(end + strspn(end, ",; \t"), '.', &number) : NULL;
+    *points = end && map.width != 2 && strchr("\n", *wf_skip_blanks(end));
+    return WF_OK;
 }
 
 static wf_status mask_of_points(wf_dataset *dataset, wf_source *source, uint8_t **mask,
                                 wf_error *error) {
     wf_places *places = NULL;
-    wf_status status = read_places(dataset, source, false, &places, error);
+    wf_status status = read_places(dataset, source, BARNS, &places, error);
     *mask = status ? NULL : calloc(wf_map_describe(dataset->map).node_count, 1);
     for (size_t i = 0; *mask && i < places->count; i++) {
         (*mask)[places->nodes[i]] = 1;
@@ -253,8 +278,7 @@ static wf_status mask_of_points(wf_dataset *dataset, wf_source *source, uint8_t 
 static wf_status mask_of_cells(wf_dataset *dataset, wf_loading *loading, uint8_t **mask) {
     wf_error *error = loading->error;
     const wf_array *cells = &loading->cells;
-    wf_status status = wf_dataset_create(NULL, &loading->dataset, error);
-    status = status ? status : wf_read_source(loading);
+    wf_status status = wf_read_format(loading);
     if (!status && !cells->data) {
         return wf_fail(error, WF_INVALID, "is neither a mask nor a table of points");
     }
@@ -281,7 +305,7 @@ wf_status wf_allowed_read(wf_dataset *dataset, const char *path, uint8_t **mask,
     wf_loading loading = {.error = error, .mask = true};
     bool points = false;
     wf_status status = wf_open_input(dataset, path, &loading.source, error);
-    status = status ? status : holds_points(dataset, &loading.source, &points, error);
+    status = status ? status : holds_points(dataset, &loading, &points);
     if (!status) {
         status = points ? mask_of_points(dataset, &loading.source, mask, error)
                         : mask_of_cells(dataset, &loading, mask);

@@ -8,16 +8,12 @@
 
 #include <math.h>
 
-enum { START_X, START_Y, GOAL_X, GOAL_Y, FROM, TO };
+#define BY_POSITION (WF_ROLE(START_X) | WF_ROLE(START_Y) | WF_ROLE(GOAL_X) | WF_ROLE(GOAL_Y))
+#define BY_POINT (WF_ROLE(FROM) | WF_ROLE(TO))
 
 static const wf_schema schema = {
-    .names = {[START_X] = "sx startx fromx sourcex xstart",
-              [START_Y] = "sy starty fromy sourcey ystart",
-              [GOAL_X] = "gx goalx tox targetx endx tx xgoal",
-              [GOAL_Y] = "gy goaly toy targety endy ty ygoal",
-              [FROM] = "from start source origin fromnode fromnodeid u",
-              [TO] = "to goal target destination end tonode tonodeid v"},
-    .needs = {1 << START_X | 1 << START_Y | 1 << GOAL_X | 1 << GOAL_Y, 1 << FROM | 1 << TO},
+    .roles = BY_POSITION | BY_POINT,
+    .needs = {BY_POSITION, BY_POINT},
     .expected = "sx, sy, gx and gy, or from and to",
 };
 
@@ -39,10 +35,10 @@ bool wf_queries_wrong(const wf_queries *queries, size_t index, double cost) {
            !(fabs(cost - queries->expected[index]) <= queries->tolerances[index]);
 }
 
-static wf_status read_point(const wf_dataset *dataset, const wf_table *table, int column,
+static wf_status read_point(const wf_dataset *dataset, const wf_table *table, wf_role role,
                             wf_node *node) {
     const char *text = NULL;
-    wf_status status = wf_table_id(table, column, &text);
+    wf_status status = wf_table_text(table, role, &text);
     if (!status && (status = wf_point_parse(dataset, text, node, table->error))) {
         wf_name_line(table->source, table->error);
     }
@@ -52,11 +48,11 @@ static wf_status read_point(const wf_dataset *dataset, const wf_table *table, in
 /* Positions are located all at once, since a graph sorts its nodes for each call. */
 static wf_status locate_ends(const wf_dataset *dataset, const wf_position *positions,
                              const wf_queries *queries, wf_node *nodes, wf_error *error) {
-    wf_status status =
-        wf_locate_each(dataset, WF_COORDS_AUTO, positions, queries->count, nodes, error);
+    wf_placing how = {WF_COORDS_AUTO, dataset->choices->snap};
+    wf_status status = wf_locate_each(dataset, how, positions, queries->count, nodes, error);
     for (size_t i = 0; !status && i < queries->count; i++) {
         if (nodes[i] == WF_NO_NODE) {
-            status = wf_refuse_position(dataset, WF_COORDS_AUTO, positions[i], error);
+            status = wf_refuse_position(dataset, how, positions[i], error);
             wf_name_place("line", queries->lines[i], error);
         }
     }
@@ -71,12 +67,12 @@ static wf_status read_positions(const wf_dataset *dataset, wf_table *table, wf_q
     }
     wf_position *goals = starts + most;
     wf_status status = WF_OK;
-    for (size_t at = 0; !status && table->count; queries->count = ++at) {
+    for (size_t at = 0; !status && table->row.count; queries->count = ++at) {
         queries->lines[at] = table->source->line;
-        status = wf_table_finite(table, START_X, &starts[at].x);
-        status = status ? status : wf_table_finite(table, START_Y, &starts[at].y);
-        status = status ? status : wf_table_finite(table, GOAL_X, &goals[at].x);
-        status = status ? status : wf_table_finite(table, GOAL_Y, &goals[at].y);
+        status = wf_table_finite(table, WF_ROLE_START_X, &starts[at].x);
+        status = status ? status : wf_table_finite(table, WF_ROLE_START_Y, &starts[at].y);
+        status = status ? status : wf_table_finite(table, WF_ROLE_GOAL_X, &goals[at].x);
+        status = status ? status : wf_table_finite(table, WF_ROLE_GOAL_Y, &goals[at].y);
         status = status ? status : wf_table_next(table);
     }
     status = status ? status : locate_ends(dataset, starts, queries, queries->starts, table->error);
@@ -87,10 +83,10 @@ static wf_status read_positions(const wf_dataset *dataset, wf_table *table, wf_q
 
 static wf_status read_points(const wf_dataset *dataset, wf_table *table, wf_queries *queries) {
     wf_status status = WF_OK;
-    for (size_t at = 0; !status && table->count; queries->count = ++at) {
+    for (size_t at = 0; !status && table->row.count; queries->count = ++at) {
         queries->lines[at] = table->source->line;
-        status = read_point(dataset, table, FROM, &queries->starts[at]);
-        status = status ? status : read_point(dataset, table, TO, &queries->goals[at]);
+        status = read_point(dataset, table, WF_ROLE_FROM, &queries->starts[at]);
+        status = status ? status : read_point(dataset, table, WF_ROLE_TO, &queries->goals[at]);
         status = status ? status : wf_table_next(table);
     }
     return status;
@@ -98,20 +94,23 @@ static wf_status read_points(const wf_dataset *dataset, wf_table *table, wf_quer
 
 static wf_status read_table(const wf_dataset *dataset, wf_source *source, wf_queries *queries,
                             wf_error *error) {
-    static const int positions[] = {START_X, START_Y, GOAL_X, GOAL_Y};
-    static const int points[] = {FROM, TO};
-    wf_table table = {.source = source, .error = error};
-    wf_status status = wf_table_start(&table, &schema);
+    static const wf_role positions[] = {WF_ROLE_START_X, WF_ROLE_START_Y, WF_ROLE_GOAL_X,
+                                        WF_ROLE_GOAL_Y};
+    static const wf_role points[] = {WF_ROLE_FROM, WF_ROLE_TO};
+    bool grid = wf_map_describe(dataset->map).kind == WF_GRID;
+    wf_table table = {source, error, &schema, .is_node = grid ? NULL : wf_is_node_id,
+                      .context = dataset};
+    wf_status status = wf_table_start(&table);
     if (!status && !table.width) {
-        status = table.count == 2 ? wf_table_assume(&table, &schema, points, 2, 2, false)
-                                  : wf_table_assume(&table, &schema, positions, 4, 4, true);
+        status = table.row.count == 2 ? wf_table_assume(&table, points, 2, 2)
+                                      : wf_table_assume(&table, positions, 4, 4);
     }
-    bool by_position = true;
-    for (int column = START_X; column <= GOAL_Y; column++) {
-        by_position &= wf_table_has(&table, column);
-    }
+    bool by_id = wf_table_has_all(&table, BY_POINT) &&
+                 (table.chosen & BY_POINT || (!grid && !wf_graph_positions(dataset->map)));
     if (!status) {
-        status = (by_position ? read_positions : read_points)(dataset, &table, queries);
+        status = wf_table_has_all(&table, BY_POSITION) && !by_id
+                     ? read_positions(dataset, &table, queries)
+                     : read_points(dataset, &table, queries);
     }
     return wf_table_finish(&table, status);
 }
@@ -141,7 +140,7 @@ wf_status wf_queries_read(wf_dataset *dataset, const char *path, wf_queries **qu
     wf_owned_queries *owned = calloc(1, sizeof *owned);
     wf_source source = {0};
     wf_status status = owned ? wf_open_input(dataset, path, &source, error) : wf_no_memory(error);
-    status = status ? status : wf_source_as_text(&source, error);
+    status = status ? status : wf_source_as_table(&source, error);
     status = status ? status : read_queries(dataset, &source, owned, error);
     wf_source_close(&source);
     *queries = (wf_queries *)owned;

@@ -9,31 +9,38 @@
 #include <math.h>
 #include <string.h>
 
-enum { X, Y, LON, LAT, COLUMN, ROW, NODE, ID, WEIGHT };
+#define XY (WF_ROLE(X) | WF_ROLE(Y))
+#define LON_LAT (WF_ROLE(LON) | WF_ROLE(LAT))
+#define COLUMN_ROW (WF_ROLE(COLUMN) | WF_ROLE(ROW))
+#define POSITION_ROLES (XY | LON_LAT | COLUMN_ROW | WF_ROLE(GEOMETRY))
+#define OTHER_ROLES (WF_ROLE(NODE) | WF_ROLE(ID) | WF_ROLE(WEIGHT))
 
 static const wf_schema placed = {
-    .names = {[X] = "x xcoord xcoordinate pointx easting",
-              [Y] = "y ycoord ycoordinate pointy northing",
-              [LON] = "lon longitude lng long",
-              [LAT] = "lat latitude",
-              [COLUMN] = "column col",
-              [ROW] = "row",
-              [NODE] = "node nodeid osmid vertex",
-              [ID] = "id farmid farm name farmname label",
-              [WEIGHT] = "weight weights demand w population pop"},
-    .needs = {1 << X | 1 << Y, 1 << LON | 1 << LAT, 1 << COLUMN | 1 << ROW},
+    .roles = POSITION_ROLES | OTHER_ROLES,
+    .needs = {XY, LON_LAT, COLUMN_ROW, WF_ROLE(GEOMETRY)},
     .expected = "x and y, or lon and lat",
 };
 
+static const wf_schema on_graph = {
+    .roles = POSITION_ROLES | OTHER_ROLES,
+    .needs = {WF_ROLE(NODE), XY, LON_LAT, COLUMN_ROW, WF_ROLE(GEOMETRY), WF_ROLE(ID)},
+    .expected = "node, or x and y",
+};
+
+static const wf_schema of_layer = {.roles = OTHER_ROLES};
+
 typedef struct reading {
+    const wf_dataset *dataset;
+    wf_spots_use use;
     wf_spots *spots;
+    wf_schema schema;
     wf_table table;
-    int x;               /* the column of x, which that of y follows; -1 without positions */
+    wf_role position;    /* the role of the geometry or of x, which y follows; else WF_ROLES */
     bool counts_from[2]; /* the features' numbers so far only count them, from 0 or from 1 */
 } reading;
 
-bool wf_is_point_table(const wf_source *source) {
-    return wf_has_header(source, &placed);
+wf_status wf_is_point_table(const wf_source *source, bool *found, wf_error *error) {
+    return wf_has_header(source, &placed, found, error);
 }
 
 void wf_spots_free(wf_spots *spots) {
@@ -52,26 +59,40 @@ wf_status wf_name_spot(wf_status status, const wf_spots *spots, size_t index, wf
     return status;
 }
 
-/* An id that is left empty becomes the row's number. */
-static wf_status add_text(reading *from, int column, wf_texts *texts) {
-    if (!wf_table_has(&from->table, column)) {
-        return WF_OK;
-    }
-    wf_short_text number = wf_number_text((double)from->spots->count + 1);
-    const char *text = number.text;
-    bool unnamed = column == ID && !*wf_table_field(&from->table, ID);
-    wf_status status = unnamed ? WF_OK : wf_table_id(&from->table, column, &text);
-    return status || wf_texts_add(texts, text) ? status : wf_no_memory(from->table.error);
+static bool is_on_graph(const reading *from) {
+    return from->use != WF_SPOTS_NODES && wf_map_describe(from->dataset->map).kind != WF_GRID;
 }
 
-static void remark_on_weights(const wf_table *table, wf_short_text *remark) {
-    int spare = wf_table_spare_number(table);
-    if (wf_table_has(table, WEIGHT) && !wf_is_one_of(table->titles[WEIGHT], "weight")) {
-        (void)snprintf(remark->text, sizeof remark->text, "weights are from column %.30s",
-                       wf_quoted(table->titles[WEIGHT]).text);
-    } else if (!wf_table_has(table, WEIGHT) && spare >= 0) {
-        *remark = (wf_short_text){"no column is called weight, so each farm counts 1"};
+/* A farm's id is only shown, so it is kept as it is. One left empty becomes the row's number. */
+static wf_status add_text(reading *from, wf_role role, wf_texts *texts) {
+    const wf_table *table = &from->table;
+    if (!wf_table_has(table, role)) {
+        return WF_OK;
     }
+    wf_short_text buffer = wf_number_text((double)from->spots->count + 1);
+    const char *text = buffer.text;
+    wf_status status = WF_OK;
+    if (role == WF_ROLE_NODE || (from->use == WF_SPOTS_NODES && *wf_table_field(table, role))) {
+        status = wf_table_id(table, role, &buffer, &text);
+    } else if (*wf_table_field(table, role)) {
+        status = wf_table_text(table, role, &text);
+    }
+    return status || wf_texts_add(texts, text) ? status : wf_no_memory(table->error);
+}
+
+/* Once the columns have their roles. */
+static wf_status prepare_columns(reading *from) {
+    wf_table *table = &from->table;
+    wf_spots *spots = from->spots;
+    spots->from_osm = wf_table_find(table, "osmid") >= 0;
+    wf_table_describe(table, &spots->columns);
+    int weight = table->columns[WF_ROLE_WEIGHT];
+    const char *title = wf_row_field(&table->header, weight);
+    if (*title && !wf_is_one_of(title, "weight")) {
+        wf_explain(&spots->remark, "weights are from column %s",
+                   wf_table_title(table, weight).text);
+    }
+    return weight < 0 || from->position == WF_ROLES ? wf_table_watch(table) : WF_OK;
 }
 
 static wf_status add_spot(reading *from, const wf_position *position) {
@@ -86,54 +107,90 @@ static wf_status add_spot(reading *from, const wf_position *position) {
     if (position) {
         spots->positions[at] = *position;
     }
-    if (!at) {
-        remark_on_weights(table, &spots->remark);
-    }
+    wf_table_tally(table);
     spots->lines[at] = table->source->line;
     spots->weights[at] = 1;
-    wf_status status = wf_table_has(table, WEIGHT)
-                           ? wf_table_amount(table, WEIGHT, false, &spots->weights[at])
+    wf_status status = wf_table_has(table, WF_ROLE_WEIGHT)
+                           ? wf_table_amount(table, WF_ROLE_WEIGHT, false, &spots->weights[at])
                            : WF_OK;
-    status = status ? status : add_text(from, ID, &spots->ids);
-    status = status ? status : add_text(from, NODE, &spots->nodes);
+    status = status ? status : add_text(from, WF_ROLE_ID, &spots->ids);
+    status = status ? status : add_text(from, WF_ROLE_NODE, &spots->nodes);
     spots->count += !status;
     return status;
 }
 
 /* ---- Tables ---- */
 
-static wf_status assume_columns(wf_table *table, const wf_schema *schema, const wf_dataset *graph) {
-    static const int by_position[] = {X, Y, WEIGHT, ID};
-    static const int by_node[] = {NODE, WEIGHT};
-    if (!graph || graph->coords) {
-        return wf_table_assume(table, schema, by_position, 2, 4, true);
+static wf_status assume_columns(reading *from) {
+    static const wf_role by_position[] = {WF_ROLE_X, WF_ROLE_Y, WF_ROLE_WEIGHT, WF_ROLE_ID};
+    static const wf_role by_node[] = {WF_ROLE_NODE, WF_ROLE_WEIGHT};
+    if (!is_on_graph(from) || from->dataset->coords) {
+        return wf_table_assume(&from->table, by_position, 2, 4);
     }
     /* Two numbers could be a position as well as a node and its weight. */
-    return wf_table_assume(table, schema, by_node, 1, wf_graph_positions(graph->map) ? 1 : 2,
-                           false);
+    return wf_table_assume(&from->table, by_node, 1,
+                           wf_graph_positions(from->dataset->map) ? 1 : 2);
 }
 
+/* Of several kinds of position, the one that the user chose, then the one in force, counts. */
 static void choose_position(reading *from) {
-    static const wf_coords meanings[] = {WF_COORDS_AUTO, WF_COORDS_LONLAT, WF_COORDS_CELL};
-    from->x = -1;
-    for (int x = COLUMN; x >= X; x -= 2) {
-        if (wf_table_has(&from->table, x) && wf_table_has(&from->table, x + 1)) {
-            from->x = x;
-            from->spots->coords = meanings[x / 2];
+    static const struct {
+        wf_role first;
+        unsigned roles;
+        wf_coords coords;
+    } kinds[] = {{WF_ROLE_X, XY, WF_COORDS_AUTO},
+                 {WF_ROLE_LON, LON_LAT, WF_COORDS_LONLAT},
+                 {WF_ROLE_COLUMN, COLUMN_ROW, WF_COORDS_CELL},
+                 {WF_ROLE_GEOMETRY, WF_ROLE(GEOMETRY), WF_COORDS_AUTO}};
+    wf_table *table = &from->table;
+    wf_coords asked = from->dataset->options.coords;
+    unsigned kept = 0;
+    int best = -1;
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        int merit =
+            2 * ((table->chosen & kinds[i].roles) != 0) + (asked && kinds[i].coords == asked);
+        if (wf_table_has_all(table, kinds[i].roles) && merit > best) {
+            best = merit;
+            kept = kinds[i].roles;
+            from->position = kinds[i].first;
+            from->spots->coords = kinds[i].coords;
         }
     }
+    bool by_choice = table->chosen & kept && !wf_table_chose(table, WF_ROLE_NODE);
+    unsigned dropped =
+        (kept ? POSITION_ROLES & ~kept : 0) | (by_choice && is_on_graph(from) ? WF_ROLE(NODE) : 0);
+    for (wf_role role = 0; role < WF_ROLES; role++) {
+        table->columns[role] = dropped >> role & 1 ? -1 : table->columns[role];
+    }
+}
+
+/* As GeoPandas and PostGIS write it: POINT (3 4), or POINT Z (3 4 5). */
+static wf_status read_geometry(const wf_table *table, wf_position *at) {
+    const char *field = wf_table_field(table, WF_ROLE_GEOMETRY);
+    const char *text = wf_starts_with(field, "point") ? strchr(field, '(') : NULL;
+    text = text ? wf_scan_number(wf_skip_blanks(text + 1), '.', &at->x) : NULL;
+    text = text && wf_is_blank(*text) ? wf_scan_number(wf_skip_blanks(text), '.', &at->y) : NULL;
+    return text && (*text == ')' || *text == ' ') && isfinite(at->x + at->y)
+               ? WF_OK
+               : wf_refuse_field(table, WF_ROLE_GEOMETRY, "is not a point, such as POINT (3 4)");
 }
 
 static wf_status read_row(reading *from) {
-    if (from->x < 0) {
+    wf_table *table = &from->table;
+    if (from->position == WF_ROLES) {
         return add_spot(from, NULL);
     }
     wf_position at;
-    wf_status status = wf_table_finite(&from->table, from->x, &at.x);
-    status = status ? status : wf_table_finite(&from->table, from->x + 1, &at.y);
-    if (!status && from->x == LON && !wf_may_be_degrees(at)) {
-        return wf_bad_line(from->table.source, from->table.error,
-                           "%s is not a longitude and latitude", wf_position_text(at).text);
+    wf_status status = WF_OK;
+    if (from->position == WF_ROLE_GEOMETRY) {
+        status = read_geometry(table, &at);
+    } else {
+        status = wf_table_finite(table, from->position, &at.x);
+        status = status ? status : wf_table_finite(table, from->position + 1, &at.y);
+    }
+    if (!status && from->position == WF_ROLE_LON && !wf_may_be_degrees(at)) {
+        return wf_bad_line(table->source, table->error, "%s is not a longitude and latitude",
+                           wf_position_text(at).text);
     }
     return status ? status : add_spot(from, &at);
 }
@@ -161,53 +218,81 @@ static wf_status check_first_column(const reading *from) {
                   : WF_OK;
 }
 
-static wf_status read_table(reading *from, const wf_dataset *graph) {
-    wf_table *table = &from->table;
-    wf_schema schema = placed;
-    if (graph) {
-        schema.needs[3] = 1 << NODE;
-        schema.needs[4] = 1 << ID;
-        schema.expected = "node, or x and y";
+/* Ids are taken for those of nodes only for want of a position, which may go by other names. */
+static wf_status check_ids_are_nodes(const reading *from) {
+    const wf_table *table = &from->table;
+    if (from->position != WF_ROLES || wf_table_has(table, WF_ROLE_NODE) ||
+        wf_table_chose(table, WF_ROLE_ID) || !wf_graph_positions(from->dataset->map)) {
+        return WF_OK;
     }
-    wf_status status = wf_source_as_text(table->source, table->error);
-    status = status ? status : wf_table_start(table, &schema);
+    bool two_spare = wf_table_spare(table, wf_table_spare(table, -1)) >= 0;
+    bool half = false;
+    for (wf_role role = WF_ROLE_X; role <= WF_ROLE_LAT; role++) {
+        half |= wf_table_has(table, role);
+    }
+    if (!two_spare && !half) {
+        return WF_OK;
+    }
+    const char *title = table->header.fields[table->columns[WF_ROLE_ID]];
+    return wf_fail(table->error, WF_INVALID,
+                   "the rows may name nodes or give positions; say %s, or --column x=NAME and "
+                   "--column y=NAME",
+                   wf_column_option(WF_ROLE_NODE, title).text);
+}
+
+static wf_status read_table(reading *from) {
+    wf_table *table = &from->table;
+    wf_status status = wf_source_as_table(table->source, table->error);
+    status = status ? status : wf_table_start(table);
     bool bare = !table->width;
     if (!status && bare) {
-        status = assume_columns(table, &schema, graph);
+        status = assume_columns(from);
     }
-    choose_position(from);
-    while (!status && table->count) {
+    if (!status) {
+        choose_position(from);
+        status = prepare_columns(from);
+    }
+    while (!status && table->row.count) {
         status = read_row(from);
         status = status ? status : wf_table_next(table);
     }
-    status = status || !bare ? status : check_first_column(from);
-    return wf_table_finish(table, status ? status : check_last_row(from->spots, table->error));
+    if (!status) {
+        status = bare ? check_first_column(from) : check_ids_are_nodes(from);
+    }
+    return status ? status : check_last_row(from->spots, table->error);
 }
 
 /* ---- Layers, whose fields are taken as a table's ---- */
 
 static wf_status on_crs(void *context, const wf_crs *crs) {
     reading *from = context;
-    from->spots->coords = crs->degrees ? WF_COORDS_LONLAT : WF_COORDS_AUTO;
+    from->spots->surface = crs->surface;
+    from->spots->coords = wf_is_in_degrees(&crs->surface) ? WF_COORDS_LONLAT : WF_COORDS_AUTO;
     from->spots->crs = *crs->wkt ? wf_join("", 0, crs->wkt) : NULL;
     return from->spots->crs || !*crs->wkt ? WF_OK : wf_no_memory(from->table.error);
 }
 
 static wf_status on_names(void *context, char **names, size_t count) {
     reading *from = context;
-    from->table.fields = names;
-    from->table.count = count;
-    return wf_table_match(&from->table, &placed);
+    wf_table *table = &from->table;
+    if (!wf_row_copy(&table->header, names, count)) {
+        return wf_no_memory(table->error);
+    }
+    table->width = table->header.count;
+    from->position = WF_ROLE_GEOMETRY;
+    wf_status status = wf_table_match(table);
+    return status ? status : prepare_columns(from);
 }
 
 static wf_status on_point(void *context, int64_t id, wf_position position, char **fields,
                           size_t count) {
     reading *from = context;
-    from->table.fields = fields;
-    from->table.count = count;
+    if (!wf_row_copy(&from->table.row, fields, count)) {
+        return wf_no_memory(from->table.error);
+    }
     from->table.source->line++;
     /* GDAL takes a whole-number id of GeoJSON, or a GeoPackage's key, out of the fields. */
-    if (!wf_table_has(&from->table, ID)) {
+    if (!wf_table_has(&from->table, WF_ROLE_ID)) {
         char number[32];
         (void)snprintf(number, sizeof number, "%lld", (long long)id);
         from->counts_from[0] &= (size_t)id == from->spots->count;
@@ -221,22 +306,49 @@ static wf_status on_point(void *context, int64_t id, wf_position position, char 
         from->spots->coords = WF_COORDS_AUTO;
         free(from->spots->crs);
         from->spots->crs = NULL;
+        from->spots->surface = (wf_surface){0};
     }
     return isfinite(position.x) && isfinite(position.y)
                ? add_spot(from, &position)
                : wf_bad_line(from->table.source, from->table.error, "the position is not finite");
 }
 
-wf_status wf_read_spots(wf_source *source, const wf_dataset *graph, wf_spots *spots,
-                        wf_error *error) {
-    reading from = {spots, {.source = source, .error = error}, -1, {true, true}};
-    wf_gis_visitor visitor = {&from, on_crs, NULL, on_names, on_point};
-    spots->features = source->features = !source->next && wf_is_gis_layer(source);
-    wf_status status =
-        spots->features ? wf_visit_gis(source, &visitor, error) : read_table(&from, graph);
-    if (spots->features && !wf_table_has(&from.table, ID) &&
-        (from.counts_from[0] || from.counts_from[1])) {
-        wf_texts_free(&spots->ids);
+static wf_status read_layer(wf_dataset *dataset, reading *from) {
+    wf_gis_visitor visitor = {from, on_crs, NULL, on_names, on_point};
+    from->table.source->counted = "feature";
+    wf_status status = wf_visit_gis(dataset, from->table.source, &visitor, from->table.error);
+    if (!wf_table_has(&from->table, WF_ROLE_ID) && (from->counts_from[0] || from->counts_from[1])) {
+        wf_texts_free(&from->spots->ids);
     }
+    return status;
+}
+
+wf_status wf_read_spots(wf_dataset *dataset, wf_source *source, wf_spots_use use, wf_spots *spots,
+                        wf_error *error) {
+    reading from = {
+        dataset,  use,         spots, placed, {source, error, &from.schema, .context = dataset},
+        WF_ROLES, {true, true}};
+    wf_gis_kind kind = source->next ? WF_NOT_GIS : wf_gis_kind_of(source);
+    if (kind == WF_GIS_RASTER) {
+        return wf_fail(error, WF_UNSUPPORTED, "is a raster, not a table or a layer of points");
+    }
+    spots->features = kind != WF_NOT_GIS;
+    if (spots->features) {
+        from.schema = of_layer;
+    } else if (is_on_graph(&from)) {
+        from.schema = on_graph;
+        from.table.is_node = wf_is_node_id;
+    }
+    if (use == WF_SPOTS_UNWEIGHED) {
+        from.schema.roles &= ~WF_ROLE(WEIGHT);
+    }
+    if (use != WF_SPOTS_NODES && !is_on_graph(&from)) {
+        from.schema.roles &= ~WF_ROLE(NODE);
+    }
+    wf_status status = spots->features ? read_layer(dataset, &from) : read_table(&from);
+    if (!status) {
+        (void)wf_table_check_spare(&from.table, WF_ROLE_WEIGHT, &spots->doubt);
+    }
+    status = wf_table_finish(&from.table, status);
     return status || spots->count ? status : wf_fail(error, WF_INVALID, "holds no points");
 }

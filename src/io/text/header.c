@@ -1,195 +1,216 @@
-/* A table's header: which line it is, which separator it uses, and which column is which. */
+/* A table's header: which line it is, and that nothing above the rows was a row itself. */
 #include "io/text/table.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_TITLE_LINES = 40, LONGEST_HEADER = 16384 };
 
-static const char units[] =
-    "m km ft mi metres meters miles deg dd kg t tons tonnes lb s sec seconds minutes h hours";
+typedef struct header_place {
+    char *start;
+    size_t lines_before;
+    char separator;
+    int score; /* the number of roles; 0 if there is no header */
+} header_place;
 
-/* A name in lower case, without punctuation and without a unit in brackets. */
-typedef struct column_name {
-    wf_short_text whole;
-    wf_short_text stem; /* without a last word that is a unit, as in "weight_kg" */
-} column_name;
-
-static column_name plain_name(const char *name, const char *end) {
-    column_name plain = {{""}, {""}};
-    size_t used = 0;
-    size_t last_word = 0;
-    bool gap = false;
-    for (; name < end && *name != '(' && *name != '[' && used + 1 < sizeof plain.whole.text;
-         name++) {
-        bool kept = wf_is_letter(*name) || wf_is_digit(*name) || (unsigned char)*name >= 0x80;
-        if (kept) {
-            last_word = gap ? used : last_word;
-            plain.whole.text[used++] = wf_lower(*name);
-        }
-        gap = !kept;
-    }
-    if (wf_is_one_of(plain.whole.text + last_word, units)) {
-        memcpy(plain.stem.text, plain.whole.text, last_word);
-    }
-    return plain;
+/* A header may be commented out, as NumPy writes it. */
+static char *without_comment_mark(char *line) {
+    return line + strspn(line, "#% ");
 }
 
-/* Lower for a better name of the column; negative if it is none of its names. Whole names come
- * first, so that "from_km" does not beat "from_node". */
-static int rank_of(const column_name *name, const char *names) {
-    int rank = wf_word_index(name->whole.text, names);
-    int stem_rank = rank < 0 ? wf_word_index(name->stem.text, names) : -1;
-    return stem_rank < 0 ? rank : (int)strlen(names) + stem_rank;
-}
-
-static bool meets_needs(const wf_schema *schema, unsigned found) {
-    for (int i = 0; i < WF_MOST_NEEDS && schema->needs[i]; i++) {
-        if ((found & schema->needs[i]) == schema->needs[i]) {
+static bool has_letter(const char *line, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        if (wf_is_letter(line[i]) || (unsigned char)line[i] >= 0x80) {
             return true;
         }
     }
     return false;
 }
 
-/* How well a line serves as the header: more for each known column, 0 if it lacks a needed one. */
-static size_t score_line(const char *line, const char *end, char separator,
-                         const wf_schema *schema) {
-    unsigned found = 0;
-    size_t fields = 0;
+static int score_row(const wf_table *trial) {
+    unsigned chosen = 0;
+    unsigned roles = wf_roles_among(trial, &trial->row, &chosen);
     bool numbers = false;
-    for (const char *field = line; field < end; fields++) {
-        const char *stop = memchr(field, separator, (size_t)(end - field));
-        stop = stop ? stop : end;
-        column_name name = plain_name(field, stop);
-        numbers |= wf_is_digit(name.whole.text[0]);
-        for (int column = 0; wf_is_letter(name.whole.text[0]) && schema->names[column]; column++) {
-            found |= (unsigned)(rank_of(&name, schema->names[column]) >= 0) << column;
-        }
-        field = stop + 1;
+    for (size_t i = 0; i < trial->row.count; i++) {
+        numbers |= wf_is_number(trial->row.fields[i]) || *trial->row.fields[i] == '{';
     }
-    bool is_data = numbers && fields <= 3; /* such as the edge "u,v,7" */
-    return meets_needs(schema, found) && !is_data ? (size_t)__builtin_popcount(found) : 0;
+    /* Such as the edge "u,v,7". */
+    bool is_data = numbers && trial->row.count <= 3 && !(roles & WF_NUMBER_ROLES) && !chosen;
+    return wf_meets_needs(trial->schema, roles) && !is_data ? __builtin_popcount(roles) : 0;
 }
 
-typedef struct header_place {
-    char *start;
-    size_t lines_before;
-    char separator;
-    size_t score;
-} header_place;
-
-static header_place best_line(const wf_source *source, const wf_schema *schema,
-                              const char *separators) {
-    header_place best = {0};
-    char *line = source->next;
-    for (size_t before = 0, tried = 0; *line && tried < MOST_TITLE_LINES; before++) {
-        char *end = strchrnul(line, '\n');
-        tried += end > line;
-        for (const char *each = separators; *each && end - line <= LONGEST_HEADER; each++) {
-            bool splits = each == separators || memchr(line, *each, (size_t)(end - line));
-            size_t score = splits ? score_line(line, end, *each, schema) : 0;
-            if (score > best.score) {
-                best = (header_place){line, before, *each, score};
+/* Tries the first lines with each separator, and keeps whichever names the most roles. */
+static wf_status find_best_line(const wf_table *table, const char *separators, header_place *best) {
+    wf_source lines = *table->source;
+    wf_source rest;
+    wf_table trial = {.source = &rest, .schema = table->schema};
+    wf_status status = WF_OK;
+    for (size_t tried = 0; *lines.next && tried < MOST_TITLE_LINES && status != WF_NO_MEMORY;) {
+        char *line = lines.next;
+        wf_skip_line(&lines);
+        tried += lines.length > 0;
+        if (lines.length > LONGEST_HEADER || !has_letter(line, lines.length)) {
+            continue;
+        }
+        for (const char *each = separators; *each && status != WF_NO_MEMORY; each++) {
+            if (each > separators && !memchr(line, *each, lines.length)) {
+                continue;
+            }
+            rest = lines;
+            rest.next = without_comment_mark(line);
+            trial.separator = *each;
+            status = wf_table_split(&trial);
+            int score = status ? 0 : score_row(&trial);
+            if (score > best->score) {
+                *best = (header_place){without_comment_mark(line), lines.line - 1, *each, score};
             }
         }
-        line = end + (*end != '\0');
     }
-    return best;
+    wf_row_free(&trial.row);
+    return status == WF_NO_MEMORY ? wf_no_memory(table->error) : WF_OK;
 }
 
 /* Spaces come last, because a title may well hold the names of the columns among its words. */
-static header_place find_header(const wf_source *source, const wf_schema *schema) {
-    header_place place = best_line(source, schema, ",;\t|");
-    return place.score ? place : best_line(source, schema, " ");
+static wf_status find_header(const wf_table *table, header_place *place) {
+    *place = (header_place){0};
+    wf_status status = find_best_line(table, ",;\t|", place);
+    return status || place->score ? status : find_best_line(table, " ", place);
 }
 
-bool wf_has_header(const wf_source *source, const wf_schema *schema) {
-    return find_header(source, schema).score > 0;
+wf_status wf_has_header(const wf_source *source, const wf_schema *schema, bool *found,
+                        wf_error *error) {
+    wf_source lines = *source;
+    header_place place;
+    wf_status status =
+        find_header(&(wf_table){.source = &lines, .error = error, .schema = schema}, &place);
+    *found = place.score > 0;
+    return status;
 }
 
-wf_status wf_refuse_header(const wf_table *table, const wf_schema *schema) {
-    return wf_bad_line(table->source, table->error, "expected a header that names %s",
-                       schema->expected);
+static wf_status read_header(wf_table *table, const header_place *place) {
+    table->source->next = place->start;
+    table->source->line = place->lines_before;
+    table->separator = place->separator;
+    table->attributes = false;
+    wf_status status = wf_table_split(table);
+    table->header = table->row;
+    table->row = (wf_row){0};
+    table->width = table->header.count;
+    table->body = table->source->next;
+    return status ? status : wf_table_match(table);
 }
 
-wf_status wf_table_match(wf_table *table, const wf_schema *schema) {
-    int ranks[WF_MOST_COLUMNS] = {0};
-    memset(table->columns, -1, sizeof table->columns);
-    for (size_t field = 0; field < table->count; field++) {
-        const char *title = table->fields[field];
-        column_name name = plain_name(title, title + strlen(title));
-        for (int column = 0; schema->names[column]; column++) {
-            int rank = rank_of(&name, schema->names[column]);
-            if (wf_table_has(table, column) && rank == ranks[column]) {
-                return wf_bad_line(table->source, table->error, "two columns are called %s",
-                                   wf_quoted(title).text);
-            }
-            if (rank >= 0 && (!wf_table_has(table, column) || rank < ranks[column])) {
-                ranks[column] = rank;
-                table->columns[column] = (int)field;
-                table->titles[column] = title;
-            }
-        }
-    }
-    return WF_OK;
-}
-
-static void skip_comments(wf_source *source) {
-    for (;;) {
-        char first = source->next[strspn(source->next, " \t\n")];
-        if (first != '#') {
-            return;
-        }
-        wf_next_line(source);
-    }
-}
-
-static wf_status read_header(wf_table *table, const wf_schema *schema) {
+static wf_status start_without_header(wf_table *table) {
     wf_source *source = table->source;
+    for (char first; (first = *wf_skip_blanks(source->next)) && strchr("#%\n", first);) {
+        wf_skip_line(source);
+    }
+    table->body = source->next;
+    char separator = wf_guess_separator(source->next);
+    table->separator = (char)(separator ? separator : ',');
+    table->attributes &= source->next[strcspn(source->next, "{\n")] == '{';
+    return table->attributes ? wf_table_gather_keys(table) : WF_OK;
+}
+
+wf_status wf_table_start(wf_table *table) {
     memset(table->columns, -1, sizeof table->columns);
-    header_place place = find_header(source, schema);
-    if (!place.score) {
-        skip_comments(source);
-        char separator = wf_guess_separator(source->next + strspn(source->next, " \t\n"));
-        table->separator = (char)(separator ? separator : ',');
-        return WF_OK;
+    table->heading = table->source->next;
+    header_place place;
+    wf_status status = find_header(table, &place);
+    if (!status) {
+        status = place.score ? read_header(table, &place) : start_without_header(table);
     }
-    if (place.separator == ' ') {
-        place.start += strspn(place.start, "# ");
+    if (!status) {
+        status = wf_table_next(table);
     }
-    source->next = place.start;
-    source->line += place.lines_before;
-    table->separator = place.separator;
-    wf_status status = wf_table_next(table);
-    status = status ? status : wf_table_match(table, schema);
-    unsigned found = 0;
-    for (int column = 0; schema->names[column]; column++) {
-        found |= (unsigned)wf_table_has(table, column) << column;
-    }
-    table->width = table->count;
-    return status || meets_needs(schema, found) ? status : wf_refuse_header(table, schema);
+    return status || table->row.count ? status : wf_fail(table->error, WF_INVALID, "holds no rows");
 }
 
-wf_status wf_table_start(wf_table *table, const wf_schema *schema) {
-    wf_status status = read_header(table, schema);
-    status = status ? status : wf_table_next(table);
-    return status || table->count ? status : wf_fail(table->error, WF_INVALID, "holds no rows");
-}
+/* ---- Rows that were taken for a title or a header ---- */
 
-wf_status wf_table_assume(wf_table *table, const wf_schema *schema, const int *order, size_t least,
-                          size_t most, bool numeric) {
-    static const char *const titles[] = {"1", "2", "3", "4"};
-    if (table->count < least || table->count > most) {
-        return wf_refuse_header(table, schema);
-    }
-    for (size_t field = 0; field < table->count; field++) {
-        double value = 0;
-        if (numeric && field < least && !wf_table_number(table, table->fields[field], &value)) {
-            return wf_refuse_header(table, schema);
+/* Whether the present row has numbers where the table needs them, and ids of the graph's nodes.
+ * Both ends of an edge must be nodes if they are words, which a header's could be by chance. */
+static bool could_be_row(const wf_table *table, bool is_header) {
+    size_t ids = 0;
+    size_t nodes = 0;
+    bool placed = false;
+    bool words = false;
+    for (wf_role role = 0; role < WF_ROLES; role++) {
+        const char *field = wf_table_field(table, role);
+        if (wf_table_has(table, role) && WF_NUMBER_ROLES >> role & 1) {
+            if (!wf_is_number(field)) {
+                return false;
+            }
+            placed |= role < WF_ROLE_FROM && role != WF_ROLE_WEIGHT;
+        } else if (wf_table_has(table, role) && WF_ID_ROLES >> role & 1) {
+            ids++;
+            nodes += table->is_node && table->is_node(table->context, field);
+            words |= strlen(field) > 1;
         }
-        table->columns[order[field]] = (int)field;
-        table->titles[order[field]] = titles[field];
     }
-    table->width = table->count;
-    return WF_OK;
+    if (table->row.count > table->width) {
+        return false;
+    }
+    return placed || (nodes && (nodes == ids || !(is_header && words)));
+}
+
+static wf_status refuse_heading(const wf_table *table, bool is_header) {
+    if (!table->header.count) {
+        return wf_bad_line(
+            table->source, table->error,
+            "this may be a comment or a row; put a header above the rows, or a space "
+            "after the comment's mark");
+    }
+    (void)wf_bad_line(table->source, table->error,
+                      is_header
+                          ? "this may be the header or a row"
+                          : "this may be a title or a row, as a later line looks like a header");
+    wf_role role = (wf_role)__builtin_ctz(wf_roles_among(table, &table->header, &(unsigned){0}));
+    wf_explain_more(table->error, "; put a header above the rows or, if there is one, say %s",
+                    wf_column_option(role, table->header.fields[table->columns[role]]).text);
+    return WF_INVALID;
+}
+
+/* A user who names a column has vouched for the header. */
+static wf_status check_heading(wf_table *table) {
+    unsigned named = 0;
+    wf_roles_among(table, &table->header, &named);
+    wf_source *source = table->source;
+    wf_source lines = *source;
+    lines.next = table->heading;
+    lines.line = 0;
+    table->source = &lines;
+    wf_status status = WF_OK;
+    while (!status && !named && lines.next < table->body) {
+        const char *text = wf_skip_blanks(lines.next);
+        bool comment = (*text == '#' || *text == '%') && wf_is_blank(text[1]);
+        char *line = lines.next;
+        size_t number = lines.line;
+        status = wf_table_split(table);
+        bool is_header = table->header.count && !table->attributes && lines.next == table->body;
+        if (status == WF_INVALID || lines.next > table->body) { /* a title may hold any quotes */
+            lines.next = line;
+            lines.line = number;
+            wf_skip_line(&lines);
+            status = WF_OK;
+        } else if (!status && !comment && could_be_row(table, is_header)) {
+            status = refuse_heading(table, is_header);
+        }
+    }
+    table->source = source;
+    return status;
+}
+
+wf_status wf_table_finish(wf_table *table, wf_status status) {
+    if (!status) {
+        status = wf_table_check_marks(table);
+    }
+    if (!status && table->heading) {
+        status = check_heading(table);
+    }
+    wf_row_free(&table->row);
+    wf_row_free(&table->header);
+    free(table->tallies);
+    table->tallies = NULL;
+    return status;
 }

@@ -166,3 +166,34 @@ wf_short_text wf_number_text(double value) {
     }
     return result;
 }
+
+const char *wf_whole_id(const char *id, wf_short_text *buffer) {
+    const char *digits = id + (*id == '-');
+    const char *point = digits;
+    while (wf_is_digit(*point)) {
+        point++;
+    }
+    if (!*point || point == digits || (*digits == '0' && point > digits + 1)) {
+        return id;
+    }
+    const char *end = *point == '.' ? point + 1 + strspn(point + 1, "0123456789") : point;
+    size_t exponent = 0;
+    if (*end) {
+        if (wf_lower(*end) != 'e' || end[1] != '+' || !wf_parse_count(end + 2, 99, &exponent)) {
+            return id;
+        }
+        /* R leaves out only zeros, up to 15 digits. A spreadsheet, which writes E, rounds. */
+        bool spelt_out = end > point && (size_t)(end - point) > exponent;
+        if (exponent > SHOWN_DIGITS || (*end == 'E' && !spelt_out)) {
+            return NULL;
+        }
+    } else if (end == point + 1 || strspn(point + 1, "0") < strlen(point + 1)) {
+        return id;
+    }
+    double value = 0;
+    if (!wf_parse_finite(id, &value) || value != floor(value) || fabs(value) > 0x1p53) {
+        return id;
+    }
+    (void)snprintf(buffer->text, sizeof buffer->text, "%lld", (long long)value);
+    return buffer->text;
+}

@@ -194,10 +194,14 @@ wf_status wf_source_as_text(wf_source *source, wf_error *error) {
     if (source->next) {
         return WF_OK;
     }
+    wf_status status = wf_refuse_foreign(source, error);
+    if (status) {
+        return status;
+    }
     if (strlen(source->bytes) < source->size) {
         return wf_fail(error, WF_INVALID,
-                       "byte %zu is 0, so this is not UTF-8 text; save a workbook or UTF-16 text "
-                       "as CSV in UTF-8",
+                       "byte %zu is 0, so this is not UTF-8 text; if it is UTF-16, say --encoding "
+                       "utf-16",
                        strlen(source->bytes) + 1);
     }
     unify_line_ends(source);
@@ -218,16 +222,25 @@ wf_status wf_source_as_text(wf_source *source, wf_error *error) {
     return WF_OK;
 }
 
+const char *wf_source_start(const wf_source *source) {
+    const char *text = source->bytes + (wf_source_starts_with(source, "\xef\xbb\xbf", 3) ? 3 : 0);
+    return text + strspn(text, " \t\r\n");
+}
+
+void wf_skip_line(wf_source *source) {
+    char *end = strchrnul(source->next, '\n');
+    source->length = (size_t)(end - source->next);
+    source->next = end + (*end != '\0');
+    source->line++;
+}
+
 char *wf_next_raw_line(wf_source *source) {
     char *line = source->next;
     if (!*line) {
         return NULL;
     }
-    char *end = strchrnul(line, '\n');
-    source->next = end + (*end != '\0');
-    source->length = (size_t)(end - line);
-    source->line++;
-    *end = '\0';
+    wf_skip_line(source);
+    line[source->length] = '\0';
     return line;
 }
 
@@ -248,7 +261,7 @@ void wf_name_place(const char *kind, size_t number, wf_error *error) {
 }
 
 void wf_name_line(const wf_source *source, wf_error *error) {
-    wf_name_place(source->features ? "feature" : "line", source->line, error);
+    wf_name_place(source->counted ? source->counted : "line", source->line, error);
 }
 
 wf_status wf_name_file(wf_status status, const char *path, wf_error *error) {
@@ -272,6 +285,11 @@ wf_status wf_missing_library(const char *what, const char *package, wf_error *er
     return wf_fail(error, WF_UNSUPPORTED,
                    "this build has no support for %s; install %s and build Wayfield again", what,
                    package);
+}
+
+const char *wf_base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
 bool wf_is_file(const char *path) {

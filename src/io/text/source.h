@@ -6,7 +6,7 @@
 #define WF_IO_TEXT_SOURCE_H
 
 #include "base/error.h"
-#include "io/text/words.h"
+#include "io/choices.h"
 
 #include <wayfield/io.h>
 
@@ -20,8 +20,10 @@ typedef struct wf_source {
     char *next;   /* the start of the next line */
     size_t line;  /* the number and the length of the line last returned */
     size_t length;
-    size_t filled_lines; /* how many lines are not empty */
-    bool features;       /* `line` counts the features of a layer instead */
+    size_t filled_lines;       /* how many lines are not empty */
+    const char *counted;       /* what `line` counts, if not lines: "feature" or "row" */
+    const wf_choices *choices; /* the user's, or NULL */
+    const char *encoding;      /* that the text was converted from, or NULL */
 } wf_source;
 
 typedef bool wf_source_test(const wf_source *source);
@@ -44,9 +46,22 @@ bool wf_source_is_named(const wf_source *source, const char *ending);
  * line end into a line feed. */
 wf_status wf_source_as_text(wf_source *source, wf_error *error);
 
+/* The same for a table, which is first converted to UTF-8 if the user has chosen an encoding. */
+wf_status wf_source_as_table(wf_source *source, wf_error *error);
+
+/* Refuses a file in a well-known format that Wayfield does not read, and says which it is. */
+wf_status wf_refuse_foreign(const wf_source *source, wf_error *error);
+
+/* The text of a source that has not been cut up, from its first character that is neither white
+ * space nor a byte-order mark. */
+const char *wf_source_start(const wf_source *source);
+
 /* Cut out the next line, or the next that holds more than blanks. NULL at the end. */
 char *wf_next_raw_line(wf_source *source);
 char *wf_next_line(wf_source *source);
+
+/* Passes over the next line, and leaves its text as it is. */
+void wf_skip_line(wf_source *source);
 
 /* Explains a fault in the line last returned, and has the value WF_INVALID. */
 #define wf_bad_line(source, error, ...)                                                            \
@@ -63,6 +78,9 @@ wf_status wf_system_error(wf_error *error);
 
 /* Says that this build lacks the library for `what`, and which Debian package has it. */
 wf_status wf_missing_library(const char *what, const char *package, wf_error *error);
+
+/* The end of `path`, without its folders. */
+const char *wf_base_name(const char *path);
 
 /* Whether `path` names a regular file. */
 bool wf_is_file(const char *path);

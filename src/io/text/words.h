@@ -66,10 +66,19 @@ typedef struct wf_short_text {
 /* A number to 15 significant digits. */
 wf_short_text wf_number_text(double value);
 
+/* An id as it was before pandas, NumPy or R saved it as a float: "7" for "7.0" or "7.000e+00". Any
+ * other id is itself, except that one whose last digits were lost, as in "1.23457E+11", is NULL. */
+const char *wf_whole_id(const char *id, wf_short_text *buffer);
+
 /* The start of a user's text in quotes, fit to be shown in a message. */
 wf_short_text wf_quoted(const char *text);
 
 bool wf_is_utf8(const char *text);
+
+/* Whether a text is what some tool writes for a missing value. */
+static inline bool wf_is_missing(const char *text) {
+    return wf_is_one_of(text, "na nan <na> n/a #n/a null none \\n");
+}
 
 /* Whether a spreadsheet would take the text for a formula. */
 bool wf_is_formula(const char *text);

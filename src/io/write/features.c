@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "io/frame.h"
+#include "io/write/geometry.h"
 
 #include <math.h>
 
@@ -38,9 +39,11 @@ static wf_status open_sheet(sheet *out, const wf_dataset *dataset, const char *p
     out->heading = !out->geojson;
     out->graph = map.kind != WF_GRID;
     out->placed = !out->graph || wf_graph_positions(dataset->map);
-    out->coords = map.lonlat ? WF_COORDS_LONLAT : wf_resolve_coords(dataset, WF_COORDS_AUTO);
-    if (out->geojson && (dataset->framed || wf_dataset_crs(dataset))) {
-        out->coords = wf_dataset_crs(dataset) ? WF_COORDS_LONLAT : WF_COORDS_WORLD;
+    out->coords = wf_resolve_coords(dataset, WF_COORDS_AUTO);
+    if (wf_dataset_crs(dataset) ? out->geojson : map.lonlat) {
+        out->coords = WF_COORDS_LONLAT;
+    } else if (out->geojson && dataset->framed) {
+        out->coords = dataset->frame.degrees ? WF_COORDS_LONLAT : WF_COORDS_WORLD;
     }
     fputs(out->geojson ? "{\"type\":\"FeatureCollection\",\"features\":[" : "", out->stream);
     return WF_OK;
@@ -106,20 +109,17 @@ static void begin_record(sheet *out) {
     }
 }
 
-/* A line needs two positions, so that of a single node has it twice. */
 static void end_record(sheet *out, const wf_node *nodes, size_t count, bool line) {
     if (!out->geojson || !count) {
         fputs(out->geojson ? "},\"geometry\":null}" : "\n", out->stream);
         return;
     }
-    fprintf(out->stream, "},\"geometry\":{\"type\":\"%s\",\"coordinates\":%s",
-            line ? "LineString" : "Point", line ? "[" : "");
-    for (size_t i = 0; i < count + (line && count == 1); i++) {
-        wf_position at = position_of(out, nodes[i % count]);
-        fprintf(out->stream, "%s[%s,%s]", i ? "," : "", wf_number_text(at.x).text,
-                wf_number_text(at.y).text);
+    fputs("},\"geometry\":", out->stream);
+    if (!out->status) {
+        out->status =
+            wf_put_geometry(out->stream, out->dataset, out->coords, nodes, count, line, out->error);
     }
-    fputs(line ? "]}}" : "}}", out->stream);
+    fputs("}", out->stream);
 }
 
 /* ---- Sites ---- */
@@ -158,7 +158,7 @@ wf_status wf_write_sites(const wf_dataset *dataset, const char *path, const wf_p
         return wf_no_memory(error);
     }
     for (size_t i = 0; i < farms->count; i++) {
-        if (siting->farms[i].site < siting->site_count) {
+        if (siting->farms[i].site < siting->site_count && siting->farms[i].service == WF_SERVED) {
             catchment *site = &served[siting->farms[i].site];
             site->farms++;
             site->weight += farms->weights[i];
@@ -186,6 +186,7 @@ typedef struct farm {
     double site;
     wf_node site_node;
     double cost;
+    wf_service service;
 } farm;
 
 static void put_farm(sheet *out, farm row) {
@@ -196,6 +197,7 @@ static void put_farm(sheet *out, farm row) {
     put_number(out, "", "site", row.site);
     put_place(out, "site_", row.site_node);
     put_number(out, "", "cost", row.cost);
+    put_text(out, "", "service", wf_service_name(row.service));
     end_record(out, &row.node, 1, false);
     out->heading = false;
 }
@@ -218,7 +220,8 @@ wf_status wf_write_assignments(const wf_dataset *dataset, const char *path, cons
         wf_short_text number = wf_number_text((double)i + 1);
         put_farm(&out, (farm){farms->ids ? farms->ids[i] : number.text, farms->nodes[i],
                               farms->weights[i], served ? (double)site : NAN,
-                              served ? siting->sites[site] : WF_NO_NODE, siting->farms[i].cost});
+                              served ? siting->sites[site] : WF_NO_NODE, siting->farms[i].cost,
+                              siting->farms[i].service});
     }
     return close_sheet(&out);
 }

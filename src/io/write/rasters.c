@@ -83,11 +83,15 @@ static wf_status write_layer(const wf_dataset *dataset, const char *path, const 
     if (ending == WF_GEOTIFF) {
         const wf_gdal *gdal = NULL;
         wf_array cells = {values->data, values->type, map.width, map.height, 0};
+        const wf_frame *frame = wf_dataset_describe(dataset).frame;
+        char *sidecar = NULL;
         status = wf_load_gdal(&gdal, error);
-        status =
-            status ? status
-                   : gdal->write_geotiff(stream, &cells, wf_dataset_describe(dataset).frame, error);
-    } else if (ending == WF_NPY) {
+        status = status ? status : gdal->write_geotiff(stream, &cells, frame, &sidecar, error);
+        status = wf_end_geotiff(dataset, path, output, sidecar, status, error);
+        free(sidecar);
+        return status;
+    }
+    if (ending == WF_NPY) {
         write_npy(stream, &map, values);
     } else if (map.kind == WF_GRID) {
         write_matrix(stream, &map, values);

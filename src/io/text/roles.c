@@ -1,0 +1,82 @@
+/* The names that each role goes by in other tools' files. */
+#include "io/text/roles.h"
+
+#include <string.h>
+
+static const struct {
+    const char *option;
+    const char *names; /* plain, and the preferred first */
+} roles[WF_ROLES] = {
+    [WF_ROLE_X] = {"x", "x xcoord xcoordinate pointx easting"},
+    [WF_ROLE_Y] = {"y", "y ycoord ycoordinate pointy northing"},
+    [WF_ROLE_LON] = {"lon", "lon longitude lng long"},
+    [WF_ROLE_LAT] = {"lat", "lat latitude"},
+    [WF_ROLE_COLUMN] = {"column", "column col"},
+    [WF_ROLE_ROW] = {"row", "row"},
+    [WF_ROLE_GEOMETRY] = {"geometry", "geometry wkt geom thegeom"},
+    [WF_ROLE_NODE] = {"node", "node nodeid osmid vertex"},
+    [WF_ROLE_ID] = {"id", "id farmid farm name farmname label"},
+    [WF_ROLE_WEIGHT] = {"weight", "weight weights demand w population pop"},
+    [WF_ROLE_START_X] = {"sx", "sx startx fromx sourcex xstart"},
+    [WF_ROLE_START_Y] = {"sy", "sy starty fromy sourcey ystart"},
+    [WF_ROLE_GOAL_X] = {"gx", "gx goalx tox targetx endx tx xgoal"},
+    [WF_ROLE_GOAL_Y] = {"gy", "gy goaly toy targety endy ty ygoal"},
+    [WF_ROLE_FROM] = {"from", "from fromnodeid fromnode fromid source sourceid src u start "
+                              "startnode startid origin tail node1"},
+    [WF_ROLE_TO] = {"to", "to tonodeid tonode toid goal target targetid dst v end endnode endid "
+                          "destination dest head node2"},
+    [WF_ROLE_COST] = {"cost", "cost forwardcost weight length distance dist traveltime time w "
+                              "lengthm lengthkm distancem distancekm km miles minutes seconds"},
+    [WF_ROLE_REVERSE_COST] = {"reverse_cost", "reversecost rcost revcost costreverse costrev "
+                                              "backwardcost costbackward backcost costback"},
+    [WF_ROLE_DIRECTED] = {"directed", "directed isdirected oneway isoneway"},
+    [WF_ROLE_TWO_WAY] = {"two_way", "twoway istwoway bidirectional isbidirectional undirected "
+                                    "bothways"},
+    [WF_ROLE_TYPE] = {"type", "type"},
+};
+
+const char *wf_role_name(wf_role role) {
+    return roles[role].option;
+}
+
+bool wf_is_unit(const char *word) {
+    return wf_is_one_of(word, "m km ft mi metres meters miles deg dd kg t tons tonnes lb s sec "
+                              "seconds min minutes h hours");
+}
+
+wf_column_name wf_plain_name(const char *title) {
+    wf_column_name plain = {{""}, {""}, 0};
+    size_t used = 0;
+    bool gap = false;
+    for (; *title && *title != '(' && *title != '[' && used + 1 < sizeof plain.whole.text;
+         title++) {
+        bool kept = wf_is_letter(*title) || wf_is_digit(*title) || (unsigned char)*title >= 0x80;
+        if (kept) {
+            plain.last_word = gap ? used : plain.last_word;
+            plain.whole.text[used++] = wf_lower(*title);
+        }
+        gap = !kept;
+    }
+    if (plain.last_word && wf_is_unit(plain.whole.text + plain.last_word)) {
+        memcpy(plain.stem.text, plain.whole.text, plain.last_word);
+    }
+    return plain;
+}
+
+/* Whole names come first, so that "from_km" does not beat "from_node". */
+int wf_role_rank(wf_role role, const wf_column_name *name) {
+    const char *names = roles[role].names;
+    int rank = wf_word_index(name->whole.text, names);
+    if (rank >= 0 || !*name->stem.text) {
+        return rank;
+    }
+    rank = wf_word_index(name->stem.text, names);
+    return rank < 0 ? rank : (int)strlen(names) + rank;
+}
+
+bool wf_names_no_amount(const wf_column_name *name) {
+    return wf_is_one_of(name->whole.text + name->last_word, "id index") ||
+           wf_is_one_of(name->whole.text,
+                        "unnamed0 level0 fid ogcfid objectid oid gid osmid linkid "
+                        "edgeid key no nr x1 y1 x2 y2");
+}
