@@ -159,6 +159,14 @@ void print_answer(const workspace *work, const answer *result) {
                    point_text(work, asked_goal(result)).text, point_text(work, route->goal).text);
     }
     print_status(work, result);
+    if (route->status == WF_NO_PATH || route->status == WF_PARTIAL) {
+        bool parted = false;
+        check(wf_grid_corners_part(work->map, route->start, route->goal, &parted, &last_error));
+        if (parted) {
+            print_line(
+                "", "the only way squeezes between two walls' corners; --corners always allows it");
+        }
+    }
     if (route->count > 0) {
         print_line("cost", "%s", number_text(route->cost).text);
         print_nodes(work, route);

@@ -193,13 +193,11 @@ static void check_settings(const settings *given) {
     check_standard_input(given);
     refuse_together(given, "directed", "undirected");
     refuse_together(given, "smooth", "turns");
-    refuse_without(given, "penalty", "reach");
-    refuse_without(given, "decay", "reach");
+    if ((was_given(given, "penalty") || was_given(given, "decay")) && given->inflation.reach == 0) {
+        misuse(given, "--penalty and --decay need a --reach above 0");
+    }
     refuse_without(given, "title", "picture");
     refuse_without(given, "picture-size", "picture");
-    if (was_given(given, "reach") && given->inflation.reach <= given->inflation.radius) {
-        misuse(given, "--reach must be more than --radius, as both are measured from walls");
-    }
 }
 
 static _Noreturn void refuse_option(const settings *given, const char *argument) {

@@ -193,9 +193,6 @@ static void follow_script(replanning *state, wf_script *script, const char *path
 }
 
 static int run(const settings *given) {
-    if (given->replan.from_goal && given->replan.algorithm != WF_REPLAN_LPA) {
-        misuse(given, "--from-goal needs --algorithm lpa");
-    }
     replanning state = {.work = workspace_load(given)};
     workspace *work = &state.work;
     wf_node *start = parse_points(work, "from", given->from);

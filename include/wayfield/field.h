@@ -34,7 +34,7 @@ WF_API wf_status wf_field_update(wf_field *field, wf_error *error);
 WF_API double wf_field_distance(const wf_field *field, wf_node node);
 
 /* The neighbour that is one step nearer the source. A source gives itself. WF_NO_NODE where
- * unreached, if the field is behind its map, or where wf_field_directions gives WF_TOO_LARGE. */
+ * unreached, or if the field is behind its map. */
 WF_API wf_node wf_field_next(const wf_field *field, wf_node node);
 
 typedef struct wf_field_summary {
@@ -45,8 +45,7 @@ typedef struct wf_field_summary {
 WF_API wf_field_summary wf_field_summarize(const wf_field *field);
 
 /* Fill one entry for each node of the map: its wf_field_distance, its wf_field_next, or the index
- * of its nearest source (UINT32_MAX where unreached). The last two give WF_TOO_LARGE if a grid's
- * sums are so large that a step no longer changes them. */
+ * of its nearest source (UINT32_MAX where unreached). */
 WF_API void wf_field_distances(const wf_field *field, double *distances);
 WF_API wf_status wf_field_directions(const wf_field *field, wf_node *next, wf_error *error);
 WF_API wf_status wf_field_nearest(const wf_field *field, uint32_t *nearest, wf_error *error);

@@ -82,7 +82,7 @@ WF_API wf_status wf_grid_read(const wf_map *grid, int x, int y, int width, int h
  * Lengths are in the map's unit. */
 typedef struct wf_inflation {
     double radius;
-    double reach; /* default 0: no slope */
+    double reach; /* more than the radius; default 0, no slope */
     double penalty;
     double decay;
 } wf_inflation;
@@ -192,6 +192,18 @@ WF_API double wf_graph_own_cost(const wf_map *graph, size_t edge);
  * itself if it is passable, WF_NO_NODE if there is none. */
 WF_API wf_node wf_map_snap(const wf_map *map, wf_node node, double radius);
 
+/* Moves each blocked node of a list likewise, or leaves it if there is nowhere to go, but passes
+ * over pockets where it can. For nodes that are to travel `together`, such as farms and barns, it
+ * takes the nearest in a region where one of them stands already. Failing that, it takes the
+ * nearest in a region with at least a tenth of the nodes of the map's largest. */
+WF_API wf_status wf_map_snap_all(const wf_map *map, wf_node *nodes, size_t count, double radius,
+                                 bool together, wf_error *error);
+
+/* Whether two passable cells have no route between them, but would with WF_CORNERS_ALWAYS. Takes
+ * time in proportion to the grid's size. */
+WF_API wf_status wf_grid_corners_part(const wf_map *grid, wf_node a, wf_node b, bool *parted,
+                                      wf_error *error);
+
 /* ---- Edits ----
  *
  * `a` alone (with `b` WF_NO_NODE) is a cell or a node. `a` and `b` are opposite corners of a
@@ -201,6 +213,9 @@ WF_API wf_node wf_map_snap(const wf_map *map, wf_node node, double radius);
 
 /* Makes it impassable, and remembers its cost. */
 WF_API wf_status wf_map_block(wf_map *map, wf_node a, wf_node b, wf_error *error);
+
+/* The same for one edge of a graph, by its index, whatever runs parallel to it. */
+WF_API wf_status wf_graph_block_edge(wf_map *graph, size_t edge, wf_error *error);
 
 /* Lifts earlier blocks. The map's own walls stay. */
 WF_API wf_status wf_map_unblock(wf_map *map, wf_node a, wf_node b, wf_error *error);
@@ -220,8 +235,11 @@ WF_API wf_status wf_map_assign(wf_map *map, const wf_map *other, wf_error *error
 /* Ends a batch of edits. Edits are remembered for wf_map_undo from the first call on. */
 WF_API void wf_map_checkpoint(wf_map *map);
 
-/* Takes back the latest batch that changed something, ended or not; called again, the one before.
- * WF_INVALID when there is none. */
+/* Counts as an edit that changes nothing, such as one of an empty list of cells. */
+WF_API void wf_map_open_batch(wf_map *map);
+
+/* Takes back the latest batch, ended or not; called again, the one before. Any edit makes a batch,
+ * even if it changed nothing or was refused. WF_INVALID when there is none. */
 WF_API wf_status wf_map_undo(wf_map *map, wf_error *error);
 
 #endif

@@ -38,7 +38,8 @@ WF_API wf_status wf_replanner_set_goal(wf_replanner *replanner, wf_node goal, wf
 WF_API void wf_replanner_set_budget(wf_replanner *replanner, uint64_t budget);
 
 /* Plans, and returns route->status. After WF_OUT_OF_BUDGET the next call goes on from there,
- * also after edits and moves, except that those make a fresh or a partial search start again.
+ * also after edits and moves, except that a fresh or a partial search starts again after a move, or
+ * after such an edit as would start wf_searcher_resume again.
  * `changed`, which may be NULL, tells whether the answer is other than what was left of the
  * previous route from the present start. `route->expanded` counts this call alone. */
 WF_API wf_status wf_replan(wf_replanner *replanner, wf_route *route, bool *changed,

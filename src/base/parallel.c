@@ -1,12 +1,12 @@
 /* A parallel for, and progress reports. */
 #include "base/parallel.h"
 
+#include "base/cores.h"
+
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { MAX_THREADS = 256 };
 
@@ -29,17 +29,6 @@ struct wf_team {
     atomic_size_t next;
     atomic_bool stopped;
 };
-
-static int core_count(void) {
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        return CPU_COUNT(&allowed);
-    }
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (int)online : 1;
-}
 
 static void take_items(wf_team *team, int worker) {
     while (!team->stopped) {
@@ -79,7 +68,7 @@ static void *serve(void *argument) {
 wf_team *wf_team_create(int threads) {
     wf_team *team = calloc(1, sizeof *team);
     if (team) {
-        int size = threads > 0 ? threads : core_count();
+        int size = threads > 0 ? threads : wf_core_count();
         team->size = size < MAX_THREADS ? size : MAX_THREADS;
         pthread_mutex_init(&team->lock, NULL);
         pthread_cond_init(&team->wake, NULL);

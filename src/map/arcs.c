@@ -54,8 +54,7 @@ static void weigh_edge(wf_map *map, uint32_t edge) {
 void wf_graph_rescale(wf_map *map) {
     wf_graph *graph = &map->graph;
     wf_scale *scale = &map->scale;
-    if (wf_scale_fit(scale, graph->range, 8 * sqrt((double)map->node_count),
-                     (double)map->node_count)) {
+    if (wf_scale_fit(scale, graph->range, 8 * sqrt((double)map->node_count))) {
         scale->epoch++;
         if (map->kind == WF_GRAPH) {
             weigh_all_arcs(map);
@@ -69,7 +68,8 @@ void wf_graph_rescale(wf_map *map) {
         map->kind == WF_GRAPH && graph->range.zeros == 0 && graph->range.cheapest < INFINITY;
     scale->least_weight = has_least ? wf_weigh(graph->range.cheapest * scale->per_cost) : 1;
     /* The margin covers the rounding of weights, so that the heuristic stays consistent. */
-    double rate = graph->cost_per_length < INFINITY ? graph->cost_per_length : 0;
+    double rate = map->floor.value < INFINITY ? map->floor.value : 0;
+    rate = map->kind == WF_POINTS ? wf_min(map->floor.value, 1) : rate;
     double factor = rate * scale->per_cost * (1 - 0x1p-20);
     scale->estimate_epoch += factor != graph->estimate_factor;
     graph->estimate_factor = factor;
@@ -80,18 +80,15 @@ static double chord_of(const wf_graph *graph, const wf_edge *edge) {
     return points ? sqrt(wf_chord_squared(points[edge->from], points[edge->to])) : 0;
 }
 
-/* True if the edge is the cheapest yet for its length. */
-static bool note_rate(wf_graph *graph, const wf_edge *edge) {
-    double chord = chord_of(graph, edge);
-    bool lower = chord > 0 && edge->cost < graph->cost_per_length * chord;
-    graph->cost_per_length = lower ? edge->cost / chord : graph->cost_per_length;
-    return lower;
+double wf_edge_rate(const wf_map *map, size_t edge) {
+    double chord = chord_of(&map->graph, &map->graph.edges[edge]);
+    return chord > 0 ? map->graph.edges[edge].cost / chord : INFINITY;
 }
 
-void wf_graph_seal(wf_map *map) {
+bool wf_graph_seal(wf_map *map) {
     wf_graph *graph = &map->graph;
     graph->range.cheapest = INFINITY;
-    graph->cost_per_length = map->kind == WF_POINTS ? 1 : INFINITY;
+    map->floor.value = INFINITY;
     double exponents = 0;
     double counted = 0;
     double chords = 0;
@@ -99,7 +96,7 @@ void wf_graph_seal(wf_map *map) {
         const wf_edge *edge = &graph->edges[i];
         if (edge->from != edge->to && edge->cost < INFINITY) {
             wf_range_include(&graph->range, edge->cost);
-            note_rate(graph, edge);
+            map->floor.value = wf_min(map->floor.value, wf_edge_rate(map, i));
             exponents += edge->cost > 0 ? ilogb(edge->cost) : 0;
             chords += edge->cost > 0 ? chord_of(graph, edge) / edge->cost : 0;
             counted += edge->cost > 0;
@@ -108,14 +105,18 @@ void wf_graph_seal(wf_map *map) {
     graph->typical_cost = counted > 0 ? ldexp(1, (int)floor(exponents / counted)) : 0;
     graph->length_per_cost = counted > 0 ? chords / counted : 0;
     if (map->kind == WF_POINTS) {
-        /* Finding the closest pair would be a job of its own; quanta follow the extent instead. */
+        /* Quanta follow the extent, unless two points are closer than this share of it. */
         double extent = WF_MIN_COST;
         for (wf_node node = 0; node < map->node_count; node++) {
             extent = wf_max(extent, wf_graph_length(graph, 0, node));
         }
         graph->range = (wf_cost_range){extent * 0x1p-23, extent, 0};
+        if (!wf_find_closest_pair(map, &graph->range.cheapest)) {
+            return false;
+        }
     }
     wf_graph_rescale(map);
+    return true;
 }
 
 bool wf_graph_admit(wf_map *map, double cost, bool toll) {
@@ -153,37 +154,59 @@ void wf_graph_put_node(wf_map *map, wf_node node, wf_price price) {
 void wf_graph_put_edge(wf_map *map, size_t edge, wf_price price) {
     wf_graph *graph = &map->graph;
     wf_edge *ends = &graph->edges[edge];
+    double rate = wf_edge_rate(map, edge);
     ends->cost = price.cost;
     graph->edge_blocked[edge] = price.blocked;
     if (map->kind == WF_GRAPH) {
         weigh_edge(map, (uint32_t)edge);
     }
-    if (note_rate(graph, ends)) {
-        wf_graph_rescale(map);
-    }
+    wf_floor_note(&map->floor, edge, graph->edge_count, rate, wf_edge_rate(map, edge));
 }
 
+static uint32_t first_pair(const wf_graph *graph, wf_node node) {
+    return graph->first_pair ? graph->first_pair[node] : 0;
+}
+
+static wf_node other_end(const wf_graph *graph, uint32_t entry) {
+    const wf_edge *edge = &graph->edges[(entry - 1) / 2];
+    return entry % 2 ? edge->to : edge->from;
+}
+
+/* Goes through the lists of both ends together, so that it takes as long as the shorter. */
 static size_t find_pair(const wf_graph *graph, wf_node a, wf_node b) {
-    size_t i = 0;
-    while (i < graph->edge_count && !(graph->edges[i].from == a && graph->edges[i].to == b) &&
-           !(graph->edges[i].from == b && graph->edges[i].to == a)) {
-        i++;
+    for (uint32_t of_a = first_pair(graph, a), of_b = first_pair(graph, b); of_a && of_b;
+         of_a = graph->next_pair[of_a], of_b = graph->next_pair[of_b]) {
+        if (other_end(graph, of_a) == b || other_end(graph, of_b) == a) {
+            return ((other_end(graph, of_a) == b ? of_a : of_b) - 1) / 2;
+        }
     }
-    return i;
+    return graph->edge_count;
 }
 
 size_t wf_points_edge(wf_map *map, wf_node a, wf_node b) {
     wf_graph *graph = &map->graph;
     size_t edge = find_pair(graph, a, b);
-    if (edge == graph->edge_count) {
-        if (!wf_reserve(graph->edges, graph->edge_capacity, edge + 1) ||
-            !wf_reserve(graph->edge_blocked, graph->blocked_capacity, edge + 1)) {
-            return SIZE_MAX;
-        }
-        graph->edges[edge] = (wf_edge){a, b, wf_graph_length(graph, a, b), false};
-        graph->edge_blocked[edge] = false;
-        graph->edge_count++;
+    if (edge < graph->edge_count) {
+        return edge;
     }
+    if (!graph->first_pair) {
+        graph->first_pair = calloc(map->node_count, sizeof *graph->first_pair);
+    }
+    if (!graph->first_pair || edge == WF_MAX_NODES ||
+        !wf_reserve(graph->next_pair, graph->pair_capacity, 2 * edge + 3) ||
+        !wf_reserve(graph->edges, graph->edge_capacity, edge + 1) ||
+        !wf_reserve(graph->edge_blocked, graph->blocked_capacity, edge + 1)) {
+        return SIZE_MAX;
+    }
+    graph->edges[edge] = (wf_edge){a, b, wf_graph_length(graph, a, b), false};
+    graph->edge_blocked[edge] = false;
+    graph->edge_count++;
+    for (uint32_t end = 0; end < 2; end++) {
+        uint32_t *first = &graph->first_pair[end ? b : a];
+        graph->next_pair[2 * edge + 1 + end] = *first;
+        *first = 2 * (uint32_t)edge + 1 + end;
+    }
+    wf_floor_note(&map->floor, edge, graph->edge_count, INFINITY, wf_edge_rate(map, edge));
     return edge;
 }
 
@@ -199,12 +222,10 @@ void wf_points_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *arcs)
     for (wf_node head = 0; head < map->node_count; head++) {
         arcs[head] = point_arc(map, node, head, reverse, wf_graph_length(graph, node, head));
     }
-    for (size_t i = 0; i < graph->edge_count; i++) {
-        const wf_edge *edge = &graph->edges[i];
-        if (edge->from == node || edge->to == node) {
-            wf_node head = edge->from == node ? edge->to : edge->from;
-            arcs[head] = point_arc(map, node, head, reverse, wf_price_now(wf_edge_price(graph, i)));
-        }
+    for (uint32_t entry = first_pair(graph, node); entry; entry = graph->next_pair[entry]) {
+        wf_node head = other_end(graph, entry);
+        double cost = wf_price_now(wf_edge_price(graph, (entry - 1) / 2));
+        arcs[head] = point_arc(map, node, head, reverse, cost);
     }
 }
 

@@ -19,15 +19,50 @@ static bool same(wf_price a, wf_price b) {
     return a.cost == b.cost && a.blocked == b.blocked;
 }
 
-static wf_status begin_edit(wf_map *map, wf_error *error) {
+static wf_cost_range *range_of(wf_map *map) {
+    return map->kind == WF_GRID ? &map->grid.range : &map->graph.range;
+}
+
+static void rescale(wf_map *map) {
+    if (map->kind == WF_GRID) {
+        wf_grid_rescale(map, false);
+    } else {
+        wf_graph_rescale(map);
+    }
+}
+
+void wf_map_open_batch(wf_map *map) {
+    wf_history_begin(&map->history, *range_of(map));
+}
+
+static wf_status begin_change(wf_map *map, wf_error *error) {
     if (map->source) {
         return wf_fail(error, WF_INVALID, "an inflated grid is edited through its source");
     }
-    wf_history_begin(&map->history,
-                     map->kind == WF_GRID
-                         ? (wf_cost_bounds){map->grid.range, 0}
-                         : (wf_cost_bounds){map->graph.range, map->graph.cost_per_length});
     return wf_journal_begin(&map->journal) ? WF_OK : wf_no_memory(error);
+}
+
+/* An edit counts for undo before anything can refuse it. */
+static wf_status begin_edit(wf_map *map, wf_error *error) {
+    wf_map_open_batch(map);
+    return begin_change(map, error);
+}
+
+static double cell_rate(const wf_map *map, size_t cell) {
+    return wf_map_own_cost(map, (wf_node)cell);
+}
+
+wf_status wf_end_edit(wf_map *map, wf_status status) {
+    bool grid = map->kind == WF_GRID;
+    if (wf_floor_settle(&map->floor, map, grid ? map->node_count : map->graph.edge_count,
+                        grid ? cell_rate : wf_edge_rate)) {
+        if (grid && map->floor.value > 0 && map->floor.value < INFINITY) {
+            map->grid.range.cheapest = map->floor.value;
+            map->grid.range.zeros = 0;
+        }
+        rescale(map);
+    }
+    return status;
 }
 
 /* ---- Cells ---- */
@@ -50,6 +85,7 @@ static void put_cell(wf_map *map, int x, int y, wf_price old, wf_price price) {
     /* A wall keeps no old cost, which an undo could leave outside the map's range. */
     wf_store_put(grid, x, y, price.cost < INFINITY ? price.cost : 0);
     grid->odd_cells += (size_t)is_odd(grid, price.cost) - (size_t)is_odd(grid, old.cost);
+    wf_floor_note(&map->floor, wf_node_of(grid, x, y), map->node_count, old.cost, price.cost);
     wf_journal_add_cell(&map->journal, x, y, wf_price_now(price) < wf_price_now(old));
 }
 
@@ -119,9 +155,10 @@ wf_status wf_edit_row(wf_map *map, int x, int y, int count, const double *costs,
 }
 
 wf_status wf_grid_write(wf_map *grid, int x, int y, const wf_array *costs, wf_error *error) {
-    wf_status status = wf_check_window(grid, x, y, costs->width, costs->height, error);
+    wf_status status = begin_edit(grid, error);
+    status =
+        status == WF_OK ? wf_check_window(grid, x, y, costs->width, costs->height, error) : status;
     status = status == WF_OK ? wf_check_array(costs, error) : status;
-    status = status == WF_OK ? begin_edit(grid, error) : status;
     if (status != WF_OK) {
         return status;
     }
@@ -141,7 +178,7 @@ wf_status wf_grid_write(wf_map *grid, int x, int y, const wf_array *costs, wf_er
         status = wf_edit_row(grid, x, y + row, costs->width, cells, error);
     }
     free(scratch);
-    return status;
+    return wf_end_edit(grid, status);
 }
 
 /* ---- Nodes and edges ---- */
@@ -203,20 +240,23 @@ static wf_status edit_edges(wf_map *map, wf_node a, wf_node b, action what, doub
 
 static wf_status edit(wf_map *map, wf_node a, wf_node b, action what, double cost,
                       wf_error *error) {
-    wf_status status = wf_check_node(map, a, "edited place", error);
+    wf_status status = begin_edit(map, error);
+    if (status == WF_OK && !wf_cost_is_valid(cost)) {
+        status = wf_refuse_cost(cost, "the edit", error);
+    }
+    status = status == WF_OK ? wf_check_node(map, a, "edited place", error) : status;
     if (status == WF_OK && b != WF_NO_NODE) {
         status = wf_check_node(map, b, "edited place", error);
     }
-    status = status == WF_OK ? begin_edit(map, error) : status;
     if (status != WF_OK) {
         return status;
     }
     if (map->kind != WF_GRID && b != WF_NO_NODE) {
-        return edit_edges(map, a, b, what, cost, error);
+        return wf_end_edit(map, edit_edges(map, a, b, what, cost, error));
     }
     bool done = map->kind == WF_GRID ? edit_rectangle(map, a, b, what, cost)
                                      : edit_item(map, a, false, what, cost);
-    return done ? WF_OK : wf_no_memory(error);
+    return wf_end_edit(map, done ? WF_OK : wf_no_memory(error));
 }
 
 wf_status wf_map_block(wf_map *map, wf_node a, wf_node b, wf_error *error) {
@@ -228,8 +268,18 @@ wf_status wf_map_unblock(wf_map *map, wf_node a, wf_node b, wf_error *error) {
 }
 
 wf_status wf_map_set_cost(wf_map *map, wf_node a, wf_node b, double cost, wf_error *error) {
-    return wf_cost_is_valid(cost) ? edit(map, a, b, SET_COST, cost, error)
-                                  : wf_refuse_cost(cost, "the edit", error);
+    return edit(map, a, b, SET_COST, cost, error);
+}
+
+wf_status wf_graph_block_edge(wf_map *graph, size_t edge, wf_error *error) {
+    wf_status status = begin_edit(graph, error);
+    if (status != WF_OK) {
+        return status;
+    }
+    if (graph->kind == WF_GRID || edge >= graph->graph.edge_count) {
+        return wf_fail(error, WF_INVALID, "the map has no edge %zu", edge);
+    }
+    return wf_end_edit(graph, edit_item(graph, edge, true, BLOCK, 0) ? WF_OK : wf_no_memory(error));
 }
 
 static wf_status assign_grid(wf_map *map, const wf_grid *other, wf_error *error) {
@@ -271,18 +321,18 @@ static wf_status assign_graph(wf_map *map, const wf_map *other, wf_error *error)
 }
 
 wf_status wf_map_assign(wf_map *map, const wf_map *other, wf_error *error) {
+    wf_status status = begin_edit(map, error);
+    if (status != WF_OK) {
+        return status;
+    }
     if (map->kind != other->kind) {
         return wf_fail(error, WF_INVALID, "the new map is of another kind");
     }
     if (map->kind == WF_POINTS) {
         return wf_fail(error, WF_UNSUPPORTED, "a point set cannot be replaced by another");
     }
-    wf_status status = begin_edit(map, error);
-    if (status != WF_OK) {
-        return status;
-    }
-    return map->kind == WF_GRID ? assign_grid(map, &other->grid, error)
-                                : assign_graph(map, other, error);
+    return wf_end_edit(map, map->kind == WF_GRID ? assign_grid(map, &other->grid, error)
+                                                 : assign_graph(map, other, error));
 }
 
 void wf_map_checkpoint(wf_map *map) {
@@ -292,12 +342,12 @@ void wf_map_checkpoint(wf_map *map) {
 }
 
 wf_status wf_map_undo(wf_map *map, wf_error *error) {
-    wf_status status = begin_edit(map, error);
+    wf_status status = begin_change(map, error);
     if (status != WF_OK) {
         return status;
     }
-    size_t count = wf_history_pop(&map->history);
-    if (count == 0) {
+    size_t count = 0;
+    if (!wf_history_pop(&map->history, &count)) {
         return wf_fail(error, WF_INVALID, "there is no batch of edits to undo");
     }
     while (count--) {
@@ -310,14 +360,8 @@ wf_status wf_map_undo(wf_map *map, wf_error *error) {
             put_item(map, record.item, record.is_edge, price);
         }
     }
-    wf_cost_bounds bounds = map->history.bounds[map->history.batches];
-    if (map->kind == WF_GRID) {
-        map->grid.range = bounds.range;
-        wf_grid_rescale(map, false);
-    } else {
-        map->graph.range = bounds.range;
-        map->graph.cost_per_length = bounds.cost_per_length;
-        wf_graph_rescale(map);
-    }
+    *range_of(map) = map->history.ranges[map->history.batches];
+    wf_end_edit(map, WF_OK);
+    rescale(map);
     return WF_OK;
 }

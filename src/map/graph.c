@@ -17,6 +17,8 @@ void wf_graph_release(wf_graph *graph) {
     free(graph->sides[0].arcs);
     free(graph->edges);
     free(graph->edge_blocked);
+    free(graph->first_pair);
+    free(graph->next_pair);
     free(graph->nodes);
     free(graph->positions);
     free(graph->points);
@@ -149,11 +151,10 @@ static wf_status create(wf_map_kind kind, const wf_nodes *nodes, const wf_edge *
     made->node_count = nodes->count;
     made->graph = (wf_graph){.symmetric = true, .most_arcs = kind == WF_POINTS ? nodes->count : 0};
     if (!copy_nodes(&made->graph, nodes) ||
-        (kind == WF_GRAPH && !link_edges(made, edges, edge_count))) {
+        (kind == WF_GRAPH && !link_edges(made, edges, edge_count)) || !wf_graph_seal(made)) {
         wf_map_free(made);
         return wf_no_memory(error);
     }
-    wf_graph_seal(made);
     *map = made;
     return WF_OK;
 }

@@ -47,22 +47,34 @@ typedef struct wf_graph {
     wf_cost_range range;
     double typical_cost;    /* of an edge */
     double length_per_cost; /* of an edge, on average */
-    double cost_per_length; /* no edge costs less than this times its straight line */
-    double estimate_factor; /* the same in quanta, with room for rounding */
+    double estimate_factor; /* the map's floor in quanta, with room for rounding */
+
+    /* A point set lists each point's edited pairs: edge e is entry 2e + 1 of its first end's list
+     * and 2e + 2 of the other's, and 0 ends a list. */
+    uint32_t *first_pair;
+    uint32_t *next_pair;
+    size_t pair_capacity;
 } wf_graph;
 
 void wf_graph_release(wf_graph *graph);
 
-/* Works out the weights and the heuristic of a new graph. */
-void wf_graph_seal(wf_map *map);
+/* Works out the weights and the heuristic of a new graph. False when memory runs out. */
+bool wf_graph_seal(wf_map *map);
 
-/* Sets them again from the range of costs and the least cost per length. */
+/* Sets them again from the range of costs and the floor. */
 void wf_graph_rescale(wf_map *map);
 
 wf_point wf_graph_point(const wf_graph *graph, wf_position position);
 
+/* An edge's cost over its straight length, for the map's floor. */
+double wf_edge_rate(const wf_map *map, size_t edge);
+
 /* The length of the straight line or great circle between two nodes. */
 double wf_graph_length(const wf_graph *graph, wf_node a, wf_node b);
+
+/* The least straight line above 0 between two points if that is under `limit`, else `limit`. False
+ * when memory runs out. */
+bool wf_find_closest_pair(const wf_map *map, double *limit);
 
 /* Makes ready for an edge, or a node's toll, to take a cost. False when memory runs out. */
 bool wf_graph_admit(wf_map *map, double cost, bool toll);

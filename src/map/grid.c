@@ -118,6 +118,7 @@ void wf_grid_seal(wf_map *map) {
         grid->usual_cost = 1;
         wf_range_include(&grid->range, 1);
     }
+    map->floor.value = grid->range.zeros > 0 ? 0 : grid->range.cheapest;
     wf_bits_transpose(&grid->open, grid->width, grid->height, &grid->columns);
     grid->outline = wf_bits_outline(&grid->open, grid->width, grid->height);
     wf_grid_rescale(map, true);

@@ -53,6 +53,7 @@ typedef struct wf_grid {
     double *lengths[WF_STEP_KINDS]; /* for each row */
     double *factors[WF_STEP_KINDS]; /* a step weighs this times the sum of two values */
     double shortest[WF_STEP_KINDS];
+    double longest;              /* of any kind */
     double least[WF_STEP_KINDS]; /* weights that make a consistent heuristic */
     uint32_t straight;           /* whole numbers in the ratio of the two lengths, or 0 */
     uint32_t diagonal;

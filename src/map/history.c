@@ -9,9 +9,10 @@ static size_t last_end(const wf_history *history) {
     return history->batches ? history->ends[history->batches - 1] : history->forgotten;
 }
 
-void wf_history_begin(wf_history *history, wf_cost_bounds bounds) {
-    if (history->count == last_end(history)) {
-        history->bounds[history->batches] = bounds;
+void wf_history_begin(wf_history *history, wf_cost_range range) {
+    if (history->on && !history->open) {
+        history->open = true;
+        history->ranges[history->batches] = range;
     }
 }
 
@@ -28,7 +29,7 @@ bool wf_history_add(wf_history *history, wf_record record) {
 
 static void forget_oldest(wf_history *history) {
     history->forgotten = history->ends[0];
-    memmove(history->bounds, history->bounds + 1, history->batches * sizeof *history->bounds);
+    memmove(history->ranges, history->ranges + 1, history->batches * sizeof *history->ranges);
     history->batches--;
     memmove(history->ends, history->ends + 1, history->batches * sizeof *history->ends);
     /* Moving the rest down only when half is forgotten keeps the cost constant for each record. */
@@ -45,7 +46,8 @@ static void forget_oldest(wf_history *history) {
 
 void wf_history_end_batch(wf_history *history) {
     history->on = true;
-    if (history->count > last_end(history)) {
+    if (history->open) {
+        history->open = false;
         if (history->batches == WF_UNDO_DEPTH) {
             forget_oldest(history);
         }
@@ -53,11 +55,13 @@ void wf_history_end_batch(wf_history *history) {
     }
 }
 
-size_t wf_history_pop(wf_history *history) {
-    if (history->count == last_end(history) && history->batches) {
-        history->batches--;
+bool wf_history_pop(wf_history *history, size_t *popped) {
+    if (!history->open && !history->batches) {
+        return false;
     }
-    size_t popped = history->count - last_end(history);
-    history->count -= popped;
-    return popped;
+    history->batches -= !history->open;
+    history->open = false;
+    *popped = history->count - last_end(history);
+    history->count -= *popped;
+    return true;
 }

@@ -11,34 +11,30 @@ typedef struct wf_record {
     bool blocked;
 } wf_record;
 
-/* What a map's heuristic rests on. Edits only ever weaken it, so undo has to bring it back. */
-typedef struct wf_cost_bounds {
-    wf_cost_range range;
-    double cost_per_length;
-} wf_cost_bounds;
-
 typedef struct wf_history {
     bool on;
+    bool open; /* an edit has been made since the last batch ended, though it may have changed
+                  nothing */
     wf_record *records;
     size_t count;
     size_t capacity;
     size_t forgotten;           /* the records before this belong to batches past the depth */
     size_t ends[WF_UNDO_DEPTH]; /* where each ended batch stops, oldest first */
     size_t batches;
-    wf_cost_bounds bounds[WF_UNDO_DEPTH + 1]; /* before each batch, the present one too */
+    wf_cost_range ranges[WF_UNDO_DEPTH + 1]; /* before each batch, the present one too */
 } wf_history;
 
 /* Call before each edit. */
-void wf_history_begin(wf_history *history, wf_cost_bounds bounds);
+void wf_history_begin(wf_history *history, wf_cost_range range);
 
 /* False when memory runs out. Does nothing while the history is off. */
 bool wf_history_add(wf_history *history, wf_record record);
 
-/* Ends the present batch, if it holds anything, and turns the history on. */
+/* Ends the present batch, if one is open, and turns the history on. */
 void wf_history_end_batch(wf_history *history);
 
 /* Removes the latest batch. Its records stay in place, from `count` on, until the next is added.
- * Gives their number; the bounds from before it are at index `batches`. */
-size_t wf_history_pop(wf_history *history);
+ * Gives their number; the range from before it is at index `batches`. False if there is none. */
+bool wf_history_pop(wf_history *history, size_t *popped);
 
 #endif

@@ -145,6 +145,10 @@ wf_status wf_grid_inflate(const wf_map *source, const wf_inflation *inflation, w
                            "radius, reach, penalty and decay must be from 0 to 1e60");
         }
     }
+    if (size.reach > 0 && size.reach <= size.radius) {
+        return wf_fail(error, WF_INVALID,
+                       "--reach must be more than --radius, as both are measured from walls");
+    }
     wf_grid_options options = source->grid.options;
     options.allow_zero = true;
     wf_map *map = NULL;
@@ -193,5 +197,5 @@ wf_status wf_grid_follow(wf_map *inflated, wf_error *error) {
         status = inflate_box(inflated, box, false, error);
     }
     inflated->source_version = status == WF_OK ? journal->version : first;
-    return status;
+    return wf_end_edit(inflated, status);
 }

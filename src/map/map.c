@@ -14,6 +14,7 @@ void wf_map_free(wf_map *map) {
     } else {
         wf_graph_release(&map->graph);
     }
+    free(map->floor.bounds);
     free(map->journal.changes);
     free(map->history.records);
     free(map);

@@ -2,6 +2,7 @@
 #ifndef WF_MAP_MAP_H
 #define WF_MAP_MAP_H
 
+#include "map/floor.h"
 #include "map/graph.h"
 #include "map/grid.h"
 #include "map/history.h"
@@ -14,6 +15,7 @@ struct wf_map {
         wf_graph graph;
     };
     wf_scale scale;
+    wf_floor floor;
     wf_journal journal;
     wf_history history;
 
@@ -36,6 +38,9 @@ double wf_map_length(const wf_map *map, wf_node a, wf_node b);
 
 /* Whether so much has changed since a version that no search from then is worth repairing. */
 bool wf_was_storm(const wf_map *map, uint64_t version);
+
+/* Ends an edit, also one that failed, by bringing the heuristic up to date. Passes `status` on. */
+wf_status wf_end_edit(wf_map *map, wf_status status);
 
 /* Overwrites `count` cells of a row with valid costs, as part of an edit that has begun. */
 wf_status wf_edit_row(wf_map *map, int x, int y, int count, const double *costs, wf_error *error);

@@ -2,6 +2,7 @@
 #include "base/elementary.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "map/kd_tree.h"
 #include "map/map.h"
 
 /* The Earth's mean radius in metres. */
@@ -57,102 +58,64 @@ wf_graph_span wf_graph_measure(const wf_map *graph) {
     return span;
 }
 
-/* A k-d tree without pointers: the middle of each range splits it along the axis of its depth. */
-typedef struct tree {
-    const wf_point *points;
-    wf_node *order;
-    int axes;
-} tree;
+static bool index_nodes(const wf_map *map, wf_kd_tree *tree) {
+    return wf_kd_build(tree, map->graph.points, map->node_count, map->graph.lonlat ? 3 : 2);
+}
 
 typedef struct match {
-    wf_point target;
     wf_node node;
     double squared;
 } match;
 
-static double coordinate(const tree *index, ptrdiff_t at, int axis) {
-    return index->points[index->order[at]].axes[axis];
-}
-
-/* Hoare's selection. Pivots come from a fixed sequence, so that sorted input is no worst case. */
-static void place_middle(tree *index, ptrdiff_t low, ptrdiff_t high, ptrdiff_t middle, int axis) {
-    for (uint64_t draw = 1; low < high;) {
-        draw = draw * 6364136223846793005U + 1442695040888963407U;
-        double pivot = coordinate(index, low + (ptrdiff_t)(draw >> 33) % (high - low + 1), axis);
-        ptrdiff_t left = low;
-        ptrdiff_t right = high;
-        while (left <= right) {
-            while (coordinate(index, left, axis) < pivot) {
-                left++;
-            }
-            while (coordinate(index, right, axis) > pivot) {
-                right--;
-            }
-            if (left <= right) {
-                wf_node swapped = index->order[left];
-                index->order[left++] = index->order[right];
-                index->order[right--] = swapped;
-            }
-        }
-        low = right < middle ? left : low;
-        high = left > middle ? right : high;
+static double keep_nearest(void *context, uint32_t node, double squared) {
+    match *best = context;
+    if (squared < best->squared || node < best->node) {
+        *best = (match){node, squared};
     }
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): each call halves the range
-static void build(tree *index, ptrdiff_t low, ptrdiff_t end, int axis) {
-    if (end - low > 1) {
-        ptrdiff_t middle = (low + end) / 2;
-        place_middle(index, low, end - 1, middle, axis);
-        build(index, low, middle, (axis + 1) % index->axes);
-        build(index, middle + 1, end, (axis + 1) % index->axes);
-    }
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): each call halves the range
-static void descend(const tree *index, ptrdiff_t low, ptrdiff_t end, int axis, match *best) {
-    if (low >= end) {
-        return;
-    }
-    ptrdiff_t middle = (low + end) / 2;
-    wf_node node = index->order[middle];
-    double squared = wf_chord_squared(index->points[node], best->target);
-    if (squared < best->squared || (squared == best->squared && node < best->node)) {
-        best->node = node;
-        best->squared = squared;
-    }
-    double offset = best->target.axes[axis] - coordinate(index, middle, axis);
-    int next = (axis + 1) % index->axes;
-    descend(index, offset < 0 ? low : middle + 1, offset < 0 ? middle : end, next, best);
-    if (offset * offset <= best->squared) {
-        descend(index, offset < 0 ? middle + 1 : low, offset < 0 ? end : middle, next, best);
-    }
+    return best->squared;
 }
 
 wf_status wf_graph_nearest(const wf_map *graph, const wf_position *positions, size_t count,
                            wf_node *nearest, wf_error *error) {
-    if (!wf_graph_positions(graph)) {
-        for (size_t i = 0; i < count; i++) {
-            nearest[i] = WF_NO_NODE;
-        }
-        return WF_OK;
-    }
-    tree index = {graph->graph.points, wf_allocate(graph->node_count, sizeof(wf_node)),
-                  graph->graph.lonlat ? 3 : 2};
-    if (!index.order) {
+    wf_kd_tree tree = {0};
+    if (wf_graph_positions(graph) && !index_nodes(graph, &tree)) {
         return wf_no_memory(error);
     }
-    for (wf_node node = 0; node < graph->node_count; node++) {
-        index.order[node] = node;
-    }
-    build(&index, 0, (ptrdiff_t)graph->node_count, 0);
     for (size_t i = 0; i < count; i++) {
-        match best = {wf_graph_point(&graph->graph, positions[i]), WF_NO_NODE, INFINITY};
-        if (isfinite(positions[i].x + positions[i].y)) {
-            descend(&index, 0, (ptrdiff_t)graph->node_count, 0, &best);
+        match best = {WF_NO_NODE, INFINITY};
+        if (tree.count && isfinite(positions[i].x + positions[i].y)) {
+            wf_kd_search(&tree, wf_graph_point(&graph->graph, positions[i]), INFINITY, keep_nearest,
+                         &best);
         }
         nearest[i] = best.node;
     }
-    free(index.order);
+    free(tree.order);
     return WF_OK;
+}
+
+typedef struct closest_pair {
+    double squared;
+    bool *done; /* the points in a place that has been searched from */
+} closest_pair;
+
+static double keep_closest(void *context, uint32_t node, double squared) {
+    closest_pair *pair = context;
+    pair->done[node] |= squared == 0;
+    pair->squared = squared > 0 ? squared : pair->squared;
+    return pair->squared;
+}
+
+bool wf_find_closest_pair(const wf_map *map, double *limit) {
+    wf_kd_tree tree = {0};
+    closest_pair pair = {*limit * *limit, calloc(map->node_count, sizeof *pair.done)};
+    bool indexed = pair.done && index_nodes(map, &tree);
+    for (size_t i = 0; indexed && i < map->node_count; i++) {
+        if (!pair.done[tree.order[i]]) {
+            wf_kd_search(&tree, tree.points[tree.order[i]], pair.squared, keep_closest, &pair);
+        }
+    }
+    *limit = wf_max(sqrt(pair.squared), WF_MIN_COST * 0x1p-23);
+    free(tree.order);
+    free(pair.done);
+    return indexed;
 }

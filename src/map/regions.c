@@ -113,7 +113,7 @@ bool wf_regions_label(wf_regions *regions, const wf_map *map) {
     for (uint32_t piece = 0; piece < pieces; piece++) {
         labels[piece] = piece;
     }
-    regions->count = pieces;
+    regions->count = regions->pieces = pieces;
     if (map->kind == WF_GRID) {
         join_runs(regions, &map->grid);
     } else if (!join_nodes(regions, map)) {
@@ -169,4 +169,26 @@ wf_status wf_map_take_survey(const wf_map *map, wf_map_survey *survey, wf_error 
         survey->cheapest = survey->dearest = NAN;
     }
     return WF_OK;
+}
+
+static wf_status are_joined(const wf_map *map, wf_node a, wf_node b, bool *joined,
+                            wf_error *error) {
+    wf_regions regions = {0};
+    bool labelled = wf_regions_label(&regions, map);
+    *joined = labelled && wf_region_of(&regions, map, a) == wf_region_of(&regions, map, b);
+    wf_regions_release(&regions);
+    return labelled ? WF_OK : wf_no_memory(error);
+}
+
+wf_status wf_grid_corners_part(const wf_map *grid, wf_node a, wf_node b, bool *parted,
+                               wf_error *error) {
+    *parted = false;
+    if (grid->kind != WF_GRID || isinf(wf_map_cost(grid, a)) || isinf(wf_map_cost(grid, b))) {
+        return WF_OK;
+    }
+    bool joined = false;
+    wf_status status = are_joined(grid, a, b, &joined, error);
+    wf_map cutting = *grid;
+    cutting.grid.options.corners = WF_CORNERS_ALWAYS;
+    return status != WF_OK || joined ? status : are_joined(&cutting, a, b, parted, error);
 }

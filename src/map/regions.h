@@ -15,6 +15,7 @@ typedef struct wf_regions {
     uint32_t *labels;
     wf_run *runs;
     uint32_t *row_starts;
+    size_t pieces; /* every label is below this */
     size_t count;
 } wf_regions;
 

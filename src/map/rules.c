@@ -83,6 +83,7 @@ static void measure_steps(wf_grid *grid) {
         for (int kind = 0; kind < WF_STEP_KINDS; kind++) {
             grid->lengths[kind][y] = lengths[kind];
             grid->shortest[kind] = wf_min(grid->shortest[kind], lengths[kind]);
+            grid->longest = wf_max(grid->longest, lengths[kind]);
         }
     }
 }
@@ -135,11 +136,12 @@ static double factor_of(const wf_map *map, int kind, double length) {
 /* Rounding keeps order, so the weight of the cheapest and shortest step is a true lower bound. */
 static void set_heuristic(wf_map *map) {
     wf_grid *grid = &map->grid;
-    double cheapest = grid->range.cheapest;
-    double value = grid->range.zeros > 0 || cheapest == INFINITY ? 0
-                   : grid->store == WF_STORE_NONE                ? 1
-                   : grid->store == WF_STORE_LEVELS ? WF_ROUND(cheapest * grid->divisor)
-                                                    : cheapest;
+    double value = map->floor.value < INFINITY ? map->floor.value : 0;
+    if (grid->store == WF_STORE_NONE) {
+        value = value > 0;
+    } else if (grid->store == WF_STORE_LEVELS) {
+        value = WF_ROUND(value * grid->divisor);
+    }
     double least[WF_STEP_KINDS];
     for (int kind = 0; kind < WF_STEP_KINDS; kind++) {
         least[kind] = wf_weigh(2 * value * factor_of(map, kind, grid->shortest[kind]));
@@ -153,6 +155,16 @@ static void set_heuristic(wf_map *map) {
         map->scale.estimate_epoch += grid->least[kind] != least[kind];
         grid->least[kind] = least[kind];
     }
+}
+
+/* Whether the longest route there could be is within a few bits of hiding the lightest step. */
+static bool may_hide_steps(const wf_map *map) {
+    const wf_grid *grid = &map->grid;
+    double per_length = map->scale.per_cost;
+    double shortest = wf_min(grid->shortest[WF_ACROSS], grid->shortest[WF_DOWN]);
+    double lightest = grid->range.zeros > 0 ? 1 : grid->range.cheapest * shortest * per_length;
+    double heaviest = 2 * grid->range.dearest * grid->longest * per_length;
+    return !grid->whole && heaviest * (double)map->node_count > 0x1p51 * lightest;
 }
 
 void wf_grid_rescale(wf_map *map, bool store_changed) {
@@ -170,9 +182,10 @@ void wf_grid_rescale(wf_map *map, bool store_changed) {
         steps.cheapest *= wf_min(grid->shortest[WF_ACROSS], grid->shortest[WF_DOWN]);
         steps.dearest *= grid->shortest[WF_SLANT];
         scale->per_cost = reweigh ? 0 : scale->per_cost;
-        double crossing = grid->width + grid->height;
-        reweigh = wf_scale_fit(scale, steps, 4 * crossing, 2 * crossing);
+        reweigh = wf_scale_fit(scale, steps, 4.0 * (grid->width + grid->height));
     }
+    reweigh |= scale->hides_steps != may_hide_steps(map);
+    scale->hides_steps = may_hide_steps(map);
     if (reweigh) {
         for (int kind = 0; kind < WF_STEP_KINDS; kind++) {
             for (int y = -1; y < grid->height + WF_GRID_MARGIN; y++) {

@@ -41,9 +41,9 @@ static int bits_needed(double free_steps) {
     return free_steps > 0 ? 23 + ilogb(free_steps) : 22;
 }
 
-bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length, double free_length) {
-    const int fewest_bits = bits_needed(wf_min(steps.zeros, free_length));
-    const int most_bits = wf_max_int(bits_needed(steps.zeros) + 1, 30);
+bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length) {
+    const int fewest_bits = bits_needed(steps.zeros);
+    const int most_bits = wf_max_int(fewest_bits + 1, 30);
     double cheapest = steps.cheapest < INFINITY ? steps.cheapest : 1;
     int spare_bits = 50 - ilogb(wf_max(steps.dearest / cheapest, 1) * length);
     int bits = wf_min_int(wf_max_int(spare_bits, fewest_bits + 1), most_bits);

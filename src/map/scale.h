@@ -17,7 +17,7 @@ static inline double wf_price_now(wf_price price) {
     return price.blocked ? INFINITY : price.cost;
 }
 
-/* Bounds on every cost that a map has held. */
+/* Bounds on the costs that a map holds, which edits may have left loose. */
 typedef struct wf_cost_range {
     double cheapest; /* above 0; infinity while there is none */
     double dearest;
@@ -28,6 +28,7 @@ typedef struct wf_scale {
     double per_cost;         /* quanta in a cost of 1 */
     double least_weight;     /* no step weighs less */
     double zero_below;       /* a sum below this is made of steps that cost nothing */
+    bool hides_steps;        /* a plain sum may be so large that a step does not change it */
     uint64_t epoch;          /* changes when unedited steps get other weights */
     uint64_t estimate_epoch; /* changes when the heuristic does */
 } wf_scale;
@@ -43,9 +44,19 @@ wf_status wf_refuse_cost(double cost, const char *place, wf_error *error);
 bool wf_range_include(wf_cost_range *range, double cost);
 
 /* Keeps the quantum while it is fine enough for steps in the range `steps` and leaves room for
- * routes of `length` of them, else chooses another. Where it cannot be both, it is fine enough for
- * routes with `free_length` steps of cost 0. True if it chose. */
-bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length, double free_length);
+ * exact sums of `length` of them, else chooses another. Where it cannot be both, it is fine enough.
+ * True if it chose. */
+bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length);
+
+/* Times this, a sum from 2^52 up becomes one of the next two doubles; a smaller one gains under 1.
+ */
+#define WF_NEXT_UP (1 + 0x1p-52)
+
+/* A sum after one more step. It is exact below 2^52, and above that it still rises, so that the
+ * steps can be followed back. A step errs by at most 2^-51 of the sum, and no route has 2^30. */
+static inline double wf_after_step(double g, double weight) {
+    return wf_max(g + weight, g * WF_NEXT_UP);
+}
 
 static inline double wf_weigh(double quanta) {
     return wf_max(WF_ROUND(quanta), 1);

@@ -1,16 +1,22 @@
 /* The nearest passable node. */
-#include "map/map.h"
+#include "map/snap.h"
+
+#include "base/error.h"
+#include "base/memory.h"
 
 typedef struct snap {
     const wf_map *map;
     wf_node from;
     wf_node best;
-    double length; /* to best, or the radius while there is none */
+    double length;          /* to best, or the radius while there is none */
+    wf_snap_filter *filter; /* or NULL */
+    void *context;
 } snap;
 
 static void consider(snap *search, wf_node node) {
     double length = wf_map_length(search->map, search->from, node);
-    if (length < search->length || (length == search->length && node < search->best)) {
+    bool nearer = length < search->length || (length == search->length && node < search->best);
+    if (nearer && (!search->filter || search->filter(search->context, node))) {
         search->best = node;
         search->length = length;
     }
@@ -37,14 +43,15 @@ static void search_rings(snap *search) {
     }
 }
 
-wf_node wf_map_snap(const wf_map *map, wf_node node, double radius) {
+wf_node wf_snap_where(const wf_map *map, wf_node node, double radius, wf_snap_filter *filter,
+                      void *context) {
     if (node >= map->node_count) {
         return WF_NO_NODE;
     }
     if (wf_map_is_open(map, node)) {
-        return node;
+        return !filter || filter(context, node) ? node : WF_NO_NODE;
     }
-    snap search = {map, node, WF_NO_NODE, wf_generous(radius)};
+    snap search = {map, node, WF_NO_NODE, wf_generous(radius), filter, context};
     if (map->kind == WF_GRID) {
         search_rings(&search);
     } else if (map->graph.points && radius > 0) {
@@ -55,4 +62,119 @@ wf_node wf_map_snap(const wf_map *map, wf_node node, double radius) {
         }
     }
     return search.best;
+}
+
+wf_node wf_map_snap(const wf_map *map, wf_node node, double radius) {
+    return wf_snap_where(map, node, radius, NULL, NULL);
+}
+
+/* ---- By region ---- */
+
+typedef struct region_filter {
+    const wf_map *map;
+    const wf_regions *regions;
+    uint32_t label;
+    bool *marked;
+} region_filter;
+
+static bool is_in_region(void *context, wf_node node) {
+    const region_filter *filter = context;
+    return wf_region_of(filter->regions, filter->map, node) == filter->label;
+}
+
+static bool is_marked(void *context, wf_node node) {
+    const region_filter *filter = context;
+    return filter->marked[wf_region_of(filter->regions, filter->map, node)];
+}
+
+static bool mark(void *context, wf_node node) {
+    const region_filter *filter = context;
+    filter->marked[wf_region_of(filter->regions, filter->map, node)] = true;
+    return false;
+}
+
+wf_node wf_snap_to_region(const wf_map *map, const wf_regions *regions, uint32_t label,
+                          wf_node node, double radius) {
+    return wf_snap_where(map, node, radius, is_in_region,
+                         &(region_filter){map, regions, label, NULL});
+}
+
+wf_node wf_snap_to_marked(const wf_map *map, const wf_regions *regions, const bool *marked,
+                          wf_node node, double radius) {
+    return wf_snap_where(map, node, radius, is_marked,
+                         &(region_filter){map, regions, 0, (bool *)marked});
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the filter writes to it
+void wf_mark_within(const wf_map *map, const wf_regions *regions, bool *marked, wf_node node,
+                    double radius) {
+    wf_snap_where(map, node, radius, mark, &(region_filter){map, regions, 0, marked});
+}
+
+static bool mark_large_regions(const wf_map *map, const wf_regions *regions, bool *marked) {
+    const uint64_t pocket_ratio = 10;
+    uint32_t *sizes = wf_allocate_zeroed(regions->pieces, sizeof *sizes);
+    uint32_t largest = 0;
+    for (size_t piece = 0; sizes && piece < regions->pieces; piece++) {
+        uint32_t *size = &sizes[regions->labels[piece]];
+        *size +=
+            map->kind == WF_GRID ? regions->runs[piece].last - regions->runs[piece].first + 1U : 1;
+        largest = *size > largest ? *size : largest;
+    }
+    for (size_t label = 0; sizes && label < regions->pieces; label++) {
+        marked[label] = pocket_ratio * sizes[label] >= largest;
+    }
+    free(sizes);
+    return sizes != NULL;
+}
+
+static bool snap_by_regions(const wf_map *map, const wf_regions *regions, wf_node *nodes,
+                            size_t count, double radius, bool together) {
+    bool *settled = wf_allocate_zeroed(2 * regions->pieces, sizeof *settled);
+    bool *large = settled ? settled + regions->pieces : NULL;
+    bool done = settled && mark_large_regions(map, regions, large);
+    bool any_settled = false;
+    for (size_t i = 0; done && together && i < count; i++) {
+        if (wf_map_is_open(map, nodes[i])) {
+            any_settled = settled[wf_region_of(regions, map, nodes[i])] = true;
+        }
+    }
+    for (size_t i = 0; done && i < count; i++) {
+        wf_node node =
+            any_settled ? wf_snap_to_marked(map, regions, settled, nodes[i], radius) : WF_NO_NODE;
+        node = node == WF_NO_NODE ? wf_snap_to_marked(map, regions, large, nodes[i], radius) : node;
+        node = node == WF_NO_NODE ? wf_map_snap(map, nodes[i], radius) : node;
+        nodes[i] = node == WF_NO_NODE ? nodes[i] : node;
+    }
+    free(settled);
+    return done;
+}
+
+wf_status wf_map_snap_all(const wf_map *map, wf_node *nodes, size_t count, double radius,
+                          bool together, wf_error *error) {
+    wf_status status = wf_check_snap(map, radius, error);
+    status = status == WF_OK ? wf_check_current(map, error) : status;
+    bool blocked = false;
+    for (size_t i = 0; status == WF_OK && i < count; i++) {
+        status = wf_check_node(map, nodes[i], "place", error);
+        blocked |= status == WF_OK && !wf_map_is_open(map, nodes[i]);
+    }
+    if (status != WF_OK || !blocked || radius == 0) {
+        return status;
+    }
+    wf_regions regions = {0};
+    bool done = wf_regions_label(&regions, map) &&
+                snap_by_regions(map, &regions, nodes, count, radius, together);
+    wf_regions_release(&regions);
+    return done ? WF_OK : wf_no_memory(error);
+}
+
+wf_status wf_check_snap(const wf_map *map, double radius, wf_error *error) {
+    if (!(radius >= 0)) {
+        return wf_fail(error, WF_INVALID, "the snap radius must be 0 or more");
+    }
+    return radius == 0 || wf_map_has_positions(map)
+               ? WF_OK
+               : wf_fail(error, WF_UNSUPPORTED,
+                         "--snap needs the coordinates of the graph's nodes");
 }

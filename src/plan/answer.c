@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "map/snap.h"
 #include "search/jump.h"
 #include "search/smooth.h"
 
@@ -16,8 +17,8 @@ wf_status wf_check_route_options(const wf_map *map, const wf_route_options *opti
     if ((unsigned)options->algorithm > WF_JUMP || (unsigned)options->shape > WF_SMOOTH) {
         return wf_fail(error, WF_INVALID, "unknown algorithm or shape of route");
     }
-    if (!(options->snap >= 0 && options->max_cost >= 0)) {
-        return wf_fail(error, WF_INVALID, "the snap radius and the cost limit must be 0 or more");
+    if (!(options->max_cost >= 0)) {
+        return wf_fail(error, WF_INVALID, "the cost limit must be 0 or more");
     }
     if (options->algorithm == WF_TILES && !is_grid) {
         return wf_fail(error, WF_UNSUPPORTED, "the tile search needs a grid");
@@ -30,11 +31,11 @@ wf_status wf_check_route_options(const wf_map *map, const wf_route_options *opti
         return wf_fail(error, WF_UNSUPPORTED,
                        "smoothing needs a grid with 8 moves and diagonals of their true length");
     }
-    if ((options->partial || options->snap > 0) && !wf_map_has_positions(map)) {
+    if (options->partial && !wf_map_has_positions(map)) {
         return wf_fail(error, WF_UNSUPPORTED,
-                       "partial routes and snapping need the coordinates of the graph's nodes");
+                       "--partial needs the coordinates of the graph's nodes");
     }
-    return WF_OK;
+    return wf_check_snap(map, options->snap, error);
 }
 
 /* Gives their number, or 0 when memory runs out. */
@@ -89,4 +90,32 @@ wf_status wf_answer_with(wf_answer *answer, const wf_map *map, const wf_trail *t
         }
     }
     return route->status == WF_NO_MEMORY ? wf_no_memory(error) : route->status;
+}
+
+/* The cells under a straight segment hold a route of at most the root of 2 times its length, and a
+ * little more where rows differ. The segment may pass the dearest of them for almost nothing. */
+double wf_search_limit(const wf_map *map, const wf_route_options *options) {
+    const double longer = 1.5;
+    if (options->shape != WF_SMOOTH) {
+        return options->max_cost;
+    }
+    if (wf_grid_is_uniform(&map->grid)) {
+        return longer * options->max_cost;
+    }
+    double floor = map->floor.value;
+    return floor > 0 && floor < INFINITY
+               ? longer * options->max_cost * (map->grid.range.dearest / floor)
+               : INFINITY;
+}
+
+wf_status wf_check_limit(const wf_map *map, const wf_trail *trail,
+                         const wf_route_options *options) {
+    double limit = wf_generous(options->max_cost);
+    wf_route route = {.cost = limit < INFINITY ? wf_trail_cost(map, trail) : 0};
+    if (route.cost > limit && options->shape == WF_SMOOTH) {
+        wf_answer smoothed = {0};
+        wf_answer_with(&smoothed, map, trail, WF_SMOOTH, &route, NULL);
+        free(smoothed.nodes);
+    }
+    return route.status == WF_OK && route.cost > limit ? WF_NO_PATH : route.status;
 }

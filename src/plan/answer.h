@@ -26,10 +26,12 @@ static inline wf_route wf_no_route(wf_status status, wf_node start, wf_node goal
 wf_status wf_answer_with(wf_answer *answer, const wf_map *map, const wf_trail *trail,
                          wf_shape shape, wf_route *route, wf_error *error);
 
-/* Whether a trail is within a cost limit, by the map's own numbers. */
-static inline bool wf_trail_is_within(const wf_map *map, const wf_trail *trail, double max_cost) {
-    return max_cost == INFINITY || wf_trail_cost(map, trail) <= wf_generous(max_cost);
-}
+/* The cost up to which a search must look, for a route that is within the limit in its shape. */
+double wf_search_limit(const wf_map *map, const wf_route_options *options);
+
+/* WF_OK if the route that a trail makes is within the cost limit, by the map's own numbers, and
+ * else WF_NO_PATH or WF_NO_MEMORY. */
+wf_status wf_check_limit(const wf_map *map, const wf_trail *trail, const wf_route_options *options);
 
 /* How far rounding to weights can move a cost, as a fraction, with room to spare. A search for a
  * route looks this far past a cost limit, and then checks the true cost. */

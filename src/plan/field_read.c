@@ -3,6 +3,8 @@
 #include "plan/field.h"
 #include "plan/patch.h"
 
+#include <assert.h>
+
 _Static_assert((int)WF_PATCH == (int)WF_TILE_CELLS, "a grid's patches are its tiles");
 
 static wf_status check_current(const wf_field *field, wf_error *error) {
@@ -10,12 +12,6 @@ static wf_status check_current(const wf_field *field, wf_error *error) {
         return wf_fail(error, WF_INVALID, "the field is behind its map: update it first");
     }
     return wf_check_current(field->map, error);
-}
-
-static wf_status refuse_hidden_step(wf_error *error) {
-    return wf_fail(error, WF_TOO_LARGE,
-                   "the field's dearest routes are too dear beside its cheapest step to be "
-                   "followed: make barriers walls, or set a cost limit");
 }
 
 static bool reaches(const wf_field *field, wf_node node) {
@@ -150,14 +146,12 @@ wf_node wf_field_next(const wf_field *field, wf_node node) {
 typedef struct directions {
     const wf_flood *flood;
     wf_node *next;
-    bool hidden;
 } directions;
 
 static void note_direction(void *context, wf_node node, double g) {
     directions *found = context;
     if (g < found->flood->bound) {
         found->next[node] = wf_flood_previous(found->flood, node);
-        found->hidden |= found->next[node] == WF_NO_NODE;
     }
 }
 
@@ -167,9 +161,9 @@ wf_status wf_field_directions(const wf_field *field, wf_node *next, wf_error *er
         return status;
     }
     memset(next, 0xFF, field->map->node_count * sizeof *next);
-    directions found = {&field->flood, next, false};
+    directions found = {&field->flood, next};
     wf_flood_each(&field->flood, note_direction, &found);
-    return found.hidden ? refuse_hidden_step(error) : WF_OK;
+    return WF_OK;
 }
 
 wf_status wf_field_nearest(const wf_field *field, uint32_t *nearest, wf_error *error) {
@@ -205,9 +199,7 @@ wf_status wf_field_nearest(const wf_field *field, uint32_t *nearest, wf_error *e
 static wf_status follow_steps(wf_field *field, wf_node node) {
     field->trail.count = 0;
     for (wf_node before = WF_NO_NODE; node != before;) {
-        if (node == WF_NO_NODE) {
-            return WF_TOO_LARGE;
-        }
+        assert(node != WF_NO_NODE);
         if (!wf_trail_add(field->map, &field->trail, wf_point_of(field->map, node))) {
             return WF_NO_MEMORY;
         }
@@ -230,7 +222,6 @@ wf_status wf_field_route(wf_field *field, wf_node node, wf_shape shape, wf_route
         status = outward ? WF_GOAL_BLOCKED : WF_START_BLOCKED;
     } else if (status == WF_OK) {
         status = reaches(field, node) ? follow_steps(field, node) : WF_NO_PATH;
-        status = status == WF_TOO_LARGE ? refuse_hidden_step(error) : status;
     }
     wf_node source = WF_NO_NODE;
     if (status == WF_OK) {

@@ -90,8 +90,11 @@ bool wf_kept_advance(wf_kept *kept, const wf_map *map, wf_node start) {
 bool wf_kept_stands(const wf_kept *kept, const wf_map *map, const wf_replan_options *options,
                     wf_node asked_goal, bool on_route, wf_route *route) {
     const wf_route *last = &kept->last;
+    /* Any edit or move may change what smoothing saves, and so whether the limit is met. */
+    bool provable = options->route.shape != WF_SMOOTH || options->route.max_cost == INFINITY;
     bool stands =
-        kept->planned && last->goal == (last->status == WF_PARTIAL ? asked_goal : route->goal) &&
+        kept->planned && provable &&
+        last->goal == (last->status == WF_PARTIAL ? asked_goal : route->goal) &&
         (last->status == WF_OK || reach_stands(kept, map, &options->route, route->start)) &&
         (last->status == WF_NO_PATH ||
          (on_route && route_stands(kept, map, options->margin, route)));

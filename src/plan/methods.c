@@ -79,8 +79,8 @@ static wf_status search_afresh(wf_replanner *replanner, wf_route *route) {
 static wf_status repair(wf_replanner *replanner, const wf_route *ends) {
     const wf_map *map = replanner->map;
     wf_trail *found = &replanner->found;
-    double max_cost = replanner->options.route.max_cost;
-    double bound = wf_scale_bound(&map->scale, max_cost, WF_SEARCH_SLACK);
+    const wf_route_options *options = &replanner->options.route;
+    double bound = wf_scale_bound(&map->scale, wf_search_limit(map, options), WF_SEARCH_SLACK);
     wf_status status = WF_OK;
     if (replanner->method == WF_BY_LPA) {
         status =
@@ -96,11 +96,11 @@ static wf_status repair(wf_replanner *replanner, const wf_route *ends) {
         status = wf_guided_plan(&replanner->guided, map, ends->start, ends->goal, bound,
                                 reusable ? &replanner->kept.trail : &none, &replanner->work, found);
     }
-    return status == WF_OK && !wf_trail_is_within(map, found, max_cost) ? WF_NO_PATH : status;
+    return status == WF_OK ? wf_check_limit(map, found, options) : status;
 }
 
-/* The searcher takes whatever a repair cannot: blocked ends, partial
- * routes, and sums past exact arithmetic. */
+/* The searcher takes whatever a repair cannot: blocked ends, ends that were snapped into a pocket,
+ * partial routes, and sums past exact arithmetic. */
 wf_status wf_replanner_search(wf_replanner *replanner, wf_route *route) {
     bool ends_open = route->start != WF_NO_NODE && route->goal != WF_NO_NODE;
     if (!ends_open || (replanner->paused && replanner->method == WF_BY_FRESH)) {
@@ -112,7 +112,9 @@ wf_status wf_replanner_search(wf_replanner *replanner, wf_route *route) {
         return search_afresh(replanner, route);
     }
     wf_status status = repair(replanner, route);
-    if (status == WF_TOO_LARGE || (status == WF_NO_PATH && replanner->options.route.partial)) {
+    const wf_ends *ends = &replanner->searcher->ends;
+    bool goes_on = replanner->options.route.partial || (ends->moved && !ends->by_regions);
+    if (status == WF_TOO_LARGE || (status == WF_NO_PATH && goes_on)) {
         return search_afresh(replanner, route);
     }
     return status;

@@ -15,6 +15,9 @@ wf_status wf_replanner_create(const wf_map *map, wf_node start, wf_node goal,
     if ((unsigned)chosen.algorithm > WF_REPLAN_FRESH || !(chosen.margin >= 0)) {
         return wf_fail(error, WF_INVALID, "unknown way to replan, or a margin below 0");
     }
+    if (chosen.from_goal && chosen.algorithm != WF_REPLAN_LPA) {
+        return wf_fail(error, WF_INVALID, "--from-goal needs --algorithm lpa");
+    }
     wf_status status = wf_check_node(map, start, "start", error);
     status = status == WF_OK ? wf_check_node(map, goal, "goal", error) : status;
     status = status == WF_OK ? wf_check_route_options(map, &chosen.route, error) : status;
@@ -75,15 +78,31 @@ void wf_replanner_set_budget(wf_replanner *replanner, uint64_t budget) {
     replanner->options.route.budget = budget;
 }
 
+/* Sets the route's ends, with WF_NO_NODE for one that is blocked. False when memory runs out. */
+static bool snap_ends(wf_replanner *replanner, wf_route *route) {
+    wf_ends *ends = &replanner->searcher->ends;
+    bool changed = false;
+    /* A paused search looks after its own ends, and must see them change. */
+    bool searching = replanner->paused && replanner->method == WF_BY_FRESH;
+    bool settled = searching || (wf_ends_ask(ends, replanner->start, &replanner->goal, 1,
+                                             replanner->options.route.snap) &&
+                                 wf_ends_settle(ends, replanner->map, &changed));
+    *route = settled ? wf_no_route(WF_OK, ends->start, ends->snapped[0])
+                     : wf_no_route(WF_NO_MEMORY, replanner->start, replanner->goal);
+    return settled;
+}
+
 /* Sets the route's status, ends and cost, and leaves its trail in `kept`. Gives whether that
  * changed. */
 static bool plan(wf_replanner *replanner, wf_route *route) {
     const wf_map *map = replanner->map;
     const wf_replan_options *options = &replanner->options;
     wf_kept *kept = &replanner->kept;
-    *route = wf_no_route(WF_OK, wf_map_snap(map, replanner->start, options->route.snap),
-                         wf_map_snap(map, replanner->goal, options->route.snap));
-    bool on_route = wf_kept_advance(kept, map, route->start);
+    if (!snap_ends(replanner, route)) {
+        return false;
+    }
+    wf_node start = route->start;
+    bool on_route = wf_kept_advance(kept, map, start);
     if (options->algorithm == WF_REPLAN_AUTO && !replanner->paused &&
         wf_kept_stands(kept, map, options, replanner->goal, on_route, route)) {
         replanner->method = WF_BY_PROOF;
@@ -94,7 +113,8 @@ static bool plan(wf_replanner *replanner, wf_route *route) {
         return !kept->planned || route->status != kept->last.status;
     }
     route->cost = kept->searched_cost = wf_trail_cost(map, &replanner->found);
-    if (on_route && wf_kept_will_do(kept, map, options, &replanner->found, route)) {
+    if (on_route && route->start == start &&
+        wf_kept_will_do(kept, map, options, &replanner->found, route)) {
         return false;
     }
     wf_trail_swap(&kept->trail, &replanner->found);
@@ -122,7 +142,8 @@ wf_status wf_replan(wf_replanner *replanner, wf_route *route, bool *changed, wf_
     status = status == WF_OK ? wf_check_route_options(map, options, error) : status;
     *route = wf_no_route(status, replanner->start, replanner->goal);
     if (status == WF_OK) {
-        if (replanner->paused_version != map->journal.version) {
+        if (replanner->paused && replanner->paused_version != map->journal.version &&
+            (replanner->method != WF_BY_FRESH || wf_searcher_is_overtaken(replanner->searcher))) {
             set_back(replanner);
         }
         replanner->work.expanded = 0;

@@ -24,8 +24,8 @@ void wf_searcher_free(wf_searcher *searcher) {
         wf_jump_release(&searcher->jump);
         wf_meeting_release(&searcher->meeting);
         wf_reach_release(&searcher->reach);
-        free(searcher->asked_goals);
-        free(searcher->goals);
+        wf_approach_release(&searcher->approach);
+        wf_ends_release(&searcher->ends);
         free(searcher->trail.points);
         free(searcher->answer.nodes);
         free(searcher);
@@ -45,46 +45,49 @@ static wf_stage first_stage(const wf_searcher *searcher) {
     if (searcher->options.algorithm != WF_AUTO) {
         return searcher->options.algorithm == WF_JUMP ? WF_STAGE_JUMP : WF_STAGE_FLOOD;
     }
-    if (searcher->goal_count > MOST_JUMP_GOALS || wf_jump_objection(map)) {
+    if (searcher->ends.goal_count > MOST_JUMP_GOALS || wf_jump_objection(map)) {
         return wf_meeting_suits(map) ? WF_STAGE_MEET : WF_STAGE_FLOOD;
     }
     /* Jump search looks far in every direction before its first step, unless the way is clear. */
-    wf_cell start = wf_cell_of(&map->grid, searcher->start);
-    wf_cell goal = wf_cell_of(&map->grid, searcher->goals[0]);
+    wf_cell start = wf_cell_of(&map->grid, searcher->ends.start);
+    wf_cell goal = wf_cell_of(&map->grid, searcher->ends.goals[0]);
     wf_stage stage = !wf_jump_suits(map)                         ? WF_STAGE_FLOOD
                      : wf_leg_steps(start, goal) <= NEARBY_CELLS ? WF_STAGE_NEARBY
                                                                  : WF_STAGE_JUMP;
-    bool clear = stage != WF_STAGE_JUMP && searcher->goal_count == 1 &&
+    bool clear = stage != WF_STAGE_JUMP && searcher->ends.goal_count == 1 &&
                  wf_way_is_open(&map->grid, start, goal);
     return clear ? WF_STAGE_JUMP : stage;
 }
 
 static bool begin_stage(wf_searcher *searcher, wf_stage stage) {
     const wf_map *map = searcher->map;
-    double max_cost = searcher->options.max_cost;
+    bool partial = stage == WF_STAGE_PARTIAL;
+    double max_cost =
+        partial ? searcher->options.max_cost : wf_search_limit(map, &searcher->options);
     searcher->stage = stage;
+    searcher->limit = max_cost;
     if (stage == WF_STAGE_JUMP) {
-        searcher->searched = wf_jump_begin(&searcher->jump, map, searcher->start, searcher->goals,
-                                           searcher->goal_count, max_cost * (1 + WF_SEARCH_SLACK));
+        searcher->searched =
+            wf_jump_begin(&searcher->jump, map, searcher->ends.start, searcher->ends.goals,
+                          searcher->ends.goal_count, max_cost * (1 + WF_SEARCH_SLACK));
         return searcher->searched;
     }
-    bool partial = stage == WF_STAGE_PARTIAL;
     wf_flood_plan plan = {
         .tiled = !searcher->by_nodes,
         .bound = wf_scale_bound(&map->scale, max_cost, partial ? WF_VALUE_SLACK : WF_SEARCH_SLACK),
-        .goals = searcher->goals,
-        .goal_count = partial ? 0 : searcher->goal_count,
+        .goals = searcher->ends.goals,
+        .goal_count = partial ? 0 : searcher->ends.goal_count,
     };
     if (stage == WF_STAGE_MEET) {
-        searcher->searched = wf_meeting_begin(&searcher->meeting, map, searcher->start, plan.goals,
-                                              plan.goal_count, plan.bound);
+        searcher->searched = wf_meeting_begin(&searcher->meeting, map, searcher->ends.start,
+                                              plan.goals, plan.goal_count, plan.bound);
         return searcher->searched;
     }
     if (searcher->options.algorithm != WF_DIJKSTRA) {
         plan.target = wf_target_around(map, plan.goals, plan.goal_count);
     }
     searcher->searched = wf_flood_begin(&searcher->flood, map, &plan) &&
-                         wf_flood_set(&searcher->flood, searcher->start, 0, WF_NO_NODE);
+                         wf_flood_set(&searcher->flood, searcher->ends.start, 0, WF_NO_NODE);
     return searcher->searched;
 }
 
@@ -101,7 +104,20 @@ static wf_status run_stage(wf_searcher *searcher) {
             return WF_NO_MEMORY;
         }
     }
+    if (searcher->stage == WF_STAGE_PARTIAL) {
+        wf_status status = wf_flood_run(&searcher->flood, work);
+        if (status != WF_OK) {
+            return status;
+        }
+        searcher->stage = WF_STAGE_APPROACH;
+        if (!wf_approach_begin(&searcher->approach, &searcher->flood, searcher->ends.asked_goals,
+                               searcher->ends.asked_count)) {
+            return WF_NO_MEMORY;
+        }
+    }
     switch (searcher->stage) {
+    case WF_STAGE_APPROACH:
+        return wf_approach_run(&searcher->approach, work);
     case WF_STAGE_JUMP:
         return wf_jump_run(&searcher->jump, searcher->map, work);
     case WF_STAGE_MEET:
@@ -111,32 +127,9 @@ static wf_status run_stage(wf_searcher *searcher) {
     }
 }
 
-typedef struct approach {
-    const wf_searcher *searcher;
-    wf_node node;
-    double length;
-    double g;
-    size_t goal_index;
-} approach;
-
-static void consider_approach(void *context, wf_node node, double g) {
-    approach *best = context;
-    const wf_searcher *searcher = best->searcher;
-    for (size_t i = 0; g < searcher->flood.bound && i < searcher->asked_count; i++) {
-        double length = wf_map_length(searcher->map, node, searcher->asked_goals[i]);
-        bool as_near = length <= best->length * (1 + 1e-12);
-        if (length < best->length * (1 - 1e-12) ||
-            (as_near && (g < best->g || (g == best->g && node < best->node)))) {
-            *best = (approach){searcher, node, length, g, i};
-        }
-    }
-}
-
 static void name_goal(const wf_searcher *searcher, wf_node goal, wf_route *route) {
     route->goal = goal;
-    while (route->goal_index + 1 < searcher->asked_count &&
-           wf_map_snap(searcher->map, searcher->asked_goals[route->goal_index],
-                       searcher->options.snap) != goal) {
+    while (searcher->ends.snapped[route->goal_index] != goal) {
         route->goal_index++;
     }
 }
@@ -151,12 +144,10 @@ static wf_status trace_back(wf_searcher *searcher, wf_route *route) {
     if (searcher->stage == WF_STAGE_MEET) {
         return wf_meeting_trace(&searcher->meeting, trail);
     }
-    if (searcher->stage == WF_STAGE_PARTIAL) {
-        approach nearest = {searcher, WF_NO_NODE, INFINITY, INFINITY, 0};
-        wf_flood_each(&searcher->flood, consider_approach, &nearest);
-        end = nearest.node;
-        route->goal_index = nearest.goal_index;
-        route->goal = searcher->asked_goals[nearest.goal_index];
+    if (searcher->stage == WF_STAGE_APPROACH) {
+        end = searcher->approach.node;
+        route->goal_index = searcher->approach.goal_index;
+        route->goal = searcher->ends.asked_goals[route->goal_index];
     }
     return end == WF_NO_NODE ? WF_NO_PATH : wf_flood_trace(&searcher->flood, end, trail);
 }
@@ -170,95 +161,141 @@ static wf_status trace_stage(wf_searcher *searcher, wf_route *route) {
         const wf_flood *flood =
             searcher->stage == WF_STAGE_MEET ? &meeting->sides[meeting->side] : &searcher->flood;
         wf_reach_note_failure(&searcher->reach, map, wf_searcher_effort(searcher),
-                              searcher->options.max_cost == INFINITY ? flood : NULL);
+                              searcher->options.max_cost == INFINITY && !searcher->edited ? flood
+                                                                                          : NULL);
     }
     if (status != WF_OK) {
         return status;
     }
     wf_trail_reverse(trail);
     wf_trail_straighten(map, trail, SIZE_MAX);
-    if (searcher->stage == WF_STAGE_PARTIAL) {
+    if (searcher->stage == WF_STAGE_APPROACH) {
         return WF_PARTIAL;
     }
-    if (!wf_trail_is_within(map, trail, searcher->options.max_cost)) {
+    status = wf_check_limit(map, trail, &searcher->options);
+    if (status == WF_OK) {
+        name_goal(searcher, wf_node_of_point(map, trail->points[trail->count - 1]), route);
+    }
+    return status;
+}
+
+/* Begins the first stage between ends that are settled. */
+static wf_status begin_query(wf_searcher *searcher) {
+    const wf_map *map = searcher->map;
+    const wf_ends *ends = &searcher->ends;
+    wf_algorithm algorithm = searcher->options.algorithm;
+    searcher->version = map->journal.version;
+    searcher->scale = map->scale;
+    searcher->searched = searcher->edited = false;
+    searcher->by_nodes = map->kind != WF_GRID || algorithm == WF_ASTAR || algorithm == WF_DIJKSTRA;
+    if (ends->start == WF_NO_NODE) {
+        return WF_START_BLOCKED;
+    }
+    if (ends->goal_count == 0) {
+        return WF_GOAL_BLOCKED;
+    }
+    if (wf_reach_rules_out(&searcher->reach, map, ends->start, ends->goals, ends->goal_count)) {
         return WF_NO_PATH;
     }
-    name_goal(searcher, wf_node_of_point(map, trail->points[trail->count - 1]), route);
-    return WF_OK;
+    return begin_stage(searcher, first_stage(searcher)) ? WF_OK : WF_NO_MEMORY;
+}
+
+/* An edit that a partial search went on past may have opened the way to a goal after all. */
+static bool reaches_goal(const wf_searcher *searcher) {
+    bool reached = false;
+    for (size_t i = 0; searcher->edited && i < searcher->ends.goal_count; i++) {
+        reached |= wf_flood_g(&searcher->flood, searcher->ends.goals[i]) < searcher->flood.bound;
+    }
+    return reached;
+}
+
+/* Given how a stage ended, begins the next if there is one, and then gives WF_OK with `*over`
+ * false. */
+static wf_status follow_stage(wf_searcher *searcher, wf_status status, bool *over) {
+    bool again = status == WF_PARTIAL && reaches_goal(searcher);
+    if (status == WF_NO_PATH && !wf_ends_reconsider(&searcher->ends, searcher->map, &again)) {
+        status = WF_NO_MEMORY;
+    }
+    bool missed = status == WF_NO_PATH || status == WF_GOAL_BLOCKED;
+    *over = !again && !(missed && searcher->options.partial);
+    if (*over) {
+        return status;
+    }
+    if (again) {
+        return begin_query(searcher);
+    }
+    return begin_stage(searcher, WF_STAGE_PARTIAL) ? WF_OK : WF_NO_MEMORY;
 }
 
 /* Runs stages until one gives the answer or the budget is spent. `status` is that of the query so
  * far, WF_OK while a stage is under way. */
 static wf_status advance(wf_searcher *searcher, wf_status status, wf_route *route) {
-    wf_node goal = searcher->goal_count ? searcher->goals[0] : searcher->asked_goals[0];
-    *route = wf_no_route(status, searcher->start,
-                         searcher->asked_count > 1 ? searcher->asked_goals[0] : goal);
-    for (;;) {
+    const wf_ends *ends = &searcher->ends;
+    for (bool over = false; !over;) {
+        bool one_goal = ends->asked_count == 1 && ends->goal_count == 1;
+        *route = wf_no_route(status, ends->start == WF_NO_NODE ? ends->asked_start : ends->start,
+                             one_goal ? ends->goals[0] : ends->asked_goals[0]);
         status = status == WF_OK ? run_stage(searcher) : status;
         status = status == WF_OK ? trace_stage(searcher, route) : status;
-        bool missed = status == WF_NO_PATH || status == WF_GOAL_BLOCKED;
-        if (status != WF_TOO_LARGE && !(missed && searcher->options.partial)) {
-            break;
-        }
-        searcher->by_nodes |= status == WF_TOO_LARGE;
-        status = begin_stage(searcher, missed ? WF_STAGE_PARTIAL : searcher->stage) ? WF_OK
-                                                                                    : WF_NO_MEMORY;
+        status = follow_stage(searcher, status, &over);
     }
     searcher->paused = status == WF_OUT_OF_BUDGET;
     route->expanded = searcher->work.expanded;
     return route->status = status;
 }
 
-/* Settles the ends of the query as asked, and begins its first stage. */
-static wf_status begin_query(wf_searcher *searcher) {
-    const wf_map *map = searcher->map;
-    const wf_route_options *options = &searcher->options;
-    searcher->version = map->journal.version;
-    searcher->searched = false;
-    searcher->by_nodes =
-        map->kind != WF_GRID || options->algorithm == WF_ASTAR || options->algorithm == WF_DIJKSTRA;
-    searcher->goal_count = 0;
-    for (size_t i = 0; i < searcher->asked_count; i++) {
-        wf_node goal = wf_map_snap(map, searcher->asked_goals[i], options->snap);
-        searcher->goals[searcher->goal_count] = goal;
-        searcher->goal_count += goal != WF_NO_NODE;
-    }
-    searcher->start = wf_map_snap(map, searcher->asked_start, options->snap);
-    if (searcher->start == WF_NO_NODE) {
-        searcher->start = searcher->asked_start;
-        return WF_START_BLOCKED;
-    }
-    if (searcher->goal_count == 0) {
-        return WF_GOAL_BLOCKED;
-    }
-    if (wf_reach_rules_out(&searcher->reach, map, searcher->start, searcher->goals,
-                           searcher->goal_count)) {
-        return WF_NO_PATH;
-    }
-    return begin_stage(searcher, first_stage(searcher)) ? WF_OK : WF_NO_MEMORY;
-}
-
 wf_status wf_searcher_start(wf_searcher *searcher, wf_node start, const wf_node *goals,
                             size_t goal_count, const wf_route_options *options, wf_route *route) {
     searcher->paused = false;
-    if (!wf_reserve(searcher->asked_goals, searcher->asked_capacity, goal_count) ||
-        !wf_reserve(searcher->goals, searcher->goal_capacity, goal_count)) {
+    bool changed = false;
+    if (!wf_ends_ask(&searcher->ends, start, goals, goal_count, options->snap) ||
+        !wf_ends_settle(&searcher->ends, searcher->map, &changed)) {
         *route = wf_no_route(WF_NO_MEMORY, start, goals[0]);
         return WF_NO_MEMORY;
     }
-    memcpy(searcher->asked_goals, goals, goal_count * sizeof *goals);
-    searcher->asked_count = goal_count;
-    searcher->asked_start = start;
     searcher->options = *options;
     searcher->work.expanded = 0;
     wf_work_allow(&searcher->work, options->budget);
     return advance(searcher, begin_query(searcher), route);
 }
 
+/* ---- Edits during a pause ---- */
+
+bool wf_searcher_is_overtaken(const wf_searcher *searcher) {
+    const wf_map *map = searcher->map;
+    bool partial = searcher->stage >= WF_STAGE_PARTIAL;
+    if (map->scale.epoch != searcher->scale.epoch ||
+        (!partial && (map->scale.estimate_epoch != searcher->scale.estimate_epoch ||
+                      wf_search_limit(map, &searcher->options) > searcher->limit))) {
+        return true;
+    }
+    if (searcher->stage == WF_STAGE_MEET) {
+        return !wf_flood_is_untouched(&searcher->meeting.sides[0], searcher->version) ||
+               !wf_flood_is_untouched(&searcher->meeting.sides[1], searcher->version);
+    }
+    return searcher->stage != WF_STAGE_JUMP &&
+           !wf_flood_is_untouched(&searcher->flood, searcher->version);
+}
+
+/* What jump search has seen is not on record, so tiles take over from it. */
+static wf_status catch_up(wf_searcher *searcher) {
+    bool changed = false;
+    if (!wf_ends_settle(&searcher->ends, searcher->map, &changed)) {
+        return WF_NO_MEMORY;
+    }
+    if (changed || wf_searcher_is_overtaken(searcher)) {
+        return begin_query(searcher);
+    }
+    searcher->version = searcher->map->journal.version;
+    searcher->edited = true;
+    bool jumps = searcher->stage == WF_STAGE_JUMP || searcher->stage == WF_STAGE_NEARBY;
+    return !jumps || begin_stage(searcher, WF_STAGE_FLOOD) ? WF_OK : WF_NO_MEMORY;
+}
+
 wf_status wf_searcher_go_on(wf_searcher *searcher, uint64_t budget, wf_route *route) {
     wf_work_allow(&searcher->work, budget);
     bool edited = searcher->version != searcher->map->journal.version;
-    return advance(searcher, edited ? begin_query(searcher) : WF_OK, route);
+    return advance(searcher, edited ? catch_up(searcher) : WF_OK, route);
 }
 
 /* ---- The public calls ---- */
@@ -297,8 +334,8 @@ wf_status wf_find_route(wf_searcher *searcher, wf_node start, wf_node goal,
 wf_status wf_searcher_resume(wf_searcher *searcher, uint64_t budget, wf_route *route,
                              wf_error *error) {
     wf_status status = searcher->paused
-                           ? check_query(searcher->map, searcher->asked_start,
-                                         searcher->asked_goals, 1, &searcher->options, error)
+                           ? check_query(searcher->map, searcher->ends.asked_start,
+                                         searcher->ends.asked_goals, 1, &searcher->options, error)
                            : wf_fail(error, WF_INVALID, "there is no paused search to resume");
     if (status != WF_OK) {
         *route = wf_no_route(status, WF_NO_NODE, WF_NO_NODE);

@@ -3,6 +3,8 @@
 #define WF_PLAN_SEARCHER_H
 
 #include "plan/answer.h"
+#include "plan/ends.h"
+#include "search/approach.h"
 #include "search/flood.h"
 #include "search/jump.h"
 #include "search/meet.h"
@@ -13,8 +15,9 @@ typedef enum wf_stage {
     WF_STAGE_NEARBY, /* a few tiles, before jump search, for a goal that is close */
     WF_STAGE_JUMP,
     WF_STAGE_MEET,
-    WF_STAGE_FLOOD,   /* tiles, or node by node */
-    WF_STAGE_PARTIAL, /* everything within reach, to find what is nearest the goal */
+    WF_STAGE_FLOOD,    /* tiles, or node by node */
+    WF_STAGE_PARTIAL,  /* everything within reach, for a partial route */
+    WF_STAGE_APPROACH, /* which of that is nearest a goal */
 } wf_stage;
 
 struct wf_searcher {
@@ -23,25 +26,19 @@ struct wf_searcher {
     wf_jump_search jump;
     wf_meeting meeting;
     wf_reach reach;
+    wf_approach approach;
 
-    /* The query as it was asked. */
     wf_route_options options;
-    wf_node asked_start;
-    wf_node *asked_goals;
-    size_t asked_count;
-    size_t asked_capacity;
+    wf_ends ends;
 
-    /* Its passable ends, after snapping. */
-    wf_node start;
-    wf_node *goals;
-    size_t goal_count;
-    size_t goal_capacity;
-
-    uint64_t version;
+    uint64_t version; /* of the map, and of its heuristic, that the search is right for */
+    wf_scale scale;
+    double limit; /* of the stage, as a cost */
+    bool edited;  /* it has gone on past edits */
     wf_stage stage;
     bool searched; /* the stage has begun */
     bool paused;
-    bool by_nodes; /* tiles were ruled out, by the options or by sums that hide a step */
+    bool by_nodes; /* the map or the options rule tiles out */
     wf_work work;
     wf_trail trail;
     wf_answer answer;
@@ -52,6 +49,10 @@ struct wf_searcher {
 wf_status wf_searcher_start(wf_searcher *searcher, wf_node start, const wf_node *goals,
                             size_t goal_count, const wf_route_options *options, wf_route *route);
 wf_status wf_searcher_go_on(wf_searcher *searcher, uint64_t budget, wf_route *route);
+
+/* Whether edits have changed anything that a paused search has seen, so that it must start again.
+ */
+bool wf_searcher_is_overtaken(const wf_searcher *searcher);
 
 /* The last query's work, in units of about one node's expansion. */
 uint64_t wf_searcher_effort(const wf_searcher *searcher);

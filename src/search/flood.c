@@ -1,6 +1,8 @@
 /* One face for the tile search and the node search. */
 #include "search/flood.h"
 
+#include <assert.h>
+
 void wf_flood_release(wf_flood *flood) {
     wf_tiles_release(&flood->tiles);
     wf_astar_release(&flood->nodes);
@@ -63,7 +65,7 @@ bool wf_flood_pull(wf_flood *flood, wf_node node) {
     double least = wf_flood_g(flood, node);
     wf_node parent = WF_NO_NODE;
     for (size_t i = 0; i < in.count; i++) {
-        double through = wf_flood_g(flood, in.arcs[i].head) + in.arcs[i].weight;
+        double through = wf_after_step(wf_flood_g(flood, in.arcs[i].head), in.arcs[i].weight);
         parent = through < least ? in.arcs[i].head : parent;
         least = wf_min(least, through);
     }
@@ -139,7 +141,8 @@ static wf_status trace_tiles(const wf_flood *flood, wf_cell at, wf_trail *trail)
             return WF_NO_MEMORY;
         }
         if (move < 0) {
-            return wf_tiles_g(&flood->tiles, at) == 0 ? WF_OK : WF_TOO_LARGE;
+            assert(wf_tiles_g(&flood->tiles, at) == 0);
+            return WF_OK;
         }
         at = (wf_cell){at.x + wf_move_x[move], at.y + wf_move_y[move]};
         heading = move;
@@ -159,27 +162,56 @@ wf_status wf_flood_trace(const wf_flood *flood, wf_node node, wf_trail *trail) {
     return WF_OK;
 }
 
-void wf_flood_each(const wf_flood *flood, void (*visit)(void *context, wf_node node, double g),
-                   void *context) {
-    for (size_t i = 0; flood->ready && !flood->tiled && i < flood->nodes.reached_count; i++) {
-        wf_node node = flood->nodes.reached[i];
-        if (flood->nodes.labels[node].g < INFINITY) {
-            visit(context, node, flood->nodes.labels[node].g);
-        }
+size_t wf_flood_part_count(const wf_flood *flood) {
+    if (!flood->ready) {
+        return 0;
     }
-    const wf_tiles *tiles = &flood->tiles;
-    for (uint32_t slot = 1; flood->ready && flood->tiled && slot < tiles->slot_count; slot++) {
-        const wf_grid *grid = &flood->map->grid;
-        wf_cell corner = wf_tile_corner(grid, tiles->reached[slot]);
-        double cells[WF_TILE_CELLS];
-        tiles->kernel->read(wf_tiles_cells(tiles, slot), cells);
-        for (int i = 0; i < WF_TILE_CELLS; i++) {
-            if (cells[i] < INFINITY) {
-                wf_node node = wf_node_of(grid, corner.x + i % WF_TILE, corner.y + i / WF_TILE);
-                visit(context, node, cells[i]);
+    return flood->tiled ? flood->tiles.slot_count - 1
+                        : (flood->nodes.reached_count + WF_TILE_CELLS - 1) / WF_TILE_CELLS;
+}
+
+void wf_flood_each_in(const wf_flood *flood, size_t part, wf_flood_visitor *visit, void *context) {
+    if (!flood->tiled) {
+        const wf_astar *nodes = &flood->nodes;
+        for (size_t i = part * WF_TILE_CELLS; i < nodes->reached_count && i / WF_TILE_CELLS == part;
+             i++) {
+            if (nodes->labels[nodes->reached[i]].g < INFINITY) {
+                visit(context, nodes->reached[i], nodes->labels[nodes->reached[i]].g);
             }
         }
+        return;
     }
+    const wf_tiles *tiles = &flood->tiles;
+    const wf_grid *grid = &flood->map->grid;
+    wf_cell corner = wf_tile_corner(grid, tiles->reached[part + 1]);
+    double cells[WF_TILE_CELLS];
+    tiles->kernel->read(wf_tiles_cells(tiles, (uint32_t)part + 1), cells);
+    for (int i = 0; i < WF_TILE_CELLS; i++) {
+        if (cells[i] < INFINITY) {
+            visit(context, wf_node_of(grid, corner.x + i % WF_TILE, corner.y + i / WF_TILE),
+                  cells[i]);
+        }
+    }
+}
+
+void wf_flood_each(const wf_flood *flood, wf_flood_visitor *visit, void *context) {
+    for (size_t part = 0; part < wf_flood_part_count(flood); part++) {
+        wf_flood_each_in(flood, part, visit, context);
+    }
+}
+
+static bool is_unreached(void *flood, wf_node node) {
+    return wf_flood_g(flood, node) == INFINITY;
+}
+
+bool wf_flood_is_untouched(const wf_flood *flood, uint64_t version) {
+    const wf_journal *journal = &flood->map->journal;
+    bool untouched = wf_journal_covers(journal, version);
+    for (; untouched && version < journal->version; version++) {
+        untouched = wf_for_changed_nodes(flood->map, wf_journal_at(journal, version), is_unreached,
+                                         (void *)flood);
+    }
+    return untouched;
 }
 
 static void mark_explored(void *explored, wf_node node, double g) {

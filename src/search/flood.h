@@ -60,16 +60,24 @@ static inline double wf_flood_g(const wf_flood *flood, wf_node node) {
                         : wf_astar_g(&flood->nodes, node);
 }
 
-/* The node before a reached one: itself at a source, and WF_NO_NODE where sums are so large that
- * they hide the step. */
+/* The node before a reached one: itself at a source. WF_NO_NODE if an edit has taken that step
+ * away. */
 wf_node wf_flood_previous(const wf_flood *flood, wf_node node);
 
-/* Writes the trail from a reached node back to its source. WF_TOO_LARGE where sums hide a step. */
+/* Writes the trail from a reached node back to its source. */
 wf_status wf_flood_trace(const wf_flood *flood, wf_node node, wf_trail *trail);
 
 /* Calls `visit` for each node with a finite g. */
-void wf_flood_each(const wf_flood *flood, void (*visit)(void *context, wf_node node, double g),
-                   void *context);
+typedef void wf_flood_visitor(void *context, wf_node node, double g);
+void wf_flood_each(const wf_flood *flood, wf_flood_visitor *visit, void *context);
+
+/* The same in parts, in the order that they were reached: tiles, or as many nodes as a tile has. */
+size_t wf_flood_part_count(const wf_flood *flood);
+void wf_flood_each_in(const wf_flood *flood, size_t part, wf_flood_visitor *visit, void *context);
+
+/* Whether the edits since a version have changed no step from or to a node that has been reached.
+ */
+bool wf_flood_is_untouched(const wf_flood *flood, uint64_t version);
 
 /* Sets explored[node] to 1 for each of those. */
 void wf_flood_explored(const wf_flood *flood, uint8_t *explored);

@@ -49,8 +49,7 @@ typedef struct wf_guided {
 
 /* Start from zeros. Finds the best route lighter than `bound` between two passable cells.
  * `previous` is any earlier route to this goal, or empty, and stays the same while a plan is
- * paused. WF_OK, WF_NO_PATH, WF_OUT_OF_BUDGET, WF_NO_MEMORY, or WF_TOO_LARGE if the route's sums
- * are past exact arithmetic. */
+ * paused. WF_OK, WF_NO_PATH, WF_OUT_OF_BUDGET or WF_NO_MEMORY. */
 wf_status wf_guided_plan(wf_guided *search, const wf_map *map, wf_node start, wf_node goal,
                          double bound, const wf_trail *previous, wf_work *work, wf_trail *trail);
 void wf_guided_release(wf_guided *search);

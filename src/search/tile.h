@@ -54,5 +54,6 @@ typedef struct wf_tile_kernel {
 
 WF_DECLARE_KERNEL(wf_tile_kernel, wf_narrow_tiles); /* 32-bit whole numbers */
 WF_DECLARE_KERNEL(wf_tile_kernel, wf_wide_tiles);   /* whole numbers in doubles */
+WF_DECLARE_KERNEL(wf_tile_kernel, wf_rising_tiles); /* the same, added by wf_after_step */
 
 #endif

@@ -52,7 +52,13 @@ bool wf_tiles_reserve_all(wf_tiles *tiles) {
 static void choose_kernel(wf_tiles *tiles, bool wide) {
     wf_cpu cpu = tiles->map->grid.options.cpu;
     tiles->wide = wide;
-    tiles->kernel = wide ? WF_KERNEL(wf_wide_tiles, cpu) : WF_KERNEL(wf_narrow_tiles, cpu);
+    if (!wide) {
+        tiles->kernel = WF_KERNEL(wf_narrow_tiles, cpu);
+    } else if (tiles->map->scale.hides_steps) {
+        tiles->kernel = WF_KERNEL(wf_rising_tiles, cpu);
+    } else {
+        tiles->kernel = WF_KERNEL(wf_wide_tiles, cpu);
+    }
 }
 
 bool wf_tiles_begin(wf_tiles *tiles, const wf_map *map, bool reverse, wf_target target) {

@@ -58,7 +58,7 @@ def test_the_manual_has_exactly_the_options_that_there_are(cli, page):
         (f"path {MAZE} --budget 99999999999999999999", "too large"),
         (f"path {MAZE} --smooth --turns", "exclude each other"),
         (f"path {MAZE} --smooth --moves 4", "smooth"),
-        (f"path {MAZE} --decay 2", "--decay needs --reach"),
+        (f"path {MAZE} --decay 2", "--decay need a --reach"),
         (f"path {MAZE} --radius 2 --reach 1", "more than --radius"),
         ("info examples/robot.yaml --directed", "--directed does not apply"),
         (f"path {MAZE} --picture a.jpg", ".png"),

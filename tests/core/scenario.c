@@ -113,7 +113,7 @@ long play_replanning(int side, int turns, bool with_options) {
         wf_replan_options options = wf_replan_defaults();
         options.algorithm = (wf_replan_algorithm)(i % 3);
         options.route = s->options;
-        options.from_goal = below(2);
+        options.from_goal = below(2) && options.algorithm == WF_REPLAN_LPA;
         options.route.budget = i >= 2 && below(2) ? 1 + (uint64_t)below(500) : 0;
         options.margin = margins[i] = i >= 3 && below(2) ? 3 : 0;
         assert_int_equal(

@@ -91,7 +91,7 @@ static void a_new_map_changes_what_differs_and_can_be_undone(void **state) {
         uint64_t version = wf_map_describe(built).version;
         assert_int_equal(wf_map_assign(built, edited, NULL), WF_OK);
         assert_int_equal(wf_map_describe(built).version, version);
-        assert_int_equal(wf_map_undo(built, NULL), version ? WF_OK : WF_INVALID);
+        assert_int_equal(wf_map_undo(built, NULL), WF_OK);
         check_cells(built, &map);
         wf_map_free(edited);
         wf_map_free(built);

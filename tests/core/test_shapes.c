@@ -130,7 +130,8 @@ static void inflation_equals_the_distance_to_every_wall_and_follows_edits(void *
         seed((uint64_t)round);
         smoothable_grid(24);
         double cell = map.rules.cell_width;
-        wf_inflation size = {2 * unit() * cell, below(2) * 6 * unit() * cell, 3, 1 / cell};
+        double radius = 2 * unit() * cell;
+        wf_inflation size = {radius, below(2) * (radius + (0.1 + 4 * unit()) * cell), 3, 1 / cell};
         wf_map *built = build(&map);
         wf_map *inflated = NULL;
         assert_int_equal(wf_grid_inflate(built, &size, &inflated, NULL), WF_OK);

@@ -9,6 +9,7 @@ enum { LANES = WF_U32_LANES };
 #define UNREACHED WF_NARROW_INFINITY
 #define lanes_min wf_u32_min
 #define where_set wf_u32_where_set
+#define after_step(g, weight) ((g) + (weight))
 
 /* Above any sum of two values, and yet a few of them add without overflow. */
 #define WALL 0x1000000U

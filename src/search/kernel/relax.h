@@ -1,4 +1,4 @@
-/* The tile kernel, for the `lanes` type of the file that includes this.
+/* The tile kernel, for the `lanes` type and the `after_step` of the file that includes this.
  *
  * A sweep goes through the rows in turn and lowers each from the three cells before it, so it
  * follows every route within 45 degrees of its heading. Sweeps down and up alternate with the same
@@ -94,7 +94,7 @@ WF_INLINE bool pull(view *tile, bool slants) {
             lanes least = row[i];
             for (int k = !slants; k <= 1 + slants; k++) {
                 lanes outside = load(&tile->beyond[end][i * LANES + k]);
-                least = lanes_min(least, outside + inward.weights[k][i]);
+                least = lanes_min(least, after_step(outside, inward.weights[k][i]));
             }
             changed |= (wf_i64s)least ^ (wf_i64s)row[i];
             row[i] = least;
@@ -112,12 +112,13 @@ WF_INLINE wf_i64s lower_row(lanes previous[ROW], lanes *row, const gap *steps, b
     lanes from_left = all(UNREACHED);
 #pragma GCC unroll 8
     for (int i = 0; i < ROW; i++) {
-        lanes least = lanes_min(row[i], previous[i] + steps->straight[i]);
+        lanes least = lanes_min(row[i], after_step(previous[i], steps->straight[i]));
         if (slants) {
             lanes next = i + 1 < ROW ? previous[i + 1] : all(UNREACHED);
-            lanes going_right = previous[i] + rightward[i];
-            least = lanes_min(least, lanes_min(from_before(from_left, going_right),
-                                               from_after(previous[i], next) + leftward[i]));
+            lanes going_right = after_step(previous[i], rightward[i]);
+            least =
+                lanes_min(least, lanes_min(from_before(from_left, going_right),
+                                           after_step(from_after(previous[i], next), leftward[i])));
             from_left = going_right;
         }
         changed |= (wf_i64s)least ^ (wf_i64s)row[i];
@@ -213,7 +214,7 @@ WF_INLINE void find_keys(wf_visit *visit, view *tile, bool by_columns, int end, 
         for (int k = !slants; k <= 1 + slants; k++) {
             lanes outside = load(&beyond[i * LANES + k]);
             wf_i64s lower =
-                (wf_i64s)(lanes_min(row[i] + outward.weights[k][i], outside) != outside);
+                (wf_i64s)(lanes_min(after_step(row[i], outward.weights[k][i]), outside) != outside);
             lower &= k == 0 && i == 0 ? (wf_i64s)(first_lane == 0) : lower;
             lower &= k == 2 && i == ROW - 1 ? (wf_i64s)(last_lane == 0) : lower;
             lowers |= lower;
@@ -224,8 +225,9 @@ WF_INLINE void find_keys(wf_visit *visit, view *tile, bool by_columns, int end, 
     lane left = row[0][0];
     lane right = row[ROW - 1][LANES - 1];
     bool corner = slants && !by_columns;
-    bool to_left = corner && left + outward.weights[0][0][0] < beyond[0];
-    bool to_right = corner && right + outward.weights[2][ROW - 1][LANES - 1] < beyond[RIM - 1];
+    bool to_left = corner && after_step(row[0], outward.weights[0][0])[0] < beyond[0];
+    bool to_right = corner && after_step(row[ROW - 1], outward.weights[2][ROW - 1])[LANES - 1] <
+                                  beyond[RIM - 1];
     if (!wf_any(any) && !to_left && !to_right) {
         return;
     }
