@@ -15,7 +15,7 @@ export WAYFIELD := $(CURDIR)/build/wayfield
 BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkg-config libpng-dev zlib1g-dev libyaml-dev \
                   libjansson-dev libgdal-dev
 PYTHON_PACKAGES := python3-dev python3-venv
-TEST_PACKAGES := $(BUILD_PACKAGES) $(PYTHON_PACKAGES) libcmocka-dev gdal-bin
+TEST_PACKAGES := $(BUILD_PACKAGES) $(PYTHON_PACKAGES) libcmocka-dev gdal-bin locales
 C_FILES = $(shell find include src cli python tests examples bench -name '*.[ch]' 2>/dev/null)
 
 .PHONY: all demo test test-setup bench lint clean

@@ -19,21 +19,12 @@ static bool goal_snapped(const answer *result) {
     return result->route.goal != asked_goal(result) && result->route.goal != WF_NO_NODE;
 }
 
-/* `lines` holds the scene's lines. */
-static drawing draw_answer(const workspace *work, const answer *result, wf_line lines[static 2]) {
-    const wf_route *route = &result->route;
-    drawing sketch = drawing_begin(work, 1 + result->goal_count);
-    add_mark(&sketch, start_snapped(result) ? route->start : result->start, WF_MARK_START, 0);
-    for (size_t i = 0; i < result->goal_count; i++) {
-        bool snapped = i == route->goal_index && goal_snapped(result);
-        add_mark(&sketch, snapped ? route->goal : result->goals[i], WF_MARK_GOAL, 0);
-    }
-    lines[0] = result->earlier;
-    lines[1] = (wf_line){route->nodes, route->count, WF_LINE_ROUTE};
-    sketch.scene.lines = lines;
-    sketch.scene.line_count = 2;
-    sketch.scene.explored = result->explored;
-    sketch.scene.closed = result->closed;
+static wf_sketch *sketch_answer(const workspace *work, const answer *result) {
+    wf_sketch *sketch = begin_sketch(work);
+    check(wf_sketch_line(sketch, result->earlier, &last_error));
+    check(wf_sketch_route(sketch, &result->route, result->goals, result->goal_count, &last_error));
+    wf_sketch_scene(sketch)->explored = result->explored;
+    wf_sketch_scene(sketch)->closed = result->closed;
     return sketch;
 }
 
@@ -44,18 +35,11 @@ void save_answer(const workspace *work, const answer *result) {
         check(wf_write_routes(work->dataset, work->given->out, route, NULL, route->count > 0,
                               &last_error));
     }
-    if (!work->given->picture) {
-        return;
+    if (work->given->picture) {
+        wf_sketch *sketch = sketch_answer(work, result);
+        save_picture(work, sketch);
+        wf_sketch_free(sketch);
     }
-    wf_line lines[2];
-    drawing sketch = draw_answer(work, result, lines);
-    if (route->count == 0) {
-        save_picture(&sketch, "No route");
-    } else {
-        save_picture(&sketch, "%s of cost %s", route->status == WF_OK ? "Route" : "Partial route",
-                     rounded_text(route->cost).text);
-    }
-    drawing_free(&sketch);
 }
 
 json_t *answer_json(const workspace *work, const answer *result) {
@@ -175,10 +159,9 @@ void print_answer(const workspace *work, const answer *result) {
         print_line("expanded", "%" PRIu64, route->expanded);
     }
     if (draws_text(work)) {
-        wf_line lines[2];
-        drawing sketch = draw_answer(work, result, lines);
-        print_drawing(&sketch);
-        drawing_free(&sketch);
+        wf_sketch *sketch = sketch_answer(work, result);
+        print_drawing(work, sketch);
+        wf_sketch_free(sketch);
     }
 }
 

@@ -1,6 +1,6 @@
 /* wayfield batch: many routes on many threads, and the replay of scenarios. */
+#include "drawing.h"
 #include "print.h"
-#include "route_list.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -13,8 +13,8 @@ typedef struct batch_run {
     workspace work;
     wf_queries *queries;
     double *costs;
-    route_list kept; /* empty unless the routes are to be written or drawn */
-    size_t first;    /* of the queries now running */
+    wf_route *kept; /* NULL unless the routes are to be written or drawn */
+    size_t first;   /* of the queries now running */
     double setup_seconds;
     double seconds;
     atomic_size_t snapped;
@@ -29,10 +29,7 @@ static bool note_route(void *context, size_t index, const wf_route *route) {
                              route->goal != run->queries->goals[query])) {
         run->snapped++;
     }
-    if (run->kept.count > 0) {
-        route_list_set(&run->kept, query, route);
-    }
-    return true;
+    return !run->kept || wf_routes_keep(run->kept, query, route);
 }
 
 /* Makes the edits that are due, from number `next` on, and returns the number after them. */
@@ -67,7 +64,9 @@ static void answer_queries(batch_run *run, wf_batch *batch) {
         job.costs = run->costs + run->first;
         job.count = end - run->first;
         bar.before = (double)run->first;
-        check(wf_batch_run(batch, &job, &options, &last_error));
+        if (check(wf_batch_run(batch, &job, &options, &last_error)) == WF_INTERRUPTED) {
+            die("out of memory");
+        }
     }
     progress_end();
 }
@@ -99,21 +98,18 @@ static void judge(batch_run *run, const char *path) {
 }
 
 static void save(const batch_run *run) {
-    save_routes(&run->work, run->work.given->out, &run->kept, NULL);
-    if (!run->work.given->picture) {
-        return;
-    }
+    const workspace *work = &run->work;
     size_t count = run->queries->count;
-    drawing sketch = drawing_begin(&run->work, 2 * count);
-    for (size_t i = 0; i < count; i++) {
-        add_mark(&sketch, run->queries->starts[i], WF_MARK_START, 0);
-        add_mark(&sketch, run->queries->goals[i], WF_MARK_GOAL, 0);
+    if (work->given->out) {
+        check(
+            wf_write_routes(work->dataset, work->given->out, run->kept, NULL, count, &last_error));
     }
-    sketch.scene.lines = run->kept.lines;
-    sketch.scene.line_count = count;
-    save_picture(&sketch, "%zu route%s", count - run->without_route,
-                 plural(count - run->without_route));
-    drawing_free(&sketch);
+    if (work->given->picture) {
+        wf_sketch *sketch = begin_sketch(work);
+        check(wf_sketch_routes(sketch, run->kept, count, &last_error));
+        save_picture(work, sketch);
+        wf_sketch_free(sketch);
+    }
 }
 
 static json_t *batch_json(const batch_run *run) {
@@ -161,7 +157,9 @@ static int run_batch(const settings *given) {
     check(wf_queries_read(run.work.dataset, path, &run.queries, &last_error));
     workspace_prepare(&run.work);
     run.costs = allocate(run.queries->count, sizeof *run.costs);
-    run.kept = route_list_create(given->out || given->picture ? run.queries->count : 0);
+    if (given->out || given->picture) {
+        check(wf_routes_create(run.queries->count, &run.kept, &last_error));
+    }
     wf_batch *batch;
     check(wf_batch_create(run.work.map, given->threads, &batch, &last_error));
     run.setup_seconds = now() - started;
@@ -180,7 +178,7 @@ static int run_batch(const settings *given) {
     }
 
     size_t misses = run.queries->expected ? run.wrong : run.without_route;
-    route_list_free(&run.kept);
+    wf_routes_free(run.kept, run.queries->count);
     free(run.costs);
     wf_queries_free(run.queries);
     workspace_free(&run.work);

@@ -10,23 +10,13 @@
 bool draws_text(const workspace *work);
 bool draws(const workspace *work);
 
-/* The caller sets the scene's layers and lines, which stay its own. */
-typedef struct drawing {
-    const workspace *work;
-    wf_scene scene;
-    wf_mark *marks;
-} drawing;
+/* A sketch of the map and the places to show. */
+wf_sketch *begin_sketch(const workspace *work);
 
-/* A scene of the map and the places to show, with room for `mark_count` more marks. */
-drawing drawing_begin(const workspace *work, size_t mark_count);
-void drawing_free(drawing *sketch);
-
-void add_mark(drawing *sketch, wf_node node, wf_mark_kind kind, double weight);
-
-/* Writes the --picture, if there is one, with this title unless the user gave another. */
-__attribute__((format(printf, 2, 3))) void save_picture(drawing *sketch, const char *format, ...);
+/* Writes the --picture, if there is one. */
+void save_picture(const workspace *work, wf_sketch *sketch);
 
 /* Prints the text drawing, if there is one. */
-void print_drawing(const drawing *sketch);
+void print_drawing(const workspace *work, wf_sketch *sketch);
 
 #endif

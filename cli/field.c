@@ -2,21 +2,24 @@
 #include "drawing.h"
 #include "print.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Snaps the sources, and names those that move or stay blocked. */
 static void settle_sources(const workspace *work, wf_node *sources, size_t count) {
+    wf_node *asked = memcpy(allocate(count, sizeof *asked), sources, count * sizeof *asked);
+    check(wf_map_snap_all(work->map, sources, count, work->given->route.snap, false, &last_error));
     for (size_t i = 0; i < count; i++) {
-        wf_node snapped = wf_map_snap(work->map, sources[i], work->given->route.snap);
-        if (snapped == WF_NO_NODE) {
+        if (isinf(wf_map_cost(work->map, sources[i]))) {
             complain("the source %s is blocked, and reaches nothing; --snap R would move it",
                      point_text(work, sources[i]).text);
-        } else if (snapped != sources[i]) {
-            complain("snapped: the source %s moved to %s", point_text(work, sources[i]).text,
-                     point_text(work, snapped).text);
-            sources[i] = snapped;
+        } else if (sources[i] != asked[i]) {
+            complain("snapped: the source %s moved to %s", point_text(work, asked[i]).text,
+                     point_text(work, sources[i]).text);
         }
     }
+    free(asked);
 }
 
 static void save_layers(const workspace *work, const wf_field *field, const double *costs) {
@@ -81,17 +84,13 @@ static int run(const settings *given) {
     }
     save_layers(&work, field, costs);
 
-    drawing sketch = drawing_begin(&work, count);
-    sketch.scene.heat = costs;
-    for (size_t i = 0; i < count; i++) {
-        add_mark(&sketch, sources[i], WF_MARK_SOURCE, 0);
-    }
-    save_picture(&sketch, "Cost %s the %s", options.direction == WF_TO ? "to" : "from",
-                 count == 1 ? "source" : "nearest source");
+    wf_sketch *sketch = begin_sketch(&work);
+    check(wf_sketch_field(sketch, costs, sources, count, options.direction, &last_error));
+    save_picture(&work, sketch);
     print_summary(&work, wf_field_summarize(field), seconds);
-    print_drawing(&sketch);
+    print_drawing(&work, sketch);
 
-    drawing_free(&sketch);
+    wf_sketch_free(sketch);
     free(costs);
     free(sources);
     wf_field_free(field);

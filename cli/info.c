@@ -63,14 +63,15 @@ static void print_size(const workspace *work, const wf_map_survey *survey) {
 static void print_units(const workspace *work) {
     const wf_grid_options *grid = &work->info.grid;
     int middle = work->info.height / 2;
-    if (!length_unit(work)) {
+    if (!wf_length_unit(work->dataset)) {
         print_line("units", "cells");
     } else if (grid->row_widths) {
-        print_line("units", "%s; a cell of the middle row is %.7g x %.7g", length_unit(work),
-                   grid->row_widths[middle], grid->row_heights[middle]);
+        print_line("units", "%s; a cell of the middle row is %.7g x %.7g",
+                   wf_length_unit(work->dataset), grid->row_widths[middle],
+                   grid->row_heights[middle]);
     } else {
-        print_line("units", "%s; a cell is %.7g x %.7g", length_unit(work), grid->cell_width,
-                   grid->cell_height);
+        print_line("units", "%s; a cell is %.7g x %.7g", wf_length_unit(work->dataset),
+                   grid->cell_width, grid->cell_height);
     }
 }
 
@@ -107,16 +108,17 @@ static int run(const settings *given) {
     wf_map_survey survey;
     check(wf_map_take_survey(work.map, &survey, &last_error));
 
-    drawing sketch = drawing_begin(&work, 0);
+    wf_sketch *sketch = begin_sketch(&work);
     const char *slash = strrchr(given->files.items[0], '/');
-    save_picture(&sketch, "%s", slash ? slash + 1 : given->files.items[0]);
+    wf_sketch_scene(sketch)->title = slash ? slash + 1 : given->files.items[0];
+    save_picture(&work, sketch);
     if (given->json) {
         print_json(&work, info_json(&work, &survey), NULL);
     } else {
         print_info(&work, &survey);
     }
-    print_drawing(&sketch);
-    drawing_free(&sketch);
+    print_drawing(&work, sketch);
+    wf_sketch_free(sketch);
     workspace_free(&work);
     return EXIT_ANSWERED;
 }

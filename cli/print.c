@@ -21,13 +21,6 @@ short_text number_text(double number) {
     return result;
 }
 
-short_text rounded_text(double number) {
-    short_text result;
-    snprintf(result.text, sizeof result.text, number >= 1e4 && number < 1e15 ? "%.0f" : "%.5g",
-             number);
-    return result;
-}
-
 short_text point_text(const workspace *work, wf_node node) {
     short_text result;
     wf_point_buffer buffer;

@@ -14,9 +14,6 @@ typedef struct short_text {
 /* Whole numbers plainly, others to six decimals or nine digits. */
 short_text number_text(double number);
 
-/* The same to five digits, or to a whole number if it has more. */
-short_text rounded_text(double number);
-
 /* A node in the coordinates in force. A very long id is cut short. */
 short_text point_text(const workspace *work, wf_node node);
 

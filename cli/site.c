@@ -1,32 +1,35 @@
 /* wayfield site: where the barns should go. */
-#include "route_list.h"
+#include "drawing.h"
 #include "site_report.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { MOST_DRAWN_TRIPS = 2000 }; /* more would hide the catchments */
-
-static void check_objective(const settings *given) {
-    bool cover = given->site.objective == WF_COVER;
-    if (cover && !was_given(given, "within")) {
-        misuse(given, "--objective cover needs --within");
-    }
-    if (!cover && was_given(given, "within")) {
-        misuse(given, "--within needs --objective cover");
+static void move_places(const workspace *work, wf_places *places, const wf_node *snapped,
+                        const char *noun) {
+    for (size_t i = 0; i < places->count; i++) {
+        if (snapped[i] != places->nodes[i]) {
+            complain("snapped: %s '%s' moved from %s to %s", noun, places->ids[i],
+                     point_text(work, places->nodes[i]).text, point_text(work, snapped[i]).text);
+            places->nodes[i] = snapped[i];
+        }
     }
 }
 
-static void snap_places(const workspace *work, wf_places *places, const char *noun) {
-    for (size_t i = 0; places && i < places->count; i++) {
-        wf_node snapped = wf_map_snap(work->map, places->nodes[i], work->given->route.snap);
-        if (snapped == WF_NO_NODE || snapped == places->nodes[i]) {
-            continue;
-        }
-        complain("snapped: %s '%s' moved from %s to %s", noun, places->ids[i],
-                 point_text(work, places->nodes[i]).text, point_text(work, snapped).text);
-        places->nodes[i] = snapped;
+static void snap_places(const workspace *work, wf_places *farms, wf_places *barns) {
+    size_t count = farms->count + (barns ? barns->count : 0);
+    wf_node *nodes = allocate(count, sizeof *nodes);
+    memcpy(nodes, farms->nodes, farms->count * sizeof *nodes);
+    if (barns) {
+        memcpy(nodes + farms->count, barns->nodes, barns->count * sizeof *nodes);
     }
+    check(wf_map_snap_all(work->map, nodes, count, work->given->route.snap, true, &last_error));
+    move_places(work, farms, nodes, "farm");
+    if (barns) {
+        move_places(work, barns, nodes + farms->count, "barn");
+    }
+    free(nodes);
 }
 
 static bool has_room(const workspace *work, const uint8_t *allowed) {
@@ -82,148 +85,57 @@ static void solve(study *result, const wf_places *existing, const uint8_t *allow
     }
 }
 
-/* Under `cover`, a catchment ends where the cover does. */
-static uint32_t *find_catchments(const study *result, const wf_field *field) {
+static void save_files(const study *result) {
     const workspace *work = &result->work;
-    uint32_t *catchments = allocate(work->info.node_count, sizeof *catchments);
-    check(wf_field_nearest(field, catchments, &last_error));
-    if (work->given->site.objective == WF_COVER) {
-        for (wf_node node = 0; node < work->info.node_count; node++) {
-            if (wf_field_distance(field, node) > work->given->site.within) {
-                catchments[node] = UINT32_MAX;
-            }
-        }
-    }
-    return catchments;
-}
-
-/* The barns' field holds nearly every route. Where two barns tie, it may lead to the one that the
- * farm was not given, and that route is searched for. */
-static route_list find_routes(const study *result, wf_field *field) {
+    const settings *given = work->given;
+    const wf_dataset *dataset = work->dataset;
     const wf_siting *siting = result->siting;
-    bool to_barn = result->work.given->site.direction == WF_TO;
-    wf_route_options options = wf_route_defaults();
-    options.shape = WF_TURNS;
-    wf_searcher *searcher;
-    check(wf_searcher_create(result->work.map, &searcher, &last_error));
-    route_list list = route_list_create(siting->farm_count);
-    for (size_t i = 0; i < siting->farm_count; i++) {
-        if (siting->farms[i].site == WF_NO_SITE) {
-            continue;
-        }
-        wf_node farm = siting->farms[i].node;
-        wf_node barn = siting->sites[siting->farms[i].site];
-        wf_route route;
-        check(wf_field_route(field, farm, WF_TURNS, &route, &last_error));
-        if (route.count == 0 || route.nodes[to_barn ? route.count - 1 : 0] != barn) {
-            check(wf_find_route(searcher, to_barn ? farm : barn, to_barn ? barn : farm, &options,
-                                &route, &last_error));
-        }
-        route_list_set(&list, i, &route);
-    }
-    wf_searcher_free(searcher);
-    return list;
-}
-
-static void save_files(const study *result, const uint32_t *catchments) {
-    const settings *given = result->work.given;
-    const wf_dataset *dataset = result->work.dataset;
     if (given->out) {
-        check(
-            wf_write_assignments(dataset, given->out, result->farms, result->siting, &last_error));
+        check(wf_write_assignments(dataset, given->out, result->farms, siting, &last_error));
     }
     if (given->sites) {
-        check(wf_write_sites(dataset, given->sites, result->farms, result->siting, &last_error));
+        check(wf_write_sites(dataset, given->sites, result->farms, siting, &last_error));
     }
     if (given->catchments) {
+        uint32_t *catchments = allocate(work->info.node_count, sizeof *catchments);
+        check(wf_siting_catchments(work->map, siting, catchments, &last_error));
         check(wf_write_labels(dataset, given->catchments, "site", catchments, &last_error));
+        free(catchments);
     }
     if (given->surface) {
         check(wf_write_values(dataset, given->surface, "total", result->surface, &last_error));
     }
-}
-
-/* Where every node of a graph is a farm, marks and trips would only hide the catchments. */
-static bool draws_farms(const study *result) {
-    return result->work.info.kind != WF_GRAPH || result->work.given->files.count > 1;
-}
-
-static bool draws_trips(const study *result) {
-    return result->work.given->picture && draws_farms(result) &&
-           result->farms->count <= MOST_DRAWN_TRIPS;
-}
-
-static drawing draw_siting(const study *result, const uint32_t *catchments, route_list *trips) {
-    const wf_siting *siting = result->siting;
-    drawing sketch = drawing_begin(&result->work, siting->farm_count + siting->site_count);
-    for (size_t i = 0; draws_farms(result) && i < siting->farm_count; i++) {
-        add_mark(&sketch, siting->farms[i].node, WF_MARK_FARM, result->farms->weights[i]);
+    if (given->routes) {
+        wf_route *routes;
+        check(wf_siting_routes(work->map, siting, WF_TURNS, &routes, &last_error));
+        check(wf_write_routes(dataset, given->routes, routes, result->farms->ids,
+                              siting->farm_count, &last_error));
+        wf_routes_free(routes, siting->farm_count);
     }
-    if (!result->feasible) {
-        return sketch;
-    }
-    for (size_t i = 0; i < siting->site_count; i++) {
-        add_mark(&sketch, siting->sites[i],
-                 i < siting->new_count ? WF_MARK_BARN : WF_MARK_EXISTING_BARN, 0);
-    }
-    if (siting->site_count > 1 || result->work.given->site.objective == WF_COVER) {
-        sketch.scene.catchments = catchments;
-    }
-    sketch.scene.heat = result->surface;
-    sketch.scene.heat_label = "total";
-    sketch.scene.lines = trips->lines;
-    sketch.scene.line_count = draws_trips(result) ? trips->count : 0;
-    for (size_t i = 0; i < sketch.scene.line_count; i++) {
-        if (siting->farms[i].service == WF_UNCOVERED) {
-            trips->lines[i].count = 0;
-        }
-    }
-    return sketch;
 }
 
 static void report(const study *result) {
-    static const char *const totals[] = {
-        [WF_SUM] = "total cost", [WF_MAX] = "worst cost", [WF_COVER] = "weight covered"};
     const workspace *work = &result->work;
-    const settings *given = work->given;
-    const wf_siting *siting = result->siting;
-    wf_field *field;
-    check(wf_field_create(work->map, &field, &last_error));
-    wf_field_options options = wf_field_defaults();
-    options.direction = given->site.direction;
-    if (siting->site_count > 0 && (draws(work) || given->catchments || given->routes)) {
-        check(wf_field_compute(field, siting->sites, siting->site_count, &options, &last_error));
+    save_files(result);
+    wf_sketch *sketch = begin_sketch(work);
+    if (draws(work)) {
+        check(wf_sketch_siting(sketch, result->siting, result->farms->weights, result->surface,
+                               &last_error));
     }
-    uint32_t *catchments = draws(work) || given->catchments ? find_catchments(result, field) : NULL;
-    route_list trips =
-        given->routes || draws_trips(result) ? find_routes(result, field) : (route_list){0};
-    wf_field_free(field);
-
-    save_files(result, catchments);
-    save_routes(work, given->routes, &trips, result->farms->ids);
-    drawing sketch = draw_siting(result, catchments, &trips);
-    if (result->feasible) {
-        save_picture(&sketch, "%zu barn%s for %zu farm%s: %s %s", siting->site_count,
-                     plural(siting->site_count), siting->farm_count, plural(siting->farm_count),
-                     totals[given->site.objective], rounded_text(siting->total).text);
-    } else {
-        save_picture(&sketch, "No siting serves every farm");
-    }
+    save_picture(work, sketch);
 
     name_unserved(result);
-    if (given->json) {
+    name_forced(result);
+    if (work->given->json) {
         print_json(work, siting_json(result), NULL);
     } else {
         print_siting(result);
     }
-    print_drawing(&sketch);
-    drawing_free(&sketch);
-    route_list_free(&trips);
-    free(catchments);
+    print_drawing(work, sketch);
+    wf_sketch_free(sketch);
 }
 
 static int run(const settings *given) {
-    check_objective(given);
     study result = {.work = workspace_load(given)};
     workspace *work = &result.work;
     const char *farms = given->files.count > 1 ? given->files.items[1] : NULL;
@@ -240,8 +152,7 @@ static int run(const settings *given) {
         check(wf_allowed_read(work->dataset, given->allowed, &allowed, &last_error));
     }
     workspace_prepare(work);
-    snap_places(work, result.farms, "farm");
-    snap_places(work, existing, "barn");
+    snap_places(work, result.farms, existing);
     if (allowed && !has_room(work, allowed)) {
         complain("%s allows no place that is not a wall", given->allowed);
     }

@@ -31,6 +31,28 @@ void name_unserved(const study *result) {
     }
 }
 
+void name_forced(const study *result) {
+    const wf_siting *siting = result->siting;
+    size_t *counts = allocate(siting->site_count, sizeof *counts);
+    size_t *firsts = allocate(siting->site_count, sizeof *firsts);
+    for (size_t i = 0; i < siting->farm_count; i++) {
+        uint32_t site = siting->farms[i].site;
+        if (site != WF_NO_SITE && counts[site]++ == 0) {
+            firsts[site] = i;
+        }
+    }
+    for (size_t k = 0; k < siting->site_count; k++) {
+        if (siting->forced[k]) {
+            complain("the barn at %s is forced: it is cut off from all others, and serves %zu "
+                     "farm%s, such as '%s'",
+                     point_text(&result->work, siting->sites[k]).text, counts[k], plural(counts[k]),
+                     result->farms->ids[firsts[k]]);
+        }
+    }
+    free(counts);
+    free(firsts);
+}
+
 static const char *status_name(const study *result) {
     if (!result->feasible) {
         return "infeasible";
@@ -56,6 +78,9 @@ json_t *siting_json(const study *result) {
         json_t *site = json_object();
         put(site, "at", point_json(&result->work, siting->sites[i]));
         put(site, "existing", json_boolean(i >= siting->new_count));
+        if (siting->forced[i]) {
+            put(site, "forced", json_true());
+        }
         append(sites, site);
     }
     json_t *farms = json_array();

@@ -16,6 +16,9 @@ typedef struct study {
 /* Names on standard error the farms that are on a wall or cut off. */
 void name_unserved(const study *result);
 
+/* Likewise the barns that cut-off farms force. */
+void name_forced(const study *result);
+
 json_t *siting_json(const study *result);
 void print_siting(const study *result);
 

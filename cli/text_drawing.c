@@ -103,12 +103,12 @@ static void print_key(const char *cells) {
     }
 }
 
-void print_drawing(const drawing *sketch) {
-    if (!draws_text(sketch->work)) {
+void print_drawing(const workspace *work, wf_sketch *sketch) {
+    if (!draws_text(work)) {
         return;
     }
-    const wf_scene *scene = &sketch->scene;
-    wf_map_info info = sketch->work->info;
+    const wf_scene *scene = wf_sketch_scene(sketch);
+    wf_map_info info = work->info;
     char *cells = fill_cells(scene, info.node_count);
     double hottest = 0;
     for (wf_node node = 0; node < info.node_count; node++) {

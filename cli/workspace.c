@@ -1,6 +1,8 @@
 /* Loading the map, and the checks that precede any work on it. */
 #include "workspace.h"
 
+#include "drawing.h"
+
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +88,9 @@ void workspace_prepare(workspace *work) {
     if (given->picture) {
         check_picture(work);
     }
+    if ((given->show_farms || given->show_barns) && !draws(work)) {
+        misuse(given, "--show-%s needs --picture", given->show_farms ? "farms" : "barns");
+    }
     check_outputs(work);
 
     if (given->inflation.radius > 0 || given->inflation.reach > 0) {
@@ -112,15 +117,4 @@ wf_node *parse_points(const workspace *work, const char *option, words points) {
         }
     }
     return nodes;
-}
-
-const char *length_unit(const workspace *work) {
-    const wf_frame *frame = work->about.frame;
-    if (!frame) {
-        return NULL;
-    }
-    if (strcasecmp(frame->unit, "metre") == 0 || strcasecmp(frame->unit, "meter") == 0) {
-        return "m";
-    }
-    return *frame->unit ? frame->unit : "map units";
 }

@@ -33,7 +33,4 @@ void check_outputs(const workspace *work);
 /* The nodes that the values of a --from or --to name; release with free. */
 wf_node *parse_points(const workspace *work, const char *option, words points);
 
-/* The unit of lengths and of costs on a world map, as a short word; otherwise NULL. */
-const char *length_unit(const workspace *work);
-
 #endif

@@ -1,6 +1,7 @@
 """Fixtures for every pytest suite."""
 
 import os
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -19,3 +20,18 @@ def data() -> Path:
     if not folder:
         pytest.skip("WAYFIELD_DATA names no folder of public data")
     return Path(folder).resolve()
+
+
+def pytest_unconfigure(config):
+    """Closes a run with what it skipped and why, and adds that to the file WAYFIELD_SKIPS."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter is None or hasattr(config, "workerinput"):
+        return
+    skipped = reporter.stats.get("skipped", [])
+    reasons = Counter(report.longrepr[2].removeprefix("Skipped: ") for report in skipped)
+    notes = [f"{count} tests ({reason})" for reason, count in sorted(reasons.items())]
+    if notes:
+        reporter.write_line(f"Skipped: {'; '.join(notes)}", yellow=True)
+    if notes and (path := os.environ.get("WAYFIELD_SKIPS")):
+        with Path(path).open("a") as file:
+            print(*notes, sep="\n", file=file)

@@ -1,11 +1,11 @@
 /* Pictures of maps and of answers on them, as PNG. Part of the wayfield_io library.
  *
- * Fill in a wf_scene, leaving zero what is not wanted, and draw it. The picture has a legend of
- * what it shows, in colours that colour-blind readers can tell apart. */
+ * Fill in a wf_scene, leaving zero what is not wanted, or let a wf_sketch do so, and draw it. The
+ * picture has a legend of what it shows, in colours that colour-blind readers can tell apart. */
 #ifndef WAYFIELD_DRAW_H
 #define WAYFIELD_DRAW_H
 
-#include <wayfield/map.h>
+#include <wayfield/io.h>
 
 #define WF_MAX_PICTURE_SIZE 8192 /* the greatest wf_scene.size */
 
@@ -40,7 +40,7 @@ typedef struct wf_mark {
 typedef struct wf_scene {
     const wf_map *map;    /* a grid, or a graph or point set with positions */
     const wf_map *source; /* if `map` is inflated, its source: the clearance is told from walls */
-    const char *title;    /* one line; characters beyond ASCII are drawn as '?' */
+    const char *title;    /* one line or none; characters beyond ASCII are drawn as '?' */
     const char *unit;     /* a grid's unit of length, for a scale bar; NULL numbers the cells */
 
     /* Layers, each with one entry for each node of the map. */
@@ -67,5 +67,39 @@ WF_API wf_status wf_draw_to_memory(const wf_scene *scene, uint8_t **png, size_t 
 
 /* The same, to a file. An old file is replaced only by a whole new one. */
 WF_API wf_status wf_draw_to_file(const wf_scene *scene, const char *path, wf_error *error);
+
+/* ---- Sketches: the scenes that the command line and Python draw ----
+ *
+ * Each function adds an answer's marks, lines and layers, and gives the scene a title that sums it
+ * up. What it is given must outlive the sketch. */
+typedef struct wf_sketch wf_sketch;
+
+/* A sketch of the dataset's map or, unless `map` is NULL, of that inflation of it. */
+WF_API wf_status wf_sketch_create(const wf_dataset *dataset, const wf_map *map, wf_sketch **sketch,
+                                  wf_error *error);
+WF_API void wf_sketch_free(wf_sketch *sketch);
+
+/* The scene so far. All but its lines and marks may be changed. */
+WF_API wf_scene *wf_sketch_scene(wf_sketch *sketch);
+
+/* Farms and barns to show beside an answer, and so to add first. Either may be NULL. */
+WF_API wf_status wf_sketch_places(wf_sketch *sketch, const wf_places *farms, const wf_places *barns,
+                                  wf_error *error);
+WF_API wf_status wf_sketch_line(wf_sketch *sketch, wf_line line, wf_error *error);
+
+/* One route and its ends. `goals` are those that wf_find_nearest chose from, if any. */
+WF_API wf_status wf_sketch_route(wf_sketch *sketch, const wf_route *route, const wf_node *goals,
+                                 size_t goal_count, wf_error *error);
+WF_API wf_status wf_sketch_routes(wf_sketch *sketch, const wf_route *routes, size_t count,
+                                  wf_error *error);
+
+/* `costs` are those of wf_field_distances. */
+WF_API wf_status wf_sketch_field(wf_sketch *sketch, const double *costs, const wf_node *sources,
+                                 size_t source_count, wf_direction direction, wf_error *error);
+
+/* The barns, their catchments, the farms and, for up to 2,000 farms, the routes of those that are
+ * served. `weights`, one for each of the siting's farms, and `surface` may be NULL. */
+WF_API wf_status wf_sketch_siting(wf_sketch *sketch, const wf_siting *siting, const double *weights,
+                                  const double *surface, wf_error *error);
 
 #endif

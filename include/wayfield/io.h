@@ -107,6 +107,11 @@ typedef struct wf_frame {
 WF_API wf_status wf_dataset_wrap(wf_map *map, const wf_frame *frame, const char *const *ids,
                                  wf_dataset **dataset, wf_error *error);
 
+/* Makes a wrapped dataset go by these options, as a loaded one does: wf_dataset_read_update reads
+ * by them, and their `coords` come into force. */
+WF_API wf_status wf_dataset_set_options(wf_dataset *dataset, const wf_load_options *options,
+                                        wf_error *error);
+
 /* Changes what points mean in text, tables and scripts; WF_COORDS_AUTO is the map's default. */
 WF_API wf_status wf_dataset_set_coords(wf_dataset *dataset, wf_coords coords, wf_error *error);
 
@@ -128,9 +133,17 @@ typedef struct wf_dataset_info {
     wf_coords coords;      /* in force; WF_COORDS_AUTO only on a graph, where it means ids */
     bool directed;         /* a graph has one-way edges */
     size_t barns;          /* the p of an OR-Library file, else 0 */
+
+    /* For a graph's nodes as farms: the weights from their file, or NULL; and the message with
+     * which wf_farms_read refuses them, or NULL. */
+    const double *weights;
+    const char *weights_doubt;
 } wf_dataset_info;
 
 WF_API wf_dataset_info wf_dataset_describe(const wf_dataset *dataset);
+
+/* The unit of a frame's lengths as a short word, such as "m"; NULL without a frame. */
+WF_API const char *wf_length_unit(const wf_dataset *dataset);
 
 /* ---- Points ---- */
 
@@ -147,6 +160,9 @@ WF_API const char *wf_point_text(const wf_dataset *dataset, wf_node node, wf_poi
 
 /* A graph node's id, or a cell's "x,y" as column and row, whatever coordinates are in force. */
 WF_API const char *wf_node_id(const wf_dataset *dataset, wf_node node, wf_point_buffer *buffer);
+
+/* The node of a graph that has this id, or WF_NO_NODE. "2.0" finds the id 2 too. */
+WF_API wf_node wf_find_id(const wf_dataset *dataset, const char *id);
 
 /* The cell under each position, or the nearest node of a graph. A position off a grid is an error,
  * as is one further from a graph's nodes than wf_read_options.snap allows.

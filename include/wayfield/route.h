@@ -71,6 +71,16 @@ WF_API wf_status wf_searcher_resume(wf_searcher *searcher, uint64_t budget, wf_r
 /* Sets explored[node] to 1 for every node that the last search reached, and leaves the rest. */
 WF_API void wf_searcher_explored(const wf_searcher *searcher, uint8_t *explored);
 
+/* ---- Lists of routes that own their nodes ---- */
+
+/* Makes `count` routes without nodes. */
+WF_API wf_status wf_routes_create(size_t count, wf_route **routes, wf_error *error);
+WF_API void wf_routes_free(wf_route *routes, size_t count);
+
+/* Copies a route into such a list; false if memory runs out. Different threads may fill different
+ * places at once, so it serves as a batch's `on_route`. */
+WF_API bool wf_routes_keep(void *routes, size_t index, const wf_route *route);
+
 /* ---- Batches ---- */
 
 /* A searcher for each of several threads. */

@@ -2,7 +2,7 @@
 #ifndef WAYFIELD_SITE_H
 #define WAYFIELD_SITE_H
 
-#include <wayfield/map.h>
+#include <wayfield/route.h>
 
 #define WF_MAX_FARMS (1 << 24)
 #define WF_MAX_BARNS (1 << 16) /* new ones */
@@ -25,7 +25,7 @@ typedef struct wf_farms {
 typedef struct wf_site_options {
     wf_objective objective;
     size_t barns;            /* p, the number of new barns; default 1; 0 needs existing ones */
-    double within;           /* WF_COVER needs it: a farm at this cost or less is covered */
+    double within;           /* for WF_COVER alone: a farm at this cost or less is covered */
     wf_direction direction;  /* farms travel WF_TO the barn (default), or it delivers WF_FROM it */
     const uint8_t *allowed;  /* for each node, not 0 where a new barn may go; default NULL, all */
     const wf_node *existing; /* barns that stand already, on any passable node */
@@ -84,6 +84,15 @@ typedef struct wf_siting {
 
     wf_assignment *farms; /* in the caller's order */
     size_t farm_count;
+
+    /* For each site, whether it is a new barn that cut-off farms force: it serves some, no route
+     * leads from it to another barn, and another serves more weight. Never so under WF_COVER. */
+    bool *forced;
+
+    /* As they were asked for. */
+    wf_objective objective;
+    double within;
+    wf_direction direction;
 } wf_siting;
 
 WF_API void wf_siting_free(wf_siting *siting);
@@ -98,6 +107,16 @@ WF_API void wf_siting_free(wf_siting *siting);
  * Unless it is stopped, the answer is the same for any number of threads and on any processor. */
 WF_API wf_status wf_site(const wf_map *map, const wf_farms *farms, const wf_site_options *options,
                          wf_siting **siting, wf_error *error);
+
+/* Fills in, for each node of the map, its nearest barn as an index into `sites`. WF_NO_SITE where
+ * there is none, and under WF_COVER where it is out of reach. Takes the time of one field. */
+WF_API wf_status wf_siting_catchments(const wf_map *map, const wf_siting *siting,
+                                      uint32_t *catchments, wf_error *error);
+
+/* Finds each farm's route to or from the barn that it was given, on the map as it is now. Release
+ * the `farm_count` routes with wf_routes_free. */
+WF_API wf_status wf_siting_routes(const wf_map *map, const wf_siting *siting, wf_shape shape,
+                                  wf_route **routes, wf_error *error);
 
 /* The cost from each farm, a row, to each candidate site, a column. */
 typedef struct wf_cost_matrix {

@@ -1,34 +1,6 @@
 /* Many routes at once, on the library's threads. */
 #include "binding.h"
 
-#include <stdatomic.h>
-
-/* The threads that find routes may not touch Python, so they leave copies here. */
-typedef struct collection {
-    wf_route *routes;
-    atomic_bool out_of_memory;
-} collection;
-
-static bool collect(void *context, size_t index, const wf_route *route) {
-    collection *found = context;
-    wf_node *nodes = NULL;
-    if (route->count > 0) {
-        nodes = malloc(route->count * sizeof *nodes);
-        if (!nodes) {
-            found->out_of_memory = true;
-            return false;
-        }
-        memcpy(nodes, route->nodes, route->count * sizeof *nodes);
-    }
-    found->routes[index] = *route;
-    found->routes[index].nodes = nodes;
-    return true;
-}
-
-static PyObject *copy_collected(const void *routes, size_t index) {
-    return copy_route((const wf_route *)routes + index);
-}
-
 typedef struct batch_request {
     handle *subject;
     node_list starts;
@@ -80,19 +52,18 @@ static PyObject *batch_routes(MODULE, PyObject *args) {
         return NULL;
     }
     size_t count = request.starts.count;
-    collection found = {.routes = PyMem_Calloc(count, sizeof(wf_route))};
-    if (!found.routes) {
+    wf_route *routes = NULL;
+    if (wf_routes_create(count, &routes, NULL) != WF_OK) {
         return PyErr_NoMemory();
     }
     library_call call;
-    wf_status status = run(&call, &request, (wf_batch_job){.on_route = collect, .context = &found});
-    PyObject *list = call_end(&call, found.out_of_memory ? WF_NO_MEMORY : status)
-                         ? copy_list(count, copy_collected, found.routes)
-                         : NULL;
-    for (size_t i = 0; i < count; i++) {
-        free((void *)found.routes[i].nodes);
-    }
-    PyMem_Free(found.routes);
+    wf_status status =
+        run(&call, &request, (wf_batch_job){.on_route = wf_routes_keep, .context = routes});
+    /* Once the call has its locks, only Python or a route that cannot be kept stops a batch. */
+    bool unkept = status == WF_INTERRUPTED && call.held_count == 2;
+    PyObject *list =
+        call_end(&call, unkept ? WF_NO_MEMORY : status) ? copy_routes(routes, count) : NULL;
+    wf_routes_free(routes, count);
     return list;
 }
 

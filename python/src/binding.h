@@ -38,7 +38,13 @@ typedef struct handle {
     wf_map_info info;      /* of the map; read only the parts that edits do not change */
     pid_t process;
     rw_lock lock; /* an inflated grid uses its source's */
+    bool torn;    /* another thread was changing it when this process was forked */
+    struct handle *older;
+    struct handle *newer;
 } handle;
+
+/* The list of all handles, which the interpreter lock guards. */
+extern handle *newest_handle;
 
 /* Moves a filled-in handle into a capsule. On failure its objects are freed. */
 PyObject *handle_wrap(handle contents);
@@ -62,6 +68,7 @@ typedef struct library_call {
     PyThreadState *thread;
     rw_lock *held[2];
     int held_count;
+    bool holds_off_forks;
     PyObject *progress; /* a callable, None or NULL */
     double next_check;
     bool raised; /* Python code raised an exception meanwhile */
@@ -74,6 +81,10 @@ wf_status call_begin(library_call *call, handle *subject, access_mode mode);
 
 /* The same, to edit one map while reading another. */
 wf_status call_begin_pair(library_call *call, handle *edited, handle *other);
+
+/* As call_begin for reading, for work that may enter GDAL or PROJ. No fork cuts it short, and nor
+ * does one cut short a call that locks a map for writing. */
+wf_status call_begin_io(library_call *call, handle *map);
 
 /* Runs signal handlers now and then. False, with the exception kept, if one raised. */
 bool call_goes_on(void *context);
@@ -101,6 +112,12 @@ PyObject *call_end_handle(library_call *call, wf_status status, handle contents)
 PyObject *call_copy(PyObject *capsule, PyObject *(*copy)(const handle *map));
 
 extern PyObject *unsupported_error;
+extern PyObject *with_keywords; /* of _messages.py */
+
+/* ---- Forks (fork.c). Call these without the interpreter lock. ---- */
+
+void hold_off_forks(void);
+void allow_forks(void);
 
 /* ---- Values (values.c) ---- */
 
@@ -131,6 +148,12 @@ bool read_items(PyObject *bytes, size_t count, size_t size, void *items);
 /* An array of rows, held until its view is released. */
 bool read_array(PyObject *object, int type, Py_buffer *view, wf_array *array);
 
+/* From a tuple of what copy_route makes, which must outlive them; release them with PyMem_Free. */
+wf_route *read_routes(PyObject *tuple, const handle *map, size_t *count);
+
+/* From a SitingOnMap of _core.pyi, which must outlive it (site.c). */
+bool read_siting(PyObject *tuple, const handle *map, wf_siting *siting);
+
 /* Converters for the "O&" format. */
 int to_grid_options(PyObject *tuple, wf_grid_options *options);
 int to_route_options(PyObject *tuple, wf_route_options *options);
@@ -148,6 +171,7 @@ PyObject *copy_items(const void *items, size_t count, size_t size);
 
 /* (status, cost, nodes as bytes, start, goal, goal index, expanded) */
 PyObject *copy_route(const wf_route *route);
+PyObject *copy_routes(const wf_route *routes, size_t count);
 
 /* A str; None for NULL. */
 PyObject *copy_text(const char *text);
@@ -156,13 +180,15 @@ PyObject *copy_text(const char *text);
 PyObject *copy_list(size_t count, PyObject *(*copy)(const void *context, size_t index),
                     const void *context);
 
-/* The strings of a tuple of `count`, which must outlive them; release the list with PyMem_Free. */
+/* The strings of a tuple of `count`, which must outlive them, and then NULL. Release the list with
+ * PyMem_Free. */
 const char **read_texts(PyObject *tuple, size_t count);
 
 /* ---- Each file's functions ---- */
 
 extern PyMethodDef handle_functions[], map_functions[], edit_functions[], search_functions[],
-    batch_functions[], field_functions[], site_functions[], file_functions[], output_functions[];
+    batch_functions[], field_functions[], site_functions[], file_functions[], output_functions[],
+    picture_functions[], fork_functions[];
 
 /* Python passes every function its module, which none of them needs. */
 #define MODULE PyObject *Py_UNUSED(module)

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 PyObject *unsupported_error;
+PyObject *with_keywords;
 
 static _Thread_local int depth;
 
@@ -90,10 +91,12 @@ static wf_status hold_map(library_call *call, handle *map, access_mode mode) {
         return status;
     }
     if (mode == WRITE) {
+        hold_off_forks();
         status = wf_grid_follow(map->map, &call->error);
         if (status == WF_OK) {
             catch_up(map);
         }
+        allow_forks();
         return status;
     }
     lock_release(call->held[--call->held_count]);
@@ -104,8 +107,18 @@ static wf_status hold_map(library_call *call, handle *map, access_mode mode) {
     return status;
 }
 
-wf_status call_begin(library_call *call, handle *subject, access_mode mode) {
+/* Comes after every other lock, so that a fork never waits for a query. */
+static wf_status shield(library_call *call, wf_status status) {
+    if (status == WF_OK) {
+        hold_off_forks();
+        call->holds_off_forks = true;
+    }
+    return status;
+}
+
+static wf_status begin(library_call *call, handle *subject, access_mode mode) {
     call->held_count = 0;
+    call->holds_off_forks = false;
     call->progress = NULL;
     call->next_check = now() + seconds_between_checks;
     call->raised = false;
@@ -118,8 +131,21 @@ wf_status call_begin(library_call *call, handle *subject, access_mode mode) {
     if (subject->kind == MAP) {
         return hold_map(call, subject, mode);
     }
+    if (subject->torn) {
+        return call_refuse(call, "another thread was using this when the process was forked; make "
+                                 "a new one from its map");
+    }
     wf_status status = hold(call, &subject->lock, mode);
     return status == WF_OK ? hold_map(call, subject->parent, READ) : status;
+}
+
+wf_status call_begin(library_call *call, handle *subject, access_mode mode) {
+    wf_status status = begin(call, subject, mode);
+    return subject && subject->kind == MAP && mode == WRITE ? shield(call, status) : status;
+}
+
+wf_status call_begin_io(library_call *call, handle *map) {
+    return shield(call, begin(call, map, READ));
 }
 
 wf_status call_begin_pair(library_call *call, handle *edited, handle *other) {
@@ -129,11 +155,11 @@ wf_status call_begin_pair(library_call *call, handle *edited, handle *other) {
         return call_begin(call, other, WRITE);
     }
     if (edited_lock < other_lock) {
-        wf_status status = call_begin(call, edited, WRITE);
-        return status == WF_OK ? hold_map(call, other, READ) : status;
+        wf_status status = begin(call, edited, WRITE);
+        return shield(call, status == WF_OK ? hold_map(call, other, READ) : status);
     }
-    wf_status status = call_begin(call, other, READ);
-    return status == WF_OK ? hold_map(call, edited, WRITE) : status;
+    wf_status status = begin(call, other, READ);
+    return shield(call, status == WF_OK ? hold_map(call, edited, WRITE) : status);
 }
 
 /* ---- Ending ---- */
@@ -148,8 +174,11 @@ static void raise_error(wf_status status, const wf_error *error) {
                      : status == WF_IO_ERROR    ? PyExc_OSError
                      : status == WF_UNSUPPORTED ? unsupported_error
                                                 : PyExc_ValueError;
-    /* Formatting replaces the bytes that a file or a cut left outside UTF-8. */
-    PyErr_Format(type, "%s", error->text);
+    PyObject *message = PyObject_CallFunction(with_keywords, "N", copy_text(error->text));
+    if (message) {
+        PyErr_SetObject(type, message);
+        Py_DECREF(message);
+    }
 }
 
 bool call_rejoin(library_call *call, wf_status status) {
@@ -170,6 +199,9 @@ bool call_rejoin(library_call *call, wf_status status) {
 }
 
 PyObject *call_unlock(library_call *call, PyObject *result) {
+    if (call->holds_off_forks) {
+        allow_forks();
+    }
     while (call->held_count > 0) {
         lock_release(call->held[--call->held_count]);
     }

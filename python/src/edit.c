@@ -29,9 +29,28 @@ static PyObject *edit(MODULE, PyObject *args) {
     }
     library_call call;
     wf_status status = call_begin(&call, map, WRITE);
+    if (status == WF_OK) {
+        wf_map_open_batch(map->map);
+    }
     for (size_t i = 0; status == WF_OK && i < a.count; i++) {
         wf_node other = b.items ? b.items[i] : WF_NO_NODE;
         status = apply(map->map, verb, a.items[i], other, cost, &call.error);
+    }
+    return call_end_none(&call, status);
+}
+
+static PyObject *block_edges(MODULE, PyObject *args) {
+    handle *graph = NULL;
+    const char *bytes = NULL;
+    Py_ssize_t size = 0;
+    if (!PyArg_ParseTuple(args, "O&y#", to_map, &graph, &bytes, &size)) {
+        return NULL;
+    }
+    const uint64_t *edges = (const uint64_t *)bytes;
+    library_call call;
+    wf_status status = call_begin(&call, graph, WRITE);
+    for (size_t i = 0; status == WF_OK && i < (size_t)size / sizeof *edges; i++) {
+        status = wf_graph_block_edge(graph->map, edges[i], &call.error);
     }
     return call_end_none(&call, status);
 }
@@ -66,7 +85,9 @@ static PyObject *assign(MODULE, PyObject *args) {
     }
     library_call call;
     wf_status status = call_begin_pair(&call, map, other);
-    if (status == WF_OK && map != other) {
+    if (status == WF_OK && map == other) {
+        wf_map_open_batch(map->map);
+    } else if (status == WF_OK) {
         status = wf_map_assign(map->map, other->map, &call.error);
     }
     return call_end_none(&call, status);
@@ -96,7 +117,11 @@ static PyObject *undo(MODULE, PyObject *capsule) {
 }
 
 PyMethodDef edit_functions[] = {
-    FUNCTION(edit, METH_VARARGS),   FUNCTION(grid_write, METH_VARARGS),
-    FUNCTION(assign, METH_VARARGS), FUNCTION(checkpoint, METH_O),
-    FUNCTION(undo, METH_O),         {0},
+    FUNCTION(edit, METH_VARARGS),
+    FUNCTION(grid_write, METH_VARARGS),
+    FUNCTION(assign, METH_VARARGS),
+    FUNCTION(checkpoint, METH_O),
+    FUNCTION(undo, METH_O),
+    FUNCTION(block_edges, METH_VARARGS),
+    {0},
 };

@@ -5,6 +5,8 @@
 
 static const char capsule_name[] = "wayfield";
 
+handle *newest_handle;
+
 static void free_objects(handle *contents) {
     switch (contents->kind) {
     case MAP:
@@ -29,7 +31,13 @@ static void free_objects(handle *contents) {
 
 static void destroy(PyObject *capsule) {
     handle *contents = PyCapsule_GetPointer(capsule, capsule_name);
-    free_objects(contents);
+    *(contents->newer ? &contents->newer->older : &newest_handle) = contents->older;
+    if (contents->older) {
+        contents->older->newer = contents->newer;
+    }
+    if (!contents->torn) {
+        free_objects(contents);
+    }
     lock_destroy(&contents->lock);
     if (contents->parent) {
         Py_DECREF(contents->parent->capsule);
@@ -53,6 +61,11 @@ PyObject *handle_wrap(handle contents) {
         Py_INCREF(kept->parent->capsule);
     }
     lock_init(&kept->lock);
+    kept->older = newest_handle;
+    if (newest_handle) {
+        newest_handle->newer = kept;
+    }
+    newest_handle = kept;
     return capsule;
 }
 

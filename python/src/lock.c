@@ -4,15 +4,12 @@
 #include <time.h>
 
 void lock_init(rw_lock *lock) {
-    *lock = (rw_lock){.mutex = PTHREAD_MUTEX_INITIALIZER, .released = PTHREAD_COND_INITIALIZER};
+    *lock = (rw_lock)LOCK_INITIALIZER;
 }
 
 void lock_destroy(rw_lock *lock) {
-    /* In a forked child the waiters are gone for good, and destroying would wait for them. */
-    if (!lock->writing && lock->readers == 0) {
-        pthread_cond_destroy(&lock->released);
-        pthread_mutex_destroy(&lock->mutex);
-    }
+    pthread_cond_destroy(&lock->released);
+    pthread_mutex_destroy(&lock->mutex);
 }
 
 static bool take(rw_lock *lock, access_mode mode) {
@@ -70,7 +67,8 @@ void lock_downgrade(rw_lock *lock) {
 
 void lock_release(rw_lock *lock) {
     pthread_mutex_lock(&lock->mutex);
-    if (lock->writing || --lock->readers == 0) {
+    /* A child that was forked from a progress function finds its locks freed already. */
+    if (lock->writing || --lock->readers <= 0) {
         stop_writing(lock, 0);
     }
     pthread_mutex_unlock(&lock->mutex);

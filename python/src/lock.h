@@ -16,6 +16,9 @@ typedef struct rw_lock {
     bool writing;
 } rw_lock;
 
+#define LOCK_INITIALIZER                                                                           \
+    { .mutex = PTHREAD_MUTEX_INITIALIZER, .released = PTHREAD_COND_INITIALIZER }
+
 void lock_init(rw_lock *lock);
 void lock_destroy(rw_lock *lock);
 

@@ -91,8 +91,9 @@ static PyObject *graph_create(MODULE, PyObject *args) {
     const char *edges = NULL;
     Py_ssize_t edge_bytes = 0;
     wf_nodes nodes = {0};
-    if (!PyArg_ParseTuple(args, "nOpz#O", &count, &positions, &lonlat, &edges, &edge_bytes,
-                          &id_tuple) ||
+    wf_frame frame = {0};
+    if (!PyArg_ParseTuple(args, "nOpz#Os", &count, &positions, &lonlat, &edges, &edge_bytes,
+                          &id_tuple, &frame.crs) ||
         !read_items(positions, count, sizeof(wf_position), &nodes.positions)) {
         return NULL;
     }
@@ -108,7 +109,7 @@ static PyObject *graph_create(MODULE, PyObject *args) {
     wf_status status = edges ? wf_graph_create(&nodes, (const wf_edge *)edges,
                                                edge_bytes / sizeof(wf_edge), &made.map, &call.error)
                              : wf_points_create(&nodes, &made.map, &call.error);
-    PyObject *capsule = end_with_map(&call, status, made, NULL, ids);
+    PyObject *capsule = end_with_map(&call, status, made, *frame.crs ? &frame : NULL, ids);
     PyMem_Free(ids);
     return capsule;
 }
@@ -214,6 +215,28 @@ static PyObject *snap(MODULE, PyObject *args) {
     return call_end(&call, status) ? PyLong_FromUnsignedLong(node) : NULL;
 }
 
+static PyObject *snap_all(MODULE, PyObject *args) {
+    handle *map = NULL;
+    PyObject *object = NULL;
+    double radius = 0;
+    int together = 0;
+    node_list asked;
+    wf_node *nodes = NULL;
+    bool parsed = PyArg_ParseTuple(args, "O&Odp", to_map, &map, &object, &radius, &together) &&
+                  read_nodes(object, map, &asked);
+    PyObject *array = parsed ? new_array(asked.count, "u4", &nodes) : NULL;
+    if (!array) {
+        return NULL;
+    }
+    memcpy(nodes, asked.items, asked.count * sizeof *nodes);
+    library_call call;
+    wf_status status = call_begin(&call, map, READ);
+    if (status == WF_OK) {
+        status = wf_map_snap_all(map->map, nodes, asked.count, radius, together, &call.error);
+    }
+    return keep_if(call_end(&call, status), array);
+}
+
 static PyObject *copy_edges(const handle *graph, bool own) {
     size_t count = wf_map_describe(graph->map).edge_count;
     wf_edge *edges = NULL;
@@ -290,6 +313,7 @@ PyMethodDef map_functions[] = {
     FUNCTION(map_costs, METH_VARARGS),
     FUNCTION(map_cost, METH_VARARGS),
     FUNCTION(snap, METH_VARARGS),
+    FUNCTION(snap_all, METH_VARARGS),
     FUNCTION(graph_edges, METH_VARARGS),
     FUNCTION(without_edits, METH_VARARGS),
     FUNCTION(graph_positions, METH_O),

@@ -12,19 +12,26 @@ static bool add_owned(PyObject *module, const char *name, PyObject *value) {
     return added;
 }
 
+static PyObject *import_from(const char *module_name, const char *name) {
+    PyObject *module = PyImport_ImportModule(module_name);
+    PyObject *found = module ? PyObject_GetAttrString(module, name) : NULL;
+    Py_XDECREF(module);
+    return found;
+}
+
 static bool fill(PyObject *module) {
-    PyMethodDef *const tables[] = {handle_functions, map_functions,   edit_functions,
-                                   search_functions, batch_functions, field_functions,
-                                   site_functions,   file_functions,  output_functions};
+    PyMethodDef *const tables[] = {handle_functions,  map_functions,   edit_functions,
+                                   search_functions,  batch_functions, field_functions,
+                                   site_functions,    file_functions,  output_functions,
+                                   picture_functions, fork_functions};
     for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++) {
         if (PyModule_AddFunctions(module, tables[i]) != 0) {
             return false;
         }
     }
-    PyObject *numpy = PyImport_ImportModule("numpy");
-    numpy_empty = numpy ? PyObject_GetAttrString(numpy, "empty") : NULL;
-    Py_XDECREF(numpy);
-    if (!numpy_empty) {
+    numpy_empty = import_from("numpy", "empty");
+    with_keywords = numpy_empty ? import_from("wayfield._messages", "with_keywords") : NULL;
+    if (!with_keywords) {
         return false;
     }
     unsupported_error = PyErr_NewExceptionWithDoc("wayfield.UnsupportedError",

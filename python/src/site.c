@@ -59,10 +59,11 @@ static PyObject *finish(library_call *call, wf_status status, wf_siting *siting,
                            : siting->optimal       ? "optimal"
                                                    : "feasible";
         result = Py_BuildValue(
-            "(sdddiy#ny#O)N", word, siting->total, siting->bound, siting->gap, siting->stopped,
+            "(sdddiy#ny#O)NN", word, siting->total, siting->bound, siting->gap, siting->stopped,
             (const char *)siting->sites, (Py_ssize_t)(siting->site_count * sizeof *siting->sites),
             (Py_ssize_t)siting->new_count, (const char *)siting->farms,
-            (Py_ssize_t)(siting->farm_count * sizeof *siting->farms), request->surface, exception);
+            (Py_ssize_t)(siting->farm_count * sizeof *siting->farms), request->surface,
+            copy_items(siting->forced, siting->site_count, sizeof(bool)), exception);
     }
     wf_siting_free(siting);
     Py_DECREF(request->surface);
@@ -122,7 +123,69 @@ static PyObject *site_matrix(MODULE, PyObject *args) {
     return finish(&call, status, siting, &request);
 }
 
+/* ---- A siting on its map ---- */
+
+bool read_siting(PyObject *tuple, const handle *map, wf_siting *siting) {
+    PyObject *site_bytes = NULL;
+    Py_ssize_t new_count = 0;
+    Py_ssize_t size = 0;
+    node_list sites;
+    *siting = (wf_siting){0};
+    if (!PyArg_ParseTuple(tuple, "dSny#idi", &siting->total, &site_bytes, &new_count,
+                          &siting->farms, &size, &siting->objective, &siting->within,
+                          &siting->direction) ||
+        !read_nodes(site_bytes, map, &sites)) {
+        return false;
+    }
+    siting->sites = (wf_node *)sites.items;
+    siting->site_count = sites.count;
+    siting->new_count = new_count;
+    siting->farm_count = (size_t)size / sizeof *siting->farms;
+    return true;
+}
+
+static PyObject *catchments(MODULE, PyObject *args) {
+    handle *map = NULL;
+    PyObject *tuple = NULL;
+    wf_siting siting;
+    uint32_t *labels = NULL;
+    bool parsed =
+        PyArg_ParseTuple(args, "O&O", to_map, &map, &tuple) && read_siting(tuple, map, &siting);
+    PyObject *array = parsed ? new_layer(map, "i4", &labels) : NULL;
+    if (!array) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, map, READ);
+    if (status == WF_OK) {
+        status = wf_siting_catchments(map->map, &siting, labels, &call.error);
+    }
+    return keep_if(call_end(&call, status), array);
+}
+
+static PyObject *siting_routes(MODULE, PyObject *args) {
+    handle *map = NULL;
+    PyObject *tuple = NULL;
+    wf_shape shape = WF_CELLS;
+    wf_siting siting;
+    if (!PyArg_ParseTuple(args, "O&Oi", to_map, &map, &tuple, &shape) ||
+        !read_siting(tuple, map, &siting)) {
+        return NULL;
+    }
+    library_call call;
+    wf_route *routes = NULL;
+    wf_status status = call_begin(&call, map, READ);
+    if (status == WF_OK) {
+        status = wf_siting_routes(map->map, &siting, shape, &routes, &call.error);
+    }
+    PyObject *list = call_end(&call, status) ? copy_routes(routes, siting.farm_count) : NULL;
+    wf_routes_free(routes, siting.farm_count);
+    return list;
+}
+
 PyMethodDef site_functions[] = {
+    FUNCTION(catchments, METH_VARARGS),
+    FUNCTION(siting_routes, METH_VARARGS),
     FUNCTION(site, METH_VARARGS),
     FUNCTION(site_matrix, METH_VARARGS),
     {0},

@@ -94,7 +94,7 @@ const char **read_texts(PyObject *tuple, size_t count) {
         PyErr_Format(PyExc_ValueError, "expected %zu ids", count);
         return NULL;
     }
-    const char **texts = PyMem_Calloc(count, sizeof *texts);
+    const char **texts = PyMem_Calloc(count + 1, sizeof *texts);
     if (!texts) {
         PyErr_NoMemory();
         return NULL;
@@ -106,6 +106,32 @@ const char **read_texts(PyObject *tuple, size_t count) {
         }
     }
     return texts;
+}
+
+wf_route *read_routes(PyObject *tuple, const handle *map, size_t *count) {
+    *count = PyTuple_Size(tuple);
+    wf_route *routes = PyMem_Calloc(*count, sizeof *routes);
+    if (!routes) {
+        PyErr_NoMemory();
+    }
+    for (size_t i = 0; routes && i < *count; i++) {
+        wf_route *route = &routes[i];
+        PyObject *bytes = NULL;
+        PyObject *expanded = NULL;
+        Py_ssize_t goal_index = 0;
+        node_list nodes;
+        if (!PyArg_ParseTuple(PyTuple_GetItem(tuple, (Py_ssize_t)i), "idSIInO", &route->status,
+                              &route->cost, &bytes, &route->start, &route->goal, &goal_index,
+                              &expanded) ||
+            !read_nodes(bytes, map, &nodes)) {
+            PyMem_Free(routes);
+            return NULL;
+        }
+        route->nodes = nodes.items;
+        route->count = nodes.count;
+        route->goal_index = goal_index;
+    }
+    return routes;
 }
 
 int to_grid_options(PyObject *tuple, wf_grid_options *options) {
@@ -176,6 +202,14 @@ PyObject *copy_route(const wf_route *route) {
                          route->count ? (const char *)route->nodes : "",
                          (Py_ssize_t)(route->count * sizeof(wf_node)), route->start, route->goal,
                          (Py_ssize_t)route->goal_index, (unsigned long long)route->expanded);
+}
+
+static PyObject *copy_listed_route(const void *routes, size_t index) {
+    return copy_route((const wf_route *)routes + index);
+}
+
+PyObject *copy_routes(const wf_route *routes, size_t count) {
+    return copy_list(count, copy_listed_route, routes);
 }
 
 PyObject *copy_text(const char *text) {

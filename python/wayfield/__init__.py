@@ -8,6 +8,9 @@ Make a map with `Grid.from_costs`, `Grid.from_walls`, `Graph.from_edges` or `loa
     8.071068
 """
 
+import os
+
+from . import _core
 from ._core import VERSION as __version__  # noqa: N811
 from ._core import UnsupportedError
 from ._field import Field
@@ -16,6 +19,7 @@ from ._grid import Grid, GridRules
 from ._load import load
 from ._map import Map, RouteOptions
 from ._picture import Picture
+from ._reading import ReadOptions
 from ._replanner import Estimates, Replanner
 from ._route import Route, Routes
 from ._siting import SiteOptions, Siting, site_matrix
@@ -33,6 +37,7 @@ __all__ = [
     "Map",
     "Picture",
     "Queries",
+    "ReadOptions",
     "Replanner",
     "Route",
     "RouteOptions",
@@ -49,3 +54,9 @@ __all__ = [
 # Pickles and tracebacks name these by their public place, whichever file holds them.
 for _public in (Edges, Farms, Frame, Graph, Grid, Queries, Route, Routes, Siting, Survey):
     _public.__module__ = __name__
+
+os.register_at_fork(
+    before=_core.before_fork,
+    after_in_parent=_core.after_fork_in_parent,
+    after_in_child=_core.after_fork_in_child,
+)

@@ -76,3 +76,11 @@ def pairs(values: NDArray[Any], what: str) -> NDArray[Any]:
     if values.shape[-1:] != (2,):
         raise ValueError(f"{what} must be pairs, not an array of the shape {values.shape}")
     return values
+
+
+def refuse_mask_of_numbers(values: ArrayLike, what: str, shape: tuple[int, ...]) -> None:
+    """Refuses 0s and 1s in the shape of a map, where they could be a mask or a list of points."""
+    given = np.asanyarray(values)
+    could_be_both = given.shape == shape and shape[1:] in ((), (2,)) and len(given) > 2
+    if could_be_both and given.dtype.kind in "iuf" and given.max() <= 1:
+        raise ValueError(f"{what} could be a mask or a list of points; give a mask as booleans")

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import NO_NODE, Floats, Indices
-from ._picture import SOURCE, Picture, Shown, draw, marks
+from ._arrays import NO_NODE, Floats, Indices, Path
+from ._picture import A_FIELD, Picture, Shown, draw
 from ._route import Route
-from ._words import DIRECTIONS, SHAPES, Direction, Progress, Shape
+from ._words import DIRECTIONS, LAYERS, SHAPES, Direction, Progress, Shape
 
 if TYPE_CHECKING:
     from ._map import Map
@@ -39,11 +40,9 @@ class Field(Shown):
         progress: Progress | None,
     ) -> None:
         self._map = on
-        self._sources = sources
+        self._request = (sources, DIRECTIONS[direction])
         self._handle = _core.field_create(on._handle)
-        self._note(
-            _core.field_compute(self._handle, sources, DIRECTIONS[direction], max_cost, progress)
-        )
+        self._note(_core.field_compute(self._handle, *self._request, max_cost, progress))
 
     def _note(self, status: int) -> None:
         self.status = _core.STATUSES[status]
@@ -104,16 +103,15 @@ class Field(Shown):
         on = self._map
         return Route(on, on._width, _core.field_route(self._handle, on._node(point), SHAPES[shape]))
 
+    def write_directions(self, path: Path) -> None:
+        """Writes each point's next step as .npy, .csv or a GeoTIFF, as the command line does."""
+        steps = _core.field_layer(self._handle, NEXT_NODES).tobytes()
+        _core.write_layer(self._map._handle, os.fsencode(path), "", steps, LAYERS["directions"])
+
     def picture(self, *, title: str | None = None, size: int = 0) -> Picture:
-        """Draws the field as a heat map."""
-        given = self._sources
-        return draw(
-            self._map._handle,
-            title=title,
-            size=size,
-            marked=[marks(SOURCE, given if isinstance(given, int) else np.frombuffer(given, "u4"))],
-            heat=_core.field_layer(self._handle, DISTANCES).tobytes(),
-        )
+        """Draws the field as a heat map. See `Map.picture` for the arguments."""
+        heat = _core.field_layer(self._handle, DISTANCES).tobytes()
+        return draw(self._map._handle, A_FIELD, self._request, title=title, size=size, heat=heat)
 
     def __repr__(self) -> str:
         reached, most = _core.field_summary(self._handle)

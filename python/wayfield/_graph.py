@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Floats, Indices, Mask, Nodes, indices, numbers, packed, whole
+from ._arrays import NO_NODE, Floats, Indices, Mask, Nodes, indices, numbers, packed, whole
 from ._map import Map
 from ._pickles import State
 from ._terrain import Points
@@ -37,6 +37,7 @@ def _create(
     positions: ArrayLike | None,
     lonlat: bool,
     ids: Iterable[object] | None,
+    crs: str = "",
 ) -> _core.Handle:
     table = None
     if edges is not None:
@@ -48,7 +49,28 @@ def _create(
         lonlat,
         None if table is None else table.tobytes(),
         None if ids is None else tuple(map(str, ids)),
+        crs,
     )
+
+
+def _holds_ids(values: NDArray[Any]) -> bool:
+    if values.dtype.kind == "O":
+        return all(isinstance(value, str) for value in values.flat)
+    return values.dtype.kind in "TU"
+
+
+def _number_ends(
+    tails: NDArray[Any], heads: NDArray[Any], ids: list[object] | None
+) -> tuple[Indices, Indices, list[object]]:
+    """Ends that are given by id as indices, and the ids: by default, in order of appearance."""
+    ends = np.stack([tails, heads], axis=1).ravel().tolist()
+    names = list(dict.fromkeys(ends)) if ids is None else ids
+    node_of_id = {str(name): node for node, name in enumerate(names)}
+    try:
+        nodes = np.array([node_of_id[end] for end in ends], np.int64)
+    except KeyError as missing:
+        raise ValueError(f"an edge names {missing}, which is not among the ids") from None
+    return nodes[::2], nodes[1::2], names
 
 
 def _for_each_edge(values: ArrayLike, what: str, count: int, masked: float) -> NDArray[Any]:
@@ -77,21 +99,26 @@ class Graph(Map):
         """A graph from arrays with an entry for each edge. Parallel edges and loops are fine.
 
         Args:
-            tails: The index of the node where each edge starts.
-            heads: The index of the node where it ends.
+            tails: The node where each edge starts: its index or, as a str, its id.
+            heads: The node where it ends, likewise.
             costs: 0 or more. Infinity or masked is a closed edge.
             directed: Whether edges run one way only: one value for all, or one for each.
             positions: Each node's (x, y). They speed up searches, whatever their unit.
             lonlat: Whether positions are longitude and latitude.
-            ids: A name for each node.
+            ids: A name for each node. By default, those that the edges name, as they first appear.
             node_count: By default, that of the positions or ids, or as many as the edges name.
         """
-        starts, ends = whole(tails, "tails"), whole(heads, "heads")
+        starts, ends = np.asanyarray(tails), np.asanyarray(heads)
         if starts.ndim != 1 or starts.shape != ends.shape:
             raise ValueError(
                 f"tails of the shape {starts.shape} do not match heads of {ends.shape}"
             )
         names = None if ids is None else list(ids)
+        if _holds_ids(starts) and _holds_ids(ends):
+            if names is None and positions is not None:
+                raise ValueError("with edges that name ids, positions need ids to give their order")
+            starts, ends, names = _number_ends(starts, ends, names)
+        starts, ends = whole(starts, "tails"), whole(ends, "heads")
         if node_count is None and positions is not None:
             node_count = len(np.asarray(positions))
         elif node_count is None and names is not None:
@@ -186,11 +213,15 @@ class Graph(Map):
         given = np.asanyarray(points)
         if given.dtype.kind not in "OTU":
             return indices(given, "node indices (an id is a str)", self.shape[0])
-        try:
-            nodes = [self._node_of_id[name] for name in given.ravel().tolist()]
-        except KeyError as missing:
-            raise ValueError(f"no node has the id {missing}") from None
+        known = self._node_of_id
+        nodes = [known.get(name) or self._find_id(name) for name in given.ravel().tolist()]
         return np.array(nodes, np.uint32).reshape(given.shape)
+
+    def _find_id(self, name: object) -> int:
+        node = _core.find_id(self._handle, name) if isinstance(name, str) else NO_NODE
+        if node == NO_NODE:
+            raise ValueError(f"no node has the id {name!r}")
+        return node
 
     def _contents(self) -> State:
         edges, tolls = self._edges(own=True), _core.map_costs(self._handle, True)
@@ -209,7 +240,7 @@ class Graph(Map):
     def _restore(self, contents: State) -> None:
         edges, tolls = Edges(*contents["edges"]), contents["tolls"]
         stored = None if contents["point_set"] else edges
-        places = contents["positions"], contents["lonlat"], contents["ids"]
+        places = contents["positions"], contents["lonlat"], contents["ids"], self._origin.crs
         self._adopt(_create(len(tolls), stored, *places))
         if contents["point_set"]:
             for tail, head, cost in zip(edges.tails, edges.heads, edges.costs, strict=True):
@@ -217,15 +248,11 @@ class Graph(Map):
         for node in np.flatnonzero(tolls):
             self.set_cost(node, cost=tolls[node])
         closed = contents["blocked_edges"]
-        self.block(edges.tails[closed], edges.heads[closed])
+        if contents["point_set"]:
+            self.block(edges.tails[closed], edges.heads[closed])
+        else:
+            _core.block_edges(self._handle, closed.astype(np.uint64).tobytes())
         self.block(contents["blocked"])
-        # A block covers every edge from one node to another, so among parallel edges it can close
-        # more than was closed. Then the blocks become the map's own walls, to keep routes right.
-        if np.isinf(self.edges().costs).sum() > np.isinf(edges.costs).sum() + len(closed):
-            costs = edges.costs.copy()
-            costs[closed] = inf
-            walled = {"edges": edges._replace(costs=costs), "blocked_edges": closed[:0]}
-            self._restore(contents | walled)
 
     def __repr__(self) -> str:
         if _core.outline(self._handle)[0] == POINTS:

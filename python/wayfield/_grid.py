@@ -81,13 +81,22 @@ class Grid(Map):
 
         Only the cells that differ count as edited, so a whole new map may be handed over.
         """
-        row, column = divmod(self._node(at), self._width)
-        array, kind = grid_array(costs, "costs", masked=inf)
+        try:
+            row, column = divmod(self._node(at), self._width)
+            array, kind = grid_array(costs, "costs", masked=inf)
+        except (TypeError, ValueError):
+            self._count_as_edit()
+            raise
         # The library checks the costs and then reads them again, so no thread may change them.
         _core.grid_write(self._handle, row, column, array.copy(), kind)
 
     def inflate(
-        self, radius: float, *, reach: float = 0.0, penalty: float = _PENALTY, decay: float = _DECAY
+        self,
+        radius: float,
+        *,
+        reach: float = 0.0,
+        penalty: float | None = None,
+        decay: float | None = None,
     ) -> Grid:
         """This grid as an agent of some size sees it. The result follows this grid's edits.
 
@@ -95,8 +104,12 @@ class Grid(Map):
         up to `radius`. From there to `reach` its cost is multiplied by
         1 + penalty exp(-decay (d - radius)).
         """
+        if not reach and (penalty is not None or decay is not None):
+            raise ValueError("penalty and decay need a reach above 0")
+        slope = _PENALTY if penalty is None else penalty, _DECAY if decay is None else decay
         inflated = Grid.__new__(Grid)
-        inflated._inflate(self, (radius, reach, penalty, decay))
+        inflated._inflate(self, (radius, reach, *slope))
+        _core.set_options(inflated._handle, None, self._origin.coords)
         return inflated
 
     def _inflate(self, source: Grid, inflation: tuple[float, float, float, float]) -> None:

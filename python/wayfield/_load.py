@@ -9,6 +9,7 @@ from . import _core
 from ._arrays import Path
 from ._graph import GRID, Graph
 from ._grid import Grid, GridRules, grid_rules
+from ._reading import read_options
 from ._words import COORDS, Coords
 
 _EDGE_RULES = {None: 0, True: 1, False: 2}  # wf_edge_rule
@@ -24,6 +25,11 @@ def load(
     nodes: Path | None = None,
     directed: bool | None = None,
     coords: Coords = "auto",
+    planar: bool = False,
+    columns: Mapping[str, str | None] | None = None,
+    layer: str | None = None,
+    band: int | None = None,
+    encoding: str | Mapping[str, str] | None = None,
     **rules: Unpack[GridRules],
 ) -> Grid | Graph:
     """Reads a map in any format that the command line reads. `facts` says how it was understood.
@@ -37,6 +43,11 @@ def load(
         nodes: A graph's file of coordinates.
         directed: How to take the rows of an edge list that do not say which way they run.
         coords: What points mean in the tables that are read or written for this map.
+        planar: Take lengths in the map's own unit, whatever they are on the ground.
+        columns: See `ReadOptions`, as for the next three.
+        layer: Of a file that has several.
+        band: Of a raster that has several.
+        encoding: Of tables that are not UTF-8.
         **rules: See `GridRules`.
 
     Raises:
@@ -46,15 +57,21 @@ def load(
     """
     if isinstance(legend, Mapping):
         legend = ",".join(f"{key}={value}" for key, value in legend.items())
-    handle = _core.load(
-        os.fsencode(path),
+    options = (
         format,
         legend,
-        grid_rules(**rules),
         unknown_cost,
         costmap_k,
         None if nodes is None else os.fsencode(nodes),
         _EDGE_RULES[directed],
         COORDS[coords],
+        planar,
+        read_options(columns=columns, layer=layer, band=band, encoding=encoding),
     )
-    return Grid._around(handle) if _core.outline(handle)[0] == GRID else Graph._around(handle)
+    handle = _core.load(os.fsencode(path), options, grid_rules(**rules))
+    is_grid = _core.outline(handle)[0] == GRID
+    if not is_grid and (unused := sorted(rules.keys() - {"cpu"})):
+        raise ValueError(f"{unused[0]} is for grids, and {os.fspath(path)} is a graph")
+    loaded = Grid._around(handle) if is_grid else Graph._around(handle)
+    loaded._loading = options
+    return loaded

@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arrays import Floats, packed
 from ._field import Field
-from ._picture import GOAL, START, Picture, Shown, draw, marks
+from ._picture import JUST_THE_MAP, MANY_ROUTES, ONE_ROUTE, Picture, Shown, draw
 from ._replanner import Replanner
-from ._route import OUT_OF_BUDGET, Route, Routes, route_lines, route_list
+from ._route import OUT_OF_BUDGET, Route, Routes, route_list
 from ._siting import SiteOptions, Siting, site_on_map
 from ._terrain import Farms, Point, Points, Terrain
 from ._words import (
@@ -98,10 +98,14 @@ class Map(Terrain, Shown):
             searcher = self._searchers.pop()
         except IndexError:
             searcher = _core.searcher_create(self._handle)
-        return self._conclude(searcher, _core.find(searcher, first, goals, settings), explored)
+        answer = _core.find(searcher, first, goals, settings)
+        return self._conclude(searcher, answer, goals, explored)
 
-    def _conclude(self, searcher: _core.Handle, answer: _core.Answer, explored: bool) -> Route:
+    def _conclude(
+        self, searcher: _core.Handle, answer: _core.Answer, goals: int | bytes, explored: bool
+    ) -> Route:
         route = Route(self, self._width, answer)
+        route._goals = goals
         if explored:
             route.explored = _core.searcher_explored(searcher)
         if answer[0] == OUT_OF_BUDGET:
@@ -180,6 +184,7 @@ class Map(Terrain, Shown):
         *,
         direction: Direction = "from",
         max_cost: float = inf,
+        snap: float = 0.0,
         progress: Progress | None = None,
     ) -> Field:
         """Computes the cost between every point and the nearest source.
@@ -188,9 +193,13 @@ class Map(Terrain, Shown):
             sources: One or more. A source on a wall reaches nothing until it is freed.
             direction: Whether travel runs "from" the sources or "to" them.
             max_cost: Dearer points count as unreached.
+            snap: Move a blocked source to a passable point within this length.
             progress: Called now and then with the work done, its total, and NaN.
         """
-        return Field(self, self._packed_nodes(sources), direction, max_cost, progress)
+        nodes = self._node_set(sources, "sources")
+        if snap:
+            nodes = _core.snap_all(self._handle, nodes, snap, False).tobytes()
+        return Field(self, nodes, direction, max_cost, progress)
 
     def replanner(
         self,
@@ -233,6 +242,7 @@ class Map(Terrain, Shown):
         direction: Direction = "to",
         allowed: Points | None = None,
         existing: Farms | Points | None = None,
+        snap: float = 0.0,
         **options: Unpack[SiteOptions],
     ) -> Siting:
         """Sites barns by true route cost, with every allowed passable point a candidate.
@@ -241,16 +251,17 @@ class Map(Terrain, Shown):
         there is one.
 
         Args:
-            farms: By default, every passable point.
+            farms: By default, every passable point, with the weights of a graph's file of nodes.
             barns: p, the number of new barns. By default 1, or the p of an OR-Library file.
             weights: One for each farm, or an array over the map if `farms` is None or a mask.
             direction: Whether farms travel "to" the barn, or it delivers "from" there.
             allowed: Where new barns may stand, as a mask or as points. By default, anywhere.
             existing: Barns that stand already.
+            snap: Move a farm or barn on a wall to a passable point within this length.
             **options: See `SiteOptions`.
         """
         count = (self._origin.barns or 1) if barns is None else barns
-        return site_on_map(self, farms, count, weights, direction, allowed, existing, options)
+        return site_on_map(self, farms, count, weights, direction, allowed, existing, snap, options)
 
     def picture(
         self,
@@ -269,19 +280,21 @@ class Map(Terrain, Shown):
             heat: An array over the map, drawn in colour with a scale.
             heat_label: What the scale measures.
             explored: A mask of where a search has been.
-            title: One line, in ASCII.
+            title: One line, in ASCII. By default it sums up the answer; "" leaves it out.
             size: The most pixels along the longer side; by default, what suits the map.
         """
         shown = route_list(routes)
+        answers = tuple(route._answer for route in shown)
+        if isinstance(routes, Route):
+            kind, goals = ONE_ROUTE, routes._goals
+        else:
+            kind, goals = MANY_ROUTES if shown else JUST_THE_MAP, b""
         return draw(
             self._handle,
+            kind,
+            (answers, goals),
             title=title,
             size=size,
-            marked=[
-                marks(START, [route._start for route in shown]),
-                marks(GOAL, [route._goal for route in shown]),
-            ],
-            routes=route_lines(shown),
             heat=None if heat is None else packed(heat, "heat", self.shape, np.float64),
             heat_label=heat_label,
             explored=None

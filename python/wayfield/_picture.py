@@ -4,24 +4,11 @@ from __future__ import annotations
 
 import os
 from abc import abstractmethod
-from collections.abc import Iterable
-
-import numpy as np
-from numpy.typing import ArrayLike
 
 from . import _core
 from ._arrays import Path
 
-# wf_mark, and the order of wf_mark_kind.
-MARK = np.dtype([("node", "u4"), ("kind", "i4"), ("weight", "f8")], align=True)
-FARM, SOURCE, START, GOAL, EXISTING_BARN, BARN = range(6)
-
-
-def marks(kind: int, nodes: ArrayLike, weights: ArrayLike = 0) -> bytes:
-    """Marks of one kind, as the extension reads them."""
-    array = np.empty(np.size(nodes), MARK)
-    array["node"], array["kind"], array["weight"] = np.ravel(nodes), kind, weights
-    return array.tobytes()
+JUST_THE_MAP, ONE_ROUTE, MANY_ROUTES, A_FIELD, A_SITING = range(5)  # subject_kind in picture.c
 
 
 class Picture:
@@ -45,20 +32,17 @@ class Picture:
 
 def draw(
     on: _core.Handle,
+    kind: int,
+    subject: tuple[object, ...],
     *,
     title: str | None,
     size: int,
-    marked: Iterable[bytes],
-    routes: tuple[tuple[bytes, float], ...] = (),
-    trips: tuple[tuple[bytes, float], ...] = (),
     heat: bytes | None = None,
     heat_label: str | None = None,
-    catchments: bytes | None = None,
     explored: bytes | None = None,
 ) -> Picture:
-    """Draws a wf_scene."""
-    scene = (title, heat, heat_label, catchments, explored, b"".join(marked), size)
-    return Picture(on, _core.draw(on, scene, trips + routes, len(trips)))
+    """Draws an answer as the command line does."""
+    return Picture(on, _core.draw(on, kind, subject, (title, size, heat, heat_label, explored)))
 
 
 class Shown:

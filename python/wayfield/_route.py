@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _core
 from ._arrays import Floats, Indices, Mask
-from ._pickles import State, check_format, stamped
+from ._pickles import State, migrated, stamped
 from ._picture import Picture, Shown
 from ._words import positive
 
@@ -35,6 +35,7 @@ class Route(Shown):
     changed: bool | None = None
     explored: Mask | None = None
     _cells: Indices | None = None
+    _goals: int | bytes = b""  # that it was chosen from
     _paused: list[_core.Handle] | None = None
 
     def __init__(self, on: Map | None, width: int, answer: _core.Answer) -> None:
@@ -84,9 +85,8 @@ class Route(Shown):
         if self._map is None or not self._paused:
             raise ValueError("this route has no paused search to resume")
         searcher = self._paused.pop()
-        return self._map._conclude(
-            searcher, _core.resume(searcher, limit), self.explored is not None
-        )
+        answer = _core.resume(searcher, limit)
+        return self._map._conclude(searcher, answer, self._goals, self.explored is not None)
 
     def picture(self, *, title: str | None = None, size: int = 0) -> Picture:
         """Draws the route on its map as that is now, with what was explored if that is known."""
@@ -107,7 +107,7 @@ class Route(Shown):
         )
 
     def __setstate__(self, state: State) -> None:
-        check_format(state)
+        state = migrated(state)
         Route.__init__(self, None, state["width"], state["answer"])
         self.changed, self.explored = state["changed"], state["explored"]
 
@@ -138,8 +138,3 @@ def route_list(routes: Route | Iterable[Route]) -> list[Route]:
     if not all(isinstance(route, Route) for route in listed):
         raise TypeError("expected a Route or several, not their cells or anything else")
     return listed
-
-
-def route_lines(routes: Route | Iterable[Route]) -> tuple[tuple[bytes, float], ...]:
-    """Routes as the extension reads them."""
-    return tuple((route._nodes, route.cost) for route in route_list(routes))

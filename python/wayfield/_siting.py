@@ -13,15 +13,26 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Floats, Indices, Nodes, Path, indices, numbers, packed
-from ._pickles import State, check_format, stamped
-from ._picture import BARN, EXISTING_BARN, FARM, Picture, Shown, draw, marks
-from ._route import Routes, route_lines
+from ._arrays import (
+    Floats,
+    Indices,
+    Mask,
+    Nodes,
+    Path,
+    indices,
+    numbers,
+    packed,
+    refuse_mask_of_numbers,
+)
+from ._field import Field
+from ._messages import with_keywords
+from ._pickles import State, migrated, stamped
+from ._picture import A_SITING, Picture, Shown, draw
+from ._route import Route, Routes
 from ._terrain import Farms, Points
-from ._words import DIRECTIONS, OBJECTIVES, Direction, Objective, Progress, Shape, positive
+from ._words import DIRECTIONS, OBJECTIVES, SHAPES, Direction, Objective, Progress, Shape, positive
 
 if TYPE_CHECKING:
-    from ._field import Field
     from ._map import Map
 
 # wf_assignment, and the order of wf_service.
@@ -29,8 +40,6 @@ ASSIGNMENT = np.dtype(
     [("node", "u4"), ("site", "i4"), ("cost", "f8"), ("service", "i4")], align=True
 )
 SERVICES = np.array(["served", "uncovered", "cut_off", "on_wall"])
-
-MOST_TRIPS_DRAWN = 2000
 
 
 class SiteOptions(TypedDict, total=False):
@@ -98,12 +107,17 @@ class Siting(Shown):
         surface: If asked for, the total with the barn at each point; NaN on walls.
     """
 
+    _objective: Objective = "sum"
+    _within = nan
     _direction: Direction = "to"
     _weights: Floats | None = None
     _ids: list[str] | None = None
+    _every_point = False
 
-    def __init__(self, on: Map | None, width: int, answer: _core.SitingAnswer) -> None:
-        self._map, self._width, self._answer = on, width, answer
+    def __init__(
+        self, on: Map | None, width: int, answer: _core.SitingAnswer, forced: bytes | None
+    ) -> None:
+        self._map, self._width, self._answer, self._forced = on, width, answer, forced
         self.status, self.total, self.bound, self.gap, stopped = answer[:5]
         self._sites, self.new_count, self._farms, self.surface = answer[5:]
         self.stopped = bool(stopped)
@@ -136,32 +150,55 @@ class Siting(Shown):
         """For each farm, "served", "uncovered", "cut_off" or "on_wall"."""
         return SERVICES.take(self._column("service"))
 
+    @cached_property
+    def forced(self) -> Mask:
+        """For each site, whether it is a new barn that farms force by being cut off from others."""
+        return np.frombuffer(self._forced or bytes(len(self.sites)), bool).copy()
+
+    def _on_map(self) -> _core.SitingOnMap:
+        asked = OBJECTIVES[self._objective], self._within, DIRECTIONS[self._direction]
+        return self.total, self._sites, self.new_count, self._farms, *asked
+
     def _own_map(self) -> Map:
         if self._map is None:
             raise _core.UnsupportedError("a siting from a matrix or a pickle has no map")
         return self._map
 
     def field(self) -> Field:
-        """The field of the barns, on the map as it is now. Its `nearest` are their catchments."""
-        return self._own_map().field(self.sites, direction=self._direction)
+        """The field of the barns, on the map as it is now."""
+        return Field(self._own_map(), self._sites, self._direction, inf, None)
+
+    def catchments(self) -> NDArray[np.int32]:
+        """An array over the map of each point's nearest barn, as an index into `sites`.
+
+        It is -1 where there is none, and under "cover" where that is out of reach.
+        """
+        return _core.catchments(self._own_map()._handle, self._on_map())
 
     def routes(self, *, shape: Shape = "cells") -> Routes:
-        """Each farm's route to or from its nearest barn, on the map as it is now."""
-        field = self.field()
-        return Routes(field.route(farm, shape=shape) for farm in self.farms.tolist())
+        """Each farm's route to or from the barn that it was assigned, on the map as it is now."""
+        on = self._own_map()
+        found = _core.siting_routes(on._handle, self._on_map(), SHAPES[shape])
+        return Routes(Route(on, self._width, answer) for answer in found)
+
+    def _farm_ids(self) -> tuple[str, ...]:
+        if self._every_point and not self._width:
+            ids = _core.node_ids(self._own_map()._handle)
+            return tuple(ids[node] for node in self.farms.tolist())
+        return tuple(self._ids or map(str, range(1, len(self.farms) + 1)))
+
+    def _farm_weights(self) -> bytes:
+        return (np.ones(len(self.farms)) if self._weights is None else self._weights).tobytes()
 
     def _write(self, path: Path, by_farm: bool) -> None:
-        count = len(self.farms)
-        ids = self._ids or map(str, range(1, count + 1))
         _core.write_siting(
             self._own_map()._handle,
             os.fsencode(path),
             by_farm,
-            self._sites,
-            self._farms,
+            self._on_map(),
             self._column("node").tobytes(),
-            (np.ones(count) if self._weights is None else self._weights).tobytes(),
-            tuple(ids),
+            self._farm_weights(),
+            self._farm_ids(),
         )
 
     def write_sites(self, path: Path) -> None:
@@ -172,42 +209,37 @@ class Siting(Shown):
         """Writes each farm, with its barn and cost, as .csv or .geojson."""
         self._write(path, by_farm=True)
 
+    def write_routes(self, path: Path) -> None:
+        """Writes the turns of each farm's route, under the farm's id, as .csv or .geojson."""
+        self._own_map().write_routes(path, self.routes(shape="turns"), self._farm_ids())
+
     def picture(self, *, title: str | None = None, size: int = 0) -> Picture:
         """Draws the farms, the barns, their catchments and, unless there are very many, routes."""
-        on = self._own_map()
-        sites = np.frombuffer(self._sites, np.uint32)
-        field = self.field() if len(sites) else None
-        farms = self.farms.tolist() if len(self.farms) <= MOST_TRIPS_DRAWN else []
         return draw(
-            on._handle,
+            self._own_map()._handle,
+            A_SITING,
+            (self._on_map(), self._farm_weights()),
             title=title,
             size=size,
-            marked=[
-                marks(FARM, self._column("node"), 1 if self._weights is None else self._weights),
-                marks(BARN, sites[: self.new_count]),
-                marks(EXISTING_BARN, sites[self.new_count :]),
-            ],
-            trips=route_lines(field.route(farm, shape="turns") for farm in farms) if field else (),
             heat=None if self.surface is None else self.surface.tobytes(),
-            heat_label="total",
-            catchments=field.nearest.tobytes() if field and len(sites) > 1 else None,
         )
 
     def __bool__(self) -> bool:
         return self.status != "infeasible"
 
     def __repr__(self) -> str:
+        forced = f", {self.forced.sum()} forced by cut-off farms" if self.forced.any() else ""
         return (
             f"<Siting {self.status}, total {self.total:.8g}, gap {self.gap:.3g}, "
-            f"{len(self.sites)} sites for {len(self.farms)} farms>"
+            f"{len(self.sites)} sites for {len(self.farms)} farms{forced}>"
         )
 
     def __getstate__(self) -> State:
-        return stamped(width=self._width, answer=self._answer)
+        return stamped(width=self._width, answer=self._answer, forced=self._forced)
 
     def __setstate__(self, state: State) -> None:
-        check_format(state)
-        Siting.__init__(self, None, state["width"], state["answer"])
+        state = migrated(state)
+        Siting.__init__(self, None, state["width"], state["answer"], state["forced"])
 
 
 def _delivered(siting: Siting, stop: BaseException | None) -> Siting:
@@ -222,15 +254,29 @@ def _allowed_mask(
 ) -> bytes:
     """A mask, from either a mask or a list of places that `listed` turns into nodes."""
     given = np.asanyarray(allowed)
-    if given.shape == shape and given.dtype.kind in "biuf":
-        could_be_listed = given.dtype != bool and shape[1:] in ((), (2,))
-        if not could_be_listed:
-            return packed(np.nan_to_num(given), "allowed", shape, bool, masked=0)
-        if len(given) > 2 and given.max() <= 1:
-            raise ValueError("allowed could be a mask or a list of points; give a mask as booleans")
+    refuse_mask_of_numbers(given, "allowed", shape)
+    could_be_listed = given.dtype != bool and shape[1:] in ((), (2,))
+    if given.shape == shape and given.dtype.kind in "biuf" and not could_be_listed:
+        return packed(np.nan_to_num(given), "allowed", shape, bool, masked=0)
     mask = np.zeros(shape, bool)
     mask.flat[listed(given)] = True
     return mask.tobytes()
+
+
+def _weights_of_farms(
+    on: Map, farms: Points | None, nodes: Nodes | None, weights: ArrayLike | None
+) -> Floats | None:
+    """One for each of `nodes` or, without those, for each node of the map."""
+    if weights is None and nodes is None:
+        if on._origin.weights_doubt:
+            raise ValueError(with_keywords(on._origin.weights_doubt))
+        return None if on._origin.weights is None else np.frombuffer(on._origin.weights)
+    if weights is None:
+        return None
+    if nodes is None or (np.asarray(farms).dtype == bool and np.shape(weights) == on.shape):
+        over_map = np.frombuffer(packed(weights, "weights", on.shape, np.float64, masked=0))
+        return over_map if nodes is None else over_map[nodes]
+    return np.frombuffer(packed(weights, "weights", nodes.shape, np.float64, masked=0))
 
 
 def site_on_map(
@@ -241,6 +287,7 @@ def site_on_map(
     direction: Direction,
     allowed: Points | None,
     existing: Farms | Points | None,
+    snap: float,
     options: SiteOptions,
 ) -> Siting:
     """The body of `Map.site`."""
@@ -250,27 +297,29 @@ def site_on_map(
         ids = farms.ids
         farms = farms.points
     nodes = None if farms is None else on._nodes(farms).ravel()
-    given = None
-    if weights is not None:
-        over_map = nodes is None or (
-            np.asarray(farms).dtype == bool and np.shape(weights) == on.shape
-        )
-        shape = on.shape if nodes is None or over_map else nodes.shape
-        given = np.frombuffer(packed(weights, "weights", shape, np.float64, masked=0))
-        given = given[nodes] if over_map and nodes is not None else given
-    existing = existing.points if isinstance(existing, Farms) else existing
-    standing = b"" if existing is None else on._nodes(existing).tobytes()
+    given = _weights_of_farms(on, farms, nodes, weights)
+    standing = np.empty(0, np.uint32)
+    if isinstance(existing, Farms):
+        standing = on._nodes(existing.points)
+    elif existing is not None:
+        refuse_mask_of_numbers(existing, "existing", on.shape)
+        standing = on._nodes(existing).ravel()
+    if snap:
+        places = standing if nodes is None else np.concatenate([standing, nodes])
+        moved = _core.snap_all(on._handle, places.tobytes(), snap, True)
+        standing, nodes = moved[: len(standing)], None if nodes is None else moved[len(standing) :]
     mask = None if allowed is None else _allowed_mask(allowed, on.shape, on._nodes)
-    answer, stop = _core.site(
+    answer, forced, stop = _core.site(
         on._handle,
         None if nodes is None else nodes.tobytes(),
         None if given is None else given.tobytes(),
-        _site_options(barns, direction, mask, standing, **options),
+        _site_options(barns, direction, mask, standing.tobytes(), **options),
     )
-    siting = Siting(on, on._width, answer)
-    if given is not None and nodes is None:
-        given = given[siting._column("node")]
-    siting._weights, siting._direction, siting._ids = given, direction, ids
+    siting = Siting(on, on._width, answer, forced)
+    siting._every_point, siting._ids = nodes is None, ids
+    siting._weights = given if given is None or nodes is not None else given[siting._column("node")]
+    siting._objective, siting._within = options.get("objective", "sum"), options.get("within", nan)
+    siting._direction = direction
     return _delivered(siting, stop)
 
 
@@ -305,12 +354,15 @@ def site_matrix(
         return indices(values, "columns", columns)
 
     mask = None if allowed is None else _allowed_mask(allowed, (columns,), listed)
-    standing = b"" if existing is None else listed(existing).tobytes()
-    answer, stop = _core.site_matrix(
+    standing = b""
+    if existing is not None:
+        refuse_mask_of_numbers(existing, "existing", (columns,))
+        standing = listed(existing).tobytes()
+    answer, forced, stop = _core.site_matrix(
         matrix.astype(np.float64, copy=False).tobytes(),
         rows,
         columns,
         None if weights is None else packed(weights, "weights", (rows,), np.float64, masked=0),
         _site_options(barns, "to", mask, standing, **options),
     )
-    return _delivered(Siting(None, 0, answer), stop)
+    return _delivered(Siting(None, 0, answer, forced), stop)

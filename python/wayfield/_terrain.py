@@ -6,16 +6,30 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self, TypeAlias
+from math import nan
+from typing import Any, NamedTuple, Self, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import NO_NODE, Floats, Indices, Mask, Nodes, Path, numbers, packed, pairs
-from ._pickles import State, check_format, stamped
-from ._route import Route, place, route_lines
-from ._words import COORDS
+from ._arrays import (
+    NO_NODE,
+    Floats,
+    Indices,
+    Mask,
+    Nodes,
+    Path,
+    numbers,
+    packed,
+    pairs,
+    refuse_mask_of_numbers,
+)
+from ._messages import with_keywords
+from ._pickles import State, migrated, stamped
+from ._reading import ReadOptions, read_options
+from ._route import Route, place, route_list
+from ._words import COORDS, LAYERS
 
 Point: TypeAlias = ArrayLike
 """(row, column) on a grid; on a graph, a node's index or, as a str, its id."""
@@ -50,6 +64,10 @@ class Origin(NamedTuple):
     facts: list[tuple[str, str]]
     frame: tuple[Any, ...] | None
     barns: int
+    crs: str
+    coords: int
+    weights: bytes | None
+    weights_doubt: str | None
 
 
 class Survey(NamedTuple):
@@ -85,6 +103,7 @@ class Terrain(ABC):
 
     _handle: _core.Handle
     _width: int  # 0 on a graph
+    _loading: _core.LoadOptions | None = None  # how its file was read
 
     def __init__(self) -> None:
         raise TypeError("make a map with Grid.from_costs, Graph.from_edges, load or the like")
@@ -131,6 +150,12 @@ class Terrain(ABC):
         node = self._plain_node(points)
         return node if node >= 0 else self._nodes(points).tobytes()
 
+    def _node_set(self, points: Points, what: str) -> int | bytes:
+        """As `_packed_nodes`, where a point that is given many times would be a mistake."""
+        if self._plain_node(points) < 0:
+            refuse_mask_of_numbers(points, what, self.shape)
+        return self._packed_nodes(points)
+
     def _places(self, nodes: Nodes) -> Indices:
         places = _core.cells(nodes.tobytes(), self._width)
         return places if nodes.ndim == 1 else places.reshape(nodes.shape + places.shape[1:])
@@ -138,8 +163,8 @@ class Terrain(ABC):
     # ---- What the map is ----
 
     def _read_origin(self) -> Origin:
-        kind, reading, facts, frame, barns = _core.origin(self._handle)
-        return Origin(reading, [("format", kind), *facts] if kind else facts, frame, barns)
+        kind, reading, facts, *rest = _core.origin(self._handle)
+        return Origin(reading, [("format", kind), *facts] if kind else facts, *rest)
 
     _origin = cached_property(_read_origin)
 
@@ -147,7 +172,16 @@ class Terrain(ABC):
     def facts(self) -> dict[str, str]:
         """How the map's file was understood, for a person to read."""
         reading = self._origin.reading
-        return dict(self._origin.facts) | ({"reading": reading} if reading else {})
+        facts = dict(self._origin.facts) | ({"reading": reading} if reading else {})
+        return {name: with_keywords(value) for name, value in facts.items()}
+
+    def _note_later_file(self) -> None:
+        """Adds to the facts how a later file was understood."""
+        known, fresh = self._origin, self._read_origin()
+        facts = dict(known.facts) | dict(fresh.facts)
+        readings = f"{known.reading or ''}; {fresh.reading or ''}".split("; ")
+        reading = "; ".join(filter(None, dict.fromkeys(readings))) or None
+        self._origin = known._replace(reading=reading, facts=list(facts.items()))
 
     @property
     def version(self) -> int:
@@ -178,9 +212,18 @@ class Terrain(ABC):
 
     # ---- World coordinates ----
 
-    def _locate(self, positions: ArrayLike, coords: str) -> Indices:
+    def _snap_limit(self, snap: float | None) -> float:
+        if snap is not None and self._width:
+            raise ValueError(
+                "snap is for graphs here; a grid's searches and sitings take their own"
+            )
+        if snap is not None and not snap >= 0:
+            raise ValueError(f"snap is a length of 0 or more, not {snap}")
+        return nan if snap is None else snap
+
+    def _locate(self, positions: ArrayLike, coords: str, snap: float | None) -> Indices:
         array = pairs(numbers(positions, "positions"), "positions").astype(np.float64)
-        nodes = _core.locate(self._handle, COORDS[coords], array.tobytes())
+        nodes = _core.locate(self._handle, COORDS[coords], self._snap_limit(snap), array.tobytes())
         return self._places(nodes.reshape(array.shape[:-1]))
 
     def _positions(self, points: Points, coords: str) -> Floats:
@@ -188,13 +231,17 @@ class Terrain(ABC):
         found = _core.positions(self._handle, COORDS[coords], nodes.tobytes())
         return found.reshape((*nodes.shape, 2))
 
-    def locate_world(self, positions: ArrayLike) -> Indices:
-        """The cell under each (x, y) in the map's own system, or a graph's nearest node."""
-        return self._locate(positions, "world")
+    def locate_world(self, positions: ArrayLike, *, snap: float | None = None) -> Indices:
+        """The cell under each (x, y) in the map's own system, or a graph's nearest node.
 
-    def locate_lonlat(self, positions: ArrayLike) -> Indices:
-        """The cell under each (longitude, latitude) in WGS 84, or a graph's nearest node."""
-        return self._locate(positions, "lonlat")
+        A position is refused if it is off a grid, or further from a graph's nodes than `snap`: by
+        default, the greater of the graph's longest edge and a twentieth of its diagonal.
+        """
+        return self._locate(positions, "world", snap)
+
+    def locate_lonlat(self, positions: ArrayLike, *, snap: float | None = None) -> Indices:
+        """The same for each (longitude, latitude) in WGS 84."""
+        return self._locate(positions, "lonlat", snap)
 
     def to_world(self, points: Points) -> Floats:
         """The (x, y) of each cell's centre, or of each node, in the map's own system."""
@@ -206,9 +253,19 @@ class Terrain(ABC):
 
     # ---- Edits ----
 
+    def _count_as_edit(self) -> None:
+        """Makes a batch of an edit that failed, so that `undo` takes back no earlier one."""
+        _core.edit(self._handle, BLOCK, b"", None, 0)
+
     def _edit(self, verb: int, a: Points, b: Points | None, cost: float) -> None:
-        other = None if b is None else self._packed_nodes(b)
-        _core.edit(self._handle, verb, self._packed_nodes(a), other, cost)
+        try:
+            if b is None:
+                _core.edit(self._handle, verb, self._node_set(a, "the points"), None, cost)
+            else:
+                _core.edit(self._handle, verb, self._packed_nodes(a), self._packed_nodes(b), cost)
+        except (TypeError, ValueError):
+            self._count_as_edit()
+            raise
 
     def block(self, a: Points, b: Points | None = None) -> None:
         """Makes points impassable, and remembers their costs.
@@ -232,38 +289,72 @@ class Terrain(ABC):
     def assign(self, other: Self) -> None:
         """Makes this map equal to another of the same shape. Only what differs counts as edited."""
         if not isinstance(other, Terrain):
+            self._count_as_edit()
             raise TypeError(f"expected a map, not {type(other).__name__}; `write` takes an array")
         _core.assign(self._handle, other._handle)
 
     def reload(self, path: Path) -> None:
         """Reads another file the way this map's file was read, and assigns it."""
+        self._count_as_edit()
+        if self._loading is None and "format" in dict(self._origin.facts):
+            raise ValueError(
+                "a pickle of format 1 does not say how its map was read; use assign(load(...))"
+            )
         _core.reload(self._handle, os.fsencode(path))
+        self._note_later_file()
 
     def checkpoint(self) -> None:
         """Ends a batch of edits. Edits are remembered for `undo` from the first call on."""
         _core.checkpoint(self._handle)
 
     def undo(self) -> None:
-        """Takes back the latest batch of edits; called again, the one before."""
+        """Takes back the latest batch of edits; called again, the one before.
+
+        An edit makes a batch even if it changed nothing or was refused.
+        """
         _core.undo(self._handle)
 
     # ---- Files ----
 
-    def read_farms(self, path: Path) -> Farms:
-        """Reads farms or barns from a table, or from GeoJSON, GeoPackage or shapefile points."""
-        nodes, weights, ids = _core.read_farms(self._handle, os.fsencode(path))
-        if reading := self._read_origin().reading:  # may now tell of the farms
-            self._origin = self._origin._replace(reading=reading)
+    def _read_places(self, path: Path, options: _core.ReadOptions, weighed: bool) -> Farms:
+        nodes, weights, ids = _core.read_places(self._handle, os.fsencode(path), options, weighed)
+        self._note_later_file()
         return Farms(_core.cells(nodes, self._width), np.frombuffer(weights).copy(), ids)
 
-    def read_allowed(self, path: Path) -> Mask:
+    def read_farms(
+        self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
+    ) -> Farms:
+        """Reads farms from a table, or from GeoJSON, GeoPackage or shapefile points.
+
+        Args:
+            path: The file.
+            snap: On a graph, as for `locate_world`.
+            **options: See `ReadOptions`.
+        """
+        return self._read_places(path, read_options(self._snap_limit(snap), **options), True)
+
+    def read_barns(
+        self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
+    ) -> Farms:
+        """Reads places as `read_farms` does, but each weighs 1, whatever its other columns."""
+        return self._read_places(path, read_options(self._snap_limit(snap), **options), False)
+
+    def read_allowed(
+        self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
+    ) -> Mask:
         """Reads where barns may stand, from candidate points or a raster that lines up."""
-        mask = _core.read_allowed(self._handle, os.fsencode(path))
+        how = read_options(self._snap_limit(snap), **options)
+        mask = _core.read_allowed(self._handle, os.fsencode(path), how)
+        self._note_later_file()
         return np.frombuffer(mask, np.uint8).reshape(self.shape).astype(bool)
 
-    def read_queries(self, path: Path) -> Queries:
+    def read_queries(
+        self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
+    ) -> Queries:
         """Reads a scenario, or a table of sx,sy,gx,gy or of from,to ids."""
-        starts, goals, expected = _core.read_queries(self._handle, os.fsencode(path))
+        how = read_options(self._snap_limit(snap), **options)
+        starts, goals, expected = _core.read_queries(self._handle, os.fsencode(path), how)
+        self._note_later_file()
         return Queries(
             _core.cells(starts or b"", self._width),
             _core.cells(goals or b"", self._width),
@@ -273,20 +364,22 @@ class Terrain(ABC):
     def write_values(self, path: Path, values: ArrayLike, name: str = "cost") -> None:
         """Writes a number for each cell or node as .npy, .csv or a GeoTIFF in the map's place."""
         layer = packed(values, "values", self.shape, np.float64, masked=np.inf)
-        _core.write_layer(self._handle, os.fsencode(path), name, layer, False)
+        _core.write_layer(self._handle, os.fsencode(path), name, layer, LAYERS["values"])
 
     def write_labels(self, path: Path, labels: ArrayLike, name: str = "label") -> None:
         """The same for whole numbers, such as `Field.nearest`, in which -1 is none."""
         layer = packed(labels, "labels", self.shape, np.int32, masked=-1)
-        _core.write_layer(self._handle, os.fsencode(path), name, layer, True)
+        _core.write_layer(self._handle, os.fsencode(path), name, layer, LAYERS["labels"])
 
     def write_routes(
         self, path: Path, routes: Route | Iterable[Route], ids: Sequence[str] | None = None
     ) -> None:
         """Writes routes as .csv or .geojson. Without `ids` they are numbered from 1."""
-        lines = route_lines(routes)
-        names = range(1, len(lines) + 1) if ids is None else ids
-        _core.write_routes(self._handle, os.fsencode(path), lines, tuple(map(str, names)))
+        answers = tuple(route._answer for route in route_list(routes))
+        if isinstance(routes, Route) and ids is None and not routes._nodes:
+            answers = ()
+        names = None if ids is None else tuple(map(str, ids))
+        _core.write_routes(self._handle, os.fsencode(path), answers, names)
 
     # ---- Pickling ----
 
@@ -299,9 +392,10 @@ class Terrain(ABC):
 
     def __getstate__(self) -> State:
         contents = _core.without_edits(self._handle, self._contents)
-        return stamped(origin=tuple(self._origin), **contents)
+        return stamped(origin=tuple(self._origin), loading=self._loading, **contents)
 
     def __setstate__(self, state: State) -> None:
-        check_format(state)
-        self._origin = Origin(*state["origin"])
+        state = migrated(state)
+        self._origin, self._loading = Origin(*state["origin"]), state["loading"]
         self._restore(state)
+        _core.set_options(self._handle, self._loading, self._origin.coords)

@@ -38,6 +38,7 @@ CPUS = Words("cpu", Cpu)
 DIRECTIONS = Words("direction", Direction)
 OBJECTIVES = Words("objective", Objective)
 COORDS = Words("coords", Coords)
+LAYERS = Words("layer", Literal["values", "labels", "directions"])
 
 
 def positive(option: str, count: int | None) -> int:

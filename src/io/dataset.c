@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,21 +28,34 @@ static bool own_text(const char **text) {
     return *text != NULL;
 }
 
+static wf_status copy_options(wf_dataset *dataset, const wf_load_options *options,
+                              wf_error *error) {
+    wf_load_options *own = &dataset->options;
+    *own = options ? *options : wf_load_defaults();
+    bool copied = own_text(&own->format);
+    copied &= own_text(&own->legend);
+    copied &= own_text(&own->nodes);
+    dataset->choices = &dataset->map_choices;
+    wf_status status = wf_choices_parse(dataset->choices, &own->read, error);
+    own->read = wf_read_defaults();
+    return copied ? status : wf_no_memory(error);
+}
+
+static void free_options(wf_dataset *dataset) {
+    free((char *)dataset->options.format);
+    free((char *)dataset->options.legend);
+    free((char *)dataset->options.nodes);
+    wf_choices_free(&dataset->map_choices);
+}
+
 wf_status wf_dataset_create(const wf_load_options *options, wf_dataset **dataset, wf_error *error) {
     wf_dataset *made = calloc(1, sizeof *made);
     *dataset = NULL;
     if (!made) {
         return wf_no_memory(error);
     }
-    made->options = options ? *options : wf_load_defaults();
     made->format = "";
-    bool copied = own_text(&made->options.format);
-    copied &= own_text(&made->options.legend);
-    copied &= own_text(&made->options.nodes);
-    made->choices = &made->map_choices;
-    wf_status status =
-        copied ? wf_choices_parse(made->choices, &made->options.read, error) : wf_no_memory(error);
-    made->options.read = wf_read_defaults();
+    wf_status status = copy_options(made, options, error);
     if (status) {
         wf_dataset_free(made);
         return status;
@@ -82,14 +96,11 @@ void wf_dataset_free(wf_dataset *dataset) {
     if (dataset->owns_map) {
         wf_map_free(dataset->map);
     }
-    free((char *)dataset->options.format);
-    free((char *)dataset->options.legend);
-    free((char *)dataset->options.nodes);
+    free_options(dataset);
     free((char *)dataset->frame.crs);
     free((char *)dataset->frame.unit);
     wf_projections_free(dataset->projections);
     wf_ids_free(&dataset->ids);
-    wf_choices_free(&dataset->map_choices);
     wf_choices_free(&dataset->later_choices);
     free(dataset->weights);
     free(dataset->weights_doubt);
@@ -124,6 +135,13 @@ wf_status wf_dataset_set_coords(wf_dataset *dataset, wf_coords coords, wf_error 
         dataset->coords = coords;
     }
     return status;
+}
+
+wf_status wf_dataset_set_options(wf_dataset *dataset, const wf_load_options *options,
+                                 wf_error *error) {
+    free_options(dataset);
+    wf_status status = copy_options(dataset, options, error);
+    return status ? status : wf_dataset_set_coords(dataset, dataset->options.coords, error);
 }
 
 wf_status wf_dataset_settle(wf_dataset *dataset, wf_error *error) {
@@ -177,7 +195,20 @@ wf_dataset_info wf_dataset_describe(const wf_dataset *dataset) {
         .coords = dataset->coords,
         .directed = dataset->directed,
         .barns = dataset->barns,
+        .weights = dataset->weights,
+        .weights_doubt = dataset->weights_doubt,
     };
+}
+
+const char *wf_length_unit(const wf_dataset *dataset) {
+    const wf_frame *frame = wf_dataset_describe(dataset).frame;
+    if (!frame) {
+        return NULL;
+    }
+    if (strcasecmp(frame->unit, "metre") == 0 || strcasecmp(frame->unit, "meter") == 0) {
+        return "m";
+    }
+    return *frame->unit ? frame->unit : "map units";
 }
 
 /* Text from a file may be cut in mid-character or be no UTF-8 at all, which JSON cannot carry. */

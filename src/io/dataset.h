@@ -98,10 +98,7 @@ wf_status wf_open_input(wf_dataset *dataset, const char *path, wf_source *source
 wf_status wf_open_named_input(wf_dataset *dataset, const wf_source *naming, const char *name,
                               char **path, wf_source *source, wf_error *error);
 
-/* The node of a graph that has this id, or WF_NO_NODE. */
-wf_node wf_find_id(const wf_dataset *dataset, const char *id);
-
-/* Whether there is one, for wf_table.is_node. */
+/* Whether wf_find_id finds a node, for wf_table.is_node. */
 bool wf_is_node_id(const void *dataset, const char *id);
 
 #endif

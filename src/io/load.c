@@ -326,7 +326,7 @@ static wf_status read_successor(wf_dataset *dataset, wf_loading *loading, const 
         return check_same_nodes(dataset, other, loading->error);
     }
     /* As a plain image, a ROS map would be read by other thresholds. */
-    if (dataset->format == formats[ROS].name && other->format == formats[IMAGE].name) {
+    if (dataset->frame.from_bottom && other->format == formats[IMAGE].name) {
         return wf_fail(loading->error, WF_INVALID,
                        "is a bare image, but the map is a ROS map; give its YAML file");
     }

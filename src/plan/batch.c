@@ -131,7 +131,8 @@ wf_status wf_batch_run(wf_batch *batch, const wf_batch_job *job, const wf_route_
     batch->stopped = false;
     batch->pacer = (wf_pacer){job->monitor, 0};
     size_t shares = (job->count + batch->share - 1) / batch->share;
-    bool finished = wf_team_run(batch->team, shares, answer_share, batch);
+    /* The other threads might leave this one, which alone reports, nothing to do. */
+    bool finished = may_go_on(batch, 0) && wf_team_run(batch->team, shares, answer_share, batch);
 
     const worker *first = &batch->workers[0];
     for (int i = 1; i < threads; i++) {

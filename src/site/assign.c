@@ -4,17 +4,19 @@
  * take about as many steps as the map has nodes, at worst. */
 #include "site/request.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "map/map.h"
 #include "search/trail.h"
 
 static void assign_directly(const wf_probe *probe, wf_siting *siting) {
     for (size_t i = 0; i < siting->farm_count; i++) {
         wf_assignment *farm = &siting->farms[i];
-        farm->site = wf_probe_nearest(probe, farm->node);
-        farm->cost = wf_probe_cost(probe, farm->node);
+        if (farm->service != WF_ON_WALL) {
+            farm->site = wf_probe_nearest(probe, farm->node);
+            farm->cost = wf_probe_cost(probe, farm->node);
+        }
     }
 }
 
@@ -34,7 +36,7 @@ static double step_cost(const wf_space *space, wf_node outer, wf_node inner) {
                : wf_graph_step_cost(map, from, to);
 }
 
-/* Leaves the stop in the farm's `site`. False if the field hides a step. */
+/* Leaves the stop in the farm's `site`. */
 static bool walk_to_stop(void *context, size_t index, int worker) {
     (void)worker;
     const walk *routes = context;
@@ -47,9 +49,7 @@ static bool walk_to_stop(void *context, size_t index, int worker) {
     double cost = 0;
     do {
         wf_node next = wf_field_next(field, node);
-        if (next == WF_NO_NODE) {
-            return false;
-        }
+        assert(next != WF_NO_NODE);
         cost += next == node ? 0 : step_cost(routes->space, node, next);
         node = next;
     } while (!routes->stops[node]);
@@ -74,21 +74,14 @@ static void join_legs(wf_siting *siting) {
     }
 }
 
-static bool follow_routes(wf_space *space, wf_siting *siting, uint32_t *stops) {
+static void follow_routes(wf_space *space, wf_siting *siting, uint32_t *stops) {
     for (size_t stop = siting->site_count + siting->farm_count; stop-- > 0;) {
         bool barn = stop < siting->site_count;
         stops[barn ? siting->sites[stop] : siting->farms[stop - siting->site_count].node] =
             (uint32_t)stop + 1;
     }
-    if (!wf_team_run(space->team, siting->farm_count, walk_to_stop,
-                     &(walk){space, siting, stops})) {
-        space->status = wf_fail(space->error, WF_TOO_LARGE,
-                                "a farm's route is too dear beside the map's cheapest step to be "
-                                "followed: make barriers walls");
-        return false;
-    }
+    wf_team_run(space->team, siting->farm_count, walk_to_stop, &(walk){space, siting, stops});
     join_legs(siting);
-    return true;
 }
 
 bool wf_assign(wf_space *space, wf_siting *siting) {
@@ -100,7 +93,10 @@ bool wf_assign(wf_space *space, wf_siting *siting) {
         return true;
     }
     uint32_t *stops = wf_take(space, space->info.node_count, sizeof *stops);
-    bool ok = stops && follow_routes(space, siting, stops);
+    if (!stops) {
+        return false;
+    }
+    follow_routes(space, siting, stops);
     free(stops);
-    return ok;
+    return true;
 }

@@ -21,8 +21,10 @@ static wf_status check_options(const wf_site_options *options, wf_error *error) 
         return wf_fail(error, WF_INVALID, "there must be at least one barn, new or existing");
     }
     if (options->objective == WF_COVER && !(options->within >= 0)) {
-        return wf_fail(error, WF_INVALID,
-                       "the cover objective needs `within`, a cost of 0 or more");
+        return wf_fail(error, WF_INVALID, "--objective cover needs --within, a cost of 0 or more");
+    }
+    if (options->objective != WF_COVER && !isnan(options->within)) {
+        return wf_fail(error, WF_INVALID, "--within needs --objective cover");
     }
     if (options->gap < 0 || options->gap > 1) {
         return wf_fail(error, WF_INVALID, "the gap is a fraction from 0 to 1, not %g",
@@ -61,7 +63,8 @@ static wf_status check_existing(const wf_space *space, const wf_site_options *op
     return WF_OK;
 }
 
-static wf_status check_farms(const wf_farms *farms, size_t node_count, wf_error *error) {
+static wf_status check_farms(const wf_map *map, const wf_farms *farms, size_t node_count,
+                             wf_error *error) {
     if (farms->count == 0) {
         return wf_fail(error, WF_INVALID, "there are no farms");
     }
@@ -74,7 +77,8 @@ static wf_status check_farms(const wf_farms *farms, size_t node_count, wf_error 
             return wf_fail(error, WF_INVALID, "farm %zu is off the map, which has %zu nodes", i,
                            node_count);
         }
-        if (farms->weights && !is_amount(farms->weights[i])) {
+        if (farms->weights && !is_amount(farms->weights[i]) &&
+            (farms->nodes || !map || wf_map_cost(map, (wf_node)i) < INFINITY)) {
             return wf_fail(error, WF_INVALID, "farm %zu has weight %g; it must be 0, or %g to %g",
                            i, farms->weights[i], WF_MIN_COST, WF_MAX_COST);
         }
@@ -109,7 +113,7 @@ wf_status wf_check_request(const wf_space *space, const wf_farms *farms,
         space->map ? wf_map_describe(space->map).node_count : space->matrix->site_count;
     wf_status status = check_options(options, error);
     if (status == WF_OK) {
-        status = check_farms(farms, node_count, error);
+        status = check_farms(space->map, farms, node_count, error);
     }
     if (status == WF_OK && !space->map) {
         status = check_matrix(space->matrix, error);

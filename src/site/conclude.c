@@ -97,6 +97,9 @@ bool wf_conclude(wf_request *request, const wf_problem *problem) {
     wf_space *space = request->space;
     wf_siting *siting = request->siting;
     siting->stopped = space->stopped;
+    siting->objective = request->options->objective;
+    siting->within = request->options->within;
+    siting->direction = request->options->direction;
     if (!list_sites(request, problem) || !wf_assign(space, siting)) {
         return false;
     }
@@ -107,5 +110,5 @@ bool wf_conclude(wf_request *request, const wf_problem *problem) {
         siting->bound = INFINITY;
         siting->gap = NAN;
     }
-    return true;
+    return wf_find_forced(request);
 }

@@ -112,7 +112,8 @@ bool wf_serve_all(wf_problem *problem) {
         wf_accept(problem, problem->sites, found.count, wf_loss(problem, problem->costs));
         return true;
     }
-    if ((space->map && space->info.symmetric) || problem->bound == INFINITY) {
+    if ((space->map && space->info.symmetric) || problem->barns == 0 ||
+        problem->bound == INFINITY) {
         return true;
     }
     /* "Infeasible" is never a guess. */

@@ -29,6 +29,9 @@ bool wf_pose(wf_request *request, const wf_farms *farms, wf_problem *problem);
  * sites. */
 bool wf_assign(wf_space *space, wf_siting *siting);
 
+/* Fills in the `forced` of a siting that is otherwise complete. */
+bool wf_find_forced(const wf_request *request);
+
 /* Completes the siting from the problem's answer. */
 bool wf_conclude(wf_request *request, const wf_problem *problem);
 

@@ -16,6 +16,7 @@ void wf_siting_free(wf_siting *siting) {
     if (siting) {
         free(siting->sites);
         free(siting->farms);
+        free(siting->forced);
         free(siting);
     }
 }

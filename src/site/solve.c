@@ -79,6 +79,8 @@ static bool solve_one(wf_problem *problem) {
     bool ok = true;
     if (problem->objective == WF_MAX) {
         ok = wf_site_center(problem);
+    } else if (problem->space->map && problem->space->direct) {
+        ok = wf_site_by_tangents(problem);
     } else if (problem->objective == WF_SUM && problem->space->map &&
                problem->farm_count > few_farms && !has_fallbacks(problem)) {
         ok = wf_site_one(problem);

@@ -18,6 +18,9 @@ bool wf_least_slot(const wf_space *space, const double *losses, wf_slot *slot);
  * farm would be quicker. */
 bool wf_site_one(wf_problem *problem);
 
+/* WF_SUM or WF_COVER with one barn, on a point set whose costs are direct. */
+bool wf_site_by_tangents(wf_problem *problem);
+
 /* One barn, from its loss at every slot, which is left in the zeroed `losses`. Under WF_COVER that
  * is minus the weight that it covers. */
 bool wf_site_by_surface(wf_problem *problem, double *losses);

@@ -87,6 +87,16 @@ static bool list_patches(wf_space *space) {
     return space->all_patches != NULL;
 }
 
+/* Whether the straight line is the cheapest route between any two passable nodes. */
+static bool is_straight(const wf_map *map, const wf_map_info *info) {
+    bool straight = info->kind == WF_POINTS && info->edge_count == 0;
+    for (wf_node node = 0; straight && node < info->node_count; node++) {
+        double toll = wf_map_cost(map, node);
+        straight = toll == 0 || toll == INFINITY;
+    }
+    return straight;
+}
+
 bool wf_space_open(wf_space *space, const wf_site_options *options) {
     space->direction = options->direction;
     space->pacer = (wf_pacer){.monitor = options->monitor};
@@ -99,7 +109,7 @@ bool wf_space_open(wf_space *space, const wf_site_options *options) {
         space->patch_count = wf_patches_for(space->matrix->site_count);
         space->farm_patch_count = wf_patches_for(space->matrix->farm_count);
     }
-    space->direct = !space->map || (space->info.kind == WF_POINTS && space->info.version == 0);
+    space->direct = !space->map || is_straight(space->map, &space->info);
     space->slot_work = space->direct ? 2 : space->info.kind == WF_GRID ? 8 : 30;
     bool chosen = space->map && space->info.kind == WF_GRID && space->info.grid.cpu != WF_CPU_BEST;
     wf_cpu cpu = chosen ? space->info.grid.cpu : wf_cpu_best();

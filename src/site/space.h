@@ -48,7 +48,7 @@ struct wf_space {
     const wf_cost_matrix *matrix;
     wf_map_info info; /* of a map */
     wf_direction direction;
-    bool direct;             /* a matrix or an unedited point set, which need no fields */
+    bool direct;             /* a matrix or a plain point set, which need no fields */
     size_t patch_count;      /* of sites */
     size_t farm_patch_count; /* the same on a map */
     uint32_t *all_patches;   /* if direct: 0, 1, 2 and so on */

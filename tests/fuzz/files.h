@@ -20,7 +20,7 @@ typedef struct fuzz_case {
 } fuzz_case;
 
 static const char *const grid_formats[10] = {"movingai", "grid", "npy", "image",
-                                             "costmap",  "ros",  "gis"};
+                                             "costmap",  "ros",  "gis", "json"};
 static const char *const graph_formats[10] = {"edges", "points", "dimacs", "orlib", "tsplib"};
 
 static char fuzz_folder[] = "/tmp/wayfield-fuzz-XXXXXX";
@@ -89,6 +89,11 @@ static inline bool open_case(fuzz_case *test, const uint8_t *data, size_t size,
     test->options.nodes = has_letter(test, 'n') ? test->other : NULL;
     test->options.edges = has_letter(test, 'd') ? WF_EDGES_DIRECTED : WF_EDGES_AUTO;
     test->options.coords = has_letter(test, 'l') ? WF_COORDS_LONLAT : WF_COORDS_AUTO;
+    test->options.planar = has_letter(test, 'f');
+    static const char *const columns[] = {"weight=w", "cost=c", "b=x=e", "id=none", NULL};
+    static const char *const encodings[] = {"windows-1252", NULL};
+    test->options.read.columns = has_letter(test, 'c') ? columns : NULL;
+    test->options.read.encodings = has_letter(test, 'e') ? encodings : NULL;
     return true;
 }
 

@@ -19,6 +19,7 @@ static wf_dataset *make_dataset(const fuzz_case *test, wf_map **map) {
     wf_dataset *dataset = NULL;
     require(!wf_dataset_wrap(*map, !graph && has_letter(test, 'w') ? &frame : NULL,
                              graph ? ids : NULL, &dataset, NULL));
+    require(!wf_dataset_choose(dataset, &test->options.read, NULL));
     return dataset;
 }
 

@@ -26,7 +26,7 @@ def test_npy_of_every_type_and_order(tmp_path, dtype, order):
 @pytest.mark.parametrize(
     ("array", "words"),
     [
-        (np.eye(2, dtype=bool), "--legend '0=wall'"),
+        (np.eye(2, dtype=bool), 'legend="0=wall"'),
         (np.ones(3), "two dimensions"),
         (np.ones((2, 2, 2)), "two dimensions"),
         (np.ones((2, 2), complex), "real numbers"),

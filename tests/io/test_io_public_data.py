@@ -95,7 +95,7 @@ def test_rasters_follow_gdal(data, tmp_path, part):
         values, transform = read_with_gdal(path, tmp_path / "cells.bin")
         legend = {float(value): 0.125 for value in np.unique(values[values <= 0])}
         if legend:
-            with pytest.raises(ValueError, match="--legend"):
+            with pytest.raises(ValueError, match="say legend="):
                 wayfield.load(path)
         grid = wayfield.load(path, legend=legend)
         assert np.array_equal(grid.costs(), np.where(values > 0, values, 0.125)), path

@@ -63,8 +63,9 @@ def test_tcod():
 
 
 def test_spopt():
-    """Runs only where spopt is installed, since it brings a whole GIS stack with it."""
-    locate, pulp = pytest.importorskip("spopt.locate"), pytest.importorskip("pulp")
+    import pulp  # these take seconds to import
+    from spopt import locate
+
     random = np.random.default_rng(1)
     matrix, weights = random.integers(1, 100, (20, 9)), random.integers(1, 5, 20)
     standing = np.arange(9) == 4

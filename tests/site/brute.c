@@ -21,13 +21,6 @@ static study *new_study(size_t farm_count, size_t site_count) {
     return given;
 }
 
-void random_followable_map(model *map, int side) {
-    const int widest = 8;
-    do {
-        random_map(map, side);
-    } while (map->palette == widest);
-}
-
 study *rough_study(int width, int height, size_t farm_count, const wf_grid_options *rules) {
     study *given = new_study(farm_count, 1);
     given->site_count = (size_t)width * height;
@@ -107,6 +100,7 @@ void constrain(study *given, wf_objective objective, size_t barns) {
     }
     /* On a map, a radius that lies at a route's cost would be at the mercy of rounding. */
     options->within *= given->map ? 1.000123 : 1;
+    options->within = objective == WF_COVER ? options->within : NAN;
     if (below(3) == 0) {
         double share = unit();
         for (size_t j = 0; j < given->site_count; j++) {

@@ -20,10 +20,6 @@ typedef struct study {
     wf_site_options options;
 } study;
 
-/* Any random map but one of the widest range of costs, whose routes the library refuses to follow.
- */
-void random_followable_map(model *map, int side);
-
 /* Farms on a grid of noise, hills and scattered walls. It has no `costs` to check against. */
 study *rough_study(int width, int height, size_t farm_count, const wf_grid_options *rules);
 

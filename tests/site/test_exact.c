@@ -15,7 +15,7 @@ static void few_farms_on_any_map_get_the_best_sites(void **state) {
     (void)state;
     for (int round = 0; round < rounds(600); round++) {
         seed(round);
-        random_followable_map(&map, 20);
+        random_map(&map, 20);
         check_any_gap(map_study(&map, 1 + below(9)), round, 1 + below(5));
     }
 }
@@ -24,7 +24,7 @@ static void many_farms_on_a_small_map_get_the_best_sites(void **state) {
     (void)state;
     for (int round = 0; round < rounds(200); round++) {
         seed(round);
-        random_followable_map(&map, 7);
+        random_map(&map, 7);
         check_any_gap(map_study(&map, 11 + below(40)), round, 2 + below(2));
     }
 }
@@ -33,7 +33,7 @@ static void one_barn_is_exact_for_many_farms(void **state) {
     (void)state;
     for (int round = 0; round < rounds(150); round++) {
         seed(round);
-        random_followable_map(&map, 36);
+        random_map(&map, 36);
         study *given = map_study(&map, 25 + below(round % 4 ? 60 : 300));
         constrain(given, below(4) ? WF_SUM : WF_MAX, 1);
         wf_siting *siting = NULL;
@@ -82,7 +82,7 @@ static void the_surface_holds_the_total_of_every_node(void **state) {
     static double surface[MOST_SITES];
     for (int round = 0; round < rounds(150); round++) {
         seed(round);
-        random_followable_map(&map, 20);
+        random_map(&map, 20);
         size_t farms = 1 + below(20);
         study *given = below(4) ? map_study(&map, farms) : matrix_study(farms, 300, false);
         constrain(given, (wf_objective)(round % 3), 1);

@@ -84,7 +84,7 @@ static void any_allocation_may_fail(void **state) {
     static double surface[MOST_SITES];
     for (int round = 0; round < rounds(30); round++) {
         seed(round);
-        random_followable_map(&map, 10);
+        random_map(&map, 10);
         study *given = round % 5 ? map_study(&map, 20) : matrix_study(25, 14, false);
         constrain(given, (wf_objective)(round % 3), 1 + below(3));
         given->options.gap = 0;
@@ -108,7 +108,7 @@ static void an_answer_in_no_time_is_true_to_its_bound(void **state) {
     int stopped = 0;
     for (int round = 0; round < rounds(150); round++) {
         seed(round);
-        random_followable_map(&map, 20);
+        random_map(&map, 20);
         size_t barns = 1 + below(4);
         study *given = map_study(&map, barns == 1 ? 30 : 9);
         constrain(given, (wf_objective)(round % 3), barns);

@@ -59,7 +59,7 @@ static void a_sample_of_the_farms_gives_a_true_bound(void **state) {
     (void)state;
     for (int round = 0; round < rounds(200); round++) {
         seed(round);
-        random_followable_map(&map, 9);
+        random_map(&map, 9);
         study *given = map_study(&map, 30 + below(40));
         constrain(given, round % 2 ? WF_SUM : WF_COVER, 2);
         check_merged(given, 3 + below(25));

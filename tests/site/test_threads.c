@@ -21,7 +21,7 @@ static void threads_agree_on_any_map(void **state) {
     (void)state;
     for (int round = 0; round < rounds(45); round++) {
         seed(round);
-        random_followable_map(&map, 60);
+        random_map(&map, 60);
         study *given = map_study(&map, 10 + below(60));
         constrain(given, (wf_objective)(round % 3), 1 + below(4));
         check_thread_counts(given);

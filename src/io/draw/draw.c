@@ -99,7 +99,9 @@ wf_status wf_draw_to_memory(const wf_scene *scene, uint8_t **png, size_t *size, 
     if (status != WF_OK) {
         return status;
     }
-    wf_picture picture = {.scene = scene,
+    wf_scene shown = *scene;
+    shown.title = scene->title && *scene->title ? scene->title : NULL;
+    wf_picture picture = {.scene = &shown,
                           .info = wf_map_describe(scene->map),
                           .heat = {INFINITY, -INFINITY},
                           .cost = {INFINITY, -INFINITY}};

@@ -110,6 +110,12 @@ static void area_entries(flow *legend) {
     }
 }
 
+void wf_use_decimal_point(char *number) {
+    for (char *c = number; *c; c++) {
+        *c = (char)(*c == ',' ? '.' : *c);
+    }
+}
+
 /* Rounds to a few digits, enough to tell apart numbers that are `span` apart. */
 static void format_number(char text[static 32], double value, double span) {
     double size = fabs(value);
@@ -120,9 +126,7 @@ static void format_number(char text[static 32], double value, double span) {
         int whole_digits = size >= 1 && size < 1e6 ? (int)log10(size + 0.5) + 1 : 0;
         (void)snprintf(text, 32, "%.*g", digits > whole_digits ? digits : whole_digits, value);
     }
-    for (char *c = text; *c; c++) {
-        *c = (char)(*c == ',' ? '.' : *c); /* whatever the caller's locale */
-    }
+    wf_use_decimal_point(text);
 }
 
 /* The greatest of 1, 2 or 5 times a power of ten that is at most `limit`. */

@@ -104,6 +104,9 @@ void wf_paint_mark(wf_picture *picture, wf_mark_kind kind, wf_xy at, double radi
 /* Paints the legend under the frame, no wider than `width`, and returns where it ends. */
 int wf_paint_legend(wf_picture *picture, int width);
 
+/* Undoes the caller's locale in a number that printf wrote. */
+void wf_use_decimal_point(char *number);
+
 /* Numbers a grid's columns and rows. */
 void wf_paint_axes(wf_picture *picture);
 

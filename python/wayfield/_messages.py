@@ -1,0 +1,48 @@
+"""The library's messages name options as the command line does. Here they become keywords."""
+
+import re
+
+_SWITCHES = {
+    "directed": "directed=True",
+    "undirected": "directed=False",
+    "planar": "planar=True",
+    "partial": "partial=True",
+    "from-goal": "from_goal=True",
+}
+_NAMES = {"column": "columns", "unknown": "unknown_cost", "costmap-k": "costmap_k"}
+_QUOTED = r"'[^']*'"
+
+# For each other option, what its value looks like where a message gives one.
+_VALUES = {
+    "algorithm": "lpa",
+    "band": rf"N\b|{_QUOTED}",
+    "coords": "cell|world|lonlat",
+    "encoding": rf"FILE=NAME|utf-16|windows-1252|{_QUOTED}",
+    "format": "grid|gis|image|costmap",
+    "layer": rf"NAME|{_QUOTED}",
+    "legend": rf"{_QUOTED}|\S+=\w+",
+    "objective": "cover",
+}
+_PLAIN = ("nodes", "radius", "reach", "snap", "within")
+
+_START = r"(?<![^ (])--"
+_COLUMN = re.compile(rf"{_START}column (\w+)=({_QUOTED}|[\w.-]+)")
+_WITH_VALUE = re.compile("|".join(f"{_START}{name} (?:{form})" for name, form in _VALUES.items()))
+_ALONE = re.compile(rf"{_START}({'|'.join([*_SWITCHES, *_NAMES, *_VALUES, *_PLAIN])})(?![\w-])")
+
+
+def _literal(value: str) -> str:
+    bare = value.removeprefix("'").removesuffix("'")
+    return {"none": "None", "N": "N", "FILE=NAME": "{FILE: NAME}"}.get(value, f'"{bare}"')
+
+
+def _with_value(found: re.Match[str]) -> str:
+    name, value = found[0][2:].split(" ", 1)
+    return f"{name}={_literal(value)}"
+
+
+def with_keywords(message: str) -> str:
+    """A message in Python's terms: `--column x=east` becomes `columns={"x": "east"}`."""
+    message = _COLUMN.sub(lambda found: f'columns={{"{found[1]}": {_literal(found[2])}}}', message)
+    message = _WITH_VALUE.sub(_with_value, message)
+    return _ALONE.sub(lambda found: (_SWITCHES | _NAMES).get(found[1], found[1]), message)
