@@ -5,19 +5,23 @@
 
 enum { NO_BARN, UNKNOWN, JOINED };
 
-/* Counts the barns in reach of the probe, and gives them a new mark unless that is NO_BARN. */
-static size_t visit_barns(const wf_probe *probe, uint8_t *marks, uint8_t mark) {
-    size_t count = 0;
+/* Sets `*any` if a probe from one barn reaches another. Those from which it can be reached in turn
+ * are marked as joined, and need no probe of their own. */
+static bool look_around(wf_probe *probe, wf_side side, wf_slot slot, uint8_t *marks, bool *any) {
+    if (!wf_probe_measure(probe, side, &slot, 1, INFINITY)) {
+        return false;
+    }
+    bool can_come = side == WF_AT_SITES || probe->space->info.symmetric;
     for (size_t k = 0; k < probe->patch_count; k++) {
         wf_slot first = probe->patches[k] * WF_PATCH;
-        for (wf_slot slot = first; slot < first + WF_PATCH; slot++) {
-            if (marks[slot] != NO_BARN && wf_probe_cost(probe, slot) < INFINITY) {
-                marks[slot] = mark == NO_BARN ? marks[slot] : mark;
-                count++;
+        for (wf_slot other = first; other < first + WF_PATCH; other++) {
+            if (marks[other] && other != slot && wf_probe_cost(probe, other) < INFINITY) {
+                marks[other] = can_come ? JOINED : marks[other];
+                *any = true;
             }
         }
     }
-    return count;
+    return true;
 }
 
 static bool find_lone_barns(wf_space *space, wf_siting *siting, const double *loads,
@@ -32,13 +36,13 @@ static bool find_lone_barns(wf_space *space, wf_siting *siting, const double *lo
         if (k == heaviest || loads[k] == 0 || marks[slot] == JOINED) {
             continue;
         }
-        if (!wf_probe_measure(space->probes, WF_AT_FARMS, &slot, 1, INFINITY)) {
+        bool joined = false;
+        if (!look_around(space->probes, WF_AT_FARMS, slot, marks, &joined) ||
+            (!space->info.symmetric &&
+             !look_around(space->probes, WF_AT_SITES, slot, marks, &(bool){false}))) {
             return false;
         }
-        siting->forced[k] = visit_barns(space->probes, marks, NO_BARN) == 1;
-        if (!siting->forced[k]) {
-            visit_barns(space->probes, marks, JOINED);
-        }
+        siting->forced[k] = !joined;
     }
     return true;
 }

@@ -25,7 +25,7 @@ class Program:
         done = subprocess.run(
             self.command(line, *more), input=stdin, encoding="utf-8", timeout=120, **options
         )
-        assert done.returncode == status, done.stderr
+        assert done.returncode in ((0, 1) if status is None else (status,)), done.stderr
         return done
 
     def text(self, line, *more, **options):

@@ -10,3 +10,4 @@ target_include_directories(wayfield_failing PUBLIC .)
 target_link_options(wayfield_failing INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 
 wayfield_tests(wayfield_model wayfield_failing)
+target_include_directories(core_base PRIVATE ${PROJECT_SOURCE_DIR}/src)

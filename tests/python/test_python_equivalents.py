@@ -62,6 +62,7 @@ def test_tcod():
     assert 2 * grid.field(START).distances == pytest.approx(expected)
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:pulp")
 def test_spopt():
     import pulp  # these take seconds to import
     from spopt import locate

@@ -116,3 +116,22 @@ def test_farms_that_cannot_be_served_are_named():
     assert (siting.status, bool(siting), siting.total) == ("infeasible", False, np.inf)
     assert siting.service.tolist() == ["served", "served", "on_wall", "cut_off"]
     assert siting.assigned.tolist() == [0, 0, -1, -1]
+
+
+@pytest.mark.parametrize("direction", ["to", "from"])
+def test_where_barns_tie_a_route_leads_to_the_one_that_was_assigned(direction):
+    for on in Graph.from_points([(0, 0), (0, 3), (0, 6)]), Graph.from_edges([0, 1], [1, 2]):
+        for barns in [0, 2], [2, 0]:
+            siting = on.site([1], 0, existing=barns, direction=direction)
+            assert siting.sites[siting.assigned[0]] in siting.routes()[0].cells
+
+
+def test_weights_on_walls_are_not_read_where_every_cell_is_a_farm():
+    siting = Grid.from_costs([[np.nan, 2, 2]]).site(weights=[[np.nan, 3, 8]])
+    assert (siting.sites.tolist(), siting.total) == ([[0, 2]], 6)
+
+
+def test_a_barn_that_an_island_forces_is_marked():
+    siting = Grid.from_walls([[0, 0, 0, 1, 0]]).site([(0, 0), (0, 2), (0, 4)], 2)
+    assert siting.forced.tolist() == [False, True]
+    assert "1 forced" in repr(siting)

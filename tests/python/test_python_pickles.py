@@ -1,6 +1,7 @@
 """Pickles and copies."""
 
 import copy
+import json
 import pickle
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 from python_reference import random_costs
 
+import wayfield
 from wayfield import Graph, Grid
 
 
@@ -62,6 +64,28 @@ def test_a_pickle_closes_no_more_parallel_edges_than_were_closed():
     graph = Graph.from_edges([0, 0], [1, 1], [1, 2], directed=[False, True])
     graph.block(1, 0)
     assert revived(graph).edges().costs.tolist() == graph.edges().costs.tolist() == [np.inf, 2]
+    twin = revived(graph)
+    twin.unblock(1, 0)
+    assert twin.edges().costs.tolist() == [1, 2]
+
+
+def test_a_copy_reads_and_writes_files_as_its_original_does(tmp_path):
+    (tmp_path / "first.csv").write_text("5,6\n")
+    (tmp_path / "later.csv").write_text("6,6\n")
+    twin = revived(wayfield.load(tmp_path / "first.csv", legend="5=1,6=2"))
+    twin.reload(tmp_path / "later.csv")
+    assert twin.costs().tolist() == [[2, 2]]
+
+
+def test_a_copy_of_a_layer_of_points_keeps_its_coordinate_system(tmp_path):
+    point = {"type": "Point", "coordinates": [500000, 0]}
+    layer = {
+        "type": "FeatureCollection",
+        "crs": {"type": "name", "properties": {"name": "EPSG:32633"}},
+        "features": [{"type": "Feature", "properties": {}, "geometry": point}],
+    }
+    (tmp_path / "a.geojson").write_text(json.dumps(layer))
+    assert revived(wayfield.load(tmp_path / "a.geojson")).to_lonlat(0) == pytest.approx([15, 0])
 
 
 def test_results_pickle_without_their_map():
@@ -81,7 +105,7 @@ def samples():
     return grid, walls, graph, grid.path((0, 0), (1, 2)), grid.site([(0, 0), (0, 2)], 2)
 
 
-def test_pickles_of_this_format_stay_readable():
+def test_pickles_of_every_format_stay_readable():
     stored = Path(__file__).with_name("format1.pickle").read_bytes()
     assert b"wayfield._" not in pickle.dumps(samples())
     for grid, walls, graph, route, siting in pickle.loads(stored), revived(samples()):
@@ -93,8 +117,21 @@ def test_pickles_of_this_format_stay_readable():
         assert (siting.sites.tolist(), siting.assigned.tolist()) == ([[0, 0], [0, 2]], [0, 1])
 
 
-def test_a_pickle_of_another_format_is_refused():
+def test_what_format_1_allowed_or_left_out_is_migrated(tmp_path):
+    stored = Path(__file__).with_name("format1_more.pickle").read_bytes()
+    with_reach_within_radius, with_parallel_edges, from_a_file = pickle.loads(stored)
+    assert with_reach_within_radius.costs().tolist() == [[1, 1, np.inf, np.inf]]
+    assert with_parallel_edges.path(2, 0).status == "no_path"
+    with_parallel_edges.unblock(1, 0)
+    assert with_parallel_edges.path(2, 0).cost == 6
+    for grid in from_a_file, revived(from_a_file):
+        assert grid.costs().tolist() == [[1, 6], [7, 8]]
+        with pytest.raises(ValueError, match="does not say how its map was read"):
+            grid.reload(tmp_path / "later.csv")
+
+
+def test_a_pickle_of_a_later_format_is_refused():
     for sample in samples():
         blank = type(sample).__new__(type(sample))
-        with pytest.raises(ValueError, match="format 2"):
-            blank.__setstate__(sample.__getstate__() | {"format": 2})
+        with pytest.raises(ValueError, match="format 99"):
+            blank.__setstate__(sample.__getstate__() | {"format": 99})

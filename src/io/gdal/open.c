@@ -21,7 +21,8 @@ static wf_status open_path(wf_opened *opened, const char *path, unsigned kinds) 
 
 /* What GDAL opens for a subdataset, counted from 0; NULL past the last. */
 static const char *subdataset(GDALDatasetH dataset, int index) {
-    return GDALGetMetadataItem(dataset, CPLSPrintf("SUBDATASET_%d_NAME", index + 1), "SUBDATASETS");
+    char **items = GDALGetMetadata(dataset, "SUBDATASETS");
+    return CSLFetchNameValue(items, CPLSPrintf("SUBDATASET_%d_NAME", index + 1));
 }
 
 /* The name of a file's only raster, or of each of several. */
@@ -50,7 +51,39 @@ static OGRLayerH layer_of_features(GDALDatasetH dataset, size_t index) {
     return NULL;
 }
 
-static wf_status open_layer(wf_opened *opened, unsigned kinds) {
+/* GDAL turns a NetCDF variable without a position upside down, as it writes such files itself.
+ * Those of other programs are opened again, to keep their rows as stored. */
+static wf_status settle_netcdf(wf_opened *opened, const char *path, const char *part,
+                               const char *name) {
+    static const char bottom_up[] = "GDAL_NETCDF_BOTTOMUP";
+    GDALDatasetH first = opened->dataset;
+    double transform[6];
+    wf_status status = wf_inspect_netcdf(opened, path, name);
+    if (status || !GDALGetGeoTransform(first, transform) ||
+        CSLFetchNameValue(GDALGetMetadata(first, NULL), "NC_GLOBAL#GDAL")) {
+        return status;
+    }
+    CPLSetThreadLocalConfigOption(bottom_up, "NO");
+    status = open_path(opened, part, GDAL_OF_RASTER);
+    CPLSetThreadLocalConfigOption(bottom_up, NULL);
+    GDALClose(first);
+    return status;
+}
+
+static wf_status open_raster(wf_opened *opened, const char *path, int index, const char *name) {
+    GDALDatasetH whole = opened->dataset;
+    bool netcdf = EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(whole)), "netCDF");
+    bool has_parts = GDALGetRasterCount(whole) == 0;
+    const char *part = has_parts ? subdataset(whole, index) : path;
+    wf_status status = has_parts ? open_path(opened, part, GDAL_OF_RASTER) : WF_OK;
+    status = status || !netcdf ? status : settle_netcdf(opened, path, part, name);
+    if (has_parts) {
+        GDALClose(whole);
+    }
+    return status;
+}
+
+static wf_status open_layer(wf_opened *opened, const char *path, unsigned kinds) {
     GDALDatasetH whole = opened->dataset;
     char **names = kinds & GDAL_OF_RASTER ? list_rasters(whole) : NULL;
     size_t rasters = (size_t)CSLCount(names);
@@ -64,13 +97,12 @@ static wf_status open_layer(wf_opened *opened, unsigned kinds) {
                            ? opened->file->choose_layer(opened->file->context, names, count, &index)
                            : wf_fail(opened->error, WF_INVALID, "holds no %s",
                                      kinds & GDAL_OF_VECTOR ? "features" : "raster");
-    CSLDestroy(names);
     if (!status && index >= rasters) {
         opened->layer = layer_of_features(whole, index - rasters);
-    } else if (!status && !GDALGetRasterCount(whole)) {
-        status = open_path(opened, subdataset(whole, (int)index), GDAL_OF_RASTER);
-        GDALClose(whole);
+    } else if (!status) {
+        status = open_raster(opened, path, (int)index, names[index]);
     }
+    CSLDestroy(names);
     return status;
 }
 
@@ -96,7 +128,7 @@ wf_status wf_with_dataset(const wf_gis_file *file, unsigned kinds, wf_gdal_reade
     wf_opened opened = {.file = file, .error = error};
     wf_status status = kinds & GDAL_OF_RASTER ? wf_vet_raster(file, path, error) : WF_OK;
     status = status ? status : open_path(&opened, path, kinds);
-    status = status ? status : open_layer(&opened, kinds);
+    status = status ? status : open_layer(&opened, path, kinds);
     status = status ? status : read(&opened, context);
     status = status ? status : note_companions(&opened);
     if (opened.dataset) {

@@ -31,7 +31,14 @@ typedef struct wf_opened {
     GDALDatasetH dataset;
     OGRLayerH layer; /* NULL for a raster */
     wf_error *error;
+
+    /* Of a NetCDF variable's last two axes. */
+    bool has_coordinates;
+    bool lonlat;
 } wf_opened;
+
+/* Fills those in for the variable `name`, and refuses one whose axes are in another order. */
+wf_status wf_inspect_netcdf(wf_opened *opened, const char *path, const char *name);
 
 /* Opens a file as GDAL_OF_RASTER, GDAL_OF_VECTOR or both, and has `read` look at it. */
 typedef wf_status wf_gdal_reader(const wf_opened *opened, void *context);

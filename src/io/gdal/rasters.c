@@ -108,11 +108,15 @@ static wf_status read_raster(const wf_opened *opened, void *context) {
     };
     about.placed = !GDALGetGeoTransform(dataset, about.transform);
     about.warped = GDALGetGCPCount(dataset) || GDALGetMetadata(dataset, "GEOLOCATION") ||
-                   GDALGetMetadata(dataset, "RPC");
-    char *wkt = wf_describe_crs(GDALGetSpatialRef(dataset), &about.crs);
+                   GDALGetMetadata(dataset, "RPC") || opened->has_coordinates;
+    OGRSpatialReferenceH system = GDALGetSpatialRef(dataset);
+    OGRSpatialReferenceH assumed =
+        opened->lonlat && !system ? OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG) : NULL;
+    char *wkt = wf_describe_crs(assumed ? assumed : system, &about.crs);
     void *cells = NULL;
     status = visitor->band(visitor->context, &about, &cells);
     CPLFree(wkt);
+    OSRDestroySpatialReference(assumed);
     about.shape.data = cells;
     if (!status && !(transfer(band, GF_Read, &about.shape) &&
                      (plain || interpret(band, &about.shape, no_data)))) {

@@ -154,10 +154,9 @@ static wf_status keep_weights(wf_loading *loading, const wf_source *source, wf_s
     wf_dataset *dataset = loading->dataset;
     dataset->weights = spots->weights;
     spots->weights = NULL;
-    if (source != &loading->source) {
-        return WF_OK;
+    if (source == &loading->source) {
+        wf_note_reading(dataset, "%s", spots->remark.text);
     }
-    wf_note_reading(dataset, "%s", spots->remark.text);
     if (!*spots->doubt.text) {
         return WF_OK;
     }

@@ -78,5 +78,6 @@ bool wf_names_no_amount(const wf_column_name *name) {
     return wf_is_one_of(name->whole.text + name->last_word, "id index") ||
            wf_is_one_of(name->whole.text,
                         "unnamed0 level0 fid ogcfid objectid oid gid osmid linkid "
-                        "edgeid key no nr x1 y1 x2 y2");
+                        "edgeid key no nr x1 y1 x2 y2 z zcoord streetcount nodetype ctrltype "
+                        "isboundary isintersection ref cnt chk ein eout");
 }

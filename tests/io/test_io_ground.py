@@ -1,0 +1,137 @@
+"""Lengths on the ground, against PROJ's geodesics, and what is written about the ground."""
+
+import json
+import os
+import subprocess
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pyproj import CRS, Geod, Transformer
+
+import wayfield
+
+EARTH = Geod(ellps="WGS84")
+
+
+@pytest.fixture(autouse=True)
+def _scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(line, *more):
+    return subprocess.check_output([*line.split(), *map(str, more)], text=True)
+
+
+def lay_raster(system, west, north, cell, shape):
+    rows, columns = shape
+    corners = west, north, west + columns * cell, north - rows * cell
+    run(f"gdal_create -q -outsize {columns} {rows} -burn 1 map.tif -a_srs", system, "-a_ullr",
+        *corners)  # fmt: skip
+
+
+def lay_raster_at(system, longitude, latitude, cell, shape):
+    """Returns the metres between the first cell and the last."""
+    projection = Transformer.from_crs(4326, system, always_xy=True)
+    x, y = projection.transform(longitude, latitude)
+    lay_raster(system, x - cell / 2, y + cell / 2, cell, shape)
+    last = x + (shape[1] - 1) * cell, y - (shape[0] - 1) * cell
+    return EARTH.inv(longitude, latitude, *projection.transform(*last, direction="INVERSE"))[2]
+
+
+def across(grid):
+    return grid.path((0, 0), np.subtract(grid.shape, 1)).cost
+
+
+@pytest.mark.parametrize(
+    ("system", "place", "cell", "shape"),
+    [
+        ("EPSG:3857", (-150, 64), 50, (1, 21)),
+        ("EPSG:3857", (20, -10), 30000, (200, 1)),
+        ("EPSG:3395", (100, -55), 50, (21, 21)),
+        ("EPSG:3031", (0, -55), 50, (1, 21)),
+        ("EPSG:6933", (5, 62), 50, (21, 1)),
+        ("EPSG:6933", (5, 62), 50, (1, 21)),
+        ("EPSG:32633", (45, 20), 50, (21, 21)),
+    ],
+)
+def test_a_stretched_projection_gives_lengths_on_the_ground(system, place, cell, shape):
+    metres = lay_raster_at(system, *place, cell, shape)
+    assert across(wayfield.load("map.tif")) == pytest.approx(metres, rel=2e-3)
+    drawn = cell * np.hypot(*np.subtract(shape, 1))
+    assert across(wayfield.load("map.tif", planar=True)) == pytest.approx(drawn)
+    assert abs(drawn / metres - 1) > 0.02
+
+
+def test_a_faithful_projection_keeps_its_own_unit():
+    lay_raster_at("EPSG:2263", -74, 40.7, 100, (1, 11))
+    assert across(wayfield.load("map.tif")) == 1000
+
+
+@pytest.mark.parametrize(
+    ("system", "place", "cell"), [("EPSG:3031", (-45, -40), 250000), ("ESRI:54008", (120, 55), 50)]
+)
+def test_a_projection_that_no_lengths_by_row_can_mend_is_refused(system, place, cell):
+    lay_raster_at(system, *place, cell, (20, 20))
+    with pytest.raises(ValueError, match="planar=True"):
+        wayfield.load("map.tif")
+    assert wayfield.load("map.tif", planar=True).path((0, 0), (0, 1)).cost == pytest.approx(cell)
+
+
+@pytest.mark.parametrize(
+    ("system", "unit"), [("EPSG:4807", 0.9), ("IAU_2015:49900", 1), ("EPSG:4267", 1)]
+)
+def test_angles_have_their_own_unit_and_ellipsoid(system, unit):
+    lay_raster(system, 3, 40.01, 0.02, (1, 6))
+    metres = CRS(system).get_geod().inv(0, 40 * unit, 0.1 * unit, 40 * unit)[2]
+    assert across(wayfield.load("map.tif")) == pytest.approx(metres, rel=1e-6)
+
+
+def test_points_in_a_stretched_projection_are_measured_on_the_ground():
+    xs, ys = Transformer.from_crs(4326, 3857, always_xy=True).transform([18, 18.1], [69, 69])
+    Path("towns.csv").write_text("x,y\n" + "".join(map("{},{}\n".format, xs, ys)))
+    run("ogr2ogr -oo X_POSSIBLE_NAMES=x -oo Y_POSSIBLE_NAMES=y -oo KEEP_GEOM_COLUMNS=NO "
+        "-a_srs EPSG:3857 towns.gpkg towns.csv")  # fmt: skip
+    metres = EARTH.inv(18, 69, 18.1, 69)[2]
+    assert wayfield.load("towns.gpkg").path(0, 1).cost == pytest.approx(metres, rel=5e-3)
+    assert wayfield.load("towns.gpkg", planar=True).path(0, 1).cost == pytest.approx(xs[1] - xs[0])
+
+
+def test_a_grass_header_in_degrees_minutes_and_hemispheres():
+    header = "north: 20:15S\nsouth: 20:45S\neast: 69:30W\nwest: 71W\nrows: 1\ncols: 3\n"
+    Path("map.asc").write_text(header + "multiplier: 0.5\n6 6 6\n")
+    grid = wayfield.load("map.asc", coords="lonlat")
+    assert grid.to_world((0, 0)).tolist() == [-70.75, -20.5]
+    assert across(grid) == pytest.approx(3 * EARTH.inv(0, -20.5, 1, -20.5)[2], rel=1e-4)
+
+
+# ---- Outputs ----
+
+
+def test_a_line_is_cut_where_it_crosses_the_antimeridian():
+    metres = lay_raster_at("EPSG:32660", 179.9, 52, 2000, (1, 9))
+    grid = wayfield.load("map.tif")
+    grid.write_routes("route.geojson", grid.path((0, 0), (0, 8), shape="turns"))
+    geometry = json.loads(Path("route.geojson").read_text())["features"][0]["geometry"]
+    west, east = geometry["coordinates"]
+    assert (geometry["type"], west[-1][0], east[0][0]) == ("MultiLineString", 180, -180)
+    steps = [*pairwise(west), *pairwise(east)]
+    assert sum(EARTH.inv(*a, *b)[2] for a, b in steps) == pytest.approx(metres, rel=1e-6)
+
+
+def test_a_replaced_geotiff_loses_the_old_ones_overviews_and_statistics():
+    lay_raster("EPSG:32633", 500000, 4000000, 10, (8, 8))
+    grid = wayfield.load("map.tif")
+    grid.write_values("cost.tif", np.ones((8, 8)))
+    run("gdaladdo -q -ro cost.tif 2")
+    run("gdalinfo -stats cost.tif")
+    assert len(os.listdir()) == 4
+    grid.write_values("cost.tif", np.full((8, 8), 7))
+    assert sorted(os.listdir()) == ["cost.tif", "map.tif"]
+
+
+def test_a_system_that_geotiff_keys_cannot_hold_is_kept_beside_the_file():
+    lay_raster_at("+proj=eqearth +lon_0=30 +datum=WGS84", 30, -40.4, 100, (2, 2))
+    wayfield.load("map.tif").write_values("cost.tif", np.ones((2, 2)))
+    assert "+proj=eqearth +lon_0=30" in run("gdalsrsinfo -o proj4 cost.tif")
