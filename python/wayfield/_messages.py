@@ -18,7 +18,7 @@ _VALUES = {
     "band": rf"N\b|{_QUOTED}",
     "coords": "cell|world|lonlat",
     "encoding": rf"FILE=NAME|utf-16|windows-1252|{_QUOTED}",
-    "format": "grid|gis|image|costmap",
+    "format": "grid|gis|image|costmap|edges",
     "layer": rf"NAME|{_QUOTED}",
     "legend": rf"{_QUOTED}|\S+=\w+",
     "objective": "cover",

@@ -45,6 +45,9 @@ wf_node wf_ids_intern(wf_ids *ids, const char *id);
 /* Adds an id, which must be new and be UTF-8. */
 wf_status wf_add_id(wf_ids *ids, const char *id, wf_error *error);
 
+/* Refuses two ids that look like one name typed in two ways, such as "Mill" and "mill". */
+wf_status wf_check_spellings(const wf_ids *ids, wf_error *error);
+
 void wf_ids_free(wf_ids *ids);
 
 #endif

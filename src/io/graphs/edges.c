@@ -376,5 +376,9 @@ wf_status wf_read_edges(wf_loading *loading) {
         status = wf_fail(loading->error, WF_INVALID,
                          "the file of nodes has no column called id; say --column node=NAME");
     }
-    return wf_finish_graph(loading, &draft, status ? status : read_edges(loading, &draft));
+    status = status ? status : read_edges(loading, &draft);
+    if (!status && !draft.positions && !loading->dataset->options.format) {
+        status = wf_check_spellings(&loading->dataset->ids, loading->error);
+    }
+    return wf_finish_graph(loading, &draft, status);
 }
