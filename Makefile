@@ -53,7 +53,7 @@ lint: test-setup
 	$(VENV)/tests/bin/mypy
 	shellcheck .ci/run tools/* $(wildcard examples/*.sh tests/*/*.sh)
 	@echo clang-tidy; printf '%s\n' $(filter %.c,$(C_FILES)) | \
-	    xargs -n 1 -P $(CORES) clang-tidy -p build --quiet \
+	    xargs -n 1 -P $(CORES) clang-tidy -p build --quiet --extra-arg=-UNDEBUG \
 	    --extra-arg=-I$(CURDIR)/include --extra-arg=-fno-caret-diagnostics --extra-arg=-Qunused-arguments
 
 clean:

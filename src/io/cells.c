@@ -306,7 +306,7 @@ static missing missing_around(double no_data, bool single) {
     const double huge = 1e30;
     const double six_digits = 1e-5;
     double slack = isfinite(no_data) && fabs(no_data) > huge ? six_digits * fabs(no_data) : 0;
-    no_data = single && !slack ? (float)no_data : no_data;
+    no_data = single && slack == 0 ? (float)no_data : no_data;
     return (missing){no_data - slack, no_data + slack};
 }
 

@@ -2,6 +2,7 @@
 #ifndef WF_IO_IDS_H
 #define WF_IO_IDS_H
 
+#include <assert.h>
 #include <wayfield/base.h>
 
 /* A list of texts. Start from {0}. */
@@ -19,6 +20,7 @@ bool wf_texts_add(wf_texts *texts, const char *text);
 void wf_texts_free(wf_texts *texts);
 
 static inline const char *wf_texts_get(const wf_texts *texts, size_t index) {
+    assert(index < texts->count);
     return texts->bytes + texts->starts[index];
 }
 

@@ -214,10 +214,9 @@ static bool queue(search *state, group part, size_t first, size_t count) {
         return true;
     }
     uint32_t *farms = wf_allocate(part.farm_count, sizeof *farms);
-    if (!wf_got(space, farms && wf_reserve(state->waiting, state->waiting_capacity,
-                                           state->waiting_count + 1))) {
+    if (!farms || !wf_reserve(state->waiting, state->waiting_capacity, state->waiting_count + 1)) {
         free(farms);
-        return false;
+        return wf_got(space, false);
     }
     part.farms = memcpy(farms, part.farms, part.farm_count * sizeof *farms);
     part.slots += first;

@@ -1,7 +1,6 @@
 """Lengths on the ground, against PROJ's geodesics, and what is written about the ground."""
 
 import json
-import os
 import subprocess
 from itertools import pairwise
 from pathlib import Path
@@ -126,9 +125,9 @@ def test_a_replaced_geotiff_loses_the_old_ones_overviews_and_statistics():
     grid.write_values("cost.tif", np.ones((8, 8)))
     run("gdaladdo -q -ro cost.tif 2")
     run("gdalinfo -stats cost.tif")
-    assert len(os.listdir()) == 4
+    assert len(list(Path().iterdir())) == 4
     grid.write_values("cost.tif", np.full((8, 8), 7))
-    assert sorted(os.listdir()) == ["cost.tif", "map.tif"]
+    assert sorted(map(str, Path().iterdir())) == ["cost.tif", "map.tif"]
 
 
 def test_a_system_that_geotiff_keys_cannot_hold_is_kept_beside_the_file():

@@ -7,13 +7,19 @@
 #include <string.h>
 
 /* A build of GDAL may lack any of its drivers. */
-#define DRIVERS(EACH)                                                                              \
-    EACH(GDALRegister_GTiff)                                                                       \
-    EACH(GDALRegister_HFA)                                                                         \
-    EACH(GDALRegister_netCDF)                                                                      \
-    EACH(GDALRegister_VRT)                                                                         \
-    EACH(GDALRegister_AAIGrid) EACH(GDALRegister_PNG) EACH(GDALRegister_JPEG)                      \
-        EACH(RegisterOGRGeoJSON) EACH(RegisterOGRGeoPackage) EACH(RegisterOGRShape)
+// clang-format off
+#define DRIVERS(EACH) \
+    EACH(GDALRegister_GTiff) \
+    EACH(GDALRegister_HFA) \
+    EACH(GDALRegister_netCDF) \
+    EACH(GDALRegister_VRT) \
+    EACH(GDALRegister_AAIGrid) \
+    EACH(GDALRegister_PNG) \
+    EACH(GDALRegister_JPEG) \
+    EACH(RegisterOGRGeoJSON) \
+    EACH(RegisterOGRGeoPackage) \
+    EACH(RegisterOGRShape)
+// clang-format on
 #define DECLARE(name) __attribute__((weak)) void name(void);
 #define LIST(name) name,
 

@@ -3,6 +3,7 @@
 
 #include "io/text/table.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -262,6 +263,7 @@ static wf_status read_rows(matrix *grid) {
         return status;
     }
     /* No more rows than the text can hold, so that a long first row cannot claim much memory. */
+    assert(grid->width > 0);
     size_t room = (loading->source.size + 1) / grid->width;
     double most = fmin((double)loading->source.filled_lines, (double)room);
     most = fmin(most, fmin(WF_MAX_SIDE, WF_MAX_NODES / (double)grid->width));

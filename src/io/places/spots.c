@@ -180,7 +180,7 @@ static wf_status read_row(reading *from) {
     if (from->position == WF_ROLES) {
         return add_spot(from, NULL);
     }
-    wf_position at;
+    wf_position at = {0};
     wf_status status = WF_OK;
     if (from->position == WF_ROLE_GEOMETRY) {
         status = read_geometry(table, &at);

@@ -51,9 +51,6 @@ static bool trace_cells(const wf_dataset *dataset, const wf_node *nodes, size_t 
 
 static wf_status trace(const wf_dataset *dataset, wf_coords coords, const wf_node *nodes,
                        size_t count, polyline *line, wf_error *error) {
-    if (!wf_reserve(line->points, line->capacity, count)) {
-        return wf_no_memory(error);
-    }
     if (!dataset->framed || coords != WF_COORDS_LONLAT) {
         line->count = count;
         return wf_dataset_positions(dataset, coords, nodes, count, line->points, error);
@@ -106,7 +103,10 @@ static void put_line(FILE *stream, const polyline *line, bool lonlat) {
 
 wf_status wf_put_geometry(FILE *stream, const wf_dataset *dataset, wf_coords coords,
                           const wf_node *nodes, size_t count, bool line, wf_error *error) {
-    polyline shape = {0};
+    polyline shape = {wf_allocate(count, sizeof *shape.points), .capacity = count};
+    if (!shape.points) {
+        return wf_no_memory(error);
+    }
     wf_status status = trace(dataset, coords, nodes, count, &shape, error);
     bool lonlat = coords == WF_COORDS_LONLAT;
     for (size_t i = 0; !status && i < shape.count; i++) {
