@@ -194,8 +194,9 @@ WF_API wf_node wf_map_snap(const wf_map *map, wf_node node, double radius);
 
 /* Moves each blocked node of a list likewise, or leaves it if there is nowhere to go, but passes
  * over pockets where it can. For nodes that are to travel `together`, such as farms and barns, it
- * takes the nearest in a region where one of them stands already. Failing that, it takes the
- * nearest in a region with at least a tenth of the nodes of the map's largest. */
+ * takes the nearest in a region where one of them stands already or, if all are blocked, that the
+ * most of them can go to. Failing that, it takes the nearest in a region with at least a tenth of
+ * the nodes of the map's largest. */
 WF_API wf_status wf_map_snap_all(const wf_map *map, wf_node *nodes, size_t count, double radius,
                                  bool together, wf_error *error);
 

@@ -15,11 +15,10 @@ from . import _core
 from ._arrays import NO_NODE, Floats, Indices, Mask, Nodes, indices, numbers, packed, whole
 from ._map import Map
 from ._pickles import State
-from ._terrain import Points
+from ._terrain import POINTS, Points
 
-# wf_edge, and the order of wf_map_kind.
+# wf_edge.
 EDGE = np.dtype([("from", "u4"), ("to", "u4"), ("cost", "f8"), ("one_way", "?")], align=True)
-GRID, GRAPH, POINTS = range(3)
 
 
 class Edges(NamedTuple):
@@ -39,6 +38,8 @@ def _create(
     ids: Iterable[object] | None,
     crs: str = "",
 ) -> _core.Handle:
+    if lonlat and positions is None:
+        raise ValueError("lonlat needs positions")
     table = None
     if edges is not None:
         table = np.zeros(len(edges.tails), EDGE)
@@ -125,11 +126,14 @@ class Graph(Map):
             node_count = len(names)
         elif node_count is None:
             node_count = int(max(starts.max(initial=0), ends.max(initial=0))) + 1
+        one_way = _for_each_edge(directed, "directed", len(starts), masked=True)
+        if one_way.dtype != bool and not np.isin(one_way, (0, 1)).all():
+            raise ValueError("directed must be true or false, 1 or 0, for every edge")
         edges = Edges(
             indices(starts, "nodes", node_count).astype(np.int64),
             indices(ends, "nodes", node_count).astype(np.int64),
             _for_each_edge(costs, "costs", len(starts), masked=inf),
-            _for_each_edge(directed, "directed", len(starts), masked=True),
+            one_way,
         )
         return cls._around(_create(node_count, edges, positions, lonlat, names))
 
@@ -223,9 +227,16 @@ class Graph(Map):
             raise ValueError(f"no node has the id {name!r}")
         return node
 
+    @cached_property
+    def _numbered(self) -> bool:
+        return all(name == str(node) for node, name in enumerate(self.ids))
+
+    def _check_same_places(self, other: Self) -> None:
+        if not (self._numbered or other._numbered or np.array_equal(self.ids, other.ids)):
+            raise ValueError("the other graph's nodes have other ids, or are in another order")
+
     def _contents(self) -> State:
         edges, tolls = self._edges(own=True), _core.map_costs(self._handle, True)
-        numbered = all(name == str(node) for node, name in enumerate(self.ids))
         return {
             "point_set": _core.outline(self._handle)[0] == POINTS,
             "edges": tuple(edges),
@@ -234,7 +245,7 @@ class Graph(Map):
             "blocked": np.flatnonzero(tolls != self.costs()),
             "positions": self.positions,
             "lonlat": _core.describe(self._handle)["lonlat"],
-            "ids": None if numbered else self.ids.tolist(),
+            "ids": None if self._numbered else self.ids.tolist(),
         }
 
     def _restore(self, contents: State) -> None:

@@ -137,6 +137,13 @@ class Grid(Map):
             ) from None
         return np.asarray(nodes, np.uint32)
 
+    def _check_same_places(self, other: Self) -> None:
+        ours, theirs = self.frame, other.frame
+        if ours and theirs:
+            cell = abs(ours.transform[1]) + abs(ours.transform[2])
+            if not np.allclose(ours.transform, theirs.transform, rtol=0, atol=1e-3 * cell):
+                raise ValueError("the other grid is in another place, or has cells of another size")
+
     def _contents(self) -> State:
         if self._inflation:
             return {"source": self._inflation[0], "inflation": self._inflation[1]}

@@ -7,9 +7,10 @@ from typing import Unpack
 
 from . import _core
 from ._arrays import Path
-from ._graph import GRID, Graph
+from ._graph import Graph
 from ._grid import Grid, GridRules, grid_rules
 from ._reading import read_options
+from ._terrain import GRID
 from ._words import COORDS, Coords
 
 _EDGE_RULES = {None: 0, True: 1, False: 2}  # wf_edge_rule

@@ -92,7 +92,7 @@ class Map(Terrain, Shown):
             explored: Also fill in `Route.explored`.
             **options: See `RouteOptions`.
         """
-        first, goals = self._node(start), self._packed_nodes(goal)
+        first, goals = self._node(start), self._node_set(goal, "goal")
         settings = _route_options(algorithm, budget, **options)
         try:
             searcher = self._searchers.pop()
@@ -283,6 +283,8 @@ class Map(Terrain, Shown):
             title: One line, in ASCII. By default it sums up the answer; "" leaves it out.
             size: The most pixels along the longer side; by default, what suits the map.
         """
+        if heat is None and heat_label is not None:
+            raise ValueError("heat_label needs heat")
         shown = route_list(routes)
         answers = tuple(route._answer for route in shown)
         if isinstance(routes, Route):

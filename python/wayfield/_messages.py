@@ -33,12 +33,12 @@ _ALONE = re.compile(rf"{_START}({'|'.join([*_SWITCHES, *_NAMES, *_VALUES, *_PLAI
 
 def _literal(value: str) -> str:
     bare = value.removeprefix("'").removesuffix("'")
-    return {"none": "None", "N": "N", "FILE=NAME": "{FILE: NAME}"}.get(value, f'"{bare}"')
+    return {"none": "None", "FILE=NAME": "{FILE: NAME}"}.get(value, f'"{bare}"')
 
 
 def _with_value(found: re.Match[str]) -> str:
     name, value = found[0][2:].split(" ", 1)
-    return f"{name}={_literal(value)}"
+    return f"{name}=" + (value.strip("'") if name == "band" else _literal(value))
 
 
 def with_keywords(message: str) -> str:

@@ -296,6 +296,8 @@ def site_on_map(
         weights = farms.weights if weights is None else weights
         ids = farms.ids
         farms = farms.points
+    elif farms is not None and weights is None:
+        refuse_mask_of_numbers(farms, "farms", on.shape)
     nodes = None if farms is None else on._nodes(farms).ravel()
     given = _weights_of_farms(on, farms, nodes, weights)
     standing = np.empty(0, np.uint32)

@@ -40,6 +40,7 @@ Points: TypeAlias = ArrayLike
 Place: TypeAlias = tuple[int, int] | int
 
 BLOCK, UNBLOCK, SET_COST = range(3)
+GRID, GRAPH, POINTS = range(3)  # wf_map_kind
 
 
 class Frame(NamedTuple):
@@ -152,9 +153,11 @@ class Terrain(ABC):
 
     def _node_set(self, points: Points, what: str) -> int | bytes:
         """As `_packed_nodes`, where a point that is given many times would be a mistake."""
-        if self._plain_node(points) < 0:
-            refuse_mask_of_numbers(points, what, self.shape)
-        return self._packed_nodes(points)
+        node = self._plain_node(points)
+        if node >= 0:
+            return node
+        refuse_mask_of_numbers(points, what, self.shape)
+        return self._nodes(points).tobytes()
 
     def _places(self, nodes: Nodes) -> Indices:
         places = _core.cells(nodes.tobytes(), self._width)
@@ -287,11 +290,19 @@ class Terrain(ABC):
         self._edit(SET_COST, a, b, cost)
 
     def assign(self, other: Self) -> None:
-        """Makes this map equal to another of the same shape. Only what differs counts as edited."""
+        """Takes the costs of another map of the same shape. Only what differs counts as edited.
+
+        Where both have ids, or a place in the world, those must be the same.
+        """
+        self._count_as_edit()
         if not isinstance(other, Terrain):
-            self._count_as_edit()
             raise TypeError(f"expected a map, not {type(other).__name__}; `write` takes an array")
+        if type(other) is type(self) and other.shape == self.shape:
+            self._check_same_places(other)
         _core.assign(self._handle, other._handle)
+
+    @abstractmethod
+    def _check_same_places(self, other: Self) -> None: ...
 
     def reload(self, path: Path) -> None:
         """Reads another file the way this map's file was read, and assigns it."""
@@ -336,7 +347,12 @@ class Terrain(ABC):
     def read_barns(
         self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
     ) -> Farms:
-        """Reads places as `read_farms` does, but each weighs 1, whatever its other columns."""
+        """Reads places as `read_farms` does, but each weighs 1, whatever its other columns.
+
+        A point set cannot gain points, so there each must be at one, unless `snap` lets it move.
+        """
+        if snap is None and _core.outline(self._handle)[0] == POINTS:
+            snap = 0.0
         return self._read_places(path, read_options(self._snap_limit(snap), **options), False)
 
     def read_allowed(

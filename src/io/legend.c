@@ -19,6 +19,17 @@ static int32_t colour_of(const char *key) {
     return is_colour ? (int32_t)strtol(key + 1, NULL, 16) : -1;
 }
 
+/* Such as "5-9" or ">100", which as a word would match nothing. */
+static bool is_range(const char *key) {
+    double number = 0;
+    const char *rest = wf_scan_number(key + (*key == '<' || *key == '>'), '.', &number);
+    if (!rest || !isfinite(number)) {
+        return false;
+    }
+    size_t gap = strspn(rest, " -:.");
+    return *key == '<' || *key == '>' ? !*rest : gap > 0 && wf_parse_finite(rest + gap, &number);
+}
+
 /* Cuts the next KEY=COST out of the text. A key may itself be a comma, a space or "=". */
 static wf_status parse_entry(char **cursor, wf_legend_entry *entry, wf_error *error) {
     char *key = *cursor;
@@ -32,6 +43,10 @@ static wf_status parse_entry(char **cursor, wf_legend_entry *entry, wf_error *er
     *equals = '\0';
     *end = '\0';
     entry->key = key[strspn(key, " \t")] ? wf_trim(key) : " ";
+    if (is_range(entry->key)) {
+        return wf_fail(error, WF_INVALID, "legend: %s is a range; name each value, or use other",
+                       wf_quoted(entry->key).text);
+    }
     entry->colour = colour_of(entry->key);
     if (!wf_parse_number(entry->key, &entry->number)) {
         entry->number = NAN;

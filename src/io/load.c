@@ -191,6 +191,12 @@ static wf_status check_options(const wf_loading *loading, format_code format) {
         return wf_fail(loading->error, WF_INVALID,
                        "the cost of unknown cells and a costmap's k must be 0 or more");
     }
+    if (loading->legend.word_count && (format == NPY || format == GIS)) {
+        return wf_fail(
+            loading->error, WF_INVALID,
+            "holds only numbers, so the legend's words cannot match; no data goes by its "
+            "value, or by nan");
+    }
     const char *idle = idle_option(loading, format);
     if (idle) {
         return wf_fail(loading->error, WF_INVALID, "%s does not apply to the format %s%s", idle,

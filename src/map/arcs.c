@@ -151,12 +151,21 @@ void wf_graph_put_node(wf_map *map, wf_node node, wf_price price) {
     }
 }
 
+static bool is_bent(const wf_map *map, size_t edge) {
+    const wf_graph *graph = &map->graph;
+    const wf_edge *ends = &graph->edges[edge];
+    return map->kind == WF_POINTS && (graph->edge_blocked[edge] ||
+                                      ends->cost != wf_graph_length(graph, ends->from, ends->to));
+}
+
 void wf_graph_put_edge(wf_map *map, size_t edge, wf_price price) {
     wf_graph *graph = &map->graph;
     wf_edge *ends = &graph->edges[edge];
     double rate = wf_edge_rate(map, edge);
+    graph->bent_pairs -= is_bent(map, edge);
     ends->cost = price.cost;
     graph->edge_blocked[edge] = price.blocked;
+    graph->bent_pairs += is_bent(map, edge);
     if (map->kind == WF_GRAPH) {
         weigh_edge(map, (uint32_t)edge);
     }

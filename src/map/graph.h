@@ -34,6 +34,7 @@ typedef struct wf_graph {
     wf_edge *edges;
     bool *edge_blocked;
     size_t edge_count;
+    size_t bent_pairs; /* of a point set: the edges that do not cost their straight line */
     size_t edge_capacity;
     size_t blocked_capacity;
     wf_price *nodes;       /* tolls and blocks */

@@ -128,6 +128,52 @@ static bool mark_large_regions(const wf_map *map, const wf_regions *regions, boo
     return sizes != NULL;
 }
 
+typedef struct vote {
+    const wf_map *map;
+    const wf_regions *regions;
+    uint32_t *counts; /* for each label, the nodes that have it within reach */
+    uint32_t *voters; /* and the latest of them, counted from 1 */
+    uint32_t voter;
+    uint32_t most;
+} vote;
+
+static bool cast_vote(void *context, wf_node node) {
+    vote *poll = context;
+    uint32_t label = wf_region_of(poll->regions, poll->map, node);
+    poll->counts[label] += poll->voters[label] != poll->voter;
+    poll->voters[label] = poll->voter;
+    poll->most = poll->counts[label] > poll->most ? poll->counts[label] : poll->most;
+    return false;
+}
+
+static bool has_most_votes(void *context, wf_node node) {
+    const vote *poll = context;
+    return poll->counts[wf_region_of(poll->regions, poll->map, node)] == poll->most;
+}
+
+/* Where all of several nodes are blocked, marks the region that the most of them can go to. */
+static bool mark_meeting_place(const wf_map *map, const wf_regions *regions, const wf_node *nodes,
+                               size_t count, double radius, bool *marked) {
+    uint32_t *counts = wf_allocate_zeroed(2 * regions->pieces, sizeof *counts);
+    if (!counts) {
+        return false;
+    }
+    vote poll = {map, regions, counts, counts + regions->pieces, 0, 0};
+    while (poll.voter < count) {
+        wf_node node = nodes[poll.voter++];
+        wf_snap_where(map, node, radius, cast_vote, &poll);
+    }
+    wf_node place = WF_NO_NODE;
+    for (size_t i = 0; place == WF_NO_NODE && poll.most > 1 && i < count; i++) {
+        place = wf_snap_where(map, nodes[i], radius, has_most_votes, &poll);
+    }
+    if (place != WF_NO_NODE) {
+        marked[wf_region_of(regions, map, place)] = true;
+    }
+    free(counts);
+    return true;
+}
+
 static bool snap_by_regions(const wf_map *map, const wf_regions *regions, wf_node *nodes,
                             size_t count, double radius, bool together) {
     bool *settled = wf_allocate_zeroed(2 * regions->pieces, sizeof *settled);
@@ -139,9 +185,12 @@ static bool snap_by_regions(const wf_map *map, const wf_regions *regions, wf_nod
             any_settled = settled[wf_region_of(regions, map, nodes[i])] = true;
         }
     }
+    if (done && together && !any_settled) {
+        done = mark_meeting_place(map, regions, nodes, count, radius, settled);
+    }
     for (size_t i = 0; done && i < count; i++) {
         wf_node node =
-            any_settled ? wf_snap_to_marked(map, regions, settled, nodes[i], radius) : WF_NO_NODE;
+            together ? wf_snap_to_marked(map, regions, settled, nodes[i], radius) : WF_NO_NODE;
         node = node == WF_NO_NODE ? wf_snap_to_marked(map, regions, large, nodes[i], radius) : node;
         node = node == WF_NO_NODE ? wf_map_snap(map, nodes[i], radius) : node;
         nodes[i] = node == WF_NO_NODE ? nodes[i] : node;

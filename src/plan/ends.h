@@ -2,7 +2,8 @@
  *
  * A blocked end goes to the nearest passable node from which the other end can be reached, and to
  * the nearest of all if there is none. That takes the map's regions, so they are consulted only
- * once the nearest nodes have failed, and then for the rest of the searcher's life. */
+ * where an end is plainly walled in, or once the nearest nodes have failed, and then for the rest
+ * of the searcher's life. */
 #ifndef WF_PLAN_ENDS_H
 #define WF_PLAN_ENDS_H
 

@@ -210,8 +210,8 @@ WF_INLINE void expand(wf_astar *search, const wf_node *nodes, size_t count, terr
 /* Takes up to `most` open nodes from the first bucket of the queue. */
 WF_INLINE size_t take_round(wf_astar *search, uint64_t last, size_t most, wf_node *nodes) {
     const wf_map *map = search->map;
-    /* Until a pair of points is edited, no route is cheaper than the straight line. */
-    const bool direct = map->kind == WF_POINTS && map->graph.edge_count == 0;
+    /* While no pair of points is edited, no route is cheaper than the straight line. */
+    const bool direct = map->kind == WF_POINTS && map->graph.bent_pairs == 0;
     size_t count = 0;
     wf_radix_entry entry;
     do {

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "map/map.h"
 
 wf_slot wf_space_slot(const wf_space *space, wf_node node) {
     return space->map ? (wf_slot)wf_slot_of(space->map, node) : node;
@@ -89,7 +90,7 @@ static bool list_patches(wf_space *space) {
 
 /* Whether the straight line is the cheapest route between any two passable nodes. */
 static bool is_straight(const wf_map *map, const wf_map_info *info) {
-    bool straight = info->kind == WF_POINTS && info->edge_count == 0;
+    bool straight = info->kind == WF_POINTS && map->graph.bent_pairs == 0;
     for (wf_node node = 0; straight && node < info->node_count; node++) {
         double toll = wf_map_cost(map, node);
         straight = toll == 0 || toll == INFINITY;

@@ -28,6 +28,19 @@ def test_farms_and_sources_snap_past_a_sealed_pocket(cli, write):
     assert cli.answer("field map.txt --from 3,3 --snap 1")["reached"] == 24
 
 
+def test_farms_that_are_all_on_walls_snap_to_one_side(cli, write):
+    write("map.txt", "..#..", "..#.#", "..#..")
+    write("farms.csv", "x,y", "2,1", "4,1")
+    assert cli.answer("site map.txt farms.csv --snap 1")["status"] == "optimal"
+
+
+def test_candidates_on_walls_are_counted(cli, write):
+    write("map.txt", "..#")
+    write("farms.csv", "x,y", "1,0")
+    write("plots.csv", "x,y", "0,0", "2,0")
+    assert "left out: 1 of 2" in cli.answer("site map.txt farms.csv --allowed plots.csv")["reading"]
+
+
 def test_the_cost_limit_holds_for_the_smoothed_route(cli, write):
     write("map.txt", *["......."] * 4)
     line = "path map.txt --from 0,0 --to 6,3 --smooth --max-cost"

@@ -32,6 +32,8 @@ def cost(cli, arguments, start, goal):
         ("x,y,weight,herd\n0,0,4,2\n6,0,9,7", "--column farms.csv=weight=herd", 2),
         (",x,y,owner\n0,0,0,north\n1,6,0,south", "", 1),
         ("a,b,c\n0,0,4\n6,0,9", "--column x=a --column y=b --column weight=c", 4),
+        ('"x" "y" "weight" "note"\n"1" 0 0 4 ""\n"2" 6 0 9 ""', "", 4),
+        ("x,y,weight,brand\n0,0,4,Aral\n6,0,9,Total", "", 4),
         ("geometry,weight\nPOINT (0 0),4\nPOINT (6 0),9", "", 4),
     ],
 )
@@ -45,6 +47,11 @@ def test_columns_of_farms_get_their_roles(cli, write, lane, text, options, weigh
     [
         ("x,y,pop1990\n0,0,4\n6,0,9", "", "--column weight=pop1990"),
         ("x,y,herd\n0,0,\n6,0,9", "", "--column weight=herd"),
+        ("x,y,cnt\n0,0,4\n6,0,9", "", "weight=cnt"),
+        ("x,y,need_index\n0,0,4\n6,0,9", "", "weight=need_index"),
+        ("x,y,size\n0,0,4 ha\n6,0,9 €", "", "weight=size"),
+        ("x,y,size\n0,0,-\n1,0,-\n2,0,-\n6,0,<5", "", "weight=size"),
+        ("id,name,x,y,weight\n1,a,0,0,4\n2,b,6,0,9\n,Total:,6,0,13\n,,,,", "", "row of totals"),
         ("x,y,weight\n0,0,4\n6,0,", "", "line 3"),
         ('x,y,weight\n0,0,"1,250"\n6,0,900', "", "1,250"),
         ("x,y,weight\n0,0,4\n6,0,9", "--column weight=herd", "herd"),
@@ -77,6 +84,14 @@ def test_the_nodes_of_a_network_are_farms_of_their_own_weights(cli, write):
     assert cli.answer("site roads.csv --nodes nodes.csv")["total"] == 6
 
 
+def test_a_farms_own_id_is_not_taken_for_its_node(cli, write):
+    write("roads.csv", "from,to,cost", "1,2,5", "2,3,7")
+    write("farms.csv", "id,nearest_node", "1,3", "2,3")
+    assert cli.answer("site roads.csv farms.csv")["total"] == 0
+    write("farms.csv", "id,road_junction,weight", "1,3,1", "2,3,1")
+    assert "--column node=road_junction" in cli.refusal("site roads.csv farms.csv")
+
+
 def test_info_shows_which_column_plays_which_role(cli, write):
     write("roads.csv", "here,there,toll,km", "a,b,6,2")
     options = "--column from=here --column to=there --column cost=km"
@@ -95,6 +110,14 @@ def test_info_shows_which_column_plays_which_role(cli, write):
         ("source,target,cost,reverse_cost\n1,2,-1,8", "", None, 8),
         ("source,target,cost,cost_s,reverse_cost,reverse_cost_s\n1,2,5,50,8,80",
          "--column cost=cost_s", 50, 80),
+        ("source,target,cost,reverse_co\n1,2,5,-1", "", 5, None),
+        ("from,to,time,time_back\n1,2,5,8", "", 5, 8),
+        ("source,target,km,cost,reverse_cost\n1,2,3,5,-1", "--column cost=km", 3, None),
+        ("source,target,km,cost,reverse_cost\n1,2,3,-1,5", "--column cost=km", None, 3),
+        ("source,target,km,cost,reverse_cost\n1,2,3,5,5", "--column cost=km", 3, 3),
+        ("source,target,km,cost,reverse_cost\n1,2,3,-1,-1", "--column cost=km", None, None),
+        ("from,to,cost,Type\n1,2,5,One-way", "", 5, None),
+        ("u,v,source,length\n1,2,survey,5", "", 5, 5),
         ("from,to,length,is_oneway\n1,2,5,True", "", 5, None),
         ("from,to,length,oneway\n1,2,5,-1", "", None, 5),
         ("from,to,length,two_way\n1,2,5,no", "", 5, None),
@@ -129,6 +152,10 @@ def test_edges_keep_the_conventions_of_their_makers(cli, write, text, options, t
         ("from,to,fare\n1,2,\n2,3,4", "--column cost=fare"),
         ("from,to,cost\n1,2,7\n2,1,3", "--directed"),
         ("from_node_id,to_node_id,directed,length,cost\n1,2,1,250,0", "--column cost=length"),
+        ("from,to,cost,DIRECTION_OF_TRAVEL\n1,2,7,F", "DIRECTION_OF_TRAVEL"),
+        ("origin,destination,start,end,cost\n1,2,8,9,7", "--column from=start"),
+        ("from,to,km/h\n1,2,50", "there are numbers in 'km/h'"),
+        ("from,to,wait\n1,2,0 days 00:05:00", "there are numbers in 'wait'"),
         ("from,to,cost,direction\n1,2,7,FT", "direction"),
         ("from,to,cost\n1,1.23457E+11,7", "rounded"),
         ("from,to,cost\n1,Old Mill,7\nold mill,2,1", "'Old Mill' is also spelt"),
@@ -203,6 +230,9 @@ def test_degrees_are_known_by_osmid_or_by_lengths(cli, write, header, length, op
         ("[[2, 4, 8], [90, 90, 90]]", "", 9),
         ("[\r\n  [2,\r\n null, 8],\r\n  [1, 1e0, 1.0]\r\n]", "", 8),
         ("[[0, 1, 0], [0, 0, 0]]", "", 4),
+        ('"V1" "V2" "V3"\n"1" 2 4 8\n"2" 90 90 90', "", 9),
+        ("V1,V2,V3\n1,2,4,8\n2,90,90,90", "", 9),
+        ("id,V1,V2,V3\n1,2,4,8\n2,90,90,90", "", 9),
         ("2,#N/A,8\n1,1,1", "", 8),
         ("31,52,71\n90,90,90", "--legend 90=wall", 103),
         ("31,52,71\n90,90,90", "--legend 90=wall,31=2,71=4,other=6", 9),
@@ -223,6 +253,12 @@ def test_grids_of_numbers(cli, write, text, options, expected):
         ("2,2,2\n,,\n2,2,2", "", "line 2"),
         ("31,52,71\n90,90,90", "--legend 90=wall,31=2,71=4", "'52'"),
         ("0,1,2,3\n5,5,5,5\n6,6,6,6", "--legend 0=1", "header"),
+        ("2 2 2\n  \n2 2 2", "", "line 2"),
+        ("#REF!,#DIV/0!,#NAME?\n2,2,2", "", "#REF!"),
+        (",10.5,11.5\n60.5,2,2", "", "labels"),
+        ("link,a,b,flag\n7,8,9,0", "", "--column from=NAME"),
+        ("2,7,2", "--legend 5-9=wall", "range"),
+        ("2,7,2", "--legend >5=wall", "range"),
         ("[[2, 4], [2]]", "", "row"),
         ('[[2, "four"]]', "", "four"),
         ("[[2, 4]] [[2, 4]]", "", "byte 9"),

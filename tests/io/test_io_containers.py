@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from pyproj import CRS
 from scipy.io import netcdf_file
 
 import wayfield
@@ -108,10 +109,53 @@ def test_axes_that_are_swapped_or_uneven_are_refused():
     write_netcdf({"lon": [7, 7.01], "lat": [60, 60.01, 60.02]}, cost=COSTS)
     with pytest.raises(ValueError, match="transposed"):
         wayfield.load("map.nc")
+    for axis in [0, 10, 12, 14, 40, 50, 60, 70, 80, 90], [178.5, 179.5, -179.5, -178.5]:
+        write_netcdf({"lat": [1, 0], "lon": axis}, cost=np.ones((2, len(axis))))
+        with pytest.raises(ValueError, match="uneven"):
+            wayfield.load("map.nc")
     write_netcdf({"y": [15, 5], "x": [5, 15, 95]}, cost=COSTS)
     with pytest.raises(ValueError, match="uneven"):
         wayfield.load("map.nc")
     assert np.array_equal(wayfield.load("map.nc", planar=True).costs(), COSTS)
+
+
+def test_every_way_to_mark_missing_values_gives_walls():
+    write_netcdf({"y": 2, "x": 3}, cost=COSTS)
+    with netcdf_file("map.nc", "a") as file:
+        cost = file.variables["cost"]
+        cost._FillValue, cost.missing_value, cost.valid_max = np.float32([1, 3, 5])
+    assert np.isinf(wayfield.load("map.nc").costs()).tolist() == [[1, 0, 1], [0, 0, 1]]
+
+
+def test_axes_in_kilometres_are_brought_to_the_unit_of_their_system():
+    write_netcdf({"y": [6001, 6000], "x": [500, 501, 502]}, cost=COSTS)
+    with netcdf_file("map.nc", "a") as file:
+        system = file.createVariable("crs", "i", ())
+        for name, value in CRS(32632).to_cf().items():
+            setattr(system, name, value.encode() if isinstance(value, str) else value)
+        file.variables["cost"].grid_mapping = "crs"
+        file.variables["x"].units = file.variables["y"].units = "km"
+    assert wayfield.load("map.nc").to_lonlat((1, 0)) == pytest.approx([9, 54.148], abs=1e-3)
+
+
+# ---- Beside an ASCII grid ----
+
+
+def test_a_scale_that_an_ascii_grid_cannot_hold_is_not_dropped():
+    run("gdal_translate -q -a_scale 0.25 -of AAIGrid costs.tif scaled.asc")
+    with pytest.raises(ValueError, match="-unscale"):
+        wayfield.load("scaled.asc")
+
+
+def test_an_old_projection_file_may_be_in_seconds_of_arc():
+    Path("map.asc").write_text("ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 3\n1 1\n")
+    Path("map.prj").write_text("Projection GEOGRAPHIC\nDatum WGS84\nUnits DS\nParameters\n")
+    assert wayfield.load("map.asc").path((0, 0), (0, 1)).cost == pytest.approx(92.766, rel=1e-4)
+
+
+def test_words_in_the_legend_of_a_raster_are_refused():
+    with pytest.raises(ValueError, match="only numbers"):
+        wayfield.load("costs.asc", legend="nodata=5")
 
 
 # ---- Layers of points ----

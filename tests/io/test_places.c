@@ -66,7 +66,7 @@ static void farms_are_read_as_spreadsheets_save_them(void **state) {
         {GRID, "lon,lat\n1,0\n", "!no world coordinates"},
         {GRID, "x,y,x\n1,0,2\n", "!two columns are called 'x'"},
         {GRID, "east,up\n1,0\n", "!line 1: expected a header that names x and y"},
-        {GRID, "id,x,y\na,1,0\nb,2,1\nTotal,3,1\n", "!line 4: 'Total' looks like a row of totals"},
+        {GRID, "id,x,y\na,1,0\nb,2,1\nTotal,3,1\n", "!line 4: this looks like a row of totals"},
         {GRID, "x,y\n", "!holds no rows"},
         {ROADS, "node\nb\n", "!line 2: no node has the id 'b'"},
     };

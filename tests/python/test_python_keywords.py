@@ -29,7 +29,11 @@ def _scratch(tmp_path, monkeypatch):
         (lambda grid: grid.read_farms("roads.csv", snap=3), "snap is for graphs"),
         (lambda _: wayfield.load("roads.csv", corners="one"), "corners is for grids"),
         (lambda _: wayfield.load("roads.csv", unknown_cost=2), "unknown_cost"),
-        (lambda _: wayfield.load("roads.csv", band=1), 'band="1" has no effect'),
+        (lambda _: wayfield.load("roads.csv", band=1), "band=1 has no effect"),
+        (lambda _: Graph.from_edges([0], [1], lonlat=True), "lonlat needs positions"),
+        (lambda _: Graph.from_edges([0], [1], directed=[np.nan]), "true or false"),
+        (lambda _: Graph.from_edges([0], [1], directed=-1), "true or false"),
+        (lambda grid: grid.picture(heat_label="time"), "heat_label needs heat"),
         (lambda _: wayfield.load("roads.csv").path(0, 1, snap=1), "snap needs the coordinates"),
     ],
 )
@@ -70,6 +74,8 @@ def test_every_option_that_the_library_mentions_has_a_keyword():
         lambda _, flags: wayfield.site_matrix(np.ones((2, 4)), existing=flags),
         lambda graph, flags: graph.site(existing=flags),
         lambda graph, flags: graph.site(allowed=flags),
+        lambda graph, flags: graph.site(flags),
+        lambda graph, flags: graph.path(0, flags),
         lambda graph, flags: graph.field(flags),
         lambda graph, flags: graph.block(flags),
     ],
@@ -117,3 +123,25 @@ def test_points_with_a_spare_column_of_numbers_serve_as_farms_only_once_that_is_
     assert wayfield.load("towns.csv").site(weights=[3, 4]).total == 15
     assert wayfield.load("towns.csv", columns={"weight": "pop1990"}).site().total == 10
     assert wayfield.load("towns.csv", columns={"weight": None}).site().total == 5
+
+
+def test_a_barn_is_not_moved_onto_a_point_set_in_silence():
+    Path("towns.csv").write_text("x,y\n0,0\n10,0\n")
+    Path("barns.csv").write_text("x,y\n4,0\n")
+    towns = wayfield.load("towns.csv")
+    assert towns.read_barns("towns.csv").points.tolist() == [0, 1]
+    with pytest.raises(ValueError, match="see snap"):
+        towns.read_barns("barns.csv")
+    assert towns.read_barns("barns.csv", snap=5).points.tolist() == [0]
+
+
+def test_a_map_is_not_assigned_to_one_with_other_ids_or_in_another_place():
+    with pytest.raises(ValueError, match="other ids"):
+        Graph.from_edges(["a"], ["b"]).assign(Graph.from_edges(["b"], ["a"]))
+    for name, size in ("a.asc", 10), ("b.asc", 30):
+        Path(name).write_text(f"ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize {size}\n2 2\n")
+    grid = wayfield.load("a.asc")
+    with pytest.raises(ValueError, match="another place"):
+        grid.assign(wayfield.load("b.asc"))
+    grid.assign(Grid.from_costs([[3, 3]]))
+    assert grid.path((0, 0), (0, 1)).cost == 30

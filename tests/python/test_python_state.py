@@ -77,6 +77,24 @@ def test_far_edits_do_not_start_a_paused_search_again(partial, replanning):
     assert (route.status, route.cost) == (whole.status, pytest.approx(whole.cost))
 
 
+@pytest.mark.parametrize("algorithm", ["auto", "lpa", "fresh"])
+def test_an_end_beside_a_sealed_pocket_does_not_starve_a_budget(algorithm):
+    costs = np.random.default_rng(5).uniform(1, 3, (150, 150))
+    costs[70:75, 70:75] = np.inf
+    costs[72, 72] = 1
+    replanner = Grid.from_costs(costs).replanner((66, 72), (71, 72), snap=3, algorithm=algorithm)
+    assert replanner.plan(budget=3000).goal == (69, 72)
+
+
+def test_a_point_set_is_plain_again_once_an_edit_is_undone():
+    graph = Graph.from_points(np.random.default_rng(6).random((300, 2)))
+    counts = []
+    for edit in graph.checkpoint, lambda: graph.block(0, 1), graph.undo:
+        edit()
+        counts.append(graph.path(0, 1, algorithm="dijkstra").expanded)
+    assert counts[0] == counts[2] < counts[1]
+
+
 FORKING = """
 import os, signal, threading, numpy as np, wayfield
 grid = wayfield.Grid.from_costs(np.ones((300, 300)))

@@ -59,7 +59,7 @@ static wf_status settle_netcdf(wf_opened *opened, const char *path, const char *
     GDALDatasetH first = opened->dataset;
     double transform[6];
     wf_status status = wf_inspect_netcdf(opened, path, name);
-    if (status || !GDALGetGeoTransform(first, transform) ||
+    if (status || (!GDALGetGeoTransform(first, transform) && !opened->uneven) ||
         CSLFetchNameValue(GDALGetMetadata(first, NULL), "NC_GLOBAL#GDAL")) {
         return status;
     }

@@ -34,6 +34,8 @@ typedef struct wf_opened {
 
     /* Of a NetCDF variable's last two axes. */
     bool has_coordinates;
+    bool uneven;
+    bool in_kilometres;
     bool lonlat;
 } wf_opened;
 

@@ -44,12 +44,34 @@ static bool transfer(GDALRasterBandH band, GDALRWFlag way, const wf_array *cells
     return true;
 }
 
+/* What the CF conventions call missing, beside the one value that GDAL reports. */
+typedef struct gaps {
+    double value; /* NaN if there is none */
+    double below;
+    double above;
+} gaps;
+
+static double stored_number(GDALRasterBandH band, const char *name, double otherwise) {
+    const char *text = GDALGetMetadataItem(band, "NETCDF_VARNAME", NULL)
+                           ? GDALGetMetadataItem(band, name, NULL)
+                           : NULL;
+    double number = text ? CPLAtof(text) : otherwise;
+    return GDALGetRasterDataType(band) == GDT_Float32 ? (float)number : number;
+}
+
+static gaps gaps_of(GDALRasterBandH band) {
+    return (gaps){stored_number(band, "missing_value", NAN),
+                  stored_number(band, "valid_min", -INFINITY),
+                  stored_number(band, "valid_max", INFINITY)};
+}
+
 /* Applies a band's mask, sign, scale and offset to its doubles, and makes missing cells NaN. */
 static bool interpret(GDALRasterBandH band, const wf_array *cells, double no_data) {
     double scale = GDALGetRasterScale(band, NULL);
     double offset = GDALGetRasterOffset(band, NULL);
     double wrap = is_signed_byte(band) ? 256 : 0;
     no_data = GDALGetRasterDataType(band) == GDT_Float32 ? (float)no_data : no_data;
+    gaps missing = gaps_of(band);
     double *value = (double *)cells->data;
     uint8_t mask[WF_MAX_SIDE];
     for (int y = 0; y < cells->height; y++) {
@@ -59,7 +81,9 @@ static bool interpret(GDALRasterBandH band, const wf_array *cells, double no_dat
         }
         for (int x = 0; x < cells->width; x++, value++) {
             *value -= *value > 127 ? wrap : 0;
-            *value = mask[x] && *value != no_data ? *value * scale + offset : NAN;
+            bool valid = mask[x] && *value != no_data && *value != missing.value &&
+                         *value >= missing.below && *value <= missing.above;
+            *value = valid ? *value * scale + offset : NAN;
         }
     }
     return true;
@@ -98,21 +122,27 @@ static wf_status read_raster(const wf_opened *opened, void *context) {
     int has_no_data = 0;
     double no_data = GDALGetRasterNoDataValue(band, &has_no_data);
     no_data = has_no_data ? no_data : NAN;
-    bool plain = (GDALGetMaskFlags(band) & (GMF_ALL_VALID | GMF_NODATA)) && !is_signed_byte(band) &&
-                 GDALGetRasterScale(band, NULL) == 1 && GDALGetRasterOffset(band, NULL) == 0;
+    gaps missing = gaps_of(band);
+    bool has_gaps = !isnan(missing.value) || isfinite(missing.below) || isfinite(missing.above);
+    bool plain = !has_gaps && (GDALGetMaskFlags(band) & (GMF_ALL_VALID | GMF_NODATA)) &&
+                 !is_signed_byte(band) && GDALGetRasterScale(band, NULL) == 1 &&
+                 GDALGetRasterOffset(band, NULL) == 0;
     wf_band about = {
         .driver = GDALGetDriverLongName(GDALGetDatasetDriver(dataset)),
         .shape = {NULL, plain ? type_for(band) : WF_FLOAT64, GDALGetRasterXSize(dataset),
                   GDALGetRasterYSize(dataset), 0},
         .no_data = plain ? no_data : NAN,
     };
-    about.placed = !GDALGetGeoTransform(dataset, about.transform);
+    about.placed = !GDALGetGeoTransform(dataset, about.transform) && !opened->uneven;
     about.warped = GDALGetGCPCount(dataset) || GDALGetMetadata(dataset, "GEOLOCATION") ||
                    GDALGetMetadata(dataset, "RPC") || opened->has_coordinates;
     OGRSpatialReferenceH system = GDALGetSpatialRef(dataset);
     OGRSpatialReferenceH assumed =
         opened->lonlat && !system ? OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG) : NULL;
     char *wkt = wf_describe_crs(assumed ? assumed : system, &about.crs);
+    for (int i = 0; opened->in_kilometres && about.crs.surface.kind == WF_PROJECTED && i < 6; i++) {
+        about.transform[i] *= 1000 / about.crs.surface.length;
+    }
     void *cells = NULL;
     status = visitor->band(visitor->context, &about, &cells);
     CPLFree(wkt);

@@ -33,6 +33,7 @@ typedef struct edge_list {
     wf_draft *draft;
     wf_role direction; /* the role that tells it, or WF_ROLES */
     int length;        /* a column that may be in metres, or -1 */
+    int signs[2];      /* pgRouting's two costs, where they only tell the direction; else -1 */
     bool numbered;     /* the first edge's ids are numbers */
     size_t rows;
     size_t ways[BOTH_WAYS + 1]; /* how many rows say each */
@@ -63,6 +64,37 @@ static wf_status read_end(edge_list *list, wf_role role, wf_node *node) {
     return WF_OK;
 }
 
+/* Of the values that a column called "type" may have. */
+static way way_of_type(const char *text) {
+    wf_column_name name = wf_plain_name(text);
+    if (wf_is_one_of(name.whole.text, "directed oneway")) {
+        return FORWARD;
+    }
+    return wf_is_one_of(name.whole.text, "undirected mutual twoway") ? BOTH_WAYS : UNSAID;
+}
+
+/* A cost from another column runs the ways in which pgRouting's own are not negative. */
+static wf_status read_signs(edge_list *list, wf_edge *edge, way *said) {
+    wf_table *table = &list->table;
+    double there = 0;
+    double back = 0;
+    if (!wf_table_number(table, wf_row_field(&table->row, list->signs[0]), &there) ||
+        !wf_table_number(table, wf_row_field(&table->row, list->signs[1]), &back) ||
+        (there >= 0 && back >= 0 && there != back)) {
+        return wf_bad_line(
+            table->source, table->error,
+            "column %s gives the way back a cost of its own, which %s lacks; say "
+            "--column reverse_cost=NAME, or --column reverse_cost=none to make every "
+            "edge two-way",
+            wf_table_title(table, list->signs[1]).text,
+            wf_table_title(table, table->columns[WF_ROLE_COST]).text);
+    }
+    *said = there < 0 ? BACKWARD : BOTH_WAYS;
+    *said = back < 0 ? FORWARD : *said;
+    edge->cost = there < 0 && back < 0 ? INFINITY : edge->cost;
+    return WF_OK;
+}
+
 static wf_status read_way(const edge_list *list, way *said) {
     const wf_table *table = &list->table;
     const char *text = list->direction == WF_ROLES ? "" : wf_table_field(table, list->direction);
@@ -71,11 +103,11 @@ static wf_status read_way(const edge_list *list, way *said) {
     if (list->direction == WF_ROLES) {
         return WF_OK;
     }
-    if (wf_is_one_of(text, "directed undirected mutual")) {
-        *said = wf_is_one_of(text, "directed") ? FORWARD : BOTH_WAYS;
-    } else if (list->direction == WF_ROLE_TYPE) {
+    *said = wf_is_digit(*text) ? UNSAID : way_of_type(text);
+    if (*said || list->direction == WF_ROLE_TYPE) {
         return WF_OK;
-    } else if (wf_is_one_of(text, "1 true yes t y 1.0")) {
+    }
+    if (wf_is_one_of(text, "1 true yes t y 1.0")) {
         *said = inverse ? BOTH_WAYS : FORWARD;
     } else if (wf_is_one_of(text, "0 false no f n 0.0")) {
         *said = inverse ? FORWARD : BOTH_WAYS;
@@ -135,7 +167,9 @@ static wf_status read_edge(edge_list *list) {
     wf_status status = read_end(list, WF_ROLE_FROM, &edge.from);
     status = status ? status : read_end(list, WF_ROLE_TO, &edge.to);
     status = status ? status : read_cost(list, WF_ROLE_COST, &edge.cost);
-    status = status ? status : read_way(list, &said);
+    if (!status) {
+        status = list->signs[0] < 0 ? read_way(list, &said) : read_signs(list, &edge, &said);
+    }
     if (status) {
         return status;
     }
@@ -172,25 +206,37 @@ static bool is_strange_header(const wf_table *table) {
 }
 
 /* The way back is in the same unit: reverse_length goes with length, and cost with reverse_cost. */
-static wf_status pair_costs(wf_table *table) {
+static wf_status pair_costs(edge_list *list) {
+    static const char *const words[] = {"reverse", "rev", "back", "backward", "return"};
+    wf_table *table = &list->table;
+    list->signs[0] = list->signs[1] = -1;
     if (wf_table_chose(table, WF_ROLE_REVERSE_COST)) {
         return WF_OK;
     }
     const char *title = wf_row_field(&table->header, table->columns[WF_ROLE_COST]);
     wf_column_name name = wf_plain_name(title);
-    char partners[4 * sizeof name.whole];
-    (void)snprintf(partners, sizeof partners, "reverse%s %sreverse", name.whole.text,
-                   name.whole.text);
-    int partner = *title ? wf_table_find(table, partners) : -1;
-    if (partner >= 0) {
-        table->columns[WF_ROLE_REVERSE_COST] = partner;
-    } else if (wf_table_has(table, WF_ROLE_REVERSE_COST) &&
-               !wf_is_one_of(name.whole.text, "cost forwardcost")) {
+    for (size_t i = 0; *title && i < sizeof words / sizeof *words; i++) {
+        char partners[4 * sizeof name.whole];
+        (void)snprintf(partners, sizeof partners, "%s%s %s%s", words[i], name.whole.text,
+                       name.whole.text, words[i]);
+        if (wf_table_find(table, partners) >= 0) {
+            table->columns[WF_ROLE_REVERSE_COST] = wf_table_find(table, partners);
+            return WF_OK;
+        }
+    }
+    if (!wf_table_has(table, WF_ROLE_REVERSE_COST) ||
+        wf_is_one_of(name.whole.text, "cost forwardcost")) {
+        return WF_OK;
+    }
+    list->signs[0] = wf_table_find(table, "cost forwardcost");
+    if (list->signs[0] < 0) {
         return wf_fail(table->error, WF_INVALID,
                        "column %s is the way back for another column than that of the costs; say "
                        "--column reverse_cost=NAME or --column reverse_cost=none",
                        wf_table_title(table, table->columns[WF_ROLE_REVERSE_COST]).text);
     }
+    list->signs[1] = table->columns[WF_ROLE_REVERSE_COST];
+    table->columns[WF_ROLE_REVERSE_COST] = -1;
     return WF_OK;
 }
 
@@ -201,9 +247,12 @@ static wf_status choose_direction(edge_list *list) {
     while (list->direction < WF_ROLES && !wf_table_has(table, list->direction)) {
         list->direction++;
     }
-    int unclear = wf_table_find(table, "direction dir dirflag traveldirection dirtravel");
-    if (unclear < 0 || list->direction < WF_ROLE_TYPE || list->dataset->options.edges ||
-        table->chosen & WF_DIRECTION_ROLES || wf_table_has(table, WF_ROLE_REVERSE_COST)) {
+    const char *const parts[] = {"direction", "oneway", "twoway", NULL};
+    int unclear = wf_table_find(table, "dir dirflag dirtravel");
+    unclear = unclear < 0 ? wf_table_find_unused(table, parts) : unclear;
+    if (unclear < 0 || list->signs[0] >= 0 || list->direction < WF_ROLE_TYPE ||
+        list->dataset->options.edges || table->chosen & WF_DIRECTION_ROLES ||
+        wf_table_has(table, WF_ROLE_REVERSE_COST)) {
         return WF_OK;
     }
     return wf_fail(table->error, WF_INVALID,
@@ -221,7 +270,7 @@ static wf_status prepare_columns(edge_list *list) {
         status = is_strange_header(table) ? wf_refuse_header(table)
                                           : wf_table_assume(table, order, 2, 3);
     }
-    status = status ? status : pair_costs(table);
+    status = status ? status : pair_costs(list);
     status = status ? status : choose_direction(list);
     if (status) {
         return status;
@@ -325,11 +374,13 @@ static wf_status check_rule(const edge_list *list) {
         return WF_OK;
     }
     wf_error idle;
-    wf_explain(&idle,
-               "%s has no effect, as column %s gives every row's direction (to overrule it, "
-               "add --column directed=none)",
-               rule == WF_EDGES_DIRECTED ? "--directed" : "--undirected",
-               wf_table_title(table, table->columns[list->direction]).text);
+    wf_explain(
+        &idle,
+        "%s has no effect, as column %s gives every row's direction (to overrule it, "
+        "add --column directed=none)",
+        rule == WF_EDGES_DIRECTED ? "--directed" : "--undirected",
+        wf_table_title(table, list->signs[0] < 0 ? table->columns[list->direction] : list->signs[1])
+            .text);
     wf_note_reading(list->dataset, "%s", idle.text);
     return against < list->rows ? WF_OK : wf_fail(table->error, WF_INVALID, "%s", idle.text);
 }

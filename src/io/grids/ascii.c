@@ -11,7 +11,7 @@
 
 typedef struct placing {
     wf_loading *loading;
-    const wf_ascii_header *header;
+    wf_ascii_header *header;
 } placing;
 
 bool wf_is_ascii_raster(const wf_source *source) {
@@ -65,6 +65,12 @@ static wf_status on_crs(void *context, const wf_crs *crs) {
     return wf_place_raster(place->loading, place->header->transform, crs);
 }
 
+/* An old .prj of ArcInfo may have the line "Units DS", for seconds of arc. */
+static bool is_in_seconds(const char *prj) {
+    const char *line = strcasestr(prj, "\nunits");
+    return line && wf_starts_with(wf_skip_blanks(line + strlen("\nunits")), "ds");
+}
+
 static wf_status read_prj(placing *place, const char *path) {
     wf_error *error = place->loading->error;
     wf_source text;
@@ -72,6 +78,11 @@ static wf_status read_prj(placing *place, const char *path) {
     wf_gis_visitor visitor = {.context = place, .crs = on_crs};
     wf_status status = wf_open_input(place->loading->dataset, path, &text, error);
     status = status ? status : wf_source_as_text(&text, error);
+    if (!status && is_in_seconds(text.next)) {
+        for (int i = 0; i < 6; i++) {
+            place->header->transform[i] /= 3600;
+        }
+    }
     status = status ? status : wf_load_gdal(&gdal, error);
     status = status ? status : gdal->read_prj(text.next, &visitor, error);
     wf_source_close(&text);
@@ -94,6 +105,25 @@ static wf_status place_grid(placing *place) {
     }
     wf_crs none = {"", "", "", place->header->degrees ? wf_degrees_on_earth() : (wf_surface){0}};
     return on_crs(place, &none);
+}
+
+/* The format has no place for a scale or an offset, so GDAL keeps them in a file beside it. */
+static wf_status check_unscaled(wf_loading *loading) {
+    char *path = wf_join(loading->source.path, strlen(loading->source.path), ".aux.xml");
+    wf_source notes = {0};
+    wf_status status = path ? WF_OK : wf_no_memory(loading->error);
+    if (path && wf_is_file(path)) {
+        status = wf_open_input(loading->dataset, path, &notes, loading->error);
+    }
+    if (!status && notes.bytes &&
+        (strstr(notes.bytes, "<Scale>") || strstr(notes.bytes, "<Offset>"))) {
+        status = wf_fail(loading->error, WF_UNSUPPORTED,
+                         "its .aux.xml gives a scale or an offset; apply that with gdal_translate "
+                         "-unscale, or convert it to GeoTIFF");
+    }
+    wf_source_close(&notes);
+    free(path);
+    return status;
 }
 
 static bool is_count(double number) {
@@ -131,6 +161,7 @@ wf_status wf_read_ascii_raster(wf_loading *loading) {
         wf_note(loading->dataset, "multiplier", "%s", wf_number_text(header.multiplier).text);
         multiply(cells, width * height, &header);
     }
+    status = status ? status : check_unscaled(loading);
     status = status ? status : place_grid(&(placing){loading, &header});
     return status ? status : wf_cells_from_numbers(loading, header.no_data);
 }

@@ -115,6 +115,10 @@ static void price_unseen(wf_loading *loading, const wf_shades *shades, const boo
         costs[SAVED_UNSEEN] != shades->unseen) {
         costs[SAVED_UNSEEN] = shades->unseen;
         wf_note_reading(loading->dataset, "grey 205 is unseen space, as ROS saves it");
+    } else if (used[SAVED_UNSEEN] && !shades->plain && !isnan(shades->unseen) && !listed &&
+               costs[SAVED_UNSEEN] != shades->unseen) {
+        wf_note_reading(loading->dataset, "the map has been retouched, so grey 205 goes by the "
+                                          "thresholds (if it is unseen, say --legend 205=wall)");
     }
 }
 

@@ -51,15 +51,18 @@ static bool is_heading(const matrix *grid) {
     bool words = false;
     bool numbers = false;
     bool repeats = false;
+    bool errors = false; /* of a spreadsheet's formulas */
     for (size_t i = 0; i < row->count; i++) {
         double number = 0;
         numbers |= wf_parse_number(row->fields[i], &number);
         repeats |= i && *row->fields[i] && !strcmp(row->fields[i - 1], row->fields[i]);
         words |= is_unknown_word(grid->loading, row->fields[i]);
+        errors |= *row->fields[i] == '#' &&
+                  (wf_ends_with(row->fields[i], "!") || wf_is_one_of(row->fields[i], "#name?"));
     }
     /* Unknown words are a gap in the legend where cells are words, or where they repeat. */
     bool takes_words = legend->word_count && row->count > 1 && *row->fields[0];
-    bool may_be_cells = repeats || takes_words;
+    bool may_be_cells = repeats || takes_words || errors;
     const char *first = row->fields[0];
     bool comment = first[0] == '#' && (!first[1] || first[1] == ' ');
     return (!*first && counts_columns(row, 1)) || (words && !may_be_cells && (!numbers || comment));
@@ -84,7 +87,7 @@ static wf_status refuse_table(const matrix *grid) {
                        "as a row of from, to and cost");
     }
     const wf_row *row = &table->row;
-    bool named = table->header.count == row->count && row->count > 1 && !grid->labels;
+    bool named = table->header.count == row->count && row->count > 1 && *table->header.fields[0];
     bool numbers = false;
     for (size_t i = 0; i < row->count; i++) {
         numbers |= wf_is_number(row->fields[i]);
@@ -108,9 +111,15 @@ static wf_status next_row(matrix *grid) {
         if (!wanted && !text[strspn(text, nothing)]) {
             break;
         }
+        size_t spaces = strspn(text, " ");
         wf_status status = wf_table_split(table);
         if (status || table->row.count || table->row.span > 1) {
             return status;
+        }
+        if (table->separator == ' ' && spaces > 0 && spaces + 1 == grid->width) {
+            return wf_bad_line(table->source, table->error,
+                               "this may be a blank line or a row of empty cells; remove it, or "
+                               "write nan in each cell");
         }
         while (*table->source->next == '\n') {
             wf_skip_line(table->source);
@@ -128,14 +137,23 @@ static wf_status step_down(wf_table *table) {
     return wf_table_next(table);
 }
 
+/* Whether the present row, which began at `text`, has a label, going by the header above it. */
+static bool is_labelled(const wf_table *table, const char *text) {
+    const char *corner = table->header.fields[0];
+    bool has_more = table->row.count == table->header.count + 1;
+    return !*corner || wf_has_label_of_r(table, text) || (has_more && wf_is_one_of(corner, "v1")) ||
+           (table->row.count == table->header.count && wf_is_one_of(corner, "id index row"));
+}
+
 static wf_status skip_heading(matrix *grid) {
     wf_table *table = &grid->table;
     size_t last = 0;
     wf_status status = next_row(grid);
     while (!status && table->row.count && is_heading(grid)) {
         last = table->source->line;
-        grid->labels = !*table->row.fields[0];
+        const char *text = table->source->next;
         status = step_down(table);
+        grid->labels = !status && is_labelled(table, text);
         status = status ? status : refuse_table(grid);
     }
     if (!status && last && !table->row.count) {
@@ -173,6 +191,10 @@ static wf_status check_first_row(const matrix *grid) {
 static wf_status refuse_value(const matrix *grid, const char *value, size_t index) {
     wf_status status =
         wf_refuse_cell(grid->loading, value, index % grid->width, index / grid->width);
+    if (index == 0 && !*value) {
+        wf_explain_more(grid->loading->error, "; but if the first row and column are labels, save "
+                                              "the grid without them");
+    }
     wf_name_line(&grid->loading->source, grid->loading->error);
     return status;
 }
@@ -297,14 +319,21 @@ wf_status wf_read_matrix(wf_loading *loading, char separator, bool bare) {
     if (!status && !bare && !grid.labels) {
         status = check_first_row(&grid);
     }
+    bool has_names = grid.table.header.count > 1 && !grid.labels &&
+                     grid.table.header.count == grid.table.row.count;
     status = wf_table_finish(&grid.table, status ? status : read_rows(&grid));
     if (status) {
         return status;
     }
     if (!wf_is_occupancy(loading, grid.zero_at, grid.others)) {
         size_t at = grid.zero_at - 1;
-        return grid.zero_at ? wf_refuse_cell(loading, "0", at % grid.width, at / grid.width)
-                            : WF_OK;
+        status =
+            grid.zero_at ? wf_refuse_cell(loading, "0", at % grid.width, at / grid.width) : WF_OK;
+        if (status && has_names) {
+            wf_explain_more(loading->error, "; but if the rows are edges, say --column from=NAME "
+                                            "and --column to=NAME");
+        }
+        return status;
     }
     double *cells = loading->memory;
     for (size_t i = 0; i < grid.width * (size_t)loading->cells.height; i++) {

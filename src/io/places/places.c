@@ -268,8 +268,14 @@ static wf_status mask_of_points(wf_dataset *dataset, wf_source *source, uint8_t 
     wf_places *places = NULL;
     wf_status status = read_places(dataset, source, BARNS, &places, error);
     *mask = status ? NULL : calloc(wf_map_describe(dataset->map).node_count, 1);
+    size_t walled = 0;
     for (size_t i = 0; *mask && i < places->count; i++) {
         (*mask)[places->nodes[i]] = 1;
+        walled += isinf(wf_map_cost(dataset->map, places->nodes[i])) != 0;
+    }
+    if (walled > 0) {
+        wf_note_reading(dataset, "candidates on walls are left out: %zu of %zu", walled,
+                        places->count);
     }
     wf_places_free(places);
     return status || *mask ? status : wf_no_memory(error);

@@ -195,14 +195,31 @@ static wf_status read_row(reading *from) {
     return status ? status : add_spot(from, &at);
 }
 
-static wf_status check_last_row(const wf_spots *spots, wf_error *error) {
-    const char *id = spots->ids.count > 1 ? wf_texts_get(&spots->ids, spots->count - 1) : "";
-    if (!wf_is_one_of(id, "total totals sum") && !wf_ends_with(id, "grand total")) {
-        return WF_OK;
+static bool says_total(const char *text) {
+    return wf_is_one_of(text, "total totals sum total: totals: sum:") ||
+           wf_ends_with(text, "grand total");
+}
+
+/* Looks at a row that has just been added. In another column than the id's the word may be a name,
+ * unless the weight bears it out. */
+static bool is_row_of_totals(const reading *from) {
+    const wf_table *table = &from->table;
+    const wf_spots *spots = from->spots;
+    bool said = false;
+    for (size_t i = 0; i < table->row.count; i++) {
+        said |= says_total(table->row.fields[i]);
     }
-    wf_explain(error, "%s looks like a row of totals; remove it, or give it another id",
-               wf_quoted(id).text);
-    return wf_name_spot(WF_INVALID, spots, spots->count - 1, error);
+    double sum = 0;
+    for (size_t i = 0; said && i + 1 < spots->count; i++) {
+        sum += spots->weights[i];
+    }
+    bool adds_up = fabs(spots->weights[spots->count - 1] - sum) <= 1e-3 * sum;
+    return said && spots->count > 1 && (adds_up || says_total(wf_table_field(table, WF_ROLE_ID)));
+}
+
+static bool is_last_row(const wf_table *table) {
+    const char nothing[] = {table->separator, ' ', '\t', '\n', '"', '\0'};
+    return !table->source->next[strspn(table->source->next, nothing)];
 }
 
 /* Without a header, id,x,y would pass for x,y,weight. */
@@ -218,22 +235,29 @@ static wf_status check_first_column(const reading *from) {
                   : WF_OK;
 }
 
-/* Ids are taken for those of nodes only for want of a position, which may go by other names. */
+/* Ids are taken for those of nodes only for want of a node or a position, which may go by other
+ * names. */
 static wf_status check_ids_are_nodes(const reading *from) {
     const wf_table *table = &from->table;
     if (from->position != WF_ROLES || wf_table_has(table, WF_ROLE_NODE) ||
-        wf_table_chose(table, WF_ROLE_ID) || !wf_graph_positions(from->dataset->map)) {
+        wf_table_chose(table, WF_ROLE_ID)) {
         return WF_OK;
+    }
+    const char *title = table->header.fields[table->columns[WF_ROLE_ID]];
+    int other = wf_table_find_unused(table, (const char *[]){"node", "vertex", "junction", NULL});
+    if (other >= 0) {
+        return wf_fail(table->error, WF_INVALID, "two columns may name the nodes; say %s or %s",
+                       wf_column_option(WF_ROLE_NODE, table->header.fields[other]).text,
+                       wf_column_option(WF_ROLE_NODE, title).text);
     }
     bool two_spare = wf_table_spare(table, wf_table_spare(table, -1)) >= 0;
     bool half = false;
     for (wf_role role = WF_ROLE_X; role <= WF_ROLE_LAT; role++) {
         half |= wf_table_has(table, role);
     }
-    if (!two_spare && !half) {
+    if ((!two_spare && !half) || !wf_graph_positions(from->dataset->map)) {
         return WF_OK;
     }
-    const char *title = table->header.fields[table->columns[WF_ROLE_ID]];
     return wf_fail(table->error, WF_INVALID,
                    "the rows may name nodes or give positions; say %s, or --column x=NAME and "
                    "--column y=NAME",
@@ -254,12 +278,17 @@ static wf_status read_table(reading *from) {
     }
     while (!status && table->row.count) {
         status = read_row(from);
+        if (!status && is_last_row(table) && is_row_of_totals(from)) {
+            return wf_bad_line(
+                table->source, table->error,
+                "this looks like a row of totals; remove it, or give it another name");
+        }
         status = status ? status : wf_table_next(table);
     }
     if (!status) {
         status = bare ? check_first_column(from) : check_ids_are_nodes(from);
     }
-    return status ? status : check_last_row(from->spots, table->error);
+    return status;
 }
 
 /* ---- Layers, whose fields are taken as a table's ---- */

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 
@@ -111,6 +112,40 @@ bool wf_table_has_all(const wf_table *table, unsigned roles) {
     return true;
 }
 
+/* Beside "u" and "v", a "source" tells where the data came from. Two whole pairs are a doubt. */
+static wf_status pair_ends(wf_table *table) {
+    const unsigned ends = WF_ROLE(FROM) | WF_ROLE(TO);
+    if (!wf_table_has_all(table, ends) || table->chosen & ends) {
+        return WF_OK;
+    }
+    int pair[2] = {-1, -1};
+    const char *from_names = NULL;
+    const char *to_names = NULL;
+    for (int style = 0; wf_names_of_ends(style, &from_names, &to_names); style++) {
+        int from = wf_table_find(table, from_names);
+        int to = wf_table_find(table, to_names);
+        if (from >= 0 && to >= 0 && pair[0] >= 0) {
+            return wf_bad_line(table->source, table->error,
+                               "the ends may be in columns %s and %s, or in %s and %s; say %s and "
+                               "%s, or the same of the others",
+                               wf_table_title(table, pair[0]).text,
+                               wf_table_title(table, pair[1]).text,
+                               wf_table_title(table, from).text, wf_table_title(table, to).text,
+                               wf_column_option(WF_ROLE_FROM, table->header.fields[pair[0]]).text,
+                               wf_column_option(WF_ROLE_TO, table->header.fields[pair[1]]).text);
+        }
+        if (from >= 0 && to >= 0) {
+            pair[0] = from;
+            pair[1] = to;
+        }
+    }
+    if (pair[0] >= 0) {
+        table->columns[WF_ROLE_FROM] = pair[0];
+        table->columns[WF_ROLE_TO] = pair[1];
+    }
+    return WF_OK;
+}
+
 wf_status wf_table_match(wf_table *table) {
     matching match = match_titles(table, &table->header);
     /* osm2pgrouting writes both one_way and oneway, beside costs that say it all. */
@@ -136,7 +171,7 @@ wf_status wf_table_match(wf_table *table) {
             table->source, table->error, "two columns are called %s or %s; choose one, as in %s",
             wf_quoted(first).text, wf_quoted(second).text, wf_column_option(role, first).text);
     }
-    return WF_OK;
+    return pair_ends(table);
 }
 
 wf_status wf_table_assume(wf_table *table, const wf_role *order, size_t least, size_t most) {
@@ -193,9 +228,25 @@ wf_status wf_refuse_header(const wf_table *table) {
 }
 
 int wf_table_find(const wf_table *table, const char *names) {
+    int found = -1;
+    int best = INT_MAX;
     for (int column = 0; (size_t)column < table->header.count; column++) {
-        if (wf_is_one_of(wf_plain_name(table->header.fields[column]).whole.text, names)) {
-            return column;
+        int rank = wf_word_index(wf_plain_name(table->header.fields[column]).whole.text, names);
+        if (rank >= 0 && rank < best) {
+            found = column;
+            best = rank;
+        }
+    }
+    return found;
+}
+
+int wf_table_find_unused(const wf_table *table, const char *const *parts) {
+    for (int column = 0; (size_t)column < table->header.count; column++) {
+        wf_column_name name = wf_plain_name(table->header.fields[column]);
+        for (const char *const *part = parts; *part; part++) {
+            if (strstr(name.whole.text, *part) && !has_role(table->columns, column)) {
+                return column;
+            }
         }
     }
     return -1;
@@ -257,22 +308,37 @@ wf_status wf_table_watch(wf_table *table) {
     return table->tallies ? WF_OK : wf_no_memory(table->error);
 }
 
-/* A number as people type it: with a currency, any marks between its digits, and a unit. */
-static bool looks_like_amount(const char *field) {
-    static const char *const signs[] = {"$", "\xe2\x82\xac", "\xc2\xa3"};
+static const char *skip_sign(const char *text) {
+    static const char *const signs[] = {"$", "\xe2\x82\xac", "\xc2\xa3", "<", ">", "~"};
     for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
-        field += strncmp(field, signs[i], strlen(signs[i])) ? 0 : strlen(signs[i]);
+        text += strncmp(text, signs[i], strlen(signs[i])) ? 0 : strlen(signs[i]);
     }
-    /* The bytes at the end are those of the two spaces that do not break. */
-    const char *rest = field + strspn(field, "0123456789.,' %\xc2\xa0\xe2\x80\xaf");
-    return wf_is_number(field) || (wf_is_digit(*field) && (!*rest || wf_is_unit(rest)));
+    return text;
+}
+
+/* A number or a duration as people type it: with a currency, any marks between its digits, and a
+ * unit. */
+static bool looks_like_amount(const char *field) {
+    field = skip_sign(field);
+    if (!wf_is_digit(*field)) {
+        return wf_is_number(field);
+    }
+    const char *rest = field + strspn(field, "0123456789.,:' %");
+    /* Two spaces that do not break may group the digits. */
+    while (!strncmp(rest, "\xc2\xa0", 2) || !strncmp(rest, "\xe2\x80\xaf", 3)) {
+        rest += *rest == '\xc2' ? 2 : 3;
+        rest += strspn(rest, "0123456789.,");
+    }
+    return !*skip_sign(rest) || wf_is_unit(rest) || wf_starts_with(rest, "days ") ||
+           wf_is_number(field);
 }
 
 /* A tally is above 0 where more than a third of the values so far are numbers. */
 void wf_table_tally(wf_table *table) {
     for (size_t column = 0; table->tallies && column < table->header.count; column++) {
         const char *field = wf_row_field(&table->row, (int)column);
-        if (table->tallies[column] != NOT_WATCHED && *field && !wf_is_missing(field)) {
+        if (table->tallies[column] != NOT_WATCHED && field[*field == '-'] &&
+            !wf_is_missing(field)) {
             table->tallies[column] += looks_like_amount(field) ? 2 : -1;
         }
     }

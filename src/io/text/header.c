@@ -1,6 +1,8 @@
 /* A table's header: which line it is, and that nothing above the rows was a row itself. */
 #include "io/text/table.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,6 +89,35 @@ wf_status wf_has_header(const wf_source *source, const wf_schema *schema, bool *
     return status;
 }
 
+bool wf_has_label_of_r(const wf_table *table, const char *text) {
+    const wf_row *row = &table->row;
+    size_t length = strcspn(text, "\n");
+    return *text == '"' && text[length - 1] != table->separator && table->header.span > 1 &&
+           row->span == table->header.span + 1 && wf_is_number(row->fields[0]);
+}
+
+/* Gives such labels an empty name. Among commas, a field too many is more likely a decimal comma.
+ */
+static wf_status name_labels(wf_table *table) {
+    wf_source rest = *table->source;
+    wf_table first = {&rest, table->error, .separator = table->separator, .header = table->header};
+    wf_status status =
+        table->separator != ',' && *rest.next == '"' ? wf_table_split(&first) : WF_OK;
+    bool labelled = !status && wf_has_label_of_r(&first, table->source->next);
+    wf_row_free(&first.row);
+    wf_row *header = &table->header;
+    if (!labelled) {
+        return status;
+    }
+    if (!wf_reserve(header->fields, header->capacity, header->span + 1)) {
+        return wf_no_memory(table->error);
+    }
+    memmove((void *)(header->fields + 1), (void *)header->fields, header->span++ * sizeof(char *));
+    header->fields[0] = strchr(header->fields[0], '\0');
+    header->count++;
+    return WF_OK;
+}
+
 static wf_status read_header(wf_table *table, const header_place *place) {
     table->source->next = place->start;
     table->source->line = place->lines_before;
@@ -95,6 +126,7 @@ static wf_status read_header(wf_table *table, const header_place *place) {
     wf_status status = wf_table_split(table);
     table->header = table->row;
     table->row = (wf_row){0};
+    status = status ? status : name_labels(table);
     table->width = table->header.count;
     table->body = table->source->next;
     return status ? status : wf_table_match(table);

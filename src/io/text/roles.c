@@ -14,7 +14,7 @@ static const struct {
     [WF_ROLE_COLUMN] = {"column", "column col"},
     [WF_ROLE_ROW] = {"row", "row"},
     [WF_ROLE_GEOMETRY] = {"geometry", "geometry wkt geom thegeom"},
-    [WF_ROLE_NODE] = {"node", "node nodeid osmid vertex"},
+    [WF_ROLE_NODE] = {"node", "node nodeid osmid vertex nearestnode nearestnodeid"},
     [WF_ROLE_ID] = {"id", "id farmid farm name farmname label"},
     [WF_ROLE_WEIGHT] = {"weight", "weight weights demand w population pop"},
     [WF_ROLE_START_X] = {"sx", "sx startx fromx sourcex xstart"},
@@ -27,12 +27,14 @@ static const struct {
                           "destination dest head node2"},
     [WF_ROLE_COST] = {"cost", "cost forwardcost weight length distance dist traveltime time w "
                               "lengthm lengthkm distancem distancekm km miles minutes seconds"},
-    [WF_ROLE_REVERSE_COST] = {"reverse_cost", "reversecost rcost revcost costreverse costrev "
-                                              "backwardcost costbackward backcost costback"},
-    [WF_ROLE_DIRECTED] = {"directed", "directed isdirected oneway isoneway"},
+    [WF_ROLE_REVERSE_COST] = {"reverse_cost",
+                              "reversecost rcost revcost costreverse costrev reverseco "
+                              "backwardcost costbackward backcost costback"},
+    [WF_ROLE_DIRECTED] = {"directed",
+                          "directed isdirected oneway isoneway onewayflag onewayyn unidirectional"},
     [WF_ROLE_TWO_WAY] = {"two_way", "twoway istwoway bidirectional isbidirectional undirected "
                                     "bothways"},
-    [WF_ROLE_TYPE] = {"type", "type"},
+    [WF_ROLE_TYPE] = {"type", "type edgetype"},
 };
 
 const char *wf_role_name(wf_role role) {
@@ -41,13 +43,14 @@ const char *wf_role_name(wf_role role) {
 
 bool wf_is_unit(const char *word) {
     return wf_is_one_of(word, "m km ft mi metres meters miles deg dd kg t tons tonnes lb s sec "
-                              "seconds min minutes h hours");
+                              "seconds min mins minutes h hr hrs hours days ha");
 }
 
 wf_column_name wf_plain_name(const char *title) {
     wf_column_name plain = {{""}, {""}, 0};
     size_t used = 0;
     bool gap = false;
+    bool is_rate = false; /* such as km/h, which is no km */
     for (; *title && *title != '(' && *title != '[' && used + 1 < sizeof plain.whole.text;
          title++) {
         bool kept = wf_is_letter(*title) || wf_is_digit(*title) || (unsigned char)*title >= 0x80;
@@ -56,8 +59,9 @@ wf_column_name wf_plain_name(const char *title) {
             plain.whole.text[used++] = wf_lower(*title);
         }
         gap = !kept;
+        is_rate |= *title == '/';
     }
-    if (plain.last_word && wf_is_unit(plain.whole.text + plain.last_word)) {
+    if (plain.last_word && !is_rate && wf_is_unit(plain.whole.text + plain.last_word)) {
         memcpy(plain.stem.text, plain.whole.text, plain.last_word);
     }
     return plain;
@@ -74,10 +78,24 @@ int wf_role_rank(wf_role role, const wf_column_name *name) {
     return rank < 0 ? rank : (int)strlen(names) + rank;
 }
 
+bool wf_names_of_ends(int style, const char **from, const char **to) {
+    static const char *const styles[][2] = {
+        {"from fromnodeid fromnode fromid", "to tonodeid tonode toid"},
+        {"source sourceid src", "target targetid dst"},
+        {"u", "v"},
+        {"start startnode startid", "end endnode endid goal"},
+        {"origin", "destination dest"},
+    };
+    bool exists = (size_t)style < sizeof styles / sizeof *styles;
+    *from = exists ? styles[style][0] : NULL;
+    *to = exists ? styles[style][1] : NULL;
+    return exists;
+}
+
 bool wf_names_no_amount(const wf_column_name *name) {
-    return wf_is_one_of(name->whole.text + name->last_word, "id index") ||
+    return wf_is_one_of(name->whole.text + name->last_word, "id") ||
            wf_is_one_of(name->whole.text,
-                        "unnamed0 level0 fid ogcfid objectid oid gid osmid linkid "
+                        "index unnamed0 level0 fid ogcfid objectid oid gid osmid linkid "
                         "edgeid key no nr x1 y1 x2 y2 z zcoord streetcount nodetype ctrltype "
-                        "isboundary isintersection ref cnt chk ein eout");
+                        "isboundary isintersection ref chk ein eout");
 }

@@ -52,6 +52,10 @@ wf_column_name wf_plain_name(const char *title);
 /* Lower for a better name of the role; negative if it is none of its names. */
 int wf_role_rank(wf_role role, const wf_column_name *name);
 
+/* The names of WF_ROLE_FROM and WF_ROLE_TO that go together in each style, counted from 0. False
+ * past the last. */
+bool wf_names_of_ends(int style, const char **from, const char **to);
+
 /* Whether a name is that of an index, an id or a coordinate, and so of no weight or cost. */
 bool wf_names_no_amount(const wf_column_name *name);
 

@@ -201,7 +201,7 @@ wf_status wf_source_as_text(wf_source *source, wf_error *error) {
     if (strlen(source->bytes) < source->size) {
         return wf_fail(error, WF_INVALID,
                        "byte %zu is 0, so this is not UTF-8 text; if it is UTF-16, say --encoding "
-                       "utf-16",
+                       "utf-16, and if it is a GIS file, convert it to GeoTIFF or GeoPackage",
                        strlen(source->bytes) + 1);
     }
     unify_line_ends(source);

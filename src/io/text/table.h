@@ -94,6 +94,10 @@ wf_status wf_has_header(const wf_source *source, const wf_schema *schema, bool *
  * column has a role and `width` stays 0: the caller then gives the roles with wf_table_assume. */
 wf_status wf_table_start(wf_table *table);
 
+/* Whether the present row, which began at `text`, is as R's write.table saves it below the header:
+ * with a quoted label in front that the header has no name for. */
+bool wf_has_label_of_r(const wf_table *table, const char *text);
+
 /* Frees the table. Passes on a failure. Otherwise it refuses numbers whose marks were ambiguous,
  * and a title or header that could be a row, given the rows that followed. */
 wf_status wf_table_finish(wf_table *table, wf_status status);
@@ -115,8 +119,12 @@ wf_status wf_table_assume(wf_table *table, const wf_role *order, size_t least, s
 /* Says that the present row is not the header that was expected. */
 wf_status wf_refuse_header(const wf_table *table);
 
-/* The first column that has one of these plain names, or -1. */
+/* The column that has the first of these plain names, or -1. */
 int wf_table_find(const wf_table *table, const char *names);
+
+/* The first column without a role that has one of `parts`, which end with NULL, in its plain name;
+ * or -1. */
+int wf_table_find_unused(const wf_table *table, const char *const *parts);
 
 /* Another column whose name would have suited a role, or -1. */
 int wf_table_rival(const wf_table *table, wf_role role);
