@@ -52,6 +52,8 @@ bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length) {
     if (choose) {
         scale->per_cost = ldexp(1, bits - ilogb(cheapest));
     }
-    scale->zero_below = steps.zeros > 0 ? cheapest * scale->per_cost / 4 : 0;
-    return choose;
+    double zero_below = steps.zeros > 0 ? cheapest * scale->per_cost / 4 : 0;
+    bool changed = choose || zero_below != scale->zero_below;
+    scale->zero_below = zero_below;
+    return changed;
 }

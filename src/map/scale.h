@@ -29,7 +29,7 @@ typedef struct wf_scale {
     double least_weight;     /* no step weighs less */
     double zero_below;       /* a sum below this is made of steps that cost nothing */
     bool hides_steps;        /* a plain sum may be so large that a step does not change it */
-    uint64_t epoch;          /* changes when unedited steps get other weights */
+    uint64_t epoch;          /* changes when unedited steps get other weights or meanings */
     uint64_t estimate_epoch; /* changes when the heuristic does */
 } wf_scale;
 
@@ -45,7 +45,7 @@ bool wf_range_include(wf_cost_range *range, double cost);
 
 /* Keeps the quantum while it is fine enough for steps in the range `steps` and leaves room for
  * exact sums of `length` of them, else chooses another. Where it cannot be both, it is fine enough.
- * True if it chose. */
+ * True if sums have another meaning from now on. */
 bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length);
 
 /* Times this, a sum from 2^52 up becomes one of the next two doubles; a smaller one gains under 1.

@@ -155,3 +155,20 @@ def test_a_fork_does_not_wait_for_a_query():
         assert os.waitpid(child, 0)[1] == 0
     """
     subprocess.run([sys.executable, "-c", program], check=True, timeout=200)
+
+
+def test_a_cost_limit_still_holds_once_an_edit_undercuts_all_but_the_free_cells():
+    grid = Grid.from_costs([[0, 0, 800, 800]], allow_zero=True)
+    field = grid.field((0, 0), max_cost=6)
+    grid.set_cost((0, 2), cost=150)
+    field.update()
+    assert field.distances.tolist() == [[0, 0, np.inf, np.inf]]
+    graph = Graph.from_edges([0, 1], [1, 2], [0, 800])
+    field, replanner = (
+        graph.field(0, max_cost=6),
+        graph.replanner(0, 2, max_cost=6, algorithm="lpa"),
+    )
+    replanner.plan()
+    graph.set_cost(1, 2, cost=150)
+    field.update()
+    assert (field.distances.tolist(), replanner.plan().status) == ([0, 0, np.inf], "no_path")
