@@ -1,6 +1,7 @@
 /* Edge lists as tables, by the conventions of pgRouting, osmnx, Gephi, GMNS and networkx. */
 #include "io/graphs/graph.h"
 
+#include "base/cpu.h"
 #include "io/text/table.h"
 
 #include <math.h>
@@ -43,7 +44,7 @@ typedef struct edge_list {
 
 /* ---- A row ---- */
 
-static wf_status read_end(edge_list *list, wf_role role, wf_node *node) {
+WF_INLINE wf_status read_end(edge_list *list, wf_role role, wf_node *node) {
     const wf_table *table = &list->table;
     wf_short_text buffer;
     const char *id = NULL;

@@ -139,6 +139,14 @@ wf_status wf_table_text(const wf_table *table, wf_role role, const char **text) 
 }
 
 wf_status wf_table_id(const wf_table *table, wf_role role, wf_short_text *buffer, const char **id) {
+    /* Most ids are plain numbers, which need no other look. */
+    const char *end = *id = wf_table_field(table, role);
+    while (wf_is_digit(*end)) {
+        end++;
+    }
+    if (end > *id && !*end) {
+        return WF_OK;
+    }
     wf_status status = wf_table_text(table, role, id);
     if (!status && !(*id = wf_whole_id(*id, buffer))) {
         return wf_refuse_field(table, role, "is an id that has been rounded; save ids as text");

@@ -3,6 +3,7 @@
  * No CSV library also splits at runs of blanks, and they cost a call for each field. */
 #include "io/text/table.h"
 
+#include "base/cpu.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -55,7 +56,7 @@ static bool copy_quoted(cursor *at) {
     return ends_field(*at->in, at->separator);
 }
 
-static bool add_field(wf_row *row, char *field, char *end) {
+WF_INLINE bool add_field(wf_row *row, char *field, char *end) {
     while (end > field && wf_is_blank(end[-1])) {
         end--;
     }
