@@ -93,7 +93,7 @@ bool wf_has_label_of_r(const wf_table *table, const char *text) {
     const wf_row *row = &table->row;
     size_t length = strcspn(text, "\n");
     return *text == '"' && text[length - 1] != table->separator && table->header.span > 1 &&
-           row->span == table->header.span + 1 && wf_is_number(row->fields[0]);
+           row->span == table->header.span + 1 && wf_is_number(wf_row_field(row, 0));
 }
 
 /* Gives such labels an empty name. Among commas, a field too many is more likely a decimal comma.
