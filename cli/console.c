@@ -127,7 +127,7 @@ static void show(const progress *bar, const wf_progress *state, double time) {
         double share = fmin(1, (bar->before + state->done) / total);
         fputs(" [", stderr);
         for (int i = 0; i < BAR_WIDTH; i++) {
-            fputc(i < share * BAR_WIDTH ? '#' : '.', stderr);
+            fputc(i < share * (double)BAR_WIDTH ? '#' : '.', stderr);
         }
         fprintf(stderr, "] %3.0f%%", 100 * share);
     }

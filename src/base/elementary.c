@@ -60,11 +60,12 @@ double wf_arcsine(double sine) {
 }
 
 double wf_decay(double x) {
-    enum { LAST_POWER = 14, UNDERFLOW = 746 };
+    enum { LAST_POWER = 14 };
+    const double underflow = 746;
     /* The logarithm of 2 in two parts, of which the first times any count of halvings is exact. */
     const double log_two_high = 0x1.62e42feep-1;
     const double log_two_low = 0x1.a39ef35793c76p-33;
-    if (!(x < UNDERFLOW)) {
+    if (!(x < underflow)) {
         return 0;
     }
     double halvings = round(x / log_two_high);

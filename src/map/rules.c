@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 /* The bounds on the whole-number step lengths that the 32-bit tile kernel relies on. */
-enum { LEAST_STRAIGHT = 256, MOST_STRAIGHT = 8000 };
+static const double least_straight = 256;
+static const double most_straight = 8000;
 
 wf_grid_options wf_grid_defaults(void) {
     return (wf_grid_options){.moves = 8, .diagonal = M_SQRT2, .cell_width = 1, .cell_height = 1};
@@ -45,7 +46,7 @@ static void find_whole_steps(wf_grid *grid) {
     double before[2] = {1, 0};
     double fraction[2] = {floor(target), 1};
     double rest = target - floor(target);
-    while (fraction[1] <= MOST_STRAIGHT && fabs(fraction[0] / fraction[1] / target - 1) > 1e-7) {
+    while (fraction[1] <= most_straight && fabs(fraction[0] / fraction[1] / target - 1) > 1e-7) {
         double term = floor(1 / rest);
         rest = 1 / rest - term;
         for (int i = 0; i < 2; i++) {
@@ -54,8 +55,8 @@ static void find_whole_steps(wf_grid *grid) {
             fraction[i] = next;
         }
     }
-    if (fraction[1] <= MOST_STRAIGHT) {
-        double times = ceil(LEAST_STRAIGHT / fraction[1]);
+    if (fraction[1] <= most_straight) {
+        double times = ceil(least_straight / fraction[1]);
         grid->diagonal = (uint32_t)(times * fraction[0]);
         grid->straight = (uint32_t)(times * fraction[1]);
     }

@@ -79,7 +79,7 @@ static wf_status spread(wf_field *field, wf_monitor monitor, size_t nodes_listed
         wf_work_allow(&work, WORK_BETWEEN_REPORTS);
         status = wf_flood_run(flood, &work);
         double total = (double)field->map->node_count;
-        double reached = flood->tiled ? (double)flood->tiles.slot_count * WF_TILE_CELLS
+        double reached = flood->tiled ? (double)flood->tiles.slot_count * (double)WF_TILE_CELLS
                                       : (double)flood->nodes.reached_count;
         if (status == WF_OUT_OF_BUDGET &&
             !wf_report(&pacer, (wf_progress){wf_min(reached, total), total, NAN})) {

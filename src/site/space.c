@@ -136,7 +136,7 @@ double wf_work_done(const wf_space *space) {
     for (int i = 0; i < wf_team_size(space->team); i++) {
         patches += space->probes[i].work;
     }
-    return space->work + (double)patches * WF_PATCH * space->slot_work;
+    return space->work + (double)(patches * WF_PATCH) * space->slot_work;
 }
 
 static void note_failure(wf_space *space, const wf_probe *probe) {

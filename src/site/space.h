@@ -98,7 +98,7 @@ static inline size_t wf_patches_for(size_t slots) {
 
 /* The work of one field over the whole space. */
 static inline double wf_field_work(const wf_space *space) {
-    return (double)space->patch_count * WF_PATCH * space->slot_work;
+    return (double)(space->patch_count * WF_PATCH) * space->slot_work;
 }
 
 /* Runs a task for each index below `count`, with the probe of its thread. */

@@ -5,7 +5,12 @@
 #include <wayfield/io.h>
 
 /* In pens. */
-enum { MARGIN = 20, AXIS_MARGIN = 44, TITLE = 15, LEAST_WIDTH = 440, WIDEST_TITLE = 1400 };
+/* In pens. */
+static const double margin = 20;
+static const double axis_margin = 44;
+static const double title_height = 15;
+static const double least_width = 440;
+static const double widest_title = 1400;
 
 static wf_status check_nodes(const wf_node *nodes, size_t count, size_t node_count,
                              wf_error *error) {
@@ -52,13 +57,15 @@ static int lay_out(wf_picture *picture) {
     const char *title = picture->scene->title;
     double pen = fmax(1, fmax(picture->width, picture->height) / 1000.0);
     picture->pen = pen;
-    picture->left = (int)(pen * (has_axes(picture) ? AXIS_MARGIN : MARGIN));
-    picture->top = (int)(pen * (MARGIN + (title ? 2 * TITLE : 0) + (has_axes(picture) ? 14 : 0)));
+    picture->left = (int)(pen * (has_axes(picture) ? axis_margin : margin));
+    picture->top =
+        (int)(pen * (margin + (title ? 2 * title_height : 0) + (has_axes(picture) ? 14 : 0)));
 
-    double title_width = title ? fmin(wf_text_width(title, TITLE * pen), WIDEST_TITLE * pen) : 0;
-    int width = (int)fmax(picture->width, fmax(title_width, LEAST_WIDTH * pen));
+    double title_width =
+        title ? fmin(wf_text_width(title, title_height * pen), widest_title * pen) : 0;
+    int width = (int)fmax(picture->width, fmax(title_width, least_width * pen));
     int height = wf_paint_legend(picture, width); /* only measures, as there is no canvas yet */
-    picture->canvas.width = picture->left + width + (int)(MARGIN * pen);
+    picture->canvas.width = picture->left + width + (int)(margin * pen);
     picture->canvas.height = height;
     return width;
 }
@@ -86,8 +93,8 @@ static wf_status paint(wf_picture *picture, wf_error *error) {
     wf_paint_overlay(picture);
     wf_paint_legend(picture, legend_width);
     if (picture->scene->title) {
-        wf_paint_text(canvas, (wf_xy){picture->left, (MARGIN + 6) * picture->pen},
-                      picture->scene->title, TITLE * picture->pen, WF_INK);
+        wf_paint_text(canvas, (wf_xy){picture->left, (margin + 6) * picture->pen},
+                      picture->scene->title, title_height * picture->pen, WF_INK);
     }
     return status;
 }

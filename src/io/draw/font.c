@@ -2,7 +2,11 @@
 #include "io/draw/canvas.h"
 #include <stdlib.h>
 
-enum { CAPITAL = 20, SPACING = 5, SPACE = 4 }; /* in the font's units */
+/* In the font's units. */
+static const double capital_height = 20;
+static const double letter_gap = 5;
+static const double space_width = 4;
+
 enum { CURVE_STEPS = 5, MOST_SEGMENTS = 64 };
 
 /* A glyph is a run of x,y points, with y up from the baseline, that a pen joins; | lifts the pen.
@@ -127,7 +131,7 @@ static void line_to(outline *shape, wf_xy point) {
 static void curve_to(outline *shape, wf_xy control, wf_xy end) {
     wf_xy start = shape->pen;
     for (int step = 1; step <= CURVE_STEPS; step++) {
-        double share = (double)step / CURVE_STEPS;
+        double share = step / (double)CURVE_STEPS;
         line_to(shape, wf_between(wf_between(start, control, share),
                                   wf_between(control, end, share), share));
     }
@@ -144,7 +148,7 @@ static wf_xy read_point(const char **text, double scale) {
 
 static void trace_glyph(const char *text, double scale, outline *shape) {
     shape->count = 0;
-    shape->width = *text ? 0 : SPACE * scale;
+    shape->width = *text ? 0 : space_width * scale;
     while (*text) {
         text += *text == '|';
         shape->pen = read_point(&text, scale);
@@ -181,8 +185,8 @@ static void paint_glyph(wf_canvas *canvas, const outline *shape, int left, int b
 
 double wf_paint_text(wf_canvas *canvas, wf_xy at, const char *text, double height,
                      wf_colour colour) {
-    double scale = (height - 1) / CAPITAL;
-    double spacing = round(SPACING * scale + 0.3);
+    double scale = (height - 1) / capital_height;
+    double spacing = round(letter_gap * scale + 0.3);
     double width = 0;
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
         if ((*c & 0xC0) == 0x80) {

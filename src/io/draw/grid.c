@@ -5,7 +5,7 @@
 #include "io/draw/picture.h"
 #include <string.h>
 
-enum { LEAST_RULED_CELL = 14 }; /* pixels */
+static const double least_ruled_cell = 14; /* pixels */
 
 wf_xy wf_cell_shape(const wf_picture *picture) {
     const wf_grid_options *grid = &picture->info.grid;
@@ -158,7 +158,7 @@ static bool is_border(const uint32_t *catchments, wf_node a, wf_node b) {
 /* Borders between catchments, and a faint rule between cells that are large enough. */
 static void paint_borders(wf_picture *picture) {
     const uint32_t *catchments = picture->scene->catchments;
-    bool ruled = fmin(picture->scale.x, picture->scale.y) >= LEAST_RULED_CELL;
+    bool ruled = fmin(picture->scale.x, picture->scale.y) >= least_ruled_cell;
     if (!ruled && !catchments) {
         return;
     }

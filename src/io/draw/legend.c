@@ -2,7 +2,13 @@
 #include "io/draw/picture.h"
 #include <stdio.h>
 
-enum { TEXT = 12, SMALL_TEXT = 10, ROW = 30, SAMPLE = 26, GAP = 9, BAR = 260 }; /* in pens */
+/* In pens. */
+static const double text_height = 12;
+static const double small_text_height = 10;
+static const double row_height = 30;
+static const double sample_width = 26;
+static const double gap_width = 9;
+static const double bar_width = 260;
 
 /* Entries are set left to right, in as many rows as they need. */
 typedef struct flow {
@@ -15,19 +21,19 @@ typedef struct flow {
 static wf_xy take(flow *legend, double width) {
     const wf_picture *picture = legend->picture;
     if (legend->next.x > picture->left && legend->next.x + width > legend->right) {
-        legend->next = (wf_xy){picture->left, legend->next.y + ROW * picture->pen};
+        legend->next = (wf_xy){picture->left, legend->next.y + row_height * picture->pen};
     }
     wf_xy at = legend->next;
-    legend->next.x += width + 2.5 * GAP * picture->pen;
+    legend->next.x += width + 2.5 * gap_width * picture->pen;
     return at;
 }
 
 /* Writes an entry's words, and returns where its sample of `width` pixels starts. */
 static wf_xy entry(flow *legend, double width, const char *words) {
     wf_picture *picture = legend->picture;
-    double indent = width + GAP * picture->pen;
-    wf_xy at = take(legend, indent + wf_text_width(words, TEXT * picture->pen));
-    wf_paint_text(&picture->canvas, (wf_xy){at.x + indent, at.y}, words, TEXT * picture->pen,
+    double indent = width + gap_width * picture->pen;
+    wf_xy at = take(legend, indent + wf_text_width(words, text_height * picture->pen));
+    wf_paint_text(&picture->canvas, (wf_xy){at.x + indent, at.y}, words, text_height * picture->pen,
                   WF_INK);
     return at;
 }
@@ -75,7 +81,7 @@ static void line_entries(flow *legend) {
         if (!shown[kind]) {
             continue;
         }
-        double width = (SAMPLE + 4) * picture->pen;
+        double width = (sample_width + 4) * picture->pen;
         wf_xy at = entry(legend, width, words[kind]);
         wf_paint_line_sample(picture, kind, at, (wf_xy){at.x + width, at.y});
     }
@@ -160,7 +166,7 @@ static void scale_bar(flow *legend) {
 static void colour_scale(flow *legend, const char *words, wf_colour (*colour)(double),
                          const double values[3]) {
     wf_picture *picture = legend->picture;
-    int width = (int)(BAR * picture->pen);
+    int width = (int)(bar_width * picture->pen);
     if (legend->next.x > picture->left) {
         legend->next.x = legend->right;
     }
@@ -171,18 +177,19 @@ static void colour_scale(flow *legend, const char *words, wf_colour (*colour)(do
     for (int i = 0; i < 3; i++) {
         char number[32];
         format_number(number, values[i], values[2] - values[0]);
-        double slack = width - wf_text_width(number, TEXT * picture->pen);
+        double slack = width - wf_text_width(number, text_height * picture->pen);
         wf_paint_text(&picture->canvas, (wf_xy){at.x + slack * i / 2, at.y + 21 * picture->pen},
-                      number, TEXT * picture->pen, WF_FAINT_INK);
+                      number, text_height * picture->pen, WF_FAINT_INK);
     }
     legend->next.y += 21 * picture->pen;
 }
 
 int wf_paint_legend(wf_picture *picture, int width) {
     const wf_scene *scene = picture->scene;
-    flow legend = {picture,
-                   picture->left + width,
-                   {picture->left, picture->top + picture->height + 0.85 * ROW * picture->pen}};
+    flow legend = {
+        picture,
+        picture->left + width,
+        {picture->left, picture->top + picture->height + 0.85 * row_height * picture->pen}};
     mark_entries(&legend);
     line_entries(&legend);
     area_entries(&legend);
@@ -199,11 +206,11 @@ int wf_paint_legend(wf_picture *picture, int width) {
         colour_scale(&legend, "cell cost", wf_ground_colour,
                      (double[]){cost.low, wf_cost_at(picture, 0.5), cost.high});
     }
-    return (int)(legend.next.y + 0.85 * ROW * picture->pen);
+    return (int)(legend.next.y + 0.85 * row_height * picture->pen);
 }
 
 void wf_paint_axes(wf_picture *picture) {
-    double height = SMALL_TEXT * picture->pen;
+    double height = small_text_height * picture->pen;
     double gap = 6 * picture->pen;
     double pixels = fmin(picture->scale.x, picture->scale.y);
     int step = pixels >= 24 * picture->pen ? 1 : (int)round_number(140 * picture->pen / pixels);

@@ -237,7 +237,7 @@ wf_shades wf_costmap_shades(wf_loading *loading) {
         .transparent = options->unknown_cost, .least_alpha = WF_GREYS - 1, .unseen = NAN};
     for (int value = 0; value < WF_GREYS; value++) {
         shades.greys[value] =
-            value <= MOST_GRADED ? 1 + options->costmap_k * value / MOST_GRADED : INFINITY;
+            value <= MOST_GRADED ? 1 + options->costmap_k * value / (double)MOST_GRADED : INFINITY;
     }
     shades.greys[UNKNOWN] = options->unknown_cost;
     wf_note(loading->dataset, "cost of value v", "1 + %s v / 252",
