@@ -7,7 +7,7 @@
  * - Any number of threads may read one map. An edit needs the map to itself. Every other object
  *   serves one thread at a time, and its map must outlive it.
  * - Every wf_*_free accepts NULL.
- * - The library has no global state, never prints and never exits. */
+ * - The library has no global state that affects an answer, never prints and never exits. */
 #ifndef WAYFIELD_BASE_H
 #define WAYFIELD_BASE_H
 

@@ -85,9 +85,7 @@ static PyObject *assign(MODULE, PyObject *args) {
     }
     library_call call;
     wf_status status = call_begin_pair(&call, map, other);
-    if (status == WF_OK && map == other) {
-        wf_map_open_batch(map->map);
-    } else if (status == WF_OK) {
+    if (status == WF_OK && map != other) {
         status = wf_map_assign(map->map, other->map, &call.error);
     }
     return call_end_none(&call, status);

@@ -26,9 +26,9 @@ _VALUES = {
 _PLAIN = ("nodes", "radius", "reach", "snap", "within")
 
 _START = r"(?<![^ (])--"
-_COLUMN = re.compile(rf"{_START}column (\w+)=({_QUOTED}|[\w.-]+)")
-_WITH_VALUE = re.compile("|".join(f"{_START}{name} (?:{form})" for name, form in _VALUES.items()))
-_ALONE = re.compile(rf"{_START}({'|'.join([*_SWITCHES, *_NAMES, *_VALUES, *_PLAIN])})(?![\w-])")
+_COLUMN = rf"{_START}column (\w+)=({_QUOTED}|[\w.-]+)"
+_WITH_VALUE = "|".join(f"{_START}{name} (?:{form})" for name, form in _VALUES.items())
+_ALONE = rf"{_START}({'|'.join([*_SWITCHES, *_NAMES, *_VALUES, *_PLAIN])})(?![\w-])"
 
 
 def _literal(value: str) -> str:
@@ -43,6 +43,8 @@ def _with_value(found: re.Match[str]) -> str:
 
 def with_keywords(message: str) -> str:
     """A message in Python's terms: `--column x=east` becomes `columns={"x": "east"}`."""
-    message = _COLUMN.sub(lambda found: f'columns={{"{found[1]}": {_literal(found[2])}}}', message)
-    message = _WITH_VALUE.sub(_with_value, message)
-    return _ALONE.sub(lambda found: (_SWITCHES | _NAMES).get(found[1], found[1]), message)
+    message = re.sub(
+        _COLUMN, lambda found: f'columns={{"{found[1]}": {_literal(found[2])}}}', message
+    )
+    message = re.sub(_WITH_VALUE, _with_value, message)
+    return re.sub(_ALONE, lambda found: (_SWITCHES | _NAMES).get(found[1], found[1]), message)

@@ -2,12 +2,16 @@
  * quota allows. The quota is so much time in each period, and any group above ours may set one. */
 #include "base/cores.h"
 
+#include "base/arithmetic.h"
+
 #include <limits.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { LONGEST_LINE = 1024 };
@@ -51,8 +55,7 @@ static int least_quota_above(const char *root, const char *group, bool unified) 
     int least = INT_MAX;
     for (char *end = strchr(folder, '\0'); end; end = strrchr(folder + top, '/')) {
         *end = '\0';
-        int quota = quota_of(folder, unified);
-        least = quota < least ? quota : least;
+        least = wf_min_int(least, quota_of(folder, unified));
     }
     return least;
 }
@@ -71,16 +74,27 @@ int wf_core_quota(const char *root) {
             bool unified = group == controllers + 1;
             *controllers = *group = ',';
             const char *cpu = strstr(controllers, ",cpu,");
-            int quota = unified || (cpu && cpu < group)
-                            ? least_quota_above(root, group + 1, unified)
-                            : INT_MAX;
-            least = quota < least ? quota : least;
+            if (unified || (cpu && cpu < group)) {
+                least = wf_min_int(least, least_quota_above(root, group + 1, unified));
+            }
         }
     }
     if (file) {
         (void)fclose(file);
     }
     return least;
+}
+
+/* Reading the files takes as long as a small siting, so a reading serves for its second. */
+static int present_quota(void) {
+    static atomic_int quota;
+    static _Atomic time_t read_at;
+    time_t now = time(NULL);
+    if (quota == 0 || read_at != now) {
+        quota = wf_core_quota("");
+        read_at = now;
+    }
+    return quota;
 }
 
 int wf_core_count(void) {
@@ -90,6 +104,5 @@ int wf_core_count(void) {
     cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
 #endif
     cores = cores > 0 ? cores : sysconf(_SC_NPROCESSORS_ONLN);
-    int quota = cores > 1 ? wf_core_quota("") : 1;
-    return cores > 1 && cores < quota ? (int)cores : quota;
+    return cores > 1 ? wf_min_int((int)cores, present_quota()) : 1;
 }

@@ -185,8 +185,9 @@ void wf_grid_rescale(wf_map *map, bool store_changed) {
         scale->per_cost = reweigh ? 0 : scale->per_cost;
         reweigh = wf_scale_fit(scale, steps, 4.0 * (grid->width + grid->height));
     }
-    reweigh |= scale->hides_steps != may_hide_steps(map);
-    scale->hides_steps = may_hide_steps(map);
+    bool hides_steps = may_hide_steps(map);
+    reweigh |= hides_steps != scale->hides_steps;
+    scale->hides_steps = hides_steps;
     if (reweigh) {
         for (int kind = 0; kind < WF_STEP_KINDS; kind++) {
             for (int y = -1; y < grid->height + WF_GRID_MARGIN; y++) {

@@ -4,12 +4,15 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+/* Says whether a passable node will do. */
+typedef bool snap_filter(void *context, wf_node node);
+
 typedef struct snap {
     const wf_map *map;
     wf_node from;
     wf_node best;
-    double length;          /* to best, or the radius while there is none */
-    wf_snap_filter *filter; /* or NULL */
+    double length;       /* to best, or the radius while there is none */
+    snap_filter *filter; /* or NULL */
     void *context;
 } snap;
 
@@ -43,8 +46,9 @@ static void search_rings(snap *search) {
     }
 }
 
-wf_node wf_snap_where(const wf_map *map, wf_node node, double radius, wf_snap_filter *filter,
-                      void *context) {
+/* The nearest among the nodes that pass a filter. One that passes none is shown them all. */
+static wf_node snap_where(const wf_map *map, wf_node node, double radius, snap_filter *filter,
+                          void *context) {
     if (node >= map->node_count) {
         return WF_NO_NODE;
     }
@@ -65,7 +69,7 @@ wf_node wf_snap_where(const wf_map *map, wf_node node, double radius, wf_snap_fi
 }
 
 wf_node wf_map_snap(const wf_map *map, wf_node node, double radius) {
-    return wf_snap_where(map, node, radius, NULL, NULL);
+    return snap_where(map, node, radius, NULL, NULL);
 }
 
 /* ---- By region ---- */
@@ -95,20 +99,19 @@ static bool mark(void *context, wf_node node) {
 
 wf_node wf_snap_to_region(const wf_map *map, const wf_regions *regions, uint32_t label,
                           wf_node node, double radius) {
-    return wf_snap_where(map, node, radius, is_in_region,
-                         &(region_filter){map, regions, label, NULL});
+    return snap_where(map, node, radius, is_in_region, &(region_filter){map, regions, label, NULL});
 }
 
 wf_node wf_snap_to_marked(const wf_map *map, const wf_regions *regions, const bool *marked,
                           wf_node node, double radius) {
-    return wf_snap_where(map, node, radius, is_marked,
-                         &(region_filter){map, regions, 0, (bool *)marked});
+    return snap_where(map, node, radius, is_marked,
+                      &(region_filter){map, regions, 0, (bool *)marked});
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the filter writes to it
 void wf_mark_within(const wf_map *map, const wf_regions *regions, bool *marked, wf_node node,
                     double radius) {
-    wf_snap_where(map, node, radius, mark, &(region_filter){map, regions, 0, marked});
+    snap_where(map, node, radius, mark, &(region_filter){map, regions, 0, marked});
 }
 
 static bool mark_large_regions(const wf_map *map, const wf_regions *regions, bool *marked) {
@@ -161,11 +164,11 @@ static bool mark_meeting_place(const wf_map *map, const wf_regions *regions, con
     vote poll = {map, regions, counts, counts + regions->pieces, 0, 0};
     while (poll.voter < count) {
         wf_node node = nodes[poll.voter++];
-        wf_snap_where(map, node, radius, cast_vote, &poll);
+        snap_where(map, node, radius, cast_vote, &poll);
     }
     wf_node place = WF_NO_NODE;
     for (size_t i = 0; place == WF_NO_NODE && poll.most > 1 && i < count; i++) {
-        place = wf_snap_where(map, nodes[i], radius, has_most_votes, &poll);
+        place = snap_where(map, nodes[i], radius, has_most_votes, &poll);
     }
     if (place != WF_NO_NODE) {
         marked[wf_region_of(regions, map, place)] = true;

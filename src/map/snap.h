@@ -7,14 +7,7 @@
 /* Refuses a radius that is out of range, or that can have no effect on this map. */
 wf_status wf_check_snap(const wf_map *map, double radius, wf_error *error);
 
-/* Says whether a passable node will do. */
-typedef bool wf_snap_filter(void *context, wf_node node);
-
-/* As wf_map_snap, among the nodes that pass a filter. One that passes none is shown them all. */
-wf_node wf_snap_where(const wf_map *map, wf_node node, double radius, wf_snap_filter *filter,
-                      void *context);
-
-/* The same, among the nodes of one region, or of the regions that are `marked` by their labels. */
+/* As wf_map_snap, within one region, or the regions that are `marked` by their labels. */
 wf_node wf_snap_to_region(const wf_map *map, const wf_regions *regions, uint32_t label,
                           wf_node node, double radius);
 wf_node wf_snap_to_marked(const wf_map *map, const wf_regions *regions, const bool *marked,

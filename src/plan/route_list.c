@@ -3,15 +3,14 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "plan/answer.h"
 
-#include <math.h>
 #include <string.h>
 
 wf_status wf_routes_create(size_t count, wf_route **routes, wf_error *error) {
     *routes = wf_allocate(count, sizeof **routes);
     for (size_t i = 0; *routes && i < count; i++) {
-        (*routes)[i] =
-            (wf_route){WF_NO_PATH, .cost = INFINITY, .start = WF_NO_NODE, .goal = WF_NO_NODE};
+        (*routes)[i] = wf_no_route(WF_NO_PATH, WF_NO_NODE, WF_NO_NODE);
     }
     return *routes ? WF_OK : wf_no_memory(error);
 }

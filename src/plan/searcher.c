@@ -32,8 +32,13 @@ void wf_searcher_free(wf_searcher *searcher) {
     }
 }
 
+static bool floods_by_tiles(const wf_searcher *searcher) {
+    wf_algorithm algorithm = searcher->options.algorithm;
+    return searcher->map->kind == WF_GRID && algorithm != WF_ASTAR && algorithm != WF_DIJKSTRA;
+}
+
 uint64_t wf_searcher_effort(const wf_searcher *searcher) {
-    bool by_tiles = searcher->stage != WF_STAGE_JUMP && !searcher->by_nodes;
+    bool by_tiles = searcher->stage != WF_STAGE_JUMP && floods_by_tiles(searcher);
     return by_tiles ? wf_tile_effort(searcher->work.expanded) : searcher->work.expanded;
 }
 
@@ -73,7 +78,7 @@ static bool begin_stage(wf_searcher *searcher, wf_stage stage) {
         return searcher->searched;
     }
     wf_flood_plan plan = {
-        .tiled = !searcher->by_nodes,
+        .tiled = floods_by_tiles(searcher),
         .bound = wf_scale_bound(&map->scale, max_cost, partial ? WF_VALUE_SLACK : WF_SEARCH_SLACK),
         .goals = searcher->ends.goals,
         .goal_count = partial ? 0 : searcher->ends.goal_count,
@@ -183,11 +188,9 @@ static wf_status trace_stage(wf_searcher *searcher, wf_route *route) {
 static wf_status begin_query(wf_searcher *searcher) {
     const wf_map *map = searcher->map;
     const wf_ends *ends = &searcher->ends;
-    wf_algorithm algorithm = searcher->options.algorithm;
     searcher->version = map->journal.version;
     searcher->scale = map->scale;
     searcher->searched = searcher->edited = false;
-    searcher->by_nodes = map->kind != WF_GRID || algorithm == WF_ASTAR || algorithm == WF_DIJKSTRA;
     if (ends->start == WF_NO_NODE) {
         return WF_START_BLOCKED;
     }

@@ -38,7 +38,6 @@ struct wf_searcher {
     wf_stage stage;
     bool searched; /* the stage has begun */
     bool paused;
-    bool by_nodes; /* the map or the options rule tiles out */
     wf_work work;
     wf_trail trail;
     wf_answer answer;

@@ -3,6 +3,7 @@
 #include <wayfield/site.h>
 
 #include "base/error.h"
+#include "plan/answer.h"
 #include "site/space.h"
 
 static wf_status spread_from_barns(const wf_map *map, const wf_siting *siting, wf_field **field,
@@ -50,7 +51,7 @@ static wf_status trace_farm(const tracing *job, const wf_assignment *farm, wf_ro
         return status;
     }
     if (farm->site >= job->siting->site_count) {
-        *route = (wf_route){WF_NO_PATH, .cost = INFINITY, .start = farm->node, .goal = farm->node};
+        *route = wf_no_route(WF_NO_PATH, farm->node, farm->node);
         return WF_OK;
     }
     wf_node barn = job->siting->sites[farm->site];

@@ -98,12 +98,12 @@ static wf_status read_signs(edge_list *list, wf_edge *edge, way *said) {
 
 static wf_status read_way(const edge_list *list, way *said) {
     const wf_table *table = &list->table;
-    const char *text = list->direction == WF_ROLES ? "" : wf_table_field(table, list->direction);
-    bool inverse = list->direction == WF_ROLE_TWO_WAY;
     *said = UNSAID;
     if (list->direction == WF_ROLES) {
         return WF_OK;
     }
+    const char *text = wf_table_field(table, list->direction);
+    bool inverse = list->direction == WF_ROLE_TWO_WAY;
     *said = wf_is_digit(*text) ? UNSAID : way_of_type(text);
     if (*said || list->direction == WF_ROLE_TYPE) {
         return WF_OK;

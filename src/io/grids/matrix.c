@@ -105,10 +105,9 @@ static wf_status refuse_table(const matrix *grid) {
  * end, where spreadsheets leave such rows and they would change nothing. */
 static wf_status next_row(matrix *grid) {
     wf_table *table = &grid->table;
-    const char nothing[] = {table->separator, ' ', '\t', '\n', '"', '\0'};
     bool wanted = !isnan(wf_cost_of_symbol(grid->loading, ""));
     for (const char *text; *(text = table->source->next);) {
-        if (!wanted && !text[strspn(text, nothing)]) {
+        if (!wanted && wf_table_rest_is_empty(table)) {
             break;
         }
         size_t spaces = strspn(text, " ");

@@ -69,13 +69,15 @@ static wf_status add_text(reading *from, wf_role role, wf_texts *texts) {
     if (!wf_table_has(table, role)) {
         return WF_OK;
     }
-    wf_short_text buffer = wf_number_text((double)from->spots->count + 1);
+    wf_short_text buffer;
     const char *text = buffer.text;
     wf_status status = WF_OK;
     if (role == WF_ROLE_NODE || (from->use == WF_SPOTS_NODES && *wf_table_field(table, role))) {
         status = wf_table_id(table, role, &buffer, &text);
     } else if (*wf_table_field(table, role)) {
         status = wf_table_text(table, role, &text);
+    } else {
+        buffer = wf_number_text((double)from->spots->count + 1);
     }
     return status || wf_texts_add(texts, text) ? status : wf_no_memory(table->error);
 }
@@ -217,11 +219,6 @@ static bool is_row_of_totals(const reading *from) {
     return said && spots->count > 1 && (adds_up || says_total(wf_table_field(table, WF_ROLE_ID)));
 }
 
-static bool is_last_row(const wf_table *table) {
-    const char nothing[] = {table->separator, ' ', '\t', '\n', '"', '\0'};
-    return !table->source->next[strspn(table->source->next, nothing)];
-}
-
 /* Without a header, id,x,y would pass for x,y,weight. */
 static wf_status check_first_column(const reading *from) {
     const wf_spots *spots = from->spots;
@@ -278,7 +275,7 @@ static wf_status read_table(reading *from) {
     }
     while (!status && table->row.count) {
         status = read_row(from);
-        if (!status && is_last_row(table) && is_row_of_totals(from)) {
+        if (!status && wf_table_rest_is_empty(table) && is_row_of_totals(from)) {
             return wf_bad_line(
                 table->source, table->error,
                 "this looks like a row of totals; remove it, or give it another name");

@@ -156,6 +156,11 @@ wf_status wf_table_next(wf_table *table) {
     return WF_OK;
 }
 
+bool wf_table_rest_is_empty(const wf_table *table) {
+    const char nothing[] = {table->separator, ' ', '\t', '\n', '"', '\0'};
+    return !table->source->next[strspn(table->source->next, nothing)];
+}
+
 /* Those in quotes, or in a dictionary at the end, do not count. */
 char wf_guess_separator(const char *line) {
     static const char separators[] = ";\t|, ";

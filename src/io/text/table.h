@@ -66,6 +66,9 @@ wf_status wf_table_split(wf_table *table);
 /* Reads the next row that is neither empty nor a comment. At the end, `row.count` is 0. */
 wf_status wf_table_next(wf_table *table);
 
+/* Whether only empty rows are left. */
+bool wf_table_rest_is_empty(const wf_table *table);
+
 /* Reads the next line if it is `count` plain numbers and nothing else, without cutting it into
  * fields. If not, it stays to be read and `values` is undefined. */
 bool wf_table_next_numbers(wf_table *table, double *values, size_t count);
