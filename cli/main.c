@@ -1,6 +1,6 @@
 /* The wayfield program: finds the command, reads its arguments and runs it. */
-#include "console.h"
-#include "options.h"
+#include "options/options.h"
+#include "output/console.h"
 
 #include <signal.h>
 #include <string.h>

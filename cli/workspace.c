@@ -1,7 +1,7 @@
 /* Loading the map, and the checks that precede any work on it. */
 #include "workspace.h"
 
-#include "drawing.h"
+#include "output/drawing.h"
 
 #include <libgen.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef CLI_WORKSPACE_H
 #define CLI_WORKSPACE_H
 
-#include "console.h"
-#include "options.h"
+#include "options/options.h"
+#include "output/console.h"
 
 typedef struct workspace {
     const settings *given;

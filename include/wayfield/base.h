@@ -75,6 +75,23 @@ typedef struct wf_monitor {
     void *context;
 } wf_monitor;
 
+/* Where Wayfield's own memory comes from, in place of malloc, realloc and free. The functions may
+ * be called from any thread that works for a call. Sizes are never 0, and `memory` is never NULL.
+ */
+typedef struct wf_allocator {
+    void *(*allocate)(void *context, size_t size); /* aligned as by malloc, or NULL */
+    void *(*reallocate)(void *context, void *memory, size_t size); /* NULL leaves it as it was */
+    void (*release)(void *context, void *memory);
+    void *context;
+} wf_allocator;
+
+/* Sets the allocator of the whole process, or with NULL the C library's. Call it while no object
+ * of Wayfield's exists. The struct is not copied, and must last until the last one is freed. Other
+ * libraries, such as GDAL, keep their own allocators, and what is documented for free() comes from
+ * malloc. */
+WF_API void wf_set_allocator(const wf_allocator *allocator);
+WF_API const wf_allocator *wf_get_allocator(void);
+
 /* The vector instructions in use. Every level gives identical results. */
 typedef enum wf_cpu { WF_CPU_BEST, WF_CPU_BASELINE, WF_CPU_AVX2, WF_CPU_AVX512 } wf_cpu;
 

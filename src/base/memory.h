@@ -1,5 +1,5 @@
-/* Allocation. Everything comes from the C library's four allocators and goes back with free, so
- * that a test can fail each allocation in turn. */
+/* Allocation. Everything comes from the caller's allocator or else the C library's, and goes back
+ * with wf_free. */
 #ifndef WF_BASE_MEMORY_H
 #define WF_BASE_MEMORY_H
 
@@ -16,6 +16,14 @@ void *wf_allocate_zeroed(size_t count, size_t size);
 
 /* A zeroed table of which only a part may be touched, and which then takes little memory. */
 void *wf_allocate_sparse(size_t count, size_t size);
+
+/* A zeroed block that is small, or that the system may as well zero page by page as it is used. */
+void *wf_calloc(size_t count, size_t size);
+
+/* Changes the size of a block, which may be NULL. On failure it stays as it was. */
+void *wf_reallocate(void *memory, size_t count, size_t size);
+
+void wf_free(void *memory);
 
 /* Grows the array that `array` points to. On failure it stays as it was. */
 bool wf_grow(void *array, size_t *capacity, size_t needed, size_t size);

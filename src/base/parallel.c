@@ -1,7 +1,8 @@
 /* A parallel for, and progress reports. */
 #include "base/parallel.h"
 
-#include "base/cores.h"
+#include "base/memory.h"
+#include "base/platform/cores.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -66,7 +67,7 @@ static void *serve(void *argument) {
 }
 
 wf_team *wf_team_create(int threads) {
-    wf_team *team = calloc(1, sizeof *team);
+    wf_team *team = wf_calloc(1, sizeof *team);
     if (team) {
         int size = threads > 0 ? threads : wf_core_count();
         team->size = size < MAX_THREADS ? size : MAX_THREADS;
@@ -91,7 +92,7 @@ void wf_team_free(wf_team *team) {
     pthread_mutex_destroy(&team->lock);
     pthread_cond_destroy(&team->wake);
     pthread_cond_destroy(&team->done);
-    free(team);
+    wf_free(team);
 }
 
 int wf_team_size(const wf_team *team) {

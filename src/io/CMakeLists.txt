@@ -1,7 +1,6 @@
 # The library for files and pictures, and its module for GDAL. Every outside library is optional.
-file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
-file(GLOB module_sources CONFIGURE_DEPENDS gdal/*.c)
-list(REMOVE_ITEM sources ${module_sources})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../draw/*.c)
+file(GLOB module_sources CONFIGURE_DEPENDS ../modules/gdal/*.c)
 
 add_library(wayfield_io_objects OBJECT ${sources})
 wayfield_target(wayfield_io_objects)

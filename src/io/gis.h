@@ -3,7 +3,7 @@
 #define WF_IO_GIS_H
 
 #include "io/dataset.h"
-#include "io/gdal/module.h"
+#include "modules/gdal/module.h"
 
 /* The module, which stays loaded. */
 wf_status wf_load_gdal(const wf_gdal **gdal, wf_error *error);

@@ -6,8 +6,8 @@
 #define WF_IO_LOADING_H
 
 #include "io/dataset.h"
-#include "io/gdal/module.h"
 #include "io/legend.h"
+#include "modules/gdal/module.h"
 
 typedef struct wf_loading {
     wf_dataset *dataset;

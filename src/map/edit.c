@@ -1,8 +1,9 @@
 /* Edits. Each comes down to giving single cells, nodes or edges a new price, which is remembered
  * for undo and entered in the journal. An edit that runs out of memory stops between two. */
 #include "base/error.h"
+#include "base/memory.h"
+#include "map/grid/rows.h"
 #include "map/map.h"
-#include "map/rows.h"
 
 #include <stdlib.h>
 
@@ -162,7 +163,7 @@ wf_status wf_grid_write(wf_map *grid, int x, int y, const wf_array *costs, wf_er
     if (status != WF_OK) {
         return status;
     }
-    double *scratch = malloc(((size_t)costs->width + 1) * sizeof *scratch);
+    double *scratch = wf_allocate(((size_t)costs->width + 1), sizeof *scratch);
     if (!scratch) {
         return wf_no_memory(error);
     }
@@ -177,7 +178,7 @@ wf_status wf_grid_write(wf_map *grid, int x, int y, const wf_array *costs, wf_er
         const double *cells = rows->doubles(costs, row, scratch);
         status = wf_edit_row(grid, x, y + row, costs->width, cells, error);
     }
-    free(scratch);
+    wf_free(scratch);
     return wf_end_edit(grid, status);
 }
 
@@ -287,13 +288,13 @@ static wf_status assign_grid(wf_map *map, const wf_grid *other, wf_error *error)
         return wf_fail(error, WF_INVALID, "the new map is %dx%d, and the old one %dx%d",
                        other->width, other->height, map->grid.width, map->grid.height);
     }
-    double *row = malloc((size_t)other->width * sizeof *row);
+    double *row = wf_allocate((size_t)other->width, sizeof *row);
     wf_status status = row ? WF_OK : wf_no_memory(error);
     for (int y = 0; status == WF_OK && y < other->height; y++) {
         wf_store_read(other, 0, y, other->width, row);
         status = wf_edit_row(map, 0, y, other->width, row, error);
     }
-    free(row);
+    wf_free(row);
     return status;
 }
 

@@ -1,11 +1,13 @@
 /* The journal of changes. */
 #include "map/journal.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 
 bool wf_journal_begin(wf_journal *journal) {
     if (!journal->changes) {
-        journal->changes = malloc(WF_JOURNAL_LENGTH * sizeof *journal->changes);
+        journal->changes = wf_allocate(WF_JOURNAL_LENGTH, sizeof *journal->changes);
     }
     journal->open_cells = 0;
     return journal->changes;

@@ -2,6 +2,7 @@
 #include "map/map.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
@@ -14,10 +15,10 @@ void wf_map_free(wf_map *map) {
     } else {
         wf_graph_release(&map->graph);
     }
-    free(map->floor.bounds);
-    free(map->journal.changes);
-    free(map->history.records);
-    free(map);
+    wf_free(map->floor.bounds);
+    wf_free(map->journal.changes);
+    wf_free(map->history.records);
+    wf_free(map);
 }
 
 wf_map_info wf_map_describe(const wf_map *map) {

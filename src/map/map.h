@@ -3,8 +3,8 @@
 #define WF_MAP_MAP_H
 
 #include "map/floor.h"
-#include "map/graph.h"
-#include "map/grid.h"
+#include "map/graph/graph.h"
+#include "map/grid/grid.h"
 #include "map/history.h"
 
 struct wf_map {

@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "map/snap.h"
-#include "search/jump.h"
-#include "search/smooth.h"
+#include "map/derived/snap.h"
+#include "search/jump/jump.h"
+#include "search/path/smooth.h"
 
 wf_route_options wf_route_defaults(void) {
     return (wf_route_options){.max_cost = INFINITY};
@@ -39,13 +39,13 @@ wf_status wf_check_route_options(const wf_map *map, const wf_route_options *opti
 }
 
 /* Gives their number, or 0 when memory runs out. */
-static size_t list_cells(wf_answer *answer, const wf_grid *grid, const wf_trail *trail) {
+static size_t list_cells(wf_answer *answer, const wf_grid *grid, const wf_path *path) {
     /* Legs are written in whole chunks, which the next leg overwrites, to spare a branch. */
     enum { CHUNK = 8 };
     size_t count = 0;
-    for (size_t i = 0; i < trail->count; i++) {
-        wf_cell from = trail->points[i];
-        wf_cell to = trail->points[i + (i + 1 < trail->count)];
+    for (size_t i = 0; i < path->count; i++) {
+        wf_cell from = path->points[i];
+        wf_cell to = path->points[i + (i + 1 < path->count)];
         size_t steps = (size_t)wf_max_int(wf_leg_steps(from, to), 1);
         if (!wf_reserve(answer->nodes, answer->capacity, count + steps + CHUNK)) {
             return 0;
@@ -63,23 +63,23 @@ static size_t list_cells(wf_answer *answer, const wf_grid *grid, const wf_trail 
     return count;
 }
 
-static size_t list_points(wf_answer *answer, const wf_map *map, const wf_trail *trail) {
-    if (!wf_reserve(answer->nodes, answer->capacity, trail->count)) {
+static size_t list_points(wf_answer *answer, const wf_map *map, const wf_path *path) {
+    if (!wf_reserve(answer->nodes, answer->capacity, path->count)) {
         return 0;
     }
-    for (size_t i = 0; i < trail->count; i++) {
-        answer->nodes[i] = wf_node_of_point(map, trail->points[i]);
+    for (size_t i = 0; i < path->count; i++) {
+        answer->nodes[i] = wf_node_of_point(map, path->points[i]);
     }
-    return trail->count;
+    return path->count;
 }
 
-wf_status wf_answer_with(wf_answer *answer, const wf_map *map, const wf_trail *trail,
-                         wf_shape shape, wf_route *route, wf_error *error) {
+wf_status wf_answer_with(wf_answer *answer, const wf_map *map, const wf_path *path, wf_shape shape,
+                         wf_route *route, wf_error *error) {
     if (route->status == WF_OK || route->status == WF_PARTIAL) {
-        double cost = route->cost < INFINITY ? route->cost : wf_trail_cost(map, trail);
+        double cost = route->cost < INFINITY ? route->cost : wf_path_cost(map, path);
         size_t count = map->kind == WF_GRID && shape != WF_TURNS
-                           ? list_cells(answer, &map->grid, trail)
-                           : list_points(answer, map, trail);
+                           ? list_cells(answer, &map->grid, path)
+                           : list_points(answer, map, path);
         if (count && (shape != WF_SMOOTH || wf_smooth(map, answer->nodes, &count, &cost))) {
             route->nodes = answer->nodes;
             route->count = count;
@@ -108,14 +108,13 @@ double wf_search_limit(const wf_map *map, const wf_route_options *options) {
                : INFINITY;
 }
 
-wf_status wf_check_limit(const wf_map *map, const wf_trail *trail,
-                         const wf_route_options *options) {
+wf_status wf_check_limit(const wf_map *map, const wf_path *path, const wf_route_options *options) {
     double limit = wf_generous(options->max_cost);
-    wf_route route = {.cost = limit < INFINITY ? wf_trail_cost(map, trail) : 0};
+    wf_route route = {.cost = limit < INFINITY ? wf_path_cost(map, path) : 0};
     if (route.cost > limit && options->shape == WF_SMOOTH) {
         wf_answer smoothed = {0};
-        wf_answer_with(&smoothed, map, trail, WF_SMOOTH, &route, NULL);
-        free(smoothed.nodes);
+        wf_answer_with(&smoothed, map, path, WF_SMOOTH, &route, NULL);
+        wf_free(smoothed.nodes);
     }
     return route.status == WF_OK && route.cost > limit ? WF_NO_PATH : route.status;
 }

@@ -1,5 +1,6 @@
 /* Many routes on many threads. */
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "plan/answer.h"
 
@@ -34,13 +35,13 @@ wf_status wf_batch_create(const wf_map *map, int threads, wf_batch **batch, wf_e
     if (threads < 0) {
         return wf_fail(error, WF_INVALID, "the number of threads must be 0 or more");
     }
-    wf_batch *made = calloc(1, sizeof *made);
+    wf_batch *made = wf_calloc(1, sizeof *made);
     if (!made) {
         return wf_no_memory(error);
     }
     made->map = map;
     made->team = wf_team_create(threads);
-    made->workers = made->team ? calloc((size_t)wf_team_size(made->team), sizeof(worker)) : NULL;
+    made->workers = made->team ? wf_calloc((size_t)wf_team_size(made->team), sizeof(worker)) : NULL;
     wf_status status = made->workers ? WF_OK : wf_no_memory(error);
     for (int i = 0; status == WF_OK && i < wf_team_size(made->team); i++) {
         status = wf_searcher_create(map, &made->workers[i].searcher, error);
@@ -58,9 +59,9 @@ void wf_batch_free(wf_batch *batch) {
         for (int i = 0; batch->workers && i < wf_team_size(batch->team); i++) {
             wf_searcher_free(batch->workers[i].searcher);
         }
-        free(batch->workers);
+        wf_free(batch->workers);
         wf_team_free(batch->team);
-        free(batch);
+        wf_free(batch);
     }
 }
 

@@ -2,7 +2,7 @@
 #include "plan/ends.h"
 
 #include "base/memory.h"
-#include "map/steps.h"
+#include "map/arcs.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ bool wf_ends_ask(wf_ends *ends, wf_node start, const wf_node *goals, size_t goal
 }
 
 void wf_ends_release(wf_ends *ends) {
-    free(ends->asked_goals);
+    wf_free(ends->asked_goals);
     wf_regions_release(&ends->regions);
 }
 
@@ -57,7 +57,7 @@ static bool join_start(const wf_ends *ends, const wf_map *map, wf_node *start) {
     }
     wf_node other = wf_snap_to_marked(map, &ends->regions, marked, ends->asked_start, ends->radius);
     *start = other == WF_NO_NODE ? *start : other;
-    free(marked);
+    wf_free(marked);
     return true;
 }
 

@@ -7,7 +7,7 @@
 #ifndef WF_PLAN_ENDS_H
 #define WF_PLAN_ENDS_H
 
-#include "map/snap.h"
+#include "map/derived/snap.h"
 
 /* Start from zeros. */
 typedef struct wf_ends {

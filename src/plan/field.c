@@ -6,6 +6,7 @@
 #include "plan/field.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "plan/patch.h"
 
@@ -16,7 +17,7 @@ wf_field_options wf_field_defaults(void) {
 }
 
 wf_status wf_field_create(const wf_map *map, wf_field **field, wf_error *error) {
-    *field = calloc(1, sizeof **field);
+    *field = wf_calloc(1, sizeof **field);
     if (!*field) {
         return wf_no_memory(error);
     }
@@ -26,14 +27,14 @@ wf_status wf_field_create(const wf_map *map, wf_field **field, wf_error *error) 
 
 void wf_field_free(wf_field *field) {
     if (field) {
-        wf_flood_release(&field->flood);
-        free(field->sources);
-        free(field->patches);
-        free(field->patch_listed);
-        free(field->suspects);
-        free(field->trail.points);
-        free(field->answer.nodes);
-        free(field);
+        wf_tree_release(&field->tree);
+        wf_free(field->sources);
+        wf_free(field->patches);
+        wf_free(field->patch_listed);
+        wf_free(field->suspects);
+        wf_free(field->path.points);
+        wf_free(field->answer.nodes);
+        wf_free(field);
     }
 }
 
@@ -41,14 +42,15 @@ void wf_field_free(wf_field *field) {
 static bool list_patches(wf_field *field, size_t first) {
     size_t patches = wf_patch_count(field->map);
     field->patches = field->patches ? field->patches : wf_allocate(patches, sizeof(uint32_t));
-    field->patch_listed = field->patch_listed ? field->patch_listed : calloc(patches, sizeof(bool));
+    field->patch_listed =
+        field->patch_listed ? field->patch_listed : wf_calloc(patches, sizeof(bool));
     if (!field->patches || !field->patch_listed) {
         return false;
     }
     while (first == 0 && field->patch_count) {
         field->patch_listed[field->patches[--field->patch_count]] = false;
     }
-    const wf_astar *nodes = &field->flood.nodes;
+    const wf_astar *nodes = &field->tree.nodes;
     for (size_t i = first; i < nodes->reached_count && field->patch_count < patches; i++) {
         uint32_t patch = nodes->reached[i] / WF_PATCH;
         if (!field->patch_listed[patch]) {
@@ -61,14 +63,14 @@ static bool list_patches(wf_field *field, size_t first) {
 
 /* Starts from every passable source that has not started yet, and runs to the end. */
 static wf_status spread(wf_field *field, wf_monitor monitor, size_t nodes_listed) {
-    wf_flood *flood = &field->flood;
+    wf_tree *tree = &field->tree;
     bool any_source = false;
     for (size_t i = 0; i < field->source_count; i++) {
         wf_node source = field->sources[i];
         bool open = wf_map_is_open(field->map, source);
         any_source |= open;
         double g = field->delays ? WF_ROUND(field->delays[i] * field->map->scale.per_cost) : 0;
-        if (open && wf_flood_g(flood, source) > g && !wf_flood_set(flood, source, g, WF_NO_NODE)) {
+        if (open && wf_tree_g(tree, source) > g && !wf_tree_set(tree, source, g, WF_NO_NODE)) {
             return WF_NO_MEMORY;
         }
     }
@@ -77,16 +79,16 @@ static wf_status spread(wf_field *field, wf_monitor monitor, size_t nodes_listed
     wf_status status = WF_OUT_OF_BUDGET;
     while (status == WF_OUT_OF_BUDGET) {
         wf_work_allow(&work, WORK_BETWEEN_REPORTS);
-        status = wf_flood_run(flood, &work);
+        status = wf_tree_run(tree, &work);
         double total = (double)field->map->node_count;
-        double reached = flood->tiled ? (double)flood->tiles.slot_count * (double)WF_TILE_CELLS
-                                      : (double)flood->nodes.reached_count;
+        double reached = tree->tiled ? (double)tree->tiles.slot_count * (double)WF_TILE_CELLS
+                                     : (double)tree->nodes.reached_count;
         if (status == WF_OUT_OF_BUDGET &&
             !wf_report(&pacer, (wf_progress){wf_min(reached, total), total, NAN})) {
             return WF_INTERRUPTED;
         }
     }
-    if (status != WF_OK || (!flood->tiled && !list_patches(field, nodes_listed))) {
+    if (status != WF_OK || (!tree->tiled && !list_patches(field, nodes_listed))) {
         return WF_NO_MEMORY;
     }
     return any_source ? WF_OK : WF_START_BLOCKED;
@@ -95,18 +97,18 @@ static wf_status spread(wf_field *field, wf_monitor monitor, size_t nodes_listed
 static wf_status conclude(wf_field *field, wf_status status, wf_error *error) {
     field->version = field->map->journal.version;
     field->scale = field->map->scale;
-    field->flood.ready = status == WF_OK || status == WF_START_BLOCKED;
+    field->tree.ready = status == WF_OK || status == WF_START_BLOCKED;
     return status == WF_NO_MEMORY ? wf_no_memory(error) : status;
 }
 
 static wf_status compute(wf_field *field, wf_monitor monitor) {
     const wf_map *map = field->map;
     double max_cost = field->options.max_cost;
-    wf_flood_plan plan = {.tiled = map->kind == WF_GRID,
-                          .reverse = field->options.direction == WF_TO,
-                          .bound = wf_scale_bound(&map->scale, max_cost, WF_VALUE_SLACK)};
-    if (!wf_flood_begin(&field->flood, map, &plan) ||
-        (plan.tiled && max_cost == INFINITY && !wf_tiles_reserve_all(&field->flood.tiles))) {
+    wf_tree_plan plan = {.tiled = map->kind == WF_GRID,
+                         .reverse = field->options.direction == WF_TO,
+                         .bound = wf_scale_bound(&map->scale, max_cost, WF_VALUE_SLACK)};
+    if (!wf_tree_begin(&field->tree, map, &plan) ||
+        (plan.tiled && max_cost == INFINITY && !wf_tiles_reserve_all(&field->tree.tiles))) {
         return WF_NO_MEMORY;
     }
     return spread(field, monitor, 0);
@@ -114,7 +116,7 @@ static wf_status compute(wf_field *field, wf_monitor monitor) {
 
 wf_status wf_field_compute(wf_field *field, const wf_node *sources, size_t source_count,
                            const wf_field_options *options, wf_error *error) {
-    field->flood.ready = false;
+    field->tree.ready = false;
     field->source_count = 0;
     field->options = options ? *options : wf_field_defaults();
     if (!source_count || !(field->options.max_cost >= 0) ||
@@ -155,19 +157,19 @@ static bool suspect(void *context, wf_node node) {
 /* Goes through the suspects, to which each node that falls adds those that may have leant on it.
  * WF_OUT_OF_BUDGET once there are more than `most`. */
 static wf_status drop_unsupported(wf_field *field, size_t most) {
-    wf_flood *flood = &field->flood;
+    wf_tree *tree = &field->tree;
     for (size_t i = 0; i < field->suspect_count; i++) {
         wf_node node = field->suspects[i];
-        double g = wf_flood_g(flood, node);
-        if (g == INFINITY || wf_flood_confirm(flood, node)) {
+        double g = wf_tree_g(tree, node);
+        if (g == INFINITY || wf_tree_confirm(tree, node)) {
             continue;
         }
-        if (!wf_flood_set(flood, node, INFINITY, WF_NO_NODE)) {
+        if (!wf_tree_set(tree, node, INFINITY, WF_NO_NODE)) {
             return WF_NO_MEMORY;
         }
-        wf_arcs out = wf_map_arcs(field->map, node, flood->reverse, flood->scratch);
+        wf_arcs out = wf_map_arcs(field->map, node, tree->reverse, tree->scratch);
         for (size_t k = 0; k < out.count; k++) {
-            double next = wf_flood_g(flood, out.arcs[k].head);
+            double next = wf_tree_g(tree, out.arcs[k].head);
             if (next < INFINITY && g + out.arcs[k].weight <= next &&
                 !suspect(field, out.arcs[k].head)) {
                 return WF_NO_MEMORY;
@@ -183,15 +185,15 @@ static wf_status drop_unsupported(wf_field *field, size_t most) {
 /* WF_OUT_OF_BUDGET if computing afresh is less work. */
 static wf_status repair(wf_field *field) {
     const wf_map *map = field->map;
-    wf_flood *flood = &field->flood;
-    if (!flood->ready || field->scale.epoch != map->scale.epoch ||
+    wf_tree *tree = &field->tree;
+    if (!tree->ready || field->scale.epoch != map->scale.epoch ||
         !wf_journal_covers(&map->journal, field->version) ||
         (map->kind == WF_POINTS && field->version != map->journal.version)) {
         return WF_OUT_OF_BUDGET;
     }
     /* A suspect costs about as much as 32 cells of a tile, or as two nodes of a graph. */
-    size_t listed = flood->nodes.reached_count;
-    size_t most = 256 + (flood->tiled ? flood->tiles.slot_count * WF_TILE_CELLS / 32 : listed / 2);
+    size_t listed = tree->nodes.reached_count;
+    size_t most = 256 + (tree->tiled ? tree->tiles.slot_count * WF_TILE_CELLS / 32 : listed / 2);
     field->suspect_count = 0;
     for (uint64_t version = field->version; version < map->journal.version; version++) {
         const wf_change *change = wf_journal_at(&map->journal, version);
@@ -205,7 +207,7 @@ static wf_status repair(wf_field *field) {
     }
     wf_status status = drop_unsupported(field, most);
     for (size_t i = 0; status == WF_OK && i < field->suspect_count; i++) {
-        status = wf_flood_pull(flood, field->suspects[i]) ? WF_OK : WF_NO_MEMORY;
+        status = wf_tree_pull(tree, field->suspects[i]) ? WF_OK : WF_NO_MEMORY;
     }
     return status == WF_OK ? spread(field, (wf_monitor){0}, listed) : status;
 }

@@ -3,13 +3,13 @@
 #define WF_PLAN_FIELD_H
 
 #include "plan/answer.h"
-#include "search/flood.h"
+#include "search/tree.h"
 
 #include <wayfield/field.h>
 
 struct wf_field {
     const wf_map *map;
-    wf_flood flood; /* not ready while the field reaches nothing */
+    wf_tree tree; /* not ready while the field reaches nothing */
     wf_field_options options;
     wf_node *sources;
     size_t source_count;
@@ -25,7 +25,7 @@ struct wf_field {
     wf_node *suspects; /* during a repair */
     size_t suspect_count;
     size_t suspect_capacity;
-    wf_trail trail;
+    wf_path path;
     wf_answer answer;
 };
 

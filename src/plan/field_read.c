@@ -8,15 +8,15 @@
 _Static_assert((int)WF_PATCH == (int)WF_TILE_CELLS, "a grid's patches are its tiles");
 
 static wf_status check_current(const wf_field *field, wf_error *error) {
-    if (field->flood.ready && field->version != field->map->journal.version) {
+    if (field->tree.ready && field->version != field->map->journal.version) {
         return wf_fail(error, WF_INVALID, "the field is behind its map: update it first");
     }
     return wf_check_current(field->map, error);
 }
 
 static bool reaches(const wf_field *field, wf_node node) {
-    return field->flood.ready && node < field->map->node_count &&
-           wf_flood_g(&field->flood, node) < field->flood.bound;
+    return field->tree.ready && node < field->map->node_count &&
+           wf_tree_g(&field->tree, node) < field->tree.bound;
 }
 
 /* ---- Patches ---- */
@@ -44,16 +44,16 @@ wf_node wf_node_at(const wf_map *map, size_t slot) {
 }
 
 const uint32_t *wf_field_patches(const wf_field *field, size_t *count) {
-    const wf_flood *flood = &field->flood;
-    *count = !flood->ready ? 0 : flood->tiled ? flood->tiles.slot_count - 1 : field->patch_count;
-    return flood->ready && flood->tiled ? flood->tiles.reached + 1 : field->patches;
+    const wf_tree *tree = &field->tree;
+    *count = !tree->ready ? 0 : tree->tiled ? tree->tiles.slot_count - 1 : field->patch_count;
+    return tree->ready && tree->tiled ? tree->tiles.reached + 1 : field->patches;
 }
 
 static void read_tile(const wf_field *field, size_t tile, size_t stride, double *costs) {
-    const wf_tiles *tiles = &field->flood.tiles;
-    if (field->flood.ready && tiles->slots[tile]) {
+    const wf_tiles *tiles = &field->tree.tiles;
+    if (field->tree.ready && tiles->slots[tile]) {
         tiles->kernel->read_costs(wf_tiles_cells(tiles, tiles->slots[tile]), &field->scale,
-                                  field->flood.bound, stride, costs);
+                                  field->tree.bound, stride, costs);
         return;
     }
     for (size_t row = 0; row < WF_TILE; row++) {
@@ -69,20 +69,20 @@ void wf_field_read_patch(const wf_field *field, size_t patch, double costs[WF_PA
         return;
     }
     /* Reached and unreached nodes are mixed, so nothing here branches on which a node is. */
-    const wf_astar *nodes = &field->flood.nodes;
+    const wf_astar *nodes = &field->tree.nodes;
     size_t first = patch * WF_PATCH;
-    size_t end = field->flood.ready ? field->map->node_count : 0;
+    size_t end = field->tree.ready ? field->map->node_count : 0;
     for (size_t i = 0; i < WF_PATCH; i++) {
         wf_label label = first + i < end ? nodes->labels[first + i] : (wf_label){.g = INFINITY};
         double choices[2] = {INFINITY, wf_scale_cost(&field->scale, label.g)};
-        costs[i] = choices[(label.mark >= nodes->mark) & (label.g < field->flood.bound)];
+        costs[i] = choices[(label.mark >= nodes->mark) & (label.g < field->tree.bound)];
     }
 }
 
 /* ---- Distances ---- */
 
 double wf_field_distance(const wf_field *field, wf_node node) {
-    return reaches(field, node) ? wf_scale_cost(&field->scale, wf_flood_g(&field->flood, node))
+    return reaches(field, node) ? wf_scale_cost(&field->scale, wf_tree_g(&field->tree, node))
                                 : INFINITY;
 }
 
@@ -139,19 +139,19 @@ wf_field_summary wf_field_summarize(const wf_field *field) {
 
 wf_node wf_field_next(const wf_field *field, wf_node node) {
     return reaches(field, node) && check_current(field, NULL) == WF_OK
-               ? wf_flood_previous(&field->flood, node)
+               ? wf_tree_previous(&field->tree, node)
                : WF_NO_NODE;
 }
 
 typedef struct directions {
-    const wf_flood *flood;
+    const wf_tree *tree;
     wf_node *next;
 } directions;
 
 static void note_direction(void *context, wf_node node, double g) {
     directions *found = context;
-    if (g < found->flood->bound) {
-        found->next[node] = wf_flood_previous(found->flood, node);
+    if (g < found->tree->bound) {
+        found->next[node] = wf_tree_previous(found->tree, node);
     }
 }
 
@@ -161,8 +161,8 @@ wf_status wf_field_directions(const wf_field *field, wf_node *next, wf_error *er
         return status;
     }
     memset(next, 0xFF, field->map->node_count * sizeof *next);
-    directions found = {&field->flood, next};
-    wf_flood_each(&field->flood, note_direction, &found);
+    directions found = {&field->tree, next};
+    wf_tree_each(&field->tree, note_direction, &found);
     return WF_OK;
 }
 
@@ -197,14 +197,14 @@ wf_status wf_field_nearest(const wf_field *field, uint32_t *nearest, wf_error *e
 /* Takes the same steps as wf_field_next, so that a route ends at its node's nearest source also
  * where two are equally near. */
 static wf_status follow_steps(wf_field *field, wf_node node) {
-    field->trail.count = 0;
+    field->path.count = 0;
     for (wf_node before = WF_NO_NODE; node != before;) {
         assert(node != WF_NO_NODE);
-        if (!wf_trail_add(field->map, &field->trail, wf_point_of(field->map, node))) {
+        if (!wf_path_add(field->map, &field->path, wf_point_of(field->map, node))) {
             return WF_NO_MEMORY;
         }
         before = node;
-        node = wf_flood_previous(&field->flood, node);
+        node = wf_tree_previous(&field->tree, node);
     }
     return WF_OK;
 }
@@ -225,12 +225,12 @@ wf_status wf_field_route(wf_field *field, wf_node node, wf_shape shape, wf_route
     }
     wf_node source = WF_NO_NODE;
     if (status == WF_OK) {
-        source = wf_node_of_point(map, field->trail.points[field->trail.count - 1]);
+        source = wf_node_of_point(map, field->path.points[field->path.count - 1]);
         if (outward) {
-            wf_trail_reverse(&field->trail);
+            wf_path_reverse(&field->path);
         }
-        wf_trail_straighten(map, &field->trail, SIZE_MAX);
+        wf_path_straighten(map, &field->path, SIZE_MAX);
     }
     *route = outward ? wf_no_route(status, source, node) : wf_no_route(status, node, source);
-    return wf_answer_with(&field->answer, map, &field->trail, shape, route, error);
+    return wf_answer_with(&field->answer, map, &field->path, shape, route, error);
 }

@@ -34,7 +34,7 @@ static wf_method choose_method(wf_replanner *replanner, wf_node goal) {
     if (!wf_jump_suits(map)) {
         return WF_BY_GUIDED;
     }
-    /* A guide floods much of the map, which takes many jump searches to pay for. */
+    /* A guide trees much of the map, which takes many jump searches to pay for. */
     replanner->guide_price =
         replanner->guide_price ? replanner->guide_price : wf_tile_effort(map->node_count) / 2 + 1;
     return replanner->regret >= replanner->guide_price ? WF_BY_GUIDED : WF_BY_FRESH;
@@ -72,13 +72,13 @@ static wf_status search_afresh(wf_replanner *replanner, wf_route *route) {
                                                     &options, route);
     work->expanded += searcher->work.expanded - before;
     replanner->method = WF_BY_FRESH;
-    wf_trail_swap(&replanner->found, &searcher->trail);
+    wf_path_swap(&replanner->found, &searcher->path);
     return status;
 }
 
 static wf_status repair(wf_replanner *replanner, const wf_route *ends) {
     const wf_map *map = replanner->map;
-    wf_trail *found = &replanner->found;
+    wf_path *found = &replanner->found;
     const wf_route_options *options = &replanner->options.route;
     double bound = wf_scale_bound(&map->scale, wf_search_limit(map, options), WF_SEARCH_SLACK);
     wf_status status = WF_OK;
@@ -87,14 +87,14 @@ static wf_status repair(wf_replanner *replanner, const wf_route *ends) {
             wf_lpa_plan(&replanner->lpa, map, ends->start, ends->goal, bound, &replanner->work);
         status = status == WF_OK ? wf_lpa_trace(&replanner->lpa, bound, found) : status;
         if (status == WF_OK) {
-            wf_trail_straighten(map, found, SIZE_MAX);
+            wf_path_straighten(map, found, SIZE_MAX);
         }
     } else {
-        const wf_trail none = {0};
+        const wf_path none = {0};
         bool reusable =
             replanner->kept.last.status == WF_OK && replanner->kept.last.goal == ends->goal;
         status = wf_guided_plan(&replanner->guided, map, ends->start, ends->goal, bound,
-                                reusable ? &replanner->kept.trail : &none, &replanner->work, found);
+                                reusable ? &replanner->kept.path : &none, &replanner->work, found);
     }
     return status == WF_OK ? wf_check_limit(map, found, options) : status;
 }

@@ -2,6 +2,7 @@
 #include "plan/replanner.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 
 wf_replan_options wf_replan_defaults(void) {
     return (wf_replan_options){.route = wf_route_defaults()};
@@ -24,9 +25,9 @@ wf_status wf_replanner_create(const wf_map *map, wf_node start, wf_node goal,
     if (status != WF_OK) {
         return status;
     }
-    wf_replanner *made = calloc(1, sizeof *made);
+    wf_replanner *made = wf_calloc(1, sizeof *made);
     if (!made || wf_searcher_create(map, &made->searcher, error) != WF_OK) {
-        free(made);
+        wf_free(made);
         return wf_no_memory(error);
     }
     made->map = map;
@@ -43,11 +44,11 @@ void wf_replanner_free(wf_replanner *replanner) {
         wf_searcher_free(replanner->searcher);
         wf_guided_release(&replanner->guided);
         wf_lpa_release(&replanner->lpa);
-        free(replanner->kept.trail.points);
-        free(replanner->found.points);
-        free(replanner->answers[0].nodes);
-        free(replanner->answers[1].nodes);
-        free(replanner);
+        wf_free(replanner->kept.path.points);
+        wf_free(replanner->found.points);
+        wf_free(replanner->answers[0].nodes);
+        wf_free(replanner->answers[1].nodes);
+        wf_free(replanner);
     }
 }
 
@@ -92,19 +93,19 @@ static bool snap_ends(wf_replanner *replanner, wf_route *route) {
     return settled;
 }
 
-/* Sets the route's status, ends and cost, and leaves its trail in `kept`. Gives whether that
+/* Sets the route's status, ends and cost, and leaves its path in `kept`. Gives whether that
  * changed. */
 static bool plan(wf_replanner *replanner, wf_route *route) {
     const wf_map *map = replanner->map;
     const wf_replan_options *options = &replanner->options;
-    wf_kept *kept = &replanner->kept;
+    wf_incumbent *kept = &replanner->kept;
     if (!snap_ends(replanner, route)) {
         return false;
     }
     wf_node start = route->start;
-    bool on_route = wf_kept_advance(kept, map, start);
+    bool on_route = wf_incumbent_advance(kept, map, start);
     if (options->algorithm == WF_REPLAN_AUTO && !replanner->paused &&
-        wf_kept_stands(kept, map, options, replanner->goal, on_route, route)) {
+        wf_incumbent_stands(kept, map, options, replanner->goal, on_route, route)) {
         replanner->method = WF_BY_PROOF;
         return false;
     }
@@ -112,23 +113,23 @@ static bool plan(wf_replanner *replanner, wf_route *route) {
     if (route->status != WF_OK && route->status != WF_PARTIAL) {
         return !kept->planned || route->status != kept->last.status;
     }
-    route->cost = kept->searched_cost = wf_trail_cost(map, &replanner->found);
+    route->cost = kept->searched_cost = wf_path_cost(map, &replanner->found);
     if (on_route && route->start == start &&
-        wf_kept_will_do(kept, map, options, &replanner->found, route)) {
+        wf_incumbent_will_do(kept, map, options, &replanner->found, route)) {
         return false;
     }
-    wf_trail_swap(&kept->trail, &replanner->found);
+    wf_path_swap(&kept->path, &replanner->found);
     return true;
 }
 
-/* Lists the nodes of a finished plan. Smoothing looks at cells that the trail does not pass, so it
+/* Lists the nodes of a finished plan. Smoothing looks at cells that the path does not pass, so it
  * is the segments that tell whether a smoothed route has changed. */
 static wf_status show(wf_replanner *replanner, wf_route *route, wf_error *error) {
     const wf_route *shown = &replanner->shown;
     wf_shape shape = replanner->options.route.shape;
     wf_answer *answer = &replanner->answers[shown->nodes == replanner->answers[0].nodes];
     wf_status status =
-        wf_answer_with(answer, replanner->map, &replanner->kept.trail, shape, route, error);
+        wf_answer_with(answer, replanner->map, &replanner->kept.path, shape, route, error);
     if (shape == WF_SMOOTH && route->count && status == shown->status) {
         replanner->is_news = !wf_segments_go_on(&replanner->map->grid, shown, route);
     }
@@ -179,7 +180,7 @@ void wf_replanner_explored(const wf_replanner *replanner, uint8_t *explored) {
     if (replanner->method == WF_BY_FRESH) {
         wf_searcher_explored(replanner->searcher, explored);
     } else if (replanner->method == WF_BY_GUIDED) {
-        wf_flood_explored(guided->ahead.ready ? &guided->ahead : &guided->guide, explored);
+        wf_tree_explored(guided->ahead.ready ? &guided->ahead : &guided->guide, explored);
     }
     for (size_t i = 0; replanner->method == WF_BY_LPA && i < replanner->lpa.reached_count; i++) {
         explored[replanner->lpa.reached[i]] = 1;

@@ -2,10 +2,10 @@
 #ifndef WF_PLAN_REPLANNER_H
 #define WF_PLAN_REPLANNER_H
 
-#include "plan/keep.h"
+#include "plan/incumbent.h"
 #include "plan/searcher.h"
-#include "search/guided.h"
-#include "search/lpa.h"
+#include "search/repair/guided.h"
+#include "search/repair/lpa.h"
 
 typedef enum wf_method { WF_BY_PROOF, WF_BY_FRESH, WF_BY_GUIDED, WF_BY_LPA } wf_method;
 
@@ -15,7 +15,7 @@ struct wf_replanner {
     wf_node start;
     wf_node goal;
 
-    wf_kept kept;
+    wf_incumbent kept;
 
     /* The plan under way, or else the last. */
     wf_method method;
@@ -23,7 +23,7 @@ struct wf_replanner {
     uint64_t paused_version;
     unsigned setbacks; /* times that an edit or a move has overtaken it */
     wf_work work;
-    wf_trail found;
+    wf_path found;
 
     /* The last answer that the caller saw, whose nodes are in one of the two. */
     wf_route shown;
@@ -40,7 +40,7 @@ struct wf_replanner {
     uint64_t guide_price;  /* the regret at which to build a guide */
 };
 
-/* Searches between the route's ends by whichever method suits, and leaves any trail in `found`. */
+/* Searches between the route's ends by whichever method suits, and leaves any path in `found`. */
 wf_status wf_replanner_search(wf_replanner *replanner, wf_route *route);
 
 /* Weighs a finished plan, for the choice of later methods. */

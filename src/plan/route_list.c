@@ -25,7 +25,7 @@ bool wf_routes_keep(void *routes, size_t index, const wf_route *route) {
         memcpy(nodes, route->nodes, route->count * sizeof *nodes);
     }
     wf_route *kept = (wf_route *)routes + index;
-    free((void *)kept->nodes);
+    wf_free((void *)kept->nodes);
     *kept = *route;
     kept->nodes = nodes;
     return true;
@@ -33,7 +33,7 @@ bool wf_routes_keep(void *routes, size_t index, const wf_route *route) {
 
 void wf_routes_free(wf_route *routes, size_t count) {
     for (size_t i = 0; routes && i < count; i++) {
-        free((void *)routes[i].nodes);
+        wf_free((void *)routes[i].nodes);
     }
-    free(routes);
+    wf_free(routes);
 }

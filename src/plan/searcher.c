@@ -2,6 +2,7 @@
 #include "plan/searcher.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 
 enum {
     NEARBY_CELLS = 12,
@@ -10,7 +11,7 @@ enum {
 };
 
 wf_status wf_searcher_create(const wf_map *map, wf_searcher **searcher, wf_error *error) {
-    *searcher = calloc(1, sizeof **searcher);
+    *searcher = wf_calloc(1, sizeof **searcher);
     if (!*searcher) {
         return wf_no_memory(error);
     }
@@ -20,25 +21,25 @@ wf_status wf_searcher_create(const wf_map *map, wf_searcher **searcher, wf_error
 
 void wf_searcher_free(wf_searcher *searcher) {
     if (searcher) {
-        wf_flood_release(&searcher->flood);
+        wf_tree_release(&searcher->tree);
         wf_jump_release(&searcher->jump);
-        wf_meeting_release(&searcher->meeting);
-        wf_reach_release(&searcher->reach);
+        wf_bidirectional_release(&searcher->meeting);
+        wf_reachability_release(&searcher->reach);
         wf_approach_release(&searcher->approach);
         wf_ends_release(&searcher->ends);
-        free(searcher->trail.points);
-        free(searcher->answer.nodes);
-        free(searcher);
+        wf_free(searcher->path.points);
+        wf_free(searcher->answer.nodes);
+        wf_free(searcher);
     }
 }
 
-static bool floods_by_tiles(const wf_searcher *searcher) {
+static bool trees_by_tiles(const wf_searcher *searcher) {
     wf_algorithm algorithm = searcher->options.algorithm;
     return searcher->map->kind == WF_GRID && algorithm != WF_ASTAR && algorithm != WF_DIJKSTRA;
 }
 
 uint64_t wf_searcher_effort(const wf_searcher *searcher) {
-    bool by_tiles = searcher->stage != WF_STAGE_JUMP && floods_by_tiles(searcher);
+    bool by_tiles = searcher->stage != WF_STAGE_JUMP && trees_by_tiles(searcher);
     return by_tiles ? wf_tile_effort(searcher->work.expanded) : searcher->work.expanded;
 }
 
@@ -48,15 +49,15 @@ uint64_t wf_searcher_effort(const wf_searcher *searcher) {
 static wf_stage first_stage(const wf_searcher *searcher) {
     const wf_map *map = searcher->map;
     if (searcher->options.algorithm != WF_AUTO) {
-        return searcher->options.algorithm == WF_JUMP ? WF_STAGE_JUMP : WF_STAGE_FLOOD;
+        return searcher->options.algorithm == WF_JUMP ? WF_STAGE_JUMP : WF_STAGE_TREE;
     }
     if (searcher->ends.goal_count > MOST_JUMP_GOALS || wf_jump_objection(map)) {
-        return wf_meeting_suits(map) ? WF_STAGE_MEET : WF_STAGE_FLOOD;
+        return wf_bidirectional_suits(map) ? WF_STAGE_MEET : WF_STAGE_TREE;
     }
     /* Jump search looks far in every direction before its first step, unless the way is clear. */
     wf_cell start = wf_cell_of(&map->grid, searcher->ends.start);
     wf_cell goal = wf_cell_of(&map->grid, searcher->ends.goals[0]);
-    wf_stage stage = !wf_jump_suits(map)                         ? WF_STAGE_FLOOD
+    wf_stage stage = !wf_jump_suits(map)                         ? WF_STAGE_TREE
                      : wf_leg_steps(start, goal) <= NEARBY_CELLS ? WF_STAGE_NEARBY
                                                                  : WF_STAGE_JUMP;
     bool clear = stage != WF_STAGE_JUMP && searcher->ends.goal_count == 1 &&
@@ -77,22 +78,22 @@ static bool begin_stage(wf_searcher *searcher, wf_stage stage) {
                           searcher->ends.goal_count, max_cost * (1 + WF_SEARCH_SLACK));
         return searcher->searched;
     }
-    wf_flood_plan plan = {
-        .tiled = floods_by_tiles(searcher),
+    wf_tree_plan plan = {
+        .tiled = trees_by_tiles(searcher),
         .bound = wf_scale_bound(&map->scale, max_cost, partial ? WF_VALUE_SLACK : WF_SEARCH_SLACK),
         .goals = searcher->ends.goals,
         .goal_count = partial ? 0 : searcher->ends.goal_count,
     };
     if (stage == WF_STAGE_MEET) {
-        searcher->searched = wf_meeting_begin(&searcher->meeting, map, searcher->ends.start,
-                                              plan.goals, plan.goal_count, plan.bound);
+        searcher->searched = wf_bidirectional_begin(&searcher->meeting, map, searcher->ends.start,
+                                                    plan.goals, plan.goal_count, plan.bound);
         return searcher->searched;
     }
     if (searcher->options.algorithm != WF_DIJKSTRA) {
         plan.target = wf_target_around(map, plan.goals, plan.goal_count);
     }
-    searcher->searched = wf_flood_begin(&searcher->flood, map, &plan) &&
-                         wf_flood_set(&searcher->flood, searcher->ends.start, 0, WF_NO_NODE);
+    searcher->searched = wf_tree_begin(&searcher->tree, map, &plan) &&
+                         wf_tree_set(&searcher->tree, searcher->ends.start, 0, WF_NO_NODE);
     return searcher->searched;
 }
 
@@ -100,7 +101,7 @@ static wf_status run_stage(wf_searcher *searcher) {
     wf_work *work = &searcher->work;
     if (searcher->stage == WF_STAGE_NEARBY) {
         wf_work brief = wf_work_until(work, NEARBY_WORK);
-        wf_status status = wf_flood_run(&searcher->flood, &brief);
+        wf_status status = wf_tree_run(&searcher->tree, &brief);
         work->expanded = brief.expanded;
         if (status != WF_OUT_OF_BUDGET || work->expanded < NEARBY_WORK) {
             return status;
@@ -110,12 +111,12 @@ static wf_status run_stage(wf_searcher *searcher) {
         }
     }
     if (searcher->stage == WF_STAGE_PARTIAL) {
-        wf_status status = wf_flood_run(&searcher->flood, work);
+        wf_status status = wf_tree_run(&searcher->tree, work);
         if (status != WF_OK) {
             return status;
         }
         searcher->stage = WF_STAGE_APPROACH;
-        if (!wf_approach_begin(&searcher->approach, &searcher->flood, searcher->ends.asked_goals,
+        if (!wf_approach_begin(&searcher->approach, &searcher->tree, searcher->ends.asked_goals,
                                searcher->ends.asked_count)) {
             return WF_NO_MEMORY;
         }
@@ -126,9 +127,9 @@ static wf_status run_stage(wf_searcher *searcher) {
     case WF_STAGE_JUMP:
         return wf_jump_run(&searcher->jump, searcher->map, work);
     case WF_STAGE_MEET:
-        return wf_meeting_run(&searcher->meeting, work);
+        return wf_bidirectional_run(&searcher->meeting, work);
     default:
-        return wf_flood_run(&searcher->flood, work);
+        return wf_tree_run(&searcher->tree, work);
     }
 }
 
@@ -139,47 +140,47 @@ static void name_goal(const wf_searcher *searcher, wf_node goal, wf_route *route
     }
 }
 
-/* Writes the trail, from its end back, of a stage that has run. */
+/* Writes the path, from its end back, of a stage that has run. */
 static wf_status trace_back(wf_searcher *searcher, wf_route *route) {
-    wf_trail *trail = &searcher->trail;
-    wf_node end = searcher->flood.best;
+    wf_path *path = &searcher->path;
+    wf_node end = searcher->tree.best;
     if (searcher->stage == WF_STAGE_JUMP) {
-        return wf_jump_trace(&searcher->jump, searcher->map, trail);
+        return wf_jump_trace(&searcher->jump, searcher->map, path);
     }
     if (searcher->stage == WF_STAGE_MEET) {
-        return wf_meeting_trace(&searcher->meeting, trail);
+        return wf_bidirectional_trace(&searcher->meeting, path);
     }
     if (searcher->stage == WF_STAGE_APPROACH) {
         end = searcher->approach.node;
         route->goal_index = searcher->approach.goal_index;
         route->goal = searcher->ends.asked_goals[route->goal_index];
     }
-    return end == WF_NO_NODE ? WF_NO_PATH : wf_flood_trace(&searcher->flood, end, trail);
+    return end == WF_NO_NODE ? WF_NO_PATH : wf_tree_trace(&searcher->tree, end, path);
 }
 
 static wf_status trace_stage(wf_searcher *searcher, wf_route *route) {
     const wf_map *map = searcher->map;
-    wf_trail *trail = &searcher->trail;
+    wf_path *path = &searcher->path;
     wf_status status = trace_back(searcher, route);
     if (status == WF_NO_PATH) {
-        const wf_meeting *meeting = &searcher->meeting;
-        const wf_flood *flood =
-            searcher->stage == WF_STAGE_MEET ? &meeting->sides[meeting->side] : &searcher->flood;
-        wf_reach_note_failure(&searcher->reach, map, wf_searcher_effort(searcher),
-                              searcher->options.max_cost == INFINITY && !searcher->edited ? flood
-                                                                                          : NULL);
+        const wf_bidirectional *meeting = &searcher->meeting;
+        const wf_tree *tree =
+            searcher->stage == WF_STAGE_MEET ? &meeting->sides[meeting->side] : &searcher->tree;
+        wf_reachability_note_failure(
+            &searcher->reach, map, wf_searcher_effort(searcher),
+            searcher->options.max_cost == INFINITY && !searcher->edited ? tree : NULL);
     }
     if (status != WF_OK) {
         return status;
     }
-    wf_trail_reverse(trail);
-    wf_trail_straighten(map, trail, SIZE_MAX);
+    wf_path_reverse(path);
+    wf_path_straighten(map, path, SIZE_MAX);
     if (searcher->stage == WF_STAGE_APPROACH) {
         return WF_PARTIAL;
     }
-    status = wf_check_limit(map, trail, &searcher->options);
+    status = wf_check_limit(map, path, &searcher->options);
     if (status == WF_OK) {
-        name_goal(searcher, wf_node_of_point(map, trail->points[trail->count - 1]), route);
+        name_goal(searcher, wf_node_of_point(map, path->points[path->count - 1]), route);
     }
     return status;
 }
@@ -197,7 +198,8 @@ static wf_status begin_query(wf_searcher *searcher) {
     if (ends->goal_count == 0) {
         return WF_GOAL_BLOCKED;
     }
-    if (wf_reach_rules_out(&searcher->reach, map, ends->start, ends->goals, ends->goal_count)) {
+    if (wf_reachability_rules_out(&searcher->reach, map, ends->start, ends->goals,
+                                  ends->goal_count)) {
         return WF_NO_PATH;
     }
     return begin_stage(searcher, first_stage(searcher)) ? WF_OK : WF_NO_MEMORY;
@@ -207,7 +209,7 @@ static wf_status begin_query(wf_searcher *searcher) {
 static bool reaches_goal(const wf_searcher *searcher) {
     bool reached = false;
     for (size_t i = 0; searcher->edited && i < searcher->ends.goal_count; i++) {
-        reached |= wf_flood_g(&searcher->flood, searcher->ends.goals[i]) < searcher->flood.bound;
+        reached |= wf_tree_g(&searcher->tree, searcher->ends.goals[i]) < searcher->tree.bound;
     }
     return reached;
 }
@@ -273,11 +275,11 @@ bool wf_searcher_is_overtaken(const wf_searcher *searcher) {
         return true;
     }
     if (searcher->stage == WF_STAGE_MEET) {
-        return !wf_flood_is_untouched(&searcher->meeting.sides[0], searcher->version) ||
-               !wf_flood_is_untouched(&searcher->meeting.sides[1], searcher->version);
+        return !wf_tree_is_untouched(&searcher->meeting.sides[0], searcher->version) ||
+               !wf_tree_is_untouched(&searcher->meeting.sides[1], searcher->version);
     }
     return searcher->stage != WF_STAGE_JUMP &&
-           !wf_flood_is_untouched(&searcher->flood, searcher->version);
+           !wf_tree_is_untouched(&searcher->tree, searcher->version);
 }
 
 /* What jump search has seen is not on record, so tiles take over from it. */
@@ -292,7 +294,7 @@ static wf_status catch_up(wf_searcher *searcher) {
     searcher->version = searcher->map->journal.version;
     searcher->edited = true;
     bool jumps = searcher->stage == WF_STAGE_JUMP || searcher->stage == WF_STAGE_NEARBY;
-    return !jumps || begin_stage(searcher, WF_STAGE_FLOOD) ? WF_OK : WF_NO_MEMORY;
+    return !jumps || begin_stage(searcher, WF_STAGE_TREE) ? WF_OK : WF_NO_MEMORY;
 }
 
 wf_status wf_searcher_go_on(wf_searcher *searcher, uint64_t budget, wf_route *route) {
@@ -325,7 +327,7 @@ wf_status wf_find_nearest(wf_searcher *searcher, wf_node start, const wf_node *g
         return status;
     }
     wf_searcher_start(searcher, start, goals, goal_count, &chosen, route);
-    return wf_answer_with(&searcher->answer, searcher->map, &searcher->trail, chosen.shape, route,
+    return wf_answer_with(&searcher->answer, searcher->map, &searcher->path, chosen.shape, route,
                           error);
 }
 
@@ -345,7 +347,7 @@ wf_status wf_searcher_resume(wf_searcher *searcher, uint64_t budget, wf_route *r
         return status;
     }
     wf_searcher_go_on(searcher, budget, route);
-    return wf_answer_with(&searcher->answer, searcher->map, &searcher->trail,
+    return wf_answer_with(&searcher->answer, searcher->map, &searcher->path,
                           searcher->options.shape, route, error);
 }
 
@@ -353,9 +355,9 @@ void wf_searcher_explored(const wf_searcher *searcher, uint8_t *explored) {
     if (searcher->searched && searcher->stage == WF_STAGE_JUMP) {
         wf_jump_explored(&searcher->jump, searcher->map, explored);
     } else if (searcher->searched && searcher->stage == WF_STAGE_MEET) {
-        wf_flood_explored(&searcher->meeting.sides[0], explored);
-        wf_flood_explored(&searcher->meeting.sides[1], explored);
+        wf_tree_explored(&searcher->meeting.sides[0], explored);
+        wf_tree_explored(&searcher->meeting.sides[1], explored);
     } else if (searcher->searched) {
-        wf_flood_explored(&searcher->flood, explored);
+        wf_tree_explored(&searcher->tree, explored);
     }
 }

@@ -1,31 +1,31 @@
-/* A searcher's insides, for the replanner, which wants a trail and not yet a route. */
+/* A searcher's insides, for the replanner, which wants a path and not yet a route. */
 #ifndef WF_PLAN_SEARCHER_H
 #define WF_PLAN_SEARCHER_H
 
 #include "plan/answer.h"
 #include "plan/ends.h"
 #include "search/approach.h"
-#include "search/flood.h"
-#include "search/jump.h"
-#include "search/meet.h"
-#include "search/reach.h"
+#include "search/jump/jump.h"
+#include "search/node/bidirectional.h"
+#include "search/reachability.h"
+#include "search/tree.h"
 
 /* The searches that one query may go through. */
 typedef enum wf_stage {
     WF_STAGE_NEARBY, /* a few tiles, before jump search, for a goal that is close */
     WF_STAGE_JUMP,
     WF_STAGE_MEET,
-    WF_STAGE_FLOOD,    /* tiles, or node by node */
+    WF_STAGE_TREE,     /* tiles, or node by node */
     WF_STAGE_PARTIAL,  /* everything within reach, for a partial route */
     WF_STAGE_APPROACH, /* which of that is nearest a goal */
 } wf_stage;
 
 struct wf_searcher {
     const wf_map *map;
-    wf_flood flood;
+    wf_tree tree;
     wf_jump_search jump;
-    wf_meeting meeting;
-    wf_reach reach;
+    wf_bidirectional meeting;
+    wf_reachability reach;
     wf_approach approach;
 
     wf_route_options options;
@@ -39,12 +39,12 @@ struct wf_searcher {
     bool searched; /* the stage has begun */
     bool paused;
     wf_work work;
-    wf_trail trail;
+    wf_path path;
     wf_answer answer;
 };
 
 /* As wf_find_nearest with checked arguments, and wf_searcher_resume, but these leave the route
- * without nodes and the searcher with its trail. */
+ * without nodes and the searcher with its path. */
 wf_status wf_searcher_start(wf_searcher *searcher, wf_node start, const wf_node *goals,
                             size_t goal_count, const wf_route_options *options, wf_route *route);
 wf_status wf_searcher_go_on(wf_searcher *searcher, uint64_t budget, wf_route *route);

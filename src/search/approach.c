@@ -1,6 +1,8 @@
 /* Finding the reached node that is nearest a goal. */
 #include "search/approach.h"
 
+#include "base/memory.h"
+
 /* Lengths within this fraction of each other are equal, whatever the rounding. */
 static const double tie = 1e-12;
 
@@ -17,27 +19,27 @@ static wf_point point_of(const wf_map *map, wf_node node) {
     return point_of_cell(&map->grid, cell.x, cell.y);
 }
 
-bool wf_approach_begin(wf_approach *approach, const wf_flood *flood, const wf_node *goals,
+bool wf_approach_begin(wf_approach *approach, const wf_tree *tree, const wf_node *goals,
                        size_t goal_count) {
-    const wf_map *map = flood->map;
+    const wf_map *map = tree->map;
     if (!wf_reserve(approach->points, approach->capacity, goal_count)) {
         return false;
     }
     for (size_t i = 0; i < goal_count; i++) {
         approach->points[i] = point_of(map, goals[i]);
     }
-    approach->flood = flood;
+    approach->tree = tree;
     approach->goals = goals;
-    approach->parts_left = wf_flood_part_count(flood);
+    approach->parts_left = wf_tree_part_count(tree);
     approach->node = WF_NO_NODE;
     approach->length = approach->g = INFINITY;
     int axes = map->kind != WF_GRID && map->graph.lonlat ? 3 : 2;
-    return wf_kd_build(&approach->tree, approach->points, goal_count, axes);
+    return wf_kd_build(&approach->index, approach->points, goal_count, axes);
 }
 
 void wf_approach_release(wf_approach *approach) {
-    free(approach->points);
-    free(approach->tree.order);
+    wf_free(approach->points);
+    wf_free(approach->index.order);
 }
 
 /* The squared distance within which a goal may beat the best, from up to `margin` further away. */
@@ -67,7 +69,7 @@ static double try_goal(void *context, uint32_t index, double squared) {
     (void)squared;
     const candidate *next = context;
     wf_approach *best = next->best;
-    double length = wf_map_length(best->flood->map, next->node, best->goals[index]);
+    double length = wf_map_length(best->tree->map, next->node, best->goals[index]);
     if (is_better(next, length, index)) {
         best->node = next->node;
         best->length = length;
@@ -79,8 +81,8 @@ static double try_goal(void *context, uint32_t index, double squared) {
 
 static void try_node(void *context, wf_node node, double g) {
     wf_approach *approach = context;
-    if (g < approach->flood->bound) {
-        wf_kd_search(&approach->tree, point_of(approach->flood->map, node),
+    if (g < approach->tree->bound) {
+        wf_kd_search(&approach->index, point_of(approach->tree->map, node),
                      of_interest(approach, 0), try_goal, &(candidate){approach, node, g});
     }
 }
@@ -92,16 +94,16 @@ static double stop_at_first(void *found, uint32_t index, double squared) {
 }
 
 static bool may_hold_better(const wf_approach *approach, size_t part) {
-    const wf_flood *flood = approach->flood;
-    if (!flood->tiled) {
+    const wf_tree *tree = approach->tree;
+    if (!tree->tiled) {
         return true;
     }
-    const wf_grid *grid = &flood->map->grid;
+    const wf_grid *grid = &tree->map->grid;
     const double half = (WF_TILE - 1) / 2.0;
-    wf_cell corner = wf_tile_corner(grid, flood->tiles.reached[part + 1]);
+    wf_cell corner = wf_tile_corner(grid, tree->tiles.reached[part + 1]);
     double margin = sqrt(wf_chord_squared(point_of_cell(grid, half, half), (wf_point){{0}}));
     bool found = false;
-    wf_kd_search(&approach->tree, point_of_cell(grid, corner.x + half, corner.y + half),
+    wf_kd_search(&approach->index, point_of_cell(grid, corner.x + half, corner.y + half),
                  of_interest(approach, margin), stop_at_first, &found);
     return found;
 }
@@ -114,7 +116,7 @@ wf_status wf_approach_run(wf_approach *approach, wf_work *work) {
         }
         work->expanded++;
         if (may_hold_better(approach, approach->parts_left - 1)) {
-            wf_flood_each_in(approach->flood, approach->parts_left - 1, try_node, approach);
+            wf_tree_each_in(approach->tree, approach->parts_left - 1, try_node, approach);
             work->expanded += WF_TILE_CELLS - 1;
         }
     }

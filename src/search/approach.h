@@ -6,16 +6,16 @@
 #ifndef WF_SEARCH_APPROACH_H
 #define WF_SEARCH_APPROACH_H
 
-#include "map/kd_tree.h"
-#include "search/flood.h"
+#include "map/graph/kd_tree.h"
+#include "search/tree.h"
 
 typedef struct wf_approach {
-    const wf_flood *flood;
+    const wf_tree *tree;
     const wf_node *goals;
     wf_point *points;
     size_t capacity;
-    wf_kd_tree tree;
-    size_t parts_left; /* of the flood */
+    wf_kd_tree index;
+    size_t parts_left; /* of the tree */
 
     wf_node node; /* the best so far, or WF_NO_NODE */
     double length;
@@ -23,9 +23,9 @@ typedef struct wf_approach {
     size_t goal_index;
 } wf_approach;
 
-/* Start from zeros. The flood has run to its end; it and the goals stay as they are meanwhile.
+/* Start from zeros. The tree has run to its end; it and the goals stay as they are meanwhile.
  * False when memory runs out. */
-bool wf_approach_begin(wf_approach *approach, const wf_flood *flood, const wf_node *goals,
+bool wf_approach_begin(wf_approach *approach, const wf_tree *tree, const wf_node *goals,
                        size_t goal_count);
 void wf_approach_release(wf_approach *approach);
 

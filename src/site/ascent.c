@@ -31,11 +31,11 @@ bool wf_ascent_open(wf_ascent *ascent, const wf_table *table) {
 }
 
 void wf_ascent_close(wf_ascent *ascent) {
-    free(ascent->starts);
-    free(ascent->caps);
-    free(ascent->entries);
-    free(ascent->actives);
-    free(ascent->shares);
+    wf_free(ascent->starts);
+    wf_free(ascent->caps);
+    wf_free(ascent->entries);
+    wf_free(ascent->actives);
+    wf_free(ascent->shares);
 }
 
 /* Counting each entry's rank mispredicts no branch. It goes by rough keys, and insertion then puts

@@ -2,13 +2,14 @@
  *
  * A route is followed only to its first stop, a barn or another farm, so that all of them together
  * take about as many steps as the map has nodes, at worst. */
+#include "base/memory.h"
 #include "site/request.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
 #include "map/map.h"
-#include "search/trail.h"
+#include "search/path/path.h"
 
 static void assign_directly(const wf_probe *probe, wf_siting *siting) {
     for (size_t i = 0; i < siting->farm_count; i++) {
@@ -97,6 +98,6 @@ bool wf_assign(wf_space *space, wf_siting *siting) {
         return false;
     }
     follow_routes(space, siting, stops);
-    free(stops);
+    wf_free(stops);
     return true;
 }

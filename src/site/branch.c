@@ -230,7 +230,7 @@ bool wf_branch_and_bound(wf_table *table, wf_relaxer *relaxer, wf_branch *root, 
     while (search.count > 0) {
         wf_branch_free(search.waiting[--search.count]);
     }
-    free(search.waiting);
-    free(search.profile);
+    wf_free(search.waiting);
+    wf_free(search.profile);
     return ok;
 }

@@ -3,6 +3,7 @@
  * Few farms decide it, so the search works on a critical subset and adds to it whichever farms its
  * answer serves too badly (Chen and Chen 2009). What is impossible for the subset is impossible for
  * all. Several barns bisect over the cost, and each step is a cover problem. */
+#include "base/memory.h"
 #include "site/solve.h"
 
 #include <math.h>
@@ -152,11 +153,11 @@ bool wf_site_center(wf_problem *problem) {
     if (problem->barns == 1) {
         double *worst = wf_take(space, space->patch_count * WF_PATCH, sizeof *worst);
         bool ok = worst && site_one(problem, worst);
-        free(worst);
+        wf_free(worst);
         return ok;
     }
     bool *critical = wf_take(space, problem->farm_count, sizeof *critical);
     bool ok = critical && bisect(problem, critical);
-    free(critical);
+    wf_free(critical);
     return ok;
 }

@@ -1,6 +1,8 @@
 /* Weighted k-means (Lloyd 1982), each mean first placed at the farm that is served worst. */
 #include "site/cluster.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 
 typedef struct clustering {
@@ -98,6 +100,6 @@ bool wf_cluster(const wf_problem *problem, const wf_views *views, size_t count, 
     for (size_t i = 0; i < problem->farm_count; i++) {
         herds[i] = views->weights[i] > 0 ? herds[i] : WF_HERDS;
     }
-    free(state.misfits);
+    wf_free(state.misfits);
     return true;
 }

@@ -82,7 +82,7 @@ bool wf_thin_slots(const wf_problem *problem, uint8_t *marks) {
             }
         }
     }
-    free(job.patches);
+    wf_free(job.patches);
     return ok;
 }
 
@@ -181,10 +181,10 @@ bool wf_thin_columns(const wf_table *table, bool *marked) {
     uint32_t *stamps = wf_take(space, farm_count, sizeof *stamps);
     bool ok = summaries && lists && stamps && sift(table, marked, summaries, lists, stamps);
     for (size_t i = 0; lists && i < farm_count; i++) {
-        free(lists[i].items);
+        wf_free(lists[i].items);
     }
-    free(summaries);
-    free(lists);
-    free(stamps);
+    wf_free(summaries);
+    wf_free(lists);
+    wf_free(stamps);
     return ok;
 }

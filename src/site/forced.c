@@ -1,4 +1,5 @@
 /* The new barns that stand where they do only because their farms can reach no other. */
+#include "base/memory.h"
 #include "site/request.h"
 
 #include <stdlib.h>
@@ -63,7 +64,7 @@ bool wf_find_forced(const wf_request *request) {
         }
     }
     bool ok = loads && marks && find_lone_barns(space, siting, loads, marks);
-    free(loads);
-    free(marks);
+    wf_free(loads);
+    wf_free(marks);
     return ok;
 }

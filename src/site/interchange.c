@@ -221,9 +221,9 @@ bool wf_improve(wf_table *table, const wf_branch *branch, size_t shakes, uint64_
         state.rebates = state.closings + count + 1;
         ok = run_search(&state, branch, choices, shakes, random);
     }
-    free(state.open);
-    free(state.services);
-    free(state.closings);
-    free(choices);
+    wf_free(state.open);
+    wf_free(state.services);
+    wf_free(state.closings);
+    wf_free(choices);
     return ok;
 }

@@ -56,7 +56,7 @@ static wf_status find_nearest_points(const wf_space *space, merger *merged) {
                                   space->error);
     }
     wf_map_free(points);
-    free(chosen);
+    wf_free(chosen);
     return status;
 }
 
@@ -132,10 +132,10 @@ bool wf_site_merged(wf_problem *problem, size_t farm_count) {
         choose_sample(problem, farm_count, &merged);
         ok = gather_weights(problem, &merged);
     }
-    free(merged.nearest);
+    wf_free(merged.nearest);
     ok = ok && solve_merged(problem, &merged);
     wf_problem_close(&merged.sample);
-    free(merged.slots);
-    free(merged.spreads);
+    wf_free(merged.slots);
+    wf_free(merged.spreads);
     return ok;
 }

@@ -14,6 +14,7 @@
  * any field in place of d(u, .). So the farms are sorted into herds, and a herd's field starts from
  * all its farms, each timed to arrive at the best slot at once. That is exact there, and nearly so
  * wherever their routes have merged. Later herds take only the farms that are bounded worst. */
+#include "base/memory.h"
 #include "site/solve.h"
 
 #include <stdlib.h>
@@ -352,12 +353,12 @@ bool wf_site_one(wf_problem *problem) {
               wf_survivors_open(&state.survivors, problem, space->probes) &&
               look_out(&state, space->probes) && refine(&state) && search(&state);
     wf_survivors_close(&state.survivors);
-    free(state.terms);
-    free(state.labels);
-    free(state.shortfalls);
-    free(state.centre);
-    free(state.herds);
-    free(state.starts);
-    free(state.delays);
+    wf_free(state.terms);
+    wf_free(state.labels);
+    wf_free(state.shortfalls);
+    wf_free(state.centre);
+    wf_free(state.herds);
+    wf_free(state.starts);
+    wf_free(state.delays);
     return ok;
 }

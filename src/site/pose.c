@@ -1,4 +1,5 @@
 /* From the caller's farms to a problem's: merged by slot, without those that nothing can change. */
+#include "base/memory.h"
 #include "site/request.h"
 
 #include <math.h>
@@ -52,7 +53,7 @@ bool wf_measure_nodes(wf_space *space, const wf_node *barns, size_t count) {
         slots[k] = wf_space_slot(space, barns[k]);
     }
     bool ok = slots && wf_probe_measure(space->probes, WF_AT_SITES, slots, count, INFINITY);
-    free(slots);
+    wf_free(slots);
     return ok;
 }
 

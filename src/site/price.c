@@ -2,6 +2,8 @@
  * order in which threads add to it makes no difference. */
 #include "site/price.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -59,6 +61,6 @@ bool wf_price(const wf_problem *problem, const double *multipliers, double *gain
     job.busy = wf_take(space, space->patch_count, sizeof *job.busy);
     memset(gains, 0, space->patch_count * WF_PATCH * sizeof *gains);
     bool ok = job.busy && wf_each(space, job.stride * parts, price_farm, &job);
-    free(job.busy);
+    wf_free(job.busy);
     return ok;
 }

@@ -1,6 +1,8 @@
 /* The best answer so far, its bound and the gap between them. */
 #include "site/problem.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,9 +29,9 @@ bool wf_problem_open_part(wf_problem *part, const wf_problem *whole, size_t capa
 }
 
 void wf_problem_close(wf_problem *problem) {
-    free(problem->farms);
-    free(problem->sites);
-    free(problem->costs);
+    wf_free(problem->farms);
+    wf_free(problem->sites);
+    wf_free(problem->costs);
 }
 
 double wf_loss(const wf_problem *problem, const double *costs) {

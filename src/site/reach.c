@@ -104,7 +104,7 @@ bool wf_serve_all(wf_problem *problem) {
     for (size_t k = 0; ok && k < found.count && k < problem->barns; k++) {
         problem->sites[problem->site_count++] = found.anchors[k].slot;
     }
-    free(found.anchors);
+    wf_free(found.anchors);
     if (!ok || found.stranded) {
         return ok;
     }
@@ -121,7 +121,7 @@ bool wf_serve_all(wf_problem *problem) {
     problem->bounded = false;
     bool *critical = wf_take(space, problem->farm_count, sizeof *critical);
     ok = critical && wf_serve_within(problem, INFINITY, critical);
-    free(critical);
+    wf_free(critical);
     problem->bounded = bounded;
     return ok;
 }

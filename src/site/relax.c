@@ -43,10 +43,10 @@ wf_branch *wf_branch_create(const wf_table *table, size_t choice_capacity) {
 
 void wf_branch_free(wf_branch *branch) {
     if (branch) {
-        free(branch->opened);
-        free(branch->choices);
-        free(branch->multipliers);
-        free(branch);
+        wf_free(branch->opened);
+        wf_free(branch->choices);
+        wf_free(branch->multipliers);
+        wf_free(branch);
     }
 }
 
@@ -98,10 +98,10 @@ wf_relaxer *wf_relaxer_create(wf_table *table) {
 void wf_relaxer_free(wf_relaxer *relaxer) {
     if (relaxer) {
         wf_ascent_close(&relaxer->ascent);
-        free(relaxer->claims);
-        free(relaxer->values);
-        free(relaxer->entrants);
-        free(relaxer);
+        wf_free(relaxer->claims);
+        wf_free(relaxer->values);
+        wf_free(relaxer->entrants);
+        wf_free(relaxer);
     }
 }
 

@@ -1,6 +1,8 @@
 /* First candidates and radii. Neither affects what is proved, only how soon. */
 #include "site/seed.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -96,7 +98,7 @@ static bool draw_sites(const wf_table *table, trials *tried, size_t trial_count)
         size_t end = (k % barns + 1) * count / barns;
         tried->sites[k] = pool[first + (size_t)(wf_random(&random) * (double)(end - first))];
     }
-    free(pool);
+    wf_free(pool);
     return true;
 }
 
@@ -171,7 +173,7 @@ bool wf_seed_radii(wf_table *table, double *multipliers) {
     if (ok && !cover) {
         set_radii(table, &tried, multipliers);
     }
-    free(tried.sites);
-    free(tried.costs);
+    wf_free(tried.sites);
+    wf_free(tried.costs);
     return ok;
 }

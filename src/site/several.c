@@ -54,7 +54,7 @@ static bool tidy_table(generation *state) {
         root->choice_count = kept;
         wf_table_retain(table, marked);
     }
-    free(marked);
+    wf_free(marked);
     return ok;
 }
 
@@ -214,7 +214,7 @@ static bool add_best(generation *state, size_t limit) {
     for (size_t k = 0; ok && k < wf_fewer(count, limit); k++) {
         ok = wf_nominate(&state->table, state->standings, nominees[k].slot);
     }
-    free(nominees);
+    wf_free(nominees);
     return ok;
 }
 
@@ -302,8 +302,8 @@ bool wf_site_several(wf_problem *problem) {
     wf_table_close(&state.table);
     wf_relaxer_free(state.relaxer);
     wf_branch_free(state.root);
-    free(state.standings);
-    free(state.gains);
-    free(state.values);
+    wf_free(state.standings);
+    wf_free(state.gains);
+    wf_free(state.values);
     return ok;
 }

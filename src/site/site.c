@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "site/request.h"
 #include "site/solve.h"
 
@@ -14,10 +15,10 @@ wf_site_options wf_site_defaults(void) {
 
 void wf_siting_free(wf_siting *siting) {
     if (siting) {
-        free(siting->sites);
-        free(siting->farms);
-        free(siting->forced);
-        free(siting);
+        wf_free(siting->sites);
+        wf_free(siting->farms);
+        wf_free(siting->forced);
+        wf_free(siting);
     }
 }
 
@@ -37,7 +38,7 @@ static bool draw_surface(const wf_request *request, wf_problem *problem) {
         bool wall = space->map && wf_map_cost(space->map, node) == INFINITY;
         request->options->surface[node] = wall ? NAN : total;
     }
-    free(losses);
+    wf_free(losses);
     return ok;
 }
 
@@ -74,7 +75,7 @@ static wf_status run(wf_space *space, const wf_farms *farms, const wf_site_optio
         wf_siting_free(request.siting);
         status = wf_space_status(space) == WF_OK ? WF_INTERRUPTED : space->status;
     }
-    free(request.weights);
+    wf_free(request.weights);
     wf_problem_close(&problem);
     wf_space_close(space);
     return status;

@@ -1,6 +1,8 @@
 /* The choice of solver, and the default bound on work. */
 #include "site/solve.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -48,7 +50,7 @@ static bool site_directly(wf_problem *problem) {
     wf_space *space = problem->space;
     double *losses = wf_take(space, space->patch_count * WF_PATCH, sizeof *losses);
     bool ok = losses && wf_site_by_surface(problem, losses);
-    free(losses);
+    wf_free(losses);
     return ok;
 }
 

@@ -123,12 +123,12 @@ bool wf_space_open(wf_space *space, const wf_site_options *options) {
 void wf_space_close(wf_space *space) {
     for (int i = 0; space->probes && i < wf_team_size(space->team); i++) {
         wf_field_free(space->probes[i].field);
-        free(space->probes[i].sources);
+        wf_free(space->probes[i].sources);
     }
     wf_team_free(space->team);
-    free(space->probe_memory);
-    free(space->allowed);
-    free(space->all_patches);
+    wf_free(space->probe_memory);
+    wf_free(space->allowed);
+    wf_free(space->all_patches);
 }
 
 double wf_work_done(const wf_space *space) {

@@ -1,4 +1,5 @@
 /* One barn the direct way: a field for each farm, added up in the farms' order. */
+#include "base/memory.h"
 #include "site/solve.h"
 
 #include <math.h>
@@ -91,8 +92,8 @@ bool wf_site_by_surface(wf_problem *problem, double *losses) {
         losses[slot] =
             problem->objective == WF_MAX ? wf_max(losses[slot], base) : losses[slot] + base;
     }
-    free(job.bases);
-    free(job.reached);
+    wf_free(job.bases);
+    wf_free(job.reached);
     wf_slot best = 0;
     ok = ok && (!wf_least_slot(space, losses, &best) || wf_offer(problem, &best, 1));
     if (ok) {

@@ -1,28 +1,30 @@
 /* The survivors and landmarks of the search for one barn. */
 #include "site/survivors.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 
 static void free_values(wf_landmark *mark) {
     if (mark->high != mark->low) {
-        free(mark->high);
+        wf_free(mark->high);
     }
-    free(mark->low);
+    wf_free(mark->low);
 }
 
 static void free_landmark(wf_landmark *mark) {
     free_values(mark);
-    free(mark->farm_costs);
+    wf_free(mark->farm_costs);
 }
 
 void wf_survivors_close(wf_survivors *survivors) {
     for (size_t k = 0; k < survivors->landmark_count; k++) {
         free_landmark(&survivors->landmarks[k]);
     }
-    free(survivors->viable);
-    free(survivors->slots);
-    free(survivors->bounds);
-    free(survivors->runs);
+    wf_free(survivors->viable);
+    wf_free(survivors->slots);
+    wf_free(survivors->bounds);
+    wf_free(survivors->runs);
 }
 
 /* The first viable slot of a block from its middle on, or WF_NO_NODE. */
@@ -53,7 +55,7 @@ static double *inherit(const wf_survivors *survivors, const double *values,
 
 static bool inherit_all(wf_survivors *survivors, const uint32_t *parents) {
     double *bounds = inherit(survivors, survivors->bounds, parents);
-    free(survivors->bounds);
+    wf_free(survivors->bounds);
     survivors->bounds = bounds;
     bool ok = bounds != NULL;
     for (size_t k = 0; ok && k < survivors->landmark_count; k++) {
@@ -85,14 +87,14 @@ static bool rebuild(wf_survivors *survivors, size_t side) {
             }
         }
     }
-    free(survivors->slots);
+    wf_free(survivors->slots);
     survivors->slots = slots;
     survivors->count = count;
     survivors->side = side;
-    free(survivors->runs);
+    wf_free(survivors->runs);
     survivors->runs = wf_take(space, wf_patches_for(count), sizeof *survivors->runs);
     bool ok = slots && parents && survivors->runs && inherit_all(survivors, parents);
-    free(parents);
+    wf_free(parents);
     if (ok) {
         wf_survivors_cut(survivors, &(wf_cut){0});
     }

@@ -27,7 +27,7 @@ bool wf_table_open(wf_table *table, wf_problem *problem) {
 
 static void free_entries(wf_column *columns, size_t count) {
     for (size_t j = 0; columns && j < count; j++) {
-        free(columns[j].entries);
+        wf_free(columns[j].entries);
     }
 }
 
@@ -38,7 +38,7 @@ void wf_table_retain(wf_table *table, const bool *marked) {
             table->columns[kept++] = table->columns[j];
         } else {
             table->entry_count -= table->columns[j].count;
-            free(table->columns[j].entries);
+            wf_free(table->columns[j].entries);
         }
     }
     table->column_count = table->filled_count = kept;
@@ -46,10 +46,10 @@ void wf_table_retain(wf_table *table, const bool *marked) {
 
 void wf_table_close(wf_table *table) {
     free_entries(table->columns, table->column_count);
-    free(table->columns);
-    free(table->reaches);
-    free(table->caps);
-    free(table->scales);
+    wf_free(table->columns);
+    wf_free(table->reaches);
+    wf_free(table->caps);
+    wf_free(table->scales);
 }
 
 bool wf_table_add(wf_table *table, wf_slot slot) {
@@ -107,9 +107,9 @@ static bool sort_targets(const wf_table *table, wf_side side, targets *sorted) {
 }
 
 static void free_targets(targets *sorted) {
-    free(sorted->starts);
-    free(sorted->indices);
-    free(sorted->offsets);
+    wf_free(sorted->starts);
+    wf_free(sorted->indices);
+    wf_free(sorted->offsets);
 }
 
 /* Lists every target that the probe reaches, with its plain cost in place of a loss. */
@@ -246,7 +246,7 @@ static bool measure_column(void *context, size_t index, wf_probe *probe) {
     }
     column->count = kept;
     /* It has had room for every farm within the widest radius. */
-    wf_entry *fitted = realloc(column->entries, (kept + 1) * sizeof *fitted);
+    wf_entry *fitted = wf_reallocate(column->entries, kept + 1, sizeof *fitted);
     if (fitted) {
         column->entries = fitted;
         column->capacity = kept + 1;
@@ -329,7 +329,7 @@ bool wf_table_offer(wf_table *table, const uint32_t *columns, size_t count) {
         sites[k] = table->columns[columns[k]].slot;
     }
     bool ok = sites && wf_offer(problem, sites, count);
-    free(sites);
+    wf_free(sites);
     bool widened = false;
     for (size_t i = 0; ok && i < problem->farm_count; i++) {
         if (problem->costs[i] > table->reaches[i].radius && !table->reaches[i].whole) {

@@ -215,7 +215,7 @@ static bool queue(search *state, group part, size_t first, size_t count) {
     }
     uint32_t *farms = wf_allocate(part.farm_count, sizeof *farms);
     if (!farms || !wf_reserve(state->waiting, state->waiting_capacity, state->waiting_count + 1)) {
-        free(farms);
+        wf_free(farms);
         return wf_got(space, false);
     }
     part.farms = memcpy(farms, part.farms, part.farm_count * sizeof *farms);
@@ -248,7 +248,7 @@ static bool examine_some(search *state) {
     for (const group *part = state->examined; part <= best; part++) {
         ok = ok && queue(state, *part, 0, part->lower) &&
              queue(state, *part, part->lower, part->count - part->lower);
-        free(part->farms);
+        wf_free(part->farms);
     }
     double bound = INFINITY;
     for (size_t k = 0; k < state->waiting_count; k++) {
@@ -281,10 +281,10 @@ bool wf_site_by_tangents(wf_problem *problem) {
         ok = examine_some(&state);
     }
     for (size_t k = 0; k < state.waiting_count; k++) {
-        free(state.waiting[k].farms);
+        wf_free(state.waiting[k].farms);
     }
-    free(state.waiting);
-    free(all.slots);
-    free(all.farms);
+    wf_free(state.waiting);
+    wf_free(all.slots);
+    wf_free(all.farms);
     return ok;
 }

@@ -1,8 +1,8 @@
 /* What the library works out for itself instead of asking the system. */
 #include "model.h"
 
-#include "base/cores.h"
 #include "base/elementary.h"
+#include "base/platform/cores.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #define WF_IO_PLACES_SPOTS_H
 
 #include "io/dataset.h"
-#include "io/gdal/module.h"
+#include "modules/gdal/module.h"
 
 /* Start from {0}. */
 typedef struct wf_spots {

@@ -1,0 +1,200 @@
+/* wayfield batch: many routes on many threads, and the replay of scenarios. */
+#include "output/drawing.h"
+#include "output/print.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_NAMED_MISMATCHES = 10 };
+
+typedef struct batch_run {
+    workspace work;
+    wf_queries *queries;
+    double *costs;
+    wf_route *kept; /* NULL unless the routes are to be written or drawn */
+    size_t first;   /* of the queries now running */
+    double setup_seconds;
+    double seconds;
+    atomic_size_t snapped;
+    size_t wrong;
+    size_t without_route;
+} batch_run;
+
+static bool note_route(void *context, size_t index, const wf_route *route) {
+    batch_run *run = context;
+    size_t query = run->first + index;
+    if (route->count > 0 && (route->start != run->queries->starts[query] ||
+                             route->goal != run->queries->goals[query])) {
+        run->snapped++;
+    }
+    return !run->kept || wf_routes_keep(run->kept, query, route);
+}
+
+/* Makes the edits that are due, from number `next` on, and returns the number after them. */
+static size_t apply_edits(batch_run *run, size_t next) {
+    const wf_queries *queries = run->queries;
+    for (; next < queries->edit_count && queries->edits[next].before <= run->first; next++) {
+        const wf_scenario_edit *edit = &queries->edits[next];
+        check(wf_grid_write(run->work.source, edit->x, edit->y, &edit->costs, &last_error));
+    }
+    if (run->work.map != run->work.source) {
+        check(wf_grid_follow(run->work.map, &last_error));
+    }
+    return next;
+}
+
+/* The queries between two edits run together. */
+static void answer_queries(batch_run *run, wf_batch *batch) {
+    const wf_queries *queries = run->queries;
+    wf_route_options options = run->work.given->route;
+    if (options.shape != WF_SMOOTH) {
+        options.shape = WF_TURNS;
+    }
+    progress bar;
+    wf_batch_job job = {
+        .on_route = note_route, .context = run, .monitor = progress_begin(&bar, "routes")};
+    bar.total = (double)queries->count;
+    for (size_t edit = 0; run->first < queries->count; run->first += job.count) {
+        edit = apply_edits(run, edit);
+        size_t end = edit < queries->edit_count ? queries->edits[edit].before : queries->count;
+        job.starts = queries->starts + run->first;
+        job.goals = queries->goals + run->first;
+        job.costs = run->costs + run->first;
+        job.count = end - run->first;
+        bar.before = (double)run->first;
+        if (check(wf_batch_run(batch, &job, &options, &last_error)) == WF_INTERRUPTED) {
+            die("out of memory");
+        }
+    }
+    progress_end();
+}
+
+static short_text cost_text(double cost) {
+    return isfinite(cost) ? number_text(cost) : (short_text){"no route"};
+}
+
+static void judge(batch_run *run, const char *path) {
+    const wf_queries *queries = run->queries;
+    for (size_t i = 0; i < queries->count; i++) {
+        run->without_route += isinf(run->costs[i]) != 0;
+        if (wf_queries_wrong(queries, i, run->costs[i]) && run->wrong++ < MOST_NAMED_MISMATCHES) {
+            complain("%s: line %zu: from %s to %s the scenario has %s, but the answer is %s", path,
+                     queries->lines[i], point_text(&run->work, queries->starts[i]).text,
+                     point_text(&run->work, queries->goals[i]).text,
+                     cost_text(queries->expected[i]).text, cost_text(run->costs[i]).text);
+        }
+    }
+    if (run->wrong > MOST_NAMED_MISMATCHES) {
+        complain("%s: %zu more do not match", path, run->wrong - MOST_NAMED_MISMATCHES);
+    }
+    if (run->wrong > 0 && queries->edit_count > 0 && strcmp(run->work.about.format, "scen") != 0) {
+        complain("%s: a version 2 scenario starts from an open grid, so leave out the map", path);
+    }
+    if (run->snapped > 0) {
+        complain("snapped: an end moved in %zu of the queries", (size_t)run->snapped);
+    }
+}
+
+static void save(const batch_run *run) {
+    const workspace *work = &run->work;
+    size_t count = run->queries->count;
+    if (work->given->out) {
+        check(
+            wf_write_routes(work->dataset, work->given->out, run->kept, NULL, count, &last_error));
+    }
+    if (work->given->picture) {
+        wf_sketch *sketch = begin_sketch(work);
+        check(wf_sketch_routes(sketch, run->kept, count, &last_error));
+        save_picture(work, sketch);
+        wf_sketch_free(sketch);
+    }
+}
+
+static json_t *batch_json(const batch_run *run) {
+    json_t *costs = json_array();
+    for (size_t i = 0; i < run->queries->count; i++) {
+        append(costs, number_json(run->costs[i]));
+    }
+    json_t *object = json_object();
+    put(object, "queries", count_json(run->queries->count));
+    put(object, "costs", costs);
+    put(object, "wrong", count_json(run->wrong));
+    put(object, "setup_seconds", number_json(run->setup_seconds));
+    put(object, "seconds", number_json(run->seconds));
+    return object;
+}
+
+/* A scenario knows its costs already, so only a table's are listed. */
+static void print_batch(const batch_run *run) {
+    const workspace *work = &run->work;
+    const wf_queries *queries = run->queries;
+    print_reading(work);
+    for (size_t i = 0; !queries->expected && i < queries->count; i++) {
+        print_line(number_text((double)i + 1).text, "%s to %s: %s",
+                   point_text(work, queries->starts[i]).text,
+                   point_text(work, queries->goals[i]).text, cost_text(run->costs[i]).text);
+    }
+    print_line("queries", "%zu, of which %zu without a route", queries->count, run->without_route);
+    if (queries->expected) {
+        print_line("wrong", "%zu against the scenario's lengths", run->wrong);
+    }
+    print_line("time", "%.3g s, %.1f microseconds a query, after %.3g s of set-up", run->seconds,
+               1e6 * run->seconds / fmax(1, (double)queries->count), run->setup_seconds);
+}
+
+static int run_batch(const settings *given) {
+    double started = now();
+    const char *path = given->files.items[given->files.count - 1];
+    batch_run run = {.work = workspace_load(given)};
+    if (given->files.count == 1 && strcmp(run.work.about.format, "scen") != 0) {
+        misuse(given, "the queries are missing");
+    }
+    if (given->files.count == 1 && strcmp(path, "-") == 0) {
+        misuse(given, "a version 2 scenario names files beside it, so it cannot be piped in");
+    }
+    check(wf_queries_read(run.work.dataset, path, &run.queries, &last_error));
+    workspace_prepare(&run.work);
+    run.costs = allocate(run.queries->count, sizeof *run.costs);
+    if (given->out || given->picture) {
+        check(wf_routes_create(run.queries->count, &run.kept, &last_error));
+    }
+    wf_batch *batch;
+    check(wf_batch_create(run.work.map, given->threads, &batch, &last_error));
+    run.setup_seconds = now() - started;
+
+    started = now();
+    answer_queries(&run, batch);
+    run.seconds = now() - started;
+    wf_batch_free(batch);
+
+    judge(&run, path);
+    save(&run);
+    if (given->json) {
+        print_json(&run.work, batch_json(&run), NULL);
+    } else {
+        print_batch(&run);
+    }
+
+    size_t misses = run.queries->expected ? run.wrong : run.without_route;
+    wf_routes_free(run.kept, run.queries->count);
+    free(run.costs);
+    wf_queries_free(run.queries);
+    workspace_free(&run.work);
+    return misses ? EXIT_FELL_SHORT : EXIT_ANSWERED;
+}
+
+const command batch_command = {
+    .bit = BATCH,
+    .name = "batch",
+    .synopsis = "MAP QUERIES",
+    .summary = "many routes at once, from a table or a benchmark scenario",
+    .details = "Answers every query, on all cores. QUERIES is a table of sx,sy,gx,gy (on a\n"
+               "graph, from,to) or a Moving AI .scen. A version 2 .scen edits the map between\n"
+               "queries, and needs no MAP. The exit status is 1 if a query of a table has no\n"
+               "route, or a cost is not the scenario's.",
+    .example = "examples/farm.txt examples/trips.csv --json",
+    .most_files = 2,
+    .run = run_batch,
+};

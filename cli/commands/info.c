@@ -1,0 +1,136 @@
+/* wayfield info: how a file was read. */
+#include "output/drawing.h"
+#include "output/print.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *kind_name(const workspace *work) {
+    static const char *const names[] = {
+        [WF_GRID] = "grid", [WF_GRAPH] = "graph", [WF_POINTS] = "points"};
+    return names[work->info.kind];
+}
+
+static json_t *info_json(const workspace *work, const wf_map_survey *survey) {
+    const wf_frame *frame = work->about.frame;
+    json_t *object = json_object();
+    put(object, "format", json_string(work->about.format));
+    put(object, "kind", json_string(kind_name(work)));
+    if (work->info.kind == WF_GRID) {
+        put(object, "width", count_json(work->info.width));
+        put(object, "height", count_json(work->info.height));
+    } else {
+        put(object, "nodes", count_json(work->info.node_count));
+        put(object, "edges", count_json(work->info.edge_count));
+        put(object, "directed", json_boolean(work->about.directed));
+    }
+    put(object, "walls", count_json(survey->walls));
+    put(object, "regions", count_json(survey->regions));
+    put(object, "min_cost", number_json(survey->cheapest));
+    put(object, "max_cost", number_json(survey->dearest));
+    if (frame) {
+        json_t *transform = json_array();
+        for (size_t i = 0; i < COUNT(frame->transform); i++) {
+            append(transform, number_json(frame->transform[i]));
+        }
+        put(object, "unit", json_string(frame->unit));
+        put(object, "transform", transform);
+    }
+    json_t *facts = json_object();
+    for (size_t i = 0; i < work->about.fact_count; i++) {
+        put(facts, work->about.facts[i].name, json_string(work->about.facts[i].value));
+    }
+    put(object, "facts", facts);
+    return object;
+}
+
+static void print_size(const workspace *work, const wf_map_survey *survey) {
+    const wf_map_info *info = &work->info;
+    if (info->kind == WF_GRID) {
+        print_line("size", "%d x %d cells (columns by rows)", info->width, info->height);
+        print_line("walls", "%zu (%.1f%%)%s", survey->walls,
+                   100 * (double)survey->walls / (double)info->node_count,
+                   work->map != work->source ? ", with the clearance" : "");
+    } else if (info->kind == WF_GRAPH) {
+        print_line("size", "%zu node%s, %zu edge%s", info->node_count, plural(info->node_count),
+                   info->edge_count, plural(info->edge_count));
+    } else {
+        print_line("size", "%zu point%s, each joined to every other", info->node_count,
+                   plural(info->node_count));
+    }
+}
+
+static void print_units(const workspace *work) {
+    const wf_grid_options *grid = &work->info.grid;
+    int middle = work->info.height / 2;
+    if (!wf_length_unit(work->dataset)) {
+        print_line("units", "cells");
+    } else if (grid->row_widths) {
+        print_line("units", "%s; a cell of the middle row is %.7g x %.7g",
+                   wf_length_unit(work->dataset), grid->row_widths[middle],
+                   grid->row_heights[middle]);
+    } else {
+        print_line("units", "%s; a cell is %.7g x %.7g", wf_length_unit(work->dataset),
+                   grid->cell_width, grid->cell_height);
+    }
+}
+
+static void print_info(const workspace *work, const wf_map_survey *survey) {
+    static const char *const points[] = {[WF_COORDS_AUTO] = "node ids",
+                                         [WF_COORDS_CELL] =
+                                             "x,y is column and row, from 0 at the top left",
+                                         [WF_COORDS_WORLD] = "x,y in the map's own coordinates",
+                                         [WF_COORDS_LONLAT] = "longitude,latitude in degrees"};
+    for (size_t i = 0; i < work->about.fact_count; i++) {
+        make_room_for_label(work->about.facts[i].name);
+    }
+    print_line("format", "%s", work->about.format);
+    print_reading(work);
+    print_size(work, survey);
+    if (survey->cheapest < survey->dearest) {
+        print_line("costs", "%.7g to %.7g", survey->cheapest, survey->dearest);
+    } else if (!isnan(survey->cheapest)) {
+        print_line("costs", "all %.7g", survey->cheapest);
+    }
+    print_line("regions", "%zu", survey->regions);
+    if (work->info.kind == WF_GRID) {
+        print_units(work);
+    }
+    print_line("points", "%s", points[work->about.coords]);
+    for (size_t i = 0; i < work->about.fact_count; i++) {
+        print_line(work->about.facts[i].name, "%s", work->about.facts[i].value);
+    }
+}
+
+static int run(const settings *given) {
+    workspace work = workspace_load(given);
+    workspace_prepare(&work);
+    wf_map_survey survey;
+    check(wf_map_take_survey(work.map, &survey, &last_error));
+
+    wf_sketch *sketch = begin_sketch(&work);
+    const char *slash = strrchr(given->files.items[0], '/');
+    wf_sketch_scene(sketch)->title = slash ? slash + 1 : given->files.items[0];
+    save_picture(&work, sketch);
+    if (given->json) {
+        print_json(&work, info_json(&work, &survey), NULL);
+    } else {
+        print_info(&work, &survey);
+    }
+    print_drawing(&work, sketch);
+    wf_sketch_free(sketch);
+    workspace_free(&work);
+    return EXIT_ANSWERED;
+}
+
+const command info_command = {
+    .bit = INFO,
+    .name = "info",
+    .synopsis = "MAP",
+    .summary = "how a file was read: size, walls, costs, regions and units",
+    .details = "Shows how the file was understood. Regions are the parts that no route joins,\n"
+               "under the movement rules and the --radius given.",
+    .example = "examples/robot.yaml --radius 0.2 --picture map.png",
+    .most_files = 1,
+    .run = run,
+};

@@ -1,0 +1,53 @@
+/* wayfield path: the shortest route. */
+#include "output/answer.h"
+
+#include <stdlib.h>
+
+static int run(const settings *given) {
+    workspace work = workspace_load(given);
+    wf_node *start = parse_points(&work, "from", given->from);
+    wf_node *goals = parse_points(&work, "to", given->to);
+    workspace_prepare(&work);
+
+    answer result = {.start = *start, .goals = goals, .goal_count = given->to.count};
+    wf_searcher *searcher;
+    double started = now();
+    check(wf_searcher_create(work.map, &searcher, &last_error));
+    check(wf_find_nearest(searcher, *start, goals, result.goal_count, &given->route, &result.route,
+                          &last_error));
+    result.seconds = work.seconds + now() - started;
+
+    uint8_t *explored = NULL;
+    if (given->explored && draws(&work)) {
+        result.explored = explored = allocate(work.info.node_count, 1);
+        wf_searcher_explored(searcher, explored);
+    }
+    save_answer(&work, &result);
+    if (given->json) {
+        print_json(&work, answer_json(&work, &result), &result.route);
+    } else {
+        print_reading(&work);
+        print_answer(&work, &result);
+    }
+
+    int status = answer_exit_status(&result);
+    free(explored);
+    free(goals);
+    free(start);
+    wf_searcher_free(searcher);
+    workspace_free(&work);
+    return status;
+}
+
+const command path_command = {
+    .bit = PATH,
+    .name = "path",
+    .synopsis = "MAP --from P --to P [--to P ...]",
+    .summary = "the shortest route to a goal, or to the nearest of several",
+    .details = "Finds the cheapest route. A point P is x,y: column and row from 0 at the top\n"
+               "left, or the map's own coordinates if it has them. On a graph it is a node's id.\n"
+               "The exit status is 1 if there is no route, or only a partial one.",
+    .example = "examples/farm.txt --from 2,2 --to 60,30 --picture route.png",
+    .most_files = 1,
+    .run = run,
+};

@@ -1,0 +1,248 @@
+/* wayfield replan: the best route again after each batch of a script's edits. */
+#include "output/answer.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define SCRIPT_HELP                                                                                \
+    "  block P [P]    a cell or rectangle; on a graph, a node or the edge between two\n"           \
+    "  free P [P]     lift earlier blocks; the map's own walls stay\n"                             \
+    "  cost P [P] C   set the cost, and make it passable\n"                                        \
+    "  map FILE       a whole new map of the same size\n"                                          \
+    "  move P         the start is now here\n"                                                     \
+    "  goal P         the goal is now here\n"                                                      \
+    "  undo           take back the latest batch of edits; a plan ends a batch\n"                  \
+    "  plan           print the route\n"
+
+typedef struct replanning {
+    workspace work;
+    wf_replanner *replanner;
+    wf_node start;
+    wf_node goal;
+    double seconds;   /* of computation since the last plan */
+    size_t unplanned; /* the line of the first command since then, or 0 */
+    bool new_map;     /* one was read since then */
+    size_t plans;
+    answer last;
+    wf_node last_goal;
+
+    /* Kept only for drawings. */
+    uint8_t *explored;
+    uint8_t *first_open; /* a wall that appears on one of these cells was made by an edit */
+    wf_node *present;    /* copies of the present route and of the one that it replaced */
+    size_t present_count;
+    wf_node *earlier;
+} replanning;
+
+static void prepare_drawings(replanning *state) {
+    const workspace *work = &state->work;
+    if (work->given->explored) {
+        state->last.explored = state->explored = allocate(work->info.node_count, 1);
+    }
+    state->last.closed = state->first_open = allocate(work->info.node_count, 1);
+    for (wf_node node = 0; node < work->info.node_count; node++) {
+        state->first_open[node] = wf_map_cost(work->source, node) < INFINITY;
+    }
+}
+
+static void remember_route(replanning *state, bool changed) {
+    const wf_route *route = &state->last.route;
+    if (changed && state->present_count > 0) {
+        free(state->earlier);
+        state->earlier = state->present;
+        state->last.earlier = (wf_line){state->earlier, state->present_count, WF_LINE_EARLIER};
+    } else {
+        free(state->present);
+    }
+    state->present = allocate(route->count, sizeof(wf_node));
+    state->present_count = route->count;
+    for (size_t i = 0; i < route->count; i++) {
+        state->present[i] = route->nodes[i];
+    }
+}
+
+static void print_plan(const replanning *state, bool changed) {
+    const workspace *work = &state->work;
+    if (work->given->json) {
+        json_t *object = answer_json(work, &state->last);
+        put(object, "changed", json_boolean(changed));
+        print_json(work, object, &state->last.route);
+        return;
+    }
+    if (state->plans > 1) {
+        putchar('\n');
+    }
+    if (state->plans == 1 || state->new_map) {
+        print_reading(work);
+    }
+    if (state->plans == 1) {
+        print_line("plan", "1");
+    } else {
+        print_line("plan", "%zu, %s", state->plans, changed ? "changed" : "unchanged");
+    }
+    print_answer(work, &state->last);
+    flush_results();
+}
+
+static void plan(replanning *state) {
+    workspace *work = &state->work;
+    bool changed;
+    double started = now();
+    wf_map_checkpoint(work->source);
+    if (work->map != work->source) {
+        check(wf_grid_follow(work->map, &last_error));
+    }
+    check(wf_replan(state->replanner, &state->last.route, &changed, &last_error));
+    state->last.seconds = state->seconds + now() - started;
+    state->last.start = state->start;
+    state->last_goal = state->goal;
+    state->seconds = 0;
+    state->unplanned = 0;
+    state->plans++;
+
+    if (state->explored) {
+        memset(state->explored, 0, work->info.node_count);
+        wf_replanner_explored(state->replanner, state->explored);
+    }
+    if (work->given->picture) {
+        remember_route(state, changed);
+    }
+    print_plan(state, changed);
+    state->new_map = false;
+}
+
+/* `other` is the map that a `map` command names. */
+static wf_status apply(replanning *state, const wf_command *order, const wf_map *other) {
+    wf_map *map = state->work.source;
+    switch (order->verb) {
+    case WF_DO_BLOCK:
+        return wf_map_block(map, order->a, order->b, &last_error);
+    case WF_DO_FREE:
+        return wf_map_unblock(map, order->a, order->b, &last_error);
+    case WF_DO_COST:
+        return wf_map_set_cost(map, order->a, order->b, order->cost, &last_error);
+    case WF_DO_MAP:
+        return wf_map_assign(map, other, &last_error);
+    case WF_DO_MOVE:
+        state->start = order->a;
+        return wf_replanner_set_start(state->replanner, order->a, &last_error);
+    case WF_DO_GOAL:
+        state->goal = order->a;
+        return wf_replanner_set_goal(state->replanner, order->a, &last_error);
+    default:
+        return wf_map_undo(map, &last_error);
+    }
+}
+
+static wf_status edit(replanning *state, const wf_command *order) {
+    wf_map *other = NULL;
+    wf_status status = WF_OK;
+    if (order->verb == WF_DO_MAP) {
+        status = wf_dataset_read_update(state->work.dataset, order->file, &other, &last_error);
+        state->work.about = wf_dataset_describe(state->work.dataset);
+        state->new_map = true;
+    }
+    if (status == WF_OK) {
+        double started = now();
+        status = apply(state, order, other);
+        state->seconds += now() - started;
+    }
+    if (status == WF_OK && state->unplanned == 0) {
+        state->unplanned = order->line;
+    }
+    wf_map_free(other);
+    return status;
+}
+
+/* A mistyped `block` must never yield a route through the obstacle, so a bad line ends the run,
+ * unless a person is there to read the complaint. */
+static void follow_script(replanning *state, wf_script *script, const char *path) {
+    bool from_input = strcmp(path, "-") == 0;
+    bool at_prompt = from_input && isatty(STDIN_FILENO);
+    const char *name = from_input ? "standard input" : path;
+    void (*refuse)(const char *, ...) = at_prompt ? complain : die;
+    if (at_prompt) {
+        fputs("\nType commands, and Ctrl-D to finish:\n" SCRIPT_HELP, stderr);
+    }
+    for (;;) {
+        if (at_prompt) {
+            fputs("> ", stderr);
+            fflush(stderr);
+        }
+        wf_command order;
+        wf_status status = wf_script_next(script, &order, &last_error);
+        if (status == WF_INVALID) {
+            refuse("%s", last_error.text);
+        } else if (check(status) == WF_OK && order.verb == WF_DO_END) {
+            break;
+        } else if (order.verb == WF_DO_PLAN) {
+            plan(state);
+        } else if (wf_failed(edit(state, &order))) {
+            refuse("%s: line %zu: %s", name, order.line, last_error.text);
+        }
+    }
+    if (at_prompt) {
+        fputc('\n', stderr);
+    }
+    if (state->unplanned) {
+        complain("%s: no 'plan' follows line %zu, so the last route does not reflect it", name,
+                 state->unplanned);
+    }
+}
+
+static int run(const settings *given) {
+    replanning state = {.work = workspace_load(given)};
+    workspace *work = &state.work;
+    wf_node *start = parse_points(work, "from", given->from);
+    wf_node *goal = parse_points(work, "to", given->to);
+    const char *path = given->files.count > 1 ? given->files.items[1] : "-";
+    wf_script *script;
+    check(wf_script_open(work->dataset, path, &script, &last_error));
+    workspace_prepare(work);
+
+    state.start = *start;
+    state.goal = *goal;
+    free(start);
+    free(goal);
+    state.seconds = work->seconds;
+    state.last = (answer){.goals = &state.last_goal, .goal_count = 1};
+    wf_replan_options options = given->replan;
+    options.route = given->route;
+    check(wf_replanner_create(work->map, state.start, state.goal, &options, &state.replanner,
+                              &last_error));
+    if (draws(work)) {
+        prepare_drawings(&state);
+    }
+
+    plan(&state);
+    follow_script(&state, script, path);
+    check_outputs(work); /* again, as the script may have read more files */
+    save_answer(work, &state.last);
+
+    int status = answer_exit_status(&state.last);
+    free(state.explored);
+    free(state.first_open);
+    free(state.present);
+    free(state.earlier);
+    wf_replanner_free(state.replanner);
+    wf_script_free(script);
+    workspace_free(work);
+    return status;
+}
+
+const command replan_command = {
+    .bit = REPLAN,
+    .name = "replan",
+    .synopsis = "MAP --from P --to P [SCRIPT]",
+    .summary = "the best route again, as a script changes the map and moves the ends",
+    .details = "Prints a first plan, then follows SCRIPT or standard input: one command a line,\n"
+               "with # for comments. Every answer is flushed, so a program can drive it through\n"
+               "a pipe.\n\n" SCRIPT_HELP "\n"
+               "A bad line stops the run with status 2, except at a terminal. Otherwise the exit\n"
+               "status, --out and --picture go by the last plan.",
+    .example = "examples/farm.txt --from 8,6 --to 80,20 examples/bridge.script",
+    .most_files = 2,
+    .run = run,
+};

@@ -1,0 +1,48 @@
+/* A command's --help, from its description and the option table. */
+#include "options/options.h"
+#include "output/console.h"
+
+#include <string.h>
+
+enum { HELP_COLUMN = 26, LINE_WIDTH = 80 };
+
+/* Prints words in the right-hand column, from a line that has reached `column`. */
+static void print_wrapped(const char *text, int column) {
+    bool fresh = true;
+    while (*text) {
+        int length = (int)strcspn(text, " ");
+        if (fresh ? column + 2 > HELP_COLUMN : column + 1 + length > LINE_WIDTH) {
+            putchar('\n');
+            column = 0;
+        }
+        int indent = column < HELP_COLUMN ? HELP_COLUMN - column : 1;
+        column += printf("%*s%.*s", indent, "", length, text);
+        text += length + (text[length] == ' ');
+        fresh = false;
+    }
+    putchar('\n');
+}
+
+void print_help(const command *chosen) {
+    printf("usage: wayfield %s %s [options]\n\n%s\n", chosen->name, chosen->synopsis,
+           chosen->details);
+    const char *heading = NULL;
+    for (size_t row = 0; row < option_count; row++) {
+        const option_row *option = &option_table[row];
+        if (option->kind == HEADING) {
+            heading = option->help;
+        } else if (option->commands & chosen->bit) {
+            if (heading) {
+                printf("\n%s:\n", heading);
+            }
+            heading = NULL;
+            int column =
+                printf("  %s--%s", strcmp(option->name, "barns") == 0 ? "-p, " : "", option->name);
+            if (option->value) {
+                column += printf(" %s", option->value);
+            }
+            print_wrapped(option->help, column);
+        }
+    }
+    printf("\nExample:\n  wayfield %s %s\n", chosen->name, chosen->example);
+}

@@ -1,0 +1,138 @@
+/* A scene on a small grid, as text with a key. */
+#include "output/drawing.h"
+#include "output/print.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LINE_WIDTH = 80, CATCHMENT_LETTERS = 14 }; /* a to n: later letters mean other things */
+
+static const struct {
+    const char *symbols;
+    const char *meaning;
+} key[] = {
+    {"S", "S start"},         {"G", "G goal"},          {"@", "@ source"},
+    {"B", "B barn"},          {"E", "E existing barn"}, {"F", "F farm"},
+    {"*", "* route"},         {"o", "o explored"},      {"abcdefghijklmn", "a-n catchments"},
+    {"x", "x closed"},        {"+", "+ clearance"},     {"#", "# wall"},
+    {"23456789", "2-9 cost"}, {"~", "~ dearer ground"}, {"-", "- unreached"},
+};
+
+/* Stands for a cell whose heat is to be printed. */
+#define HEAT '='
+
+static char ground_symbol(const wf_scene *scene, wf_node node, double cheapest) {
+    double cost = wf_map_cost(scene->map, node);
+    if (isinf(cost)) {
+        if (scene->source && isfinite(wf_map_cost(scene->source, node))) {
+            return '+';
+        }
+        return scene->closed && scene->closed[node] ? 'x' : '#';
+    }
+    if (scene->heat) {
+        return isfinite(scene->heat[node]) ? HEAT : '-';
+    }
+    if (scene->explored && scene->explored[node]) {
+        return 'o';
+    }
+    if (scene->catchments && scene->catchments[node] != UINT32_MAX) {
+        return (char)('a' + scene->catchments[node] % CATCHMENT_LETTERS);
+    }
+    if (cost == cheapest) {
+        return '.';
+    }
+    return (char)(cost >= 2 && cost <= 9 && cost == floor(cost) ? '0' + (int)cost : '~');
+}
+
+static void trace(const wf_map *map, const wf_line *line, char *cells) {
+    for (size_t i = 1; i < line->count; i++) {
+        wf_cell from = wf_grid_cell(map, line->nodes[i - 1]);
+        wf_cell to = wf_grid_cell(map, line->nodes[i]);
+        int steps = (int)fmax(abs(to.x - from.x), abs(to.y - from.y));
+        for (int step = 1; step <= steps; step++) {
+            int x = from.x + (int)lround((to.x - from.x) * (double)step / steps);
+            int y = from.y + (int)lround((to.y - from.y) * (double)step / steps);
+            cells[wf_grid_node(map, x, y)] = '*';
+        }
+    }
+}
+
+/* A string with a symbol for each cell. */
+static char *fill_cells(const wf_scene *scene, size_t count) {
+    static const char mark_symbols[] = {
+        [WF_MARK_FARM] = 'F', [WF_MARK_SOURCE] = '@',        [WF_MARK_START] = 'S',
+        [WF_MARK_GOAL] = 'G', [WF_MARK_EXISTING_BARN] = 'E', [WF_MARK_BARN] = 'B'};
+    char *cells = allocate(count + 1, 1);
+    double cheapest = INFINITY;
+    for (wf_node node = 0; node < count; node++) {
+        cheapest = fmin(cheapest, wf_map_cost(scene->map, node));
+    }
+    for (wf_node node = 0; node < count; node++) {
+        cells[node] = ground_symbol(scene, node, cheapest);
+    }
+    for (size_t i = 0; i < scene->line_count; i++) {
+        if (scene->lines[i].kind == WF_LINE_ROUTE) {
+            trace(scene->map, &scene->lines[i], cells);
+        }
+    }
+    for (size_t kind = 0; kind < COUNT(mark_symbols); kind++) {
+        for (size_t i = 0; i < scene->mark_count; i++) {
+            if (scene->marks[i].kind == kind) {
+                cells[scene->marks[i].node] = mark_symbols[kind];
+            }
+        }
+    }
+    return cells;
+}
+
+static void print_key(const char *cells) {
+    int column = 0;
+    for (size_t i = 0; i < COUNT(key); i++) {
+        if (!strpbrk(cells, key[i].symbols)) {
+            continue;
+        }
+        if (column + 2 + strlen(key[i].meaning) > LINE_WIDTH) {
+            putchar('\n');
+            column = 0;
+        }
+        column += printf("%s%s", column ? "  " : "", key[i].meaning);
+    }
+    if (column) {
+        putchar('\n');
+    }
+}
+
+void print_drawing(const workspace *work, wf_sketch *sketch) {
+    if (!draws_text(work)) {
+        return;
+    }
+    const wf_scene *scene = wf_sketch_scene(sketch);
+    wf_map_info info = work->info;
+    char *cells = fill_cells(scene, info.node_count);
+    double hottest = 0;
+    for (wf_node node = 0; node < info.node_count; node++) {
+        hottest = cells[node] == HEAT ? fmax(hottest, scene->heat[node]) : hottest;
+    }
+
+    /* Heat is printed in figures where they fit, and otherwise as one digit. */
+    int figures = snprintf(NULL, 0, "%.1f", hottest);
+    bool in_figures = hottest >= 1 && (figures + 1) * info.width <= LINE_WIDTH;
+    const char *gap = 2 * info.width <= LINE_WIDTH ? " " : "";
+    putchar('\n');
+    for (wf_node node = 0; node < info.node_count; node++) {
+        if (cells[node] != HEAT) {
+            printf("%*c", in_figures ? figures : 1, cells[node]);
+        } else if (in_figures) {
+            printf("%*.1f", figures, scene->heat[node]);
+        } else {
+            printf("%d", (int)fmin(9, hottest > 0 ? 10 * scene->heat[node] / hottest : 0));
+        }
+        fputs((node + 1) % info.width ? gap : "\n", stdout);
+    }
+    print_key(cells);
+    if (hottest > 0 && !in_figures) {
+        printf("0-9 tenths of %s\n", number_text(hottest).text);
+    }
+    free(cells);
+}

@@ -1,0 +1,54 @@
+/* The colours of costs and of a scene's layers. */
+#include "draw/picture.h"
+
+/* From light to dark, so it reads the same in grey; it stops short of the walls' darkness. */
+wf_colour wf_heat_colour(double share) {
+    static const wf_colour stops[] = {0xFFF3B0, 0xC5E5A0, 0x7CCBAE, 0x47A7C2, 0x4379BD, 0x5E4FA8};
+    const int last = (int)(sizeof stops / sizeof *stops) - 1;
+    int below = (int)fmin(share * last, last - 1);
+    return wf_mix(stops[below], stops[below + 1], share * last - below);
+}
+
+wf_colour wf_ground_colour(double share) {
+    return wf_mix(WF_GROUND, WF_DEAR_GROUND, share);
+}
+
+double wf_cost_share(const wf_picture *picture, double cost) {
+    wf_range range = picture->cost;
+    if (cost <= range.low || range.high <= range.low) {
+        return 0;
+    }
+    return range.low > 0 ? log(cost / range.low) / log(range.high / range.low) : cost / range.high;
+}
+
+double wf_cost_at(const wf_picture *picture, double share) {
+    wf_range range = picture->cost;
+    return range.low > 0 ? range.low * pow(range.high / range.low, share) : share * range.high;
+}
+
+/* Borders are drawn too, so two catchments that meet stay apart even in the same colour. */
+wf_colour wf_catchment_colour(uint32_t catchment) {
+    static const wf_colour tints[] = {0x56B4E9, 0xE69F00, 0x009E73, 0xCC79A7, 0xD9CB2A,
+                                      0x5560C8, 0xD55E00, 0x7F8C8D, 0x35C4C4, 0x8FAE3A};
+    return tints[catchment % (sizeof tints / sizeof *tints)];
+}
+
+wf_colour wf_layer_colour(const wf_picture *picture, wf_node node, wf_colour bare) {
+    const wf_scene *scene = picture->scene;
+    double strength = picture->info.kind == WF_GRID ? WF_TINT : 1; /* thin edges need full colour */
+    wf_colour colour = bare;
+    if (scene->heat && isfinite(scene->heat[node])) {
+        double span = picture->heat.high - picture->heat.low;
+        double share = span > 0 ? (scene->heat[node] - picture->heat.low) / span : 0;
+        colour = wf_heat_colour(isfinite(share) ? share : 0);
+    } else if (scene->catchments && scene->catchments[node] != UINT32_MAX) {
+        /* Dear ground deepens the tint, where mixing the two would muddy it. */
+        double depth = (wf_channel(WF_GROUND, 1) - wf_channel(bare, 1)) / 255.0;
+        colour = wf_mix(WF_GROUND, wf_catchment_colour(scene->catchments[node]),
+                        fmin(1, strength * (0.6 + 3.5 * depth)));
+    }
+    if (scene->explored && scene->explored[node]) {
+        colour = wf_mix(colour, WF_EXPLORED, strength);
+    }
+    return colour;
+}

@@ -1,0 +1,236 @@
+/* The usual picture of each kind of answer: its marks, lines, layers and title. */
+#include <wayfield/draw.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "draw/picture.h"
+#include "io/text/words.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+enum { MOST_DRAWN_TRIPS = 2000 }; /* more would hide the catchments */
+
+struct wf_sketch {
+    wf_scene scene;
+    wf_mark *marks;
+    size_t mark_capacity;
+    wf_line *lines;
+    size_t line_capacity;
+    const wf_places *shown_barns;
+    uint32_t *catchments;
+    wf_route *trips;
+    size_t trip_count;
+    char title[128];
+};
+
+wf_status wf_sketch_create(const wf_dataset *dataset, const wf_map *map, wf_sketch **sketch,
+                           wf_error *error) {
+    *sketch = wf_allocate_zeroed(1, sizeof **sketch);
+    if (!*sketch) {
+        return wf_no_memory(error);
+    }
+    const wf_map *own = wf_dataset_map(dataset);
+    bool in_cells = wf_dataset_describe(dataset).coords == WF_COORDS_CELL;
+    (*sketch)->scene = (wf_scene){.map = map ? map : own,
+                                  .source = map && map != own ? own : NULL,
+                                  .unit = in_cells ? NULL : wf_length_unit(dataset)};
+    return WF_OK;
+}
+
+void wf_sketch_free(wf_sketch *sketch) {
+    if (sketch) {
+        free(sketch->marks);
+        free(sketch->lines);
+        free(sketch->catchments);
+        wf_routes_free(sketch->trips, sketch->trip_count);
+        free(sketch);
+    }
+}
+
+wf_scene *wf_sketch_scene(wf_sketch *sketch) {
+    return &sketch->scene;
+}
+
+/* ---- Parts. Each is false when memory runs out. ---- */
+
+static bool is_shown_barn(const wf_sketch *sketch, wf_node node) {
+    for (size_t i = 0; sketch->shown_barns && i < sketch->shown_barns->count; i++) {
+        if (sketch->shown_barns->nodes[i] == node) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add_mark(wf_sketch *sketch, wf_node node, wf_mark_kind kind, double weight) {
+    /* A barn that is shown would hide the mark, which the legend would list all the same. */
+    bool hidden = kind != WF_MARK_BARN && kind != WF_MARK_FARM && is_shown_barn(sketch, node);
+    if (hidden || node == WF_NO_NODE) {
+        return true;
+    }
+    if (!wf_reserve(sketch->marks, sketch->mark_capacity, sketch->scene.mark_count + 1)) {
+        return false;
+    }
+    sketch->marks[sketch->scene.mark_count++] = (wf_mark){node, kind, weight};
+    sketch->scene.marks = sketch->marks;
+    return true;
+}
+
+static bool add_line(wf_sketch *sketch, wf_line line) {
+    if (!wf_reserve(sketch->lines, sketch->line_capacity, sketch->scene.line_count + 1)) {
+        return false;
+    }
+    sketch->lines[sketch->scene.line_count++] = line;
+    sketch->scene.lines = sketch->lines;
+    return true;
+}
+
+__attribute__((format(printf, 2, 3))) static void set_title(wf_sketch *sketch, const char *format,
+                                                            ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(sketch->title, sizeof sketch->title, format, arguments);
+    va_end(arguments);
+    sketch->scene.title = sketch->title;
+}
+
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+/* To five digits, or to a whole number if it has more. */
+static wf_short_text rounded(double number) {
+    wf_short_text result;
+    (void)snprintf(result.text, sizeof result.text,
+                   number >= 1e4 && number < 1e15 ? "%.0f" : "%.5g", number);
+    wf_use_decimal_point(result.text);
+    return result;
+}
+
+/* ---- Answers ---- */
+
+wf_status wf_sketch_places(wf_sketch *sketch, const wf_places *farms, const wf_places *barns,
+                           wf_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && farms && i < farms->count; i++) {
+        ok = add_mark(sketch, farms->nodes[i], WF_MARK_FARM, farms->weights[i]);
+    }
+    for (size_t i = 0; ok && barns && i < barns->count; i++) {
+        ok = add_mark(sketch, barns->nodes[i], WF_MARK_BARN, 0);
+    }
+    sketch->shown_barns = barns;
+    return ok ? WF_OK : wf_no_memory(error);
+}
+
+wf_status wf_sketch_line(wf_sketch *sketch, wf_line line, wf_error *error) {
+    return add_line(sketch, line) ? WF_OK : wf_no_memory(error);
+}
+
+wf_status wf_sketch_route(wf_sketch *sketch, const wf_route *route, const wf_node *goals,
+                          size_t goal_count, wf_error *error) {
+    bool ok = add_line(sketch, (wf_line){route->nodes, route->count, WF_LINE_ROUTE}) &&
+              add_mark(sketch, route->start, WF_MARK_START, 0) &&
+              add_mark(sketch, route->goal, WF_MARK_GOAL, 0);
+    for (size_t i = 0; ok && i < goal_count; i++) {
+        ok = i == route->goal_index || add_mark(sketch, goals[i], WF_MARK_GOAL, 0);
+    }
+    if (route->count == 0) {
+        set_title(sketch, "No route");
+    } else {
+        set_title(sketch, "%s of cost %s", route->status == WF_OK ? "Route" : "Partial route",
+                  rounded(route->cost).text);
+    }
+    return ok ? WF_OK : wf_no_memory(error);
+}
+
+wf_status wf_sketch_routes(wf_sketch *sketch, const wf_route *routes, size_t count,
+                           wf_error *error) {
+    size_t found = 0;
+    bool ok = true;
+    for (const wf_route *route = routes; ok && route < routes + count; route++) {
+        ok = add_line(sketch, (wf_line){route->nodes, route->count, WF_LINE_TRIP}) &&
+             add_mark(sketch, route->start, WF_MARK_START, 0) &&
+             add_mark(sketch, route->goal, WF_MARK_GOAL, 0);
+        found += route->count > 0;
+    }
+    set_title(sketch, "%zu route%s", found, plural(found));
+    return ok ? WF_OK : wf_no_memory(error);
+}
+
+wf_status wf_sketch_field(wf_sketch *sketch, const double *costs, const wf_node *sources,
+                          size_t source_count, wf_direction direction, wf_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < source_count; i++) {
+        ok = add_mark(sketch, sources[i], WF_MARK_SOURCE, 0);
+    }
+    sketch->scene.heat = costs;
+    set_title(sketch, "Cost %s the %s", direction == WF_TO ? "to" : "from",
+              source_count == 1 ? "source" : "nearest source");
+    return ok ? WF_OK : wf_no_memory(error);
+}
+
+/* Where every place of a grid or a network is a farm, marks and trips would hide all else. */
+static bool shows_farms(const wf_map *map, const wf_siting *siting) {
+    wf_map_info info = wf_map_describe(map);
+    size_t open = 0;
+    for (wf_node node = 0; node < info.node_count && open <= siting->farm_count; node++) {
+        open += wf_map_cost(map, node) < INFINITY;
+    }
+    return info.kind == WF_POINTS || open != siting->farm_count;
+}
+
+static wf_status add_catchments(wf_sketch *sketch, const wf_siting *siting, wf_error *error) {
+    const wf_map *map = sketch->scene.map;
+    free(sketch->catchments);
+    sketch->scene.catchments = sketch->catchments =
+        wf_allocate(wf_map_describe(map).node_count, sizeof *sketch->catchments);
+    return sketch->catchments ? wf_siting_catchments(map, siting, sketch->catchments, error)
+                              : wf_no_memory(error);
+}
+
+static wf_status add_trips(wf_sketch *sketch, const wf_siting *siting, wf_error *error) {
+    if (sketch->trips) {
+        return wf_fail(error, WF_INVALID, "a sketch shows only one siting");
+    }
+    sketch->trip_count = siting->farm_count;
+    wf_status status = wf_siting_routes(sketch->scene.map, siting, WF_TURNS, &sketch->trips, error);
+    for (size_t i = 0; status == WF_OK && i < siting->farm_count; i++) {
+        if (siting->farms[i].service == WF_SERVED) {
+            wf_line trip = {sketch->trips[i].nodes, sketch->trips[i].count, WF_LINE_TRIP};
+            status = wf_sketch_line(sketch, trip, error);
+        }
+    }
+    return status;
+}
+
+wf_status wf_sketch_siting(wf_sketch *sketch, const wf_siting *siting, const double *weights,
+                           const double *surface, wf_error *error) {
+    static const char *const totals[] = {
+        [WF_SUM] = "total cost", [WF_MAX] = "worst cost", [WF_COVER] = "weight covered"};
+    bool farms = shows_farms(sketch->scene.map, siting);
+    bool feasible = siting->total < INFINITY;
+    bool ok = true;
+    for (size_t i = 0; ok && farms && i < siting->farm_count; i++) {
+        ok = add_mark(sketch, siting->farms[i].node, WF_MARK_FARM, weights ? weights[i] : 1);
+    }
+    for (size_t i = 0; ok && feasible && i < siting->site_count; i++) {
+        ok = add_mark(sketch, siting->sites[i],
+                      i < siting->new_count ? WF_MARK_BARN : WF_MARK_EXISTING_BARN, 0);
+    }
+    if (!ok || !feasible) {
+        set_title(sketch, "No siting serves every farm");
+        return ok ? WF_OK : wf_no_memory(error);
+    }
+    set_title(sketch, "%zu barn%s for %zu farm%s: %s %s", siting->site_count,
+              plural(siting->site_count), siting->farm_count, plural(siting->farm_count),
+              totals[siting->objective], rounded(siting->total).text);
+    sketch->scene.heat = surface;
+    sketch->scene.heat_label = "total";
+    wf_status status = WF_OK;
+    if (siting->site_count > 1 || siting->objective == WF_COVER) {
+        status = add_catchments(sketch, siting, error);
+    }
+    bool trips = farms && siting->farm_count <= MOST_DRAWN_TRIPS;
+    return status == WF_OK && trips ? add_trips(sketch, siting, error) : status;
+}

@@ -1,0 +1,191 @@
+/* Making graphs and point sets. */
+#include "base/error.h"
+#include "base/memory.h"
+#include "map/map.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void wf_graph_release(wf_graph *graph) {
+    if (graph->sides[1].first != graph->sides[0].first) {
+        wf_free(graph->sides[1].first);
+    }
+    if (graph->sides[1].arcs != graph->sides[0].arcs) {
+        wf_free(graph->sides[1].arcs);
+    }
+    wf_free(graph->sides[0].first);
+    wf_free(graph->sides[0].arcs);
+    wf_free(graph->edges);
+    wf_free(graph->edge_blocked);
+    wf_free(graph->first_pair);
+    wf_free(graph->next_pair);
+    wf_free(graph->nodes);
+    wf_free(graph->positions);
+    wf_free(graph->points);
+}
+
+static wf_status check_nodes(const wf_nodes *nodes, wf_error *error) {
+    if (nodes->count == 0) {
+        return wf_fail(error, WF_INVALID, "a graph needs at least one node");
+    }
+    if (nodes->count > WF_MAX_NODES) {
+        return wf_fail(error, WF_TOO_LARGE, "%zu nodes are past the limit of %d", nodes->count,
+                       WF_MAX_NODES);
+    }
+    for (size_t i = 0; nodes->positions && i < nodes->count; i++) {
+        wf_position at = nodes->positions[i];
+        if (!(fabs(at.x) <= (nodes->lonlat ? 360 : WF_MAX_COST) &&
+              fabs(at.y) <= (nodes->lonlat ? 90 : WF_MAX_COST))) {
+            return wf_fail(error, WF_INVALID, "the position of node %zu is not %s", i,
+                           nodes->lonlat ? "a longitude and latitude" : "a pair of finite numbers");
+        }
+    }
+    return WF_OK;
+}
+
+static wf_status check_edges(const wf_edge *edges, size_t count, size_t nodes, wf_error *error) {
+    if (count > WF_MAX_NODES) {
+        return wf_fail(error, WF_TOO_LARGE, "%zu edges are past the limit of %d", count,
+                       WF_MAX_NODES);
+    }
+    for (size_t i = 0; i < count; i++) {
+        wf_edge edge = edges[i];
+        if (edge.from < nodes && edge.to < nodes && wf_cost_is_valid(edge.cost)) {
+            continue;
+        }
+        char place[96];
+        (void)snprintf(place, sizeof place, "edge %zu, from node %u to node %u,", i, edge.from,
+                       edge.to);
+        return wf_cost_is_valid(edge.cost)
+                   ? wf_fail(error, WF_INVALID, "%s leaves the graph's %zu nodes", place, nodes)
+                   : wf_refuse_cost(edge.cost, place, error);
+    }
+    return WF_OK;
+}
+
+static bool copy_nodes(wf_graph *graph, const wf_nodes *nodes) {
+    graph->nodes = wf_calloc(nodes->count, sizeof *graph->nodes);
+    if (!nodes->positions) {
+        return graph->nodes;
+    }
+    graph->lonlat = nodes->lonlat;
+    graph->positions = wf_allocate(nodes->count, sizeof *graph->positions);
+    graph->points = wf_allocate(nodes->count, sizeof *graph->points);
+    if (!graph->nodes || !graph->positions || !graph->points) {
+        return false;
+    }
+    for (size_t i = 0; i < nodes->count; i++) {
+        graph->positions[i] = nodes->positions[i];
+        graph->points[i] = wf_graph_point(graph, nodes->positions[i]);
+    }
+    return true;
+}
+
+/* A counting sort of the arcs by the node that they leave or, in reverse, enter. */
+static bool link_side(wf_map *map, bool reverse) {
+    wf_graph *graph = &map->graph;
+    wf_adjacency *side = &graph->sides[reverse];
+    uint32_t *first = side->first = wf_allocate_zeroed(map->node_count + 1, sizeof *first);
+    if (!first) {
+        return false;
+    }
+    for (size_t i = 0; i < graph->edge_count; i++) {
+        const wf_edge *edge = &graph->edges[i];
+        first[edge->from] += !reverse || !edge->one_way;
+        first[edge->to] += reverse || !edge->one_way;
+    }
+    for (size_t node = 0; node < map->node_count; node++) {
+        size_t arcs = first[node] - (node ? first[node - 1] : 0);
+        graph->most_arcs = arcs > graph->most_arcs ? arcs : graph->most_arcs;
+        first[node + 1] += first[node];
+    }
+    side->arcs =
+        wf_allocate_zeroed((size_t)first[map->node_count] + WF_ARC_CHUNK, sizeof *side->arcs);
+    for (size_t i = graph->edge_count; side->arcs && i-- > 0;) {
+        const wf_edge *edge = &graph->edges[i];
+        if (!reverse || !edge->one_way) {
+            side->arcs[--first[edge->from]] = (wf_arc){0, edge->to, (uint32_t)i};
+        }
+        if (reverse || !edge->one_way) {
+            side->arcs[--first[edge->to]] = (wf_arc){0, edge->from, (uint32_t)i};
+        }
+    }
+    return side->arcs;
+}
+
+static bool link_edges(wf_map *map, const wf_edge *edges, size_t count) {
+    wf_graph *graph = &map->graph;
+    graph->edges = wf_allocate(count, sizeof *edges);
+    graph->edge_blocked = wf_calloc(count + 1, sizeof *graph->edge_blocked);
+    if (!graph->edges || !graph->edge_blocked) {
+        return false;
+    }
+    graph->edge_count = count;
+    for (size_t i = 0; i < count; i++) {
+        graph->edges[i] = edges[i];
+        graph->symmetric &= !edges[i].one_way;
+    }
+    if (!link_side(map, false)) {
+        return false;
+    }
+    if (graph->symmetric) {
+        graph->sides[1] = graph->sides[0];
+        return true;
+    }
+    return link_side(map, true);
+}
+
+static wf_status create(wf_map_kind kind, const wf_nodes *nodes, const wf_edge *edges,
+                        size_t edge_count, wf_map **map, wf_error *error) {
+    *map = NULL;
+    wf_status status = check_nodes(nodes, error);
+    status = status == WF_OK ? check_edges(edges, edge_count, nodes->count, error) : status;
+    if (status != WF_OK) {
+        return status;
+    }
+    wf_map *made = wf_calloc(1, sizeof *made);
+    if (!made) {
+        return wf_no_memory(error);
+    }
+    made->kind = kind;
+    made->node_count = nodes->count;
+    made->graph = (wf_graph){.symmetric = true, .most_arcs = kind == WF_POINTS ? nodes->count : 0};
+    if (!copy_nodes(&made->graph, nodes) ||
+        (kind == WF_GRAPH && !link_edges(made, edges, edge_count)) || !wf_graph_seal(made)) {
+        wf_map_free(made);
+        return wf_no_memory(error);
+    }
+    *map = made;
+    return WF_OK;
+}
+
+wf_status wf_graph_create(const wf_nodes *nodes, const wf_edge *edges, size_t edge_count,
+                          wf_map **map, wf_error *error) {
+    return create(WF_GRAPH, nodes, edges, edge_count, map, error);
+}
+
+wf_status wf_points_create(const wf_nodes *nodes, wf_map **map, wf_error *error) {
+    if (!nodes->positions) {
+        *map = NULL;
+        return wf_fail(error, WF_INVALID, "a point set needs positions");
+    }
+    return create(WF_POINTS, nodes, NULL, 0, map, error);
+}
+
+const wf_position *wf_graph_positions(const wf_map *graph) {
+    return graph->kind == WF_GRID ? NULL : graph->graph.positions;
+}
+
+wf_edge wf_graph_edge(const wf_map *graph, size_t index) {
+    if (graph->kind == WF_GRID || index >= graph->graph.edge_count) {
+        return (wf_edge){WF_NO_NODE, WF_NO_NODE, INFINITY, false};
+    }
+    wf_edge edge = graph->graph.edges[index];
+    edge.cost = wf_price_now(wf_edge_price(&graph->graph, index));
+    return edge;
+}
+
+double wf_graph_own_cost(const wf_map *graph, size_t edge) {
+    bool exists = graph->kind != WF_GRID && edge < graph->graph.edge_count;
+    return exists ? graph->graph.edges[edge].cost : INFINITY;
+}

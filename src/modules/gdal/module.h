@@ -1,0 +1,117 @@
+/* The interface of the GDAL module, which is loaded only when a GIS file is named: linking GDAL
+ * would cost every run tens of milliseconds. Coordinate systems travel as WKT, and positions are
+ * always x (or longitude) first. */
+#ifndef WF_MODULES_GDAL_MODULE_H
+#define WF_MODULES_GDAL_MODULE_H
+
+#include <wayfield/io.h>
+
+typedef enum wf_surface_kind { WF_FLAT, WF_PROJECTED, WF_GEOGRAPHIC } wf_surface_kind;
+
+/* What a coordinate system says of lengths. A flat one says nothing. */
+typedef struct wf_surface {
+    wf_surface_kind kind;
+    double length;     /* a projection's unit, in metres */
+    double angle;      /* the unit of longitudes and latitudes, in degrees */
+    double major_axis; /* of the ellipsoid, in metres */
+    double flattening;
+} wf_surface;
+
+/* WGS 84. */
+static inline wf_surface wf_degrees_on_earth(void) {
+    return (wf_surface){WF_GEOGRAPHIC, 1, 1, 6378137, 1 / 298.257223563};
+}
+
+static inline bool wf_is_earth(double major_axis) {
+    return major_axis > 6.3e6 && major_axis < 6.4e6;
+}
+
+static inline bool wf_is_in_degrees(const wf_surface *surface) {
+    return surface->kind == WF_GEOGRAPHIC && surface->angle == 1;
+}
+
+/* A coordinate system. The texts last for the call that hands it over. */
+typedef struct wf_crs {
+    const char *wkt; /* "" when there is none */
+    const char *name;
+    const char *unit;
+    wf_surface surface;
+} wf_crs;
+
+/* A local file, or its bytes when `path` is NULL, and whom to ask about its parts. */
+typedef struct wf_gis_file {
+    const char *path;
+    char *bytes;
+    size_t size;
+    const char *encoding; /* of a shapefile's table, or NULL */
+
+    void *context;
+    /* Rasters come before layers of features. */
+    wf_status (*choose_layer)(void *context, char **names, size_t count, size_t *index);
+    wf_status (*choose_band)(void *context, int count, int *band);
+    wf_status (*note_input)(void *context, const char *path); /* another file that is read */
+} wf_gis_file;
+
+typedef struct wf_band {
+    const char *driver;
+    wf_array shape; /* bytes, floats or doubles, without data */
+    double no_data; /* NaN when there is none; masked cells are NaN too */
+    bool placed;    /* it has a transform */
+    bool warped;    /* it has control points or arrays of coordinates instead */
+    double transform[6];
+    wf_crs crs;
+} wf_band;
+
+/* What a reading hands over. A status other than WF_OK stops it. */
+typedef struct wf_gis_visitor {
+    void *context;
+    wf_status (*crs)(void *context, const wf_crs *crs);
+    wf_status (*band)(void *context, const wf_band *band, void **cells); /* gives the memory */
+    wf_status (*names)(void *context, char **names, size_t count);       /* of a layer's fields */
+    /* `id` is the number that GDAL gives the feature. */
+    wf_status (*point)(void *context, int64_t id, wf_position position, char **fields,
+                       size_t count);
+} wf_gis_visitor;
+
+typedef struct wf_projection wf_projection;
+
+/* Stands for the longitudes and latitudes on which the other of two systems is based. */
+#define WF_OWN_ANGLES ""
+
+typedef struct wf_gdal {
+    const char *version; /* WF_VERSION */
+
+    /* Whether the chosen layer of a GeoPackage is a raster. */
+    wf_status (*holds_raster)(const wf_gis_file *file, bool *raster, wf_error *error);
+
+    /* Calls `band`, then fills the memory that it gave. */
+    wf_status (*read_raster)(const wf_gis_file *file, const wf_gis_visitor *visitor,
+                             wf_error *error);
+
+    /* Calls `crs` and `names`, then `point` for each feature. WF_UNSUPPORTED for other shapes. */
+    wf_status (*read_points)(const wf_gis_file *file, const wf_gis_visitor *visitor,
+                             wf_error *error);
+
+    /* Calls `crs` with the meaning of the text of a .prj file. */
+    wf_status (*read_prj)(const char *text, const wf_gis_visitor *visitor, wf_error *error);
+
+    /* Writes doubles, with infinity for no data, or int32 with -1. `frame` may be NULL. What the
+     * format cannot hold goes to `*sidecar`, the text of an .aux.xml file for the caller to free;
+     * that is NULL if there is nothing. */
+    wf_status (*write_geotiff)(FILE *stream, const wf_array *cells, const wf_frame *frame,
+                               char **sidecar, wf_error *error);
+
+    bool (*same_crs)(const char *a, const char *b);
+
+    /* A NULL system is WGS 84 or, off the Earth, WF_OWN_ANGLES. A position that cannot be projected
+     * becomes infinite. */
+    wf_status (*open_projection)(const char *from, const char *to, wf_projection **projection,
+                                 wf_error *error);
+    void (*project)(wf_projection *projection, wf_position *positions, size_t count);
+    void (*close_projection)(wf_projection *projection);
+} wf_gdal;
+
+/* The module's one symbol. */
+#define WF_GDAL_SYMBOL "wf_gdal_module"
+
+#endif

@@ -1,0 +1,11 @@
+/* Pulling a grid's route taut. */
+#ifndef WF_SEARCH_PATH_SMOOTH_H
+#define WF_SEARCH_PATH_SMOOTH_H
+
+#include "map/map.h"
+
+/* Replaces a route's cells, in place, by the ends of straight segments that cross no wall, keep the
+ * corner rule and cost no more. Gives the new cost in `cost`. False when memory runs out. */
+bool wf_smooth(const wf_map *map, wf_node *cells, size_t *count, double *cost);
+
+#endif
