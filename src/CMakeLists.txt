@@ -11,6 +11,7 @@ endfunction()
 set(parts)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      base/*.c map/*.c search/*.c plan/*.c site/*.c)
+list(FILTER sources EXCLUDE REGEX ^base/platform/io/)
 set(kernels ${sources})
 list(FILTER sources EXCLUDE REGEX /kernel/)
 list(FILTER kernels INCLUDE REGEX /kernel/)

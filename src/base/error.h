@@ -14,6 +14,16 @@ __attribute__((format(printf, 2, 3))) void wf_explain_more(wf_error *error, cons
 /* Explains, and has the value `status`. */
 #define wf_fail(error, status, ...) (wf_explain(error, __VA_ARGS__), (status))
 
+/* Returns from the calling function, with the status of `call`, unless that is WF_OK. It suits a
+ * function that holds nothing to release. */
+#define WF_TRY(call)                                                                               \
+    do {                                                                                           \
+        wf_status tried_ = (call);                                                                 \
+        if (tried_ != WF_OK) {                                                                     \
+            return tried_;                                                                         \
+        }                                                                                          \
+    } while (0)
+
 static inline wf_status wf_no_memory(wf_error *error) {
     return wf_fail(error, WF_NO_MEMORY, "out of memory");
 }

@@ -1,32 +1,23 @@
 /* Allocation. */
 #include "base/memory.h"
 
+#include "base/platform/pages.h"
+
 #include <wayfield/base.h>
 
 #include <string.h>
-#include <sys/mman.h>
 
 /* Faulting in small pages one by one costs more than a search spends on their contents, and a whole
  * huge page costs as much as a tenth of those that it stands for. Blocks of a middling size are
  * therefore rounded to whole huge pages. Large ones are left to calloc and realloc, which need not
  * touch them. A caller's allocator looks after its own pages. */
-enum { PAGE = 4096, HUGE_PAGE = 2 << 20, MIDDLING = HUGE_PAGE / 2, LARGE = 4 * HUGE_PAGE };
+enum { MIDDLING = WF_HUGE_PAGE / 2, LARGE = 4 * WF_HUGE_PAGE };
+
+/* An array that grows doubles, from at least this many items. */
+enum { LEAST_CAPACITY = 16 };
 
 static bool is_middling(size_t bytes) {
-    return bytes >= MIDDLING && bytes < LARGE && !wf_get_allocator();
-}
-
-static void *prefer_huge_pages(void *memory, size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    if (memory && bytes >= HUGE_PAGE && !wf_get_allocator()) {
-        /* Whole pages, so that a mapping stays in one piece and realloc can still move it. */
-        size_t lead = (uintptr_t)memory % PAGE;
-        (void)madvise((char *)memory - lead, bytes + lead, MADV_HUGEPAGE);
-    }
-#else
-    (void)bytes;
-#endif
-    return memory;
+    return bytes >= MIDDLING && bytes < LARGE;
 }
 
 /* At least 1, or 0 if the product overflows. */
@@ -45,7 +36,7 @@ void *wf_reallocate(void *memory, size_t count, size_t size) {
         return NULL;
     }
     if (!own) {
-        return prefer_huge_pages(realloc(memory, bytes), bytes);
+        return wf_prefer_huge_pages(realloc(memory, bytes), bytes);
     }
     return memory ? own->reallocate(own->context, memory, bytes)
                   : own->allocate(own->context, bytes);
@@ -60,13 +51,18 @@ void wf_free(void *memory) {
     }
 }
 
-void *wf_allocate(size_t count, size_t size) {
+void *wf_allocate_for_free(size_t count, size_t size) {
     size_t bytes = bytes_of(count, size);
-    if (!is_middling(bytes)) {
-        return wf_reallocate(NULL, count, size);
+    if (!bytes) {
+        return NULL;
     }
-    size_t rounded = (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    return prefer_huge_pages(aligned_alloc(HUGE_PAGE, rounded), rounded);
+    return is_middling(bytes) ? wf_allocate_huge_pages(bytes)
+                              : wf_prefer_huge_pages(malloc(bytes), bytes);
+}
+
+void *wf_allocate(size_t count, size_t size) {
+    return wf_get_allocator() ? wf_reallocate(NULL, count, size)
+                              : wf_allocate_for_free(count, size);
 }
 
 static void *allocate_and_clear(size_t count, size_t size) {
@@ -80,8 +76,10 @@ void *wf_calloc(size_t count, size_t size) {
 
 void *wf_allocate_zeroed(size_t count, size_t size) {
     size_t bytes = bytes_of(count, size);
-    return is_middling(bytes) ? allocate_and_clear(count, size)
-                              : prefer_huge_pages(wf_calloc(count, size), bytes);
+    if (is_middling(bytes) || wf_get_allocator()) {
+        return allocate_and_clear(count, size);
+    }
+    return wf_prefer_huge_pages(wf_calloc(count, size), bytes);
 }
 
 void *wf_allocate_sparse(size_t count, size_t size) {
@@ -90,11 +88,11 @@ void *wf_allocate_sparse(size_t count, size_t size) {
 }
 
 bool wf_grow(void *array, size_t *capacity, size_t needed, size_t size) {
-    size_t count = *capacity < 8 ? 16 : 2 * *capacity;
+    size_t count = 2 * *capacity < LEAST_CAPACITY ? LEAST_CAPACITY : 2 * *capacity;
     count = count < needed ? needed : count;
     void *items = NULL;
     memcpy(&items, array, sizeof items);
-    bool moves = is_middling(bytes_of(count, size));
+    bool moves = is_middling(bytes_of(count, size)) && !wf_get_allocator();
     void *grown = moves ? wf_allocate(count, size) : wf_reallocate(items, count, size);
     if (!grown) {
         return false;
@@ -106,4 +104,18 @@ bool wf_grow(void *array, size_t *capacity, size_t needed, size_t size) {
     memcpy(array, &grown, sizeof grown);
     *capacity = count;
     return true;
+}
+
+char *wf_join(const char *start, size_t length, const char *end) {
+    size_t rest = strlen(end) + 1;
+    char *joined = wf_allocate(length + rest, 1);
+    if (joined) {
+        memcpy(joined, start, length);
+        memcpy(joined + length, end, rest);
+    }
+    return joined;
+}
+
+char *wf_copy_text(const char *text) {
+    return wf_join("", 0, text);
 }

@@ -25,6 +25,15 @@ void *wf_reallocate(void *memory, size_t count, size_t size);
 
 void wf_free(void *memory);
 
+/* As wf_allocate, but always from the C library: for what the public headers document for free().
+ */
+void *wf_allocate_for_free(size_t count, size_t size);
+
+/* New strings: a copy, and the first `length` bytes of `start` followed by `end`. NULL when memory
+ * runs out. */
+char *wf_copy_text(const char *text);
+char *wf_join(const char *start, size_t length, const char *end);
+
 /* Grows the array that `array` points to. On failure it stays as it was. */
 bool wf_grow(void *array, size_t *capacity, size_t needed, size_t size);
 

@@ -1,5 +1,5 @@
 # The library for files and pictures, and its module for GDAL. Every outside library is optional.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../draw/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../draw/*.c ../base/platform/io/*.c)
 file(GLOB module_sources CONFIGURE_DEPENDS ../modules/gdal/*.c)
 
 add_library(wayfield_io_objects OBJECT ${sources})
@@ -10,7 +10,8 @@ wayfield_use(wayfield_io_objects ZLIB zlib.h z)
 wayfield_use(wayfield_io_objects YAML yaml.h yaml)
 wayfield_library(wayfield_io OBJECTS wayfield_io_objects LIBRARIES ${CMAKE_DL_LIBS})
 
-add_library(wayfield_gdal_objects OBJECT EXCLUDE_FROM_ALL ${module_sources} ../base/error.c)
+add_library(wayfield_gdal_objects OBJECT EXCLUDE_FROM_ALL ${module_sources} ../base/error.c
+            ../base/platform/io/files.c)
 wayfield_target(wayfield_gdal_objects)
 target_include_directories(wayfield_gdal_objects PRIVATE .. ../../include)
 wayfield_use(wayfield_gdal_objects GDAL gdal.h gdal gdal)

@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const struct {
     const char *option;
@@ -74,7 +73,7 @@ static wf_status add_choice(wf_choices *choices, wf_choice_kind kind, const char
     if (!wf_reserve(choices->items, choices->capacity, choices->count + 1)) {
         return wf_no_memory(error);
     }
-    wf_choice choice = {.kind = kind, .text = wf_join("", 0, text)};
+    wf_choice choice = {.kind = kind, .text = wf_copy_text(text)};
     wf_status status = choice.text ? parse_choice(&choice, error) : wf_no_memory(error);
     size_t at = choices->count++;
     for (; choice.file && at > 0 && !choices->items[at - 1].file; at--) {
@@ -101,19 +100,21 @@ wf_status wf_choices_parse(wf_choices *choices, const wf_read_options *options, 
 
 void wf_choices_free(wf_choices *choices) {
     for (size_t i = 0; i < choices->count; i++) {
-        free(choices->items[i].text);
-        free(choices->items[i].file);
+        wf_free(choices->items[i].text);
+        wf_free(choices->items[i].file);
     }
-    free(choices->items);
+    wf_free(choices->items);
 }
 
 /* A file may be named without its folder, or by any path that leads to it. */
 static bool names_file(const char *name, const char *path) {
-    struct stat named;
-    struct stat file;
-    return !strcmp(name, path) || !strcmp(name, wf_base_name(path)) ||
-           (!stat(name, &named) && !stat(path, &file) && named.st_dev == file.st_dev &&
-            named.st_ino == file.st_ino);
+    if (!strcmp(name, path) || !strcmp(name, wf_base_name(path))) {
+        return true;
+    }
+    wf_file_info named = wf_path_info(name);
+    wf_file_info file = wf_path_info(path);
+    return wf_file_exists(named) && wf_file_exists(file) &&
+           wf_same_file(named.identity, file.identity);
 }
 
 wf_choice *wf_next_choice(const wf_choices *choices, wf_choice_kind kind, const char *path,

@@ -2,15 +2,13 @@
 #include "io/dataset.h"
 
 #include "base/memory.h"
+#include "base/platform/strings.h"
 #include "io/frame.h"
 #include "io/gis.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 wf_load_options wf_load_defaults(void) {
     return (wf_load_options){.grid = wf_grid_defaults(),
@@ -24,7 +22,7 @@ static bool own_text(const char **text) {
     if (!*text) {
         return true;
     }
-    *text = wf_join("", 0, *text);
+    *text = wf_copy_text(*text);
     return *text != NULL;
 }
 
@@ -42,14 +40,14 @@ static wf_status copy_options(wf_dataset *dataset, const wf_load_options *option
 }
 
 static void free_options(wf_dataset *dataset) {
-    free((char *)dataset->options.format);
-    free((char *)dataset->options.legend);
-    free((char *)dataset->options.nodes);
+    wf_free((char *)dataset->options.format);
+    wf_free((char *)dataset->options.legend);
+    wf_free((char *)dataset->options.nodes);
     wf_choices_free(&dataset->map_choices);
 }
 
 wf_status wf_dataset_create(const wf_load_options *options, wf_dataset **dataset, wf_error *error) {
-    wf_dataset *made = calloc(1, sizeof *made);
+    wf_dataset *made = wf_calloc(1, sizeof *made);
     *dataset = NULL;
     if (!made) {
         return wf_no_memory(error);
@@ -97,19 +95,19 @@ void wf_dataset_free(wf_dataset *dataset) {
         wf_map_free(dataset->map);
     }
     free_options(dataset);
-    free((char *)dataset->frame.crs);
-    free((char *)dataset->frame.unit);
+    wf_free((char *)dataset->frame.crs);
+    wf_free((char *)dataset->frame.unit);
     wf_projections_free(dataset->projections);
     wf_ids_free(&dataset->ids);
     wf_choices_free(&dataset->later_choices);
-    free(dataset->weights);
-    free(dataset->weights_doubt);
-    free(dataset->inputs);
-    free(dataset);
+    wf_free(dataset->weights);
+    wf_free(dataset->weights_doubt);
+    wf_free(dataset->inputs);
+    wf_free(dataset);
 }
 
 wf_status wf_dataset_set_crs(wf_dataset *dataset, const char *crs, wf_error *error) {
-    dataset->frame.crs = wf_join("", 0, crs ? crs : "");
+    dataset->frame.crs = wf_copy_text(crs ? crs : "");
     dataset->projections = wf_projections_create();
     return dataset->frame.crs && dataset->projections ? WF_OK : wf_no_memory(error);
 }
@@ -121,7 +119,7 @@ wf_status wf_dataset_set_frame(wf_dataset *dataset, const wf_frame *frame, wf_er
     }
     dataset->framed = true;
     dataset->frame = *frame;
-    dataset->frame.unit = wf_join("", 0, frame->unit ? frame->unit : "");
+    dataset->frame.unit = wf_copy_text(frame->unit ? frame->unit : "");
     status = wf_dataset_set_crs(dataset, frame->crs, error);
     return status || dataset->frame.unit ? status : wf_no_memory(error);
 }
@@ -205,7 +203,7 @@ const char *wf_length_unit(const wf_dataset *dataset) {
     if (!frame) {
         return NULL;
     }
-    if (strcasecmp(frame->unit, "metre") == 0 || strcasecmp(frame->unit, "meter") == 0) {
+    if (wf_strcasecmp(frame->unit, "metre") == 0 || wf_strcasecmp(frame->unit, "meter") == 0) {
         return "m";
     }
     return *frame->unit ? frame->unit : "map units";
@@ -250,65 +248,6 @@ void wf_note_reading(wf_dataset *dataset, const char *format, ...) {
                        choice);
         keep_printable(dataset->reading);
     }
-}
-
-bool wf_is_input(const wf_dataset *dataset, wf_file_identity file) {
-    for (size_t i = 0; i < dataset->input_count; i++) {
-        if (dataset->inputs[i].device == file.device && dataset->inputs[i].inode == file.inode) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static wf_status add_input(wf_dataset *dataset, wf_file_identity file, wf_error *error) {
-    if (!wf_is_input(dataset, file)) {
-        if (!wf_reserve(dataset->inputs, dataset->input_capacity, dataset->input_count + 1)) {
-            return wf_no_memory(error);
-        }
-        dataset->inputs[dataset->input_count++] = file;
-    }
-    return WF_OK;
-}
-
-wf_status wf_note_input(wf_dataset *dataset, const char *path, wf_error *error) {
-    struct stat about;
-    int failed = strcmp(path, "-") ? stat(path, &about) : fstat(STDIN_FILENO, &about);
-    return failed || !S_ISREG(about.st_mode)
-               ? WF_OK
-               : add_input(dataset, (wf_file_identity){about.st_dev, about.st_ino}, error);
-}
-
-wf_status wf_note_inputs_of(wf_dataset *dataset, const wf_dataset *other, wf_error *error) {
-    wf_status status = WF_OK;
-    for (size_t i = 0; !status && i < other->input_count; i++) {
-        status = add_input(dataset, other->inputs[i], error);
-    }
-    return status;
-}
-
-/* GDAL reads such a file by itself. Its 0 keeps it from being taken for a whole text. */
-static bool is_binary_gis(const wf_source *source) {
-    return strlen(source->bytes) < source->size && wf_gis_kind_of(source) != WF_NOT_GIS;
-}
-
-wf_status wf_open_input(wf_dataset *dataset, const char *path, wf_source *source, wf_error *error) {
-    wf_status status = wf_source_open(source, path, is_binary_gis, error);
-    source->choices = dataset->choices;
-    return status ? status : wf_note_input(dataset, path, error);
-}
-
-wf_status wf_open_named_input(wf_dataset *dataset, const wf_source *naming, const char *name,
-                              char **path, wf_source *source, wf_error *error) {
-    *source = (wf_source){0};
-    *path = wf_path_beside(naming->path, name);
-    if (!*path) {
-        return wf_no_memory(error);
-    }
-    if (!access(*path, F_OK) && !wf_is_file(*path)) {
-        return wf_fail(error, WF_INVALID, "not a regular file");
-    }
-    return wf_open_input(dataset, *path, source, error);
 }
 
 static wf_node find_exactly(const wf_dataset *dataset, const char *id) {

@@ -2,22 +2,15 @@
 #ifndef WF_IO_DATASET_H
 #define WF_IO_DATASET_H
 
+#include "base/platform/threads.h"
 #include "io/ids.h"
 #include "io/text/source.h"
 
-#include <pthread.h>
-#include <sys/types.h>
-
 enum { WF_MOST_FACTS = 16, WF_FACT_SIZE = 512, WF_READING_SIZE = 2048 };
-
-typedef struct wf_file_identity {
-    dev_t device;
-    ino_t inode;
-} wf_file_identity;
 
 /* Conversions to and from longitude and latitude, made when first needed. */
 typedef struct wf_projections {
-    pthread_mutex_t lock;
+    wf_mutex lock;
     const struct wf_gdal *gdal;
     struct wf_projection *from_lonlat;
     struct wf_projection *to_lonlat;
@@ -98,7 +91,7 @@ wf_status wf_open_input(wf_dataset *dataset, const char *path, wf_source *source
 wf_status wf_open_named_input(wf_dataset *dataset, const wf_source *naming, const char *name,
                               char **path, wf_source *source, wf_error *error);
 
-/* Whether wf_find_id finds a node, for wf_table.is_node. */
+/* Whether wf_find_id finds a node, for wf_text_table.is_node. */
 bool wf_is_node_id(const void *dataset, const char *id);
 
 #endif

@@ -29,14 +29,14 @@ wf_status wf_check_coords(const wf_dataset *dataset, wf_coords coords, wf_error 
 /* What WF_COORDS_AUTO stands for where a point must be two numbers. */
 wf_coords wf_resolve_coords(const wf_dataset *dataset, wf_coords coords);
 
-typedef struct wf_box {
+typedef struct wf_bounds {
     wf_position low;
     wf_position high;
-} wf_box;
+} wf_bounds;
 
 /* The least box round one or more positions, or round the nodes of a graph that has them. */
-wf_box wf_box_round(const wf_position *positions, size_t count);
-wf_box wf_graph_box(const wf_map *graph);
+wf_bounds wf_bounds_of(const wf_position *positions, size_t count);
+wf_bounds wf_graph_bounds(const wf_map *graph);
 
 /* Convert positions in place between `coords` and the system in which the map holds them. */
 wf_status wf_to_own_system(const wf_dataset *dataset, wf_coords coords, wf_position *positions,

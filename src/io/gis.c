@@ -1,30 +1,20 @@
 /* The library's side of the GDAL module. */
 #include "io/gis.h"
 
-#include <dlfcn.h>
-#include <stdlib.h>
+#include "base/memory.h"
+#include "base/platform/io/module.h"
+
 #include <string.h>
 
 wf_status wf_load_gdal(const wf_gdal **gdal, wf_error *error) {
-    *gdal = NULL;
 #ifdef WF_GDAL_MODULE
-    /* Found by the run path of the program or library that holds this code. */
-    void *module = dlopen(WF_GDAL_MODULE, RTLD_LAZY | RTLD_NODELETE);
-    if (!module) {
-        return wf_fail(error, WF_UNSUPPORTED,
-                       "GIS files need GDAL and Wayfield's module for it: %s",
-                       dlerror()); /* NOLINT(concurrency-mt-unsafe): it is per thread */
-    }
-    *gdal = dlsym(module, WF_GDAL_SYMBOL);
-    dlclose(module);
-    return *gdal && !strcmp((*gdal)->version, WF_VERSION)
-               ? WF_OK
-               : wf_fail(error, WF_UNSUPPORTED,
-                         WF_GDAL_MODULE " is of another version of Wayfield");
+    static const wf_module module = {WF_GDAL_MODULE, WF_GDAL_SYMBOL, "GIS files need GDAL"};
+    *gdal = wf_load_module(&module, error);
 #else
+    *gdal = NULL;
     (void)wf_missing_library("GIS files", "libgdal-dev", error);
-    return WF_UNSUPPORTED;
 #endif
+    return *gdal ? WF_OK : WF_UNSUPPORTED;
 }
 
 wf_status wf_same_crs(const char *a, const char *b, bool *same, wf_error *error) {
@@ -62,7 +52,7 @@ wf_status wf_project_lonlat(const wf_dataset *dataset, wf_direction direction,
     wf_projections *kept = dataset->projections;
     bool to = direction == WF_TO;
     wf_projection **projection = to ? &kept->to_lonlat : &kept->from_lonlat;
-    pthread_mutex_lock(&kept->lock);
+    wf_mutex_lock(&kept->lock);
     wf_status status = *projection ? WF_OK : wf_load_gdal(&kept->gdal, error);
     if (!status && !*projection) {
         status = kept->gdal->open_projection(to ? crs : NULL, to ? NULL : crs, projection, error);
@@ -70,14 +60,14 @@ wf_status wf_project_lonlat(const wf_dataset *dataset, wf_direction direction,
     if (!status) {
         kept->gdal->project(*projection, positions, count);
     }
-    pthread_mutex_unlock(&kept->lock);
+    wf_mutex_unlock(&kept->lock);
     return status;
 }
 
 wf_projections *wf_projections_create(void) {
-    wf_projections *projections = calloc(1, sizeof *projections);
+    wf_projections *projections = wf_calloc(1, sizeof *projections);
     if (projections) {
-        pthread_mutex_init(&projections->lock, NULL);
+        wf_mutex_init(&projections->lock);
     }
     return projections;
 }
@@ -90,6 +80,6 @@ void wf_projections_free(wf_projections *projections) {
         projections->gdal->close_projection(projections->from_lonlat);
         projections->gdal->close_projection(projections->to_lonlat);
     }
-    pthread_mutex_destroy(&projections->lock);
-    free(projections);
+    wf_mutex_destroy(&projections->lock);
+    wf_free(projections);
 }

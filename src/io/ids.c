@@ -30,8 +30,8 @@ bool wf_texts_add(wf_texts *texts, const char *text) {
 }
 
 void wf_texts_free(wf_texts *texts) {
-    free(texts->bytes);
-    free(texts->starts);
+    wf_free(texts->bytes);
+    wf_free(texts->starts);
     *texts = (wf_texts){0};
 }
 
@@ -59,7 +59,7 @@ static struct wf_id_slot *find_slot(const wf_ids *ids, uint64_t key, const char 
 }
 
 bool wf_ids_expect_numbers(wf_ids *ids, size_t most) {
-    ids->by_number = calloc(most + 1, sizeof *ids->by_number);
+    ids->by_number = wf_calloc(most + 1, sizeof *ids->by_number);
     ids->most_number = most;
     return ids->by_number != NULL;
 }
@@ -93,7 +93,7 @@ static bool double_slots(wf_ids *ids) {
             *find_slot(&grown, ids->slots[i].key, NULL) = ids->slots[i];
         }
     }
-    free(ids->slots);
+    wf_free(ids->slots);
     ids->slots = grown.slots;
     ids->slot_count = grown.slot_count;
     return true;
@@ -138,8 +138,8 @@ wf_status wf_add_id(wf_ids *ids, const char *id, wf_error *error) {
 
 void wf_ids_free(wf_ids *ids) {
     wf_texts_free(&ids->texts);
-    free(ids->slots);
-    free(ids->by_number);
+    wf_free(ids->slots);
+    wf_free(ids->by_number);
     *ids = (wf_ids){0};
 }
 

@@ -85,8 +85,8 @@ static wf_node node_at_cell(const wf_dataset *dataset, wf_position cell) {
     return fits ? wf_grid_node(dataset->map, (int)cell.x, (int)cell.y) : WF_NO_NODE;
 }
 
-wf_box wf_box_round(const wf_position *positions, size_t count) {
-    wf_box box = {positions[0], positions[0]};
+wf_bounds wf_bounds_of(const wf_position *positions, size_t count) {
+    wf_bounds box = {positions[0], positions[0]};
     for (const wf_position *at = positions + 1; at < positions + count; at++) {
         box.low = (wf_position){fmin(box.low.x, at->x), fmin(box.low.y, at->y)};
         box.high = (wf_position){fmax(box.high.x, at->x), fmax(box.high.y, at->y)};
@@ -94,8 +94,8 @@ wf_box wf_box_round(const wf_position *positions, size_t count) {
     return box;
 }
 
-wf_box wf_graph_box(const wf_map *graph) {
-    return wf_box_round(wf_graph_positions(graph), wf_map_describe(graph).node_count);
+wf_bounds wf_graph_bounds(const wf_map *graph) {
+    return wf_bounds_of(wf_graph_positions(graph), wf_map_describe(graph).node_count);
 }
 
 /* Any position has a nearest node, even one in another system or with its two numbers swapped. */
@@ -168,7 +168,7 @@ wf_status wf_locate_each(const wf_dataset *dataset, wf_placing how, const wf_pos
     for (size_t i = 0; !status && map.kind == WF_GRID && i < count; i++) {
         nodes[i] = by_cell ? node_at_cell(dataset, own[i]) : node_at_world(dataset, &map, own[i]);
     }
-    free(own);
+    wf_free(own);
     return status;
 }
 
@@ -196,7 +196,7 @@ static wf_status refuse_far(const wf_dataset *dataset, wf_placing how, wf_positi
     }
     double length = wf_straight_length(own, wf_graph_positions(graph)[node], lonlat);
     wf_point_buffer buffer;
-    wf_box box = wf_graph_box(graph);
+    wf_bounds box = wf_graph_bounds(graph);
     return wf_fail(error, WF_INVALID,
                    "%s is far from every node: %s from %s, past the limit of %s (see --snap); the "
                    "nodes lie from %s to %s%s",

@@ -1,7 +1,8 @@
 /* Many routes on many threads. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/parallel.h"
+#include "base/progress.h"
+#include "base/team.h"
 #include "plan/answer.h"
 
 #include <stdatomic.h>

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/parallel.h"
+#include "base/progress.h"
 #include "plan/patch.h"
 
 enum { WORK_BETWEEN_REPORTS = 1 << 16 };

@@ -9,10 +9,12 @@
 
 #include <wayfield/site.h>
 
-#include <sched.h>
 #include <stdatomic.h>
 
-#include "base/parallel.h"
+#include "base/platform/clock.h"
+#include "base/platform/threads.h"
+#include "base/progress.h"
+#include "base/team.h"
 #include "site/kernels.h"
 #include "site/numbers.h"
 
@@ -122,7 +124,7 @@ bool wf_probe_got(wf_probe *probe, bool allocated);
 /* Guards a patch for the moment that it takes to add to it. */
 static inline void wf_lock(atomic_bool *busy) {
     while (atomic_exchange_explicit(busy, true, memory_order_acquire)) {
-        sched_yield();
+        wf_thread_yield();
     }
 }
 

@@ -48,7 +48,7 @@ typedef struct entries {
     size_t count;
 } entries;
 
-static wf_status cut_entries(const wf_table *table, entries *found) {
+static wf_status cut_entries(const wf_text_table *table, entries *found) {
     char *text = table->row.count == ENDS + 1 ? table->row.fields[ENDS] : NULL;
     bool sound = text && *text++ == '{';
     found->count = 0;
@@ -80,7 +80,7 @@ static size_t column_of(const wf_row *header, const char *key) {
     return column;
 }
 
-static wf_status add_key(const wf_table *table, wf_row *header, char *key) {
+static wf_status add_key(const wf_text_table *table, wf_row *header, char *key) {
     if (header->span == MOST_COLUMNS) {
         return wf_bad_line(table->source, table->error, "more than the limit of %d different keys",
                            MOST_COLUMNS - ENDS);
@@ -95,7 +95,7 @@ static wf_status add_key(const wf_table *table, wf_row *header, char *key) {
     return copied ? WF_OK : wf_no_memory(table->error);
 }
 
-wf_status wf_table_gather_keys(wf_table *table) {
+wf_status wf_table_gather_keys(wf_text_table *table) {
     wf_source start = *table->source;
     wf_row header = {0};
     wf_status status = wf_row_copy(&header, (char *[]){(char[]){"from"}, (char[]){"to"}}, ENDS)
@@ -123,7 +123,7 @@ wf_status wf_table_gather_keys(wf_table *table) {
     return wf_table_match(table);
 }
 
-wf_status wf_table_spread_values(wf_table *table) {
+wf_status wf_table_spread_values(wf_text_table *table) {
     static char nothing[] = "";
     static char one[] = "1";
     wf_row *row = &table->row;

@@ -2,10 +2,10 @@
 #include "io/text/table.h"
 
 #include "base/memory.h"
+#include "base/platform/strings.h"
 
 #include <limits.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct matching {
     int columns[WF_ROLES];
@@ -13,7 +13,7 @@ typedef struct matching {
     wf_choice *choices[WF_ROLES]; /* that settled the role */
 } matching;
 
-static wf_choice *next_choice(const wf_table *table, const wf_choice *after) {
+static wf_choice *next_choice(const wf_text_table *table, const wf_choice *after) {
     const wf_source *source = table->source;
     wf_choice *choice = wf_next_choice(source->choices, WF_CHOICE_COLUMN, source->path, after);
     while (choice && !(table->schema->roles >> choice->role & 1)) {
@@ -31,7 +31,7 @@ static void match_choice(const wf_row *titles, wf_choice *choice, matching *matc
     int *column = &match->columns[choice->role];
     for (int exact = 1; exact >= 0 && *column < 0 && !is_none(choice); exact--) {
         for (size_t i = 0; i < titles->count; i++) {
-            if (!(exact ? strcmp : strcasecmp)(titles->fields[i], choice->value)) {
+            if (!(exact ? strcmp : wf_strcasecmp)(titles->fields[i], choice->value)) {
                 *(*column < 0 ? column : &match->twins[choice->role]) = (int)i;
             }
         }
@@ -50,7 +50,7 @@ static bool has_role(const int *columns, int column) {
     return false;
 }
 
-static matching match_titles(const wf_table *table, const wf_row *titles) {
+static matching match_titles(const wf_text_table *table, const wf_row *titles) {
     matching match = {.choices = {NULL}};
     memset(match.columns, -1, sizeof match.columns);
     memset(match.twins, -1, sizeof match.twins);
@@ -84,7 +84,7 @@ static matching match_titles(const wf_table *table, const wf_row *titles) {
     return match;
 }
 
-unsigned wf_roles_among(const wf_table *table, const wf_row *titles, unsigned *chosen) {
+unsigned wf_roles_among(const wf_text_table *table, const wf_row *titles, unsigned *chosen) {
     matching match = match_titles(table, titles);
     unsigned roles = 0;
     for (wf_role role = 0; role < WF_ROLES; role++) {
@@ -103,7 +103,7 @@ bool wf_meets_needs(const wf_schema *schema, unsigned roles) {
     return false;
 }
 
-bool wf_table_has_all(const wf_table *table, unsigned roles) {
+bool wf_table_has_all(const wf_text_table *table, unsigned roles) {
     for (wf_role role = 0; role < WF_ROLES; role++) {
         if (roles >> role & 1 && !wf_table_has(table, role)) {
             return false;
@@ -113,7 +113,7 @@ bool wf_table_has_all(const wf_table *table, unsigned roles) {
 }
 
 /* Beside "u" and "v", a "source" tells where the data came from. Two whole pairs are a doubt. */
-static wf_status pair_ends(wf_table *table) {
+static wf_status pair_ends(wf_text_table *table) {
     const unsigned ends = WF_ROLE(FROM) | WF_ROLE(TO);
     if (!wf_table_has_all(table, ends) || table->chosen & ends) {
         return WF_OK;
@@ -146,7 +146,7 @@ static wf_status pair_ends(wf_table *table) {
     return WF_OK;
 }
 
-wf_status wf_table_match(wf_table *table) {
+wf_status wf_table_match(wf_text_table *table) {
     matching match = match_titles(table, &table->header);
     /* osm2pgrouting writes both one_way and oneway, beside costs that say it all. */
     if (match.twins[WF_ROLE_DIRECTED] >= 0 && match.columns[WF_ROLE_REVERSE_COST] >= 0) {
@@ -174,7 +174,7 @@ wf_status wf_table_match(wf_table *table) {
     return pair_ends(table);
 }
 
-wf_status wf_table_assume(wf_table *table, const wf_role *order, size_t least, size_t most) {
+wf_status wf_table_assume(wf_text_table *table, const wf_role *order, size_t least, size_t most) {
     const wf_row *row = &table->row;
     if (row->count < least || row->count > most) {
         return wf_refuse_header(table);
@@ -197,7 +197,7 @@ wf_status wf_table_assume(wf_table *table, const wf_role *order, size_t least, s
 }
 
 /* Adds to a refusal the likeliest reason why a title was not matched. */
-static void explain_miss(const wf_table *table, const wf_row *titles, unsigned roles,
+static void explain_miss(const wf_text_table *table, const wf_row *titles, unsigned roles,
                          wf_error *error) {
     for (size_t i = 0; i < titles->count; i++) {
         if (!wf_is_utf8(titles->fields[i])) {
@@ -213,7 +213,7 @@ static void explain_miss(const wf_table *table, const wf_row *titles, unsigned r
     }
 }
 
-wf_status wf_refuse_header(const wf_table *table) {
+wf_status wf_refuse_header(const wf_text_table *table) {
     (void)wf_bad_line(table->source, table->error, "expected a header that names %s",
                       table->schema->expected);
     wf_role role = (wf_role)__builtin_ctz(table->schema->needs[0]);
@@ -227,7 +227,7 @@ wf_status wf_refuse_header(const wf_table *table) {
     return WF_INVALID;
 }
 
-int wf_table_find(const wf_table *table, const char *names) {
+int wf_table_find(const wf_text_table *table, const char *names) {
     int found = -1;
     int best = INT_MAX;
     for (int column = 0; (size_t)column < table->header.count; column++) {
@@ -240,7 +240,7 @@ int wf_table_find(const wf_table *table, const char *names) {
     return found;
 }
 
-int wf_table_find_unused(const wf_table *table, const char *const *parts) {
+int wf_table_find_unused(const wf_text_table *table, const char *const *parts) {
     for (int column = 0; (size_t)column < table->header.count; column++) {
         wf_column_name name = wf_plain_name(table->header.fields[column]);
         for (const char *const *part = parts; *part; part++) {
@@ -252,7 +252,7 @@ int wf_table_find_unused(const wf_table *table, const char *const *parts) {
     return -1;
 }
 
-int wf_table_rival(const wf_table *table, wf_role role) {
+int wf_table_rival(const wf_text_table *table, wf_role role) {
     for (int column = 0; (size_t)column < table->header.count; column++) {
         wf_column_name name = wf_plain_name(table->header.fields[column]);
         if (!has_role(table->columns, column) && wf_role_rank(role, &name) >= 0) {
@@ -262,12 +262,12 @@ int wf_table_rival(const wf_table *table, wf_role role) {
     return -1;
 }
 
-wf_short_text wf_table_title(const wf_table *table, int column) {
+wf_short_text wf_table_title(const wf_text_table *table, int column) {
     const char *title = wf_row_field(&table->header, column);
     return *title ? wf_quoted(title) : wf_number_text(column + 1);
 }
 
-void wf_table_describe(const wf_table *table, wf_error *words) {
+void wf_table_describe(const wf_text_table *table, wf_error *words) {
     *words = (wf_error){""};
     for (wf_role role = 0; role < WF_ROLES; role++) {
         if (wf_table_has(table, role)) {
@@ -289,7 +289,7 @@ void wf_table_describe(const wf_table *table, wf_error *words) {
 enum { NOT_WATCHED = INT32_MIN };
 
 /* A first column without a title is the index of a data frame. */
-static bool might_hold_amount(const wf_table *table, int column) {
+static bool might_hold_amount(const wf_text_table *table, int column) {
     wf_column_name name = wf_plain_name(table->header.fields[column]);
     for (wf_role role = 0; role < WF_ROLE_WEIGHT; role++) {
         if (wf_role_rank(role, &name) >= 0) {
@@ -300,7 +300,7 @@ static bool might_hold_amount(const wf_table *table, int column) {
            (column || *name.whole.text);
 }
 
-wf_status wf_table_watch(wf_table *table) {
+wf_status wf_table_watch(wf_text_table *table) {
     table->tallies = wf_allocate(table->header.count, sizeof *table->tallies);
     for (int column = 0; table->tallies && (size_t)column < table->header.count; column++) {
         table->tallies[column] = might_hold_amount(table, column) ? 0 : NOT_WATCHED;
@@ -334,7 +334,7 @@ static bool looks_like_amount(const char *field) {
 }
 
 /* A tally is above 0 where more than a third of the values so far are numbers. */
-void wf_table_tally(wf_table *table) {
+void wf_table_tally(wf_text_table *table) {
     for (size_t column = 0; table->tallies && column < table->header.count; column++) {
         const char *field = wf_row_field(&table->row, (int)column);
         if (table->tallies[column] != NOT_WATCHED && field[*field == '-'] &&
@@ -344,7 +344,7 @@ void wf_table_tally(wf_table *table) {
     }
 }
 
-int wf_table_spare(const wf_table *table, int after) {
+int wf_table_spare(const wf_text_table *table, int after) {
     for (int column = after + 1; table->tallies && (size_t)column < table->header.count; column++) {
         if (table->tallies[column] > 0) {
             return column;
@@ -353,7 +353,7 @@ int wf_table_spare(const wf_table *table, int after) {
     return -1;
 }
 
-wf_status wf_table_check_spare(const wf_table *table, wf_role role, wf_error *error) {
+wf_status wf_table_check_spare(const wf_text_table *table, wf_role role, wf_error *error) {
     enum { MOST_NAMED = 4 };
     int first = wf_table_spare(table, -1);
     if (first < 0 || wf_table_has(table, role) || wf_table_chose(table, role)) {

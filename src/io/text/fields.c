@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Notes whether the number could be a whole one with a thousands mark, as 1,234 could. */
-static void note_mark(wf_table *table, const char *field, const char *end) {
+static void note_mark(wf_text_table *table, const char *field, const char *end) {
     const char *digits = field + (*field == '-' || *field == '+');
     const char *mark = digits;
     while (wf_is_digit(*mark)) {
@@ -35,7 +35,7 @@ bool wf_is_number(const char *field) {
     return end && !*end;
 }
 
-bool wf_table_number(wf_table *table, const char *field, double *value) {
+bool wf_table_number(wf_text_table *table, const char *field, double *value) {
     const char *end = wf_scan_number(field, ',', value);
     if (!end || *end) {
         return false;
@@ -55,7 +55,7 @@ WF_INLINE const char *skip_separator(const char *text, char separator) {
     return text;
 }
 
-bool wf_table_next_numbers(wf_table *table, double *values, size_t count) {
+bool wf_table_next_numbers(wf_text_table *table, double *values, size_t count) {
     wf_source *source = table->source;
     char separator = table->separator;
     char mark = separator == ',' ? '.' : ',';
@@ -82,8 +82,8 @@ bool wf_table_next_numbers(wf_table *table, double *values, size_t count) {
     return true;
 }
 
-static wf_status check_mark(const wf_table *table, const wf_mark_use *use, const wf_mark_use *other,
-                            bool usual) {
+static wf_status check_mark(const wf_text_table *table, const wf_mark_use *use,
+                            const wf_mark_use *other, bool usual) {
     if (!use->doubtful_line || !(other->certain || !(usual || use->certain))) {
         return WF_OK;
     }
@@ -95,13 +95,13 @@ static wf_status check_mark(const wf_table *table, const wf_mark_use *use, const
                        use->doubtful.text);
 }
 
-wf_status wf_table_check_marks(const wf_table *table) {
+wf_status wf_table_check_marks(const wf_text_table *table) {
     bool semicolons = table->separator == ';';
     wf_status status = check_mark(table, &table->point, &table->comma, !semicolons);
     return status ? status : check_mark(table, &table->comma, &table->point, semicolons);
 }
 
-wf_status wf_refuse_field(const wf_table *table, wf_role role, const char *fault) {
+wf_status wf_refuse_field(const wf_text_table *table, wf_role role, const char *fault) {
     const char *field = wf_table_field(table, role);
     wf_short_text title = wf_table_title(table, table->columns[role]);
     return *field ? wf_bad_line(table->source, table->error, "%s in column %s %s",
@@ -109,13 +109,13 @@ wf_status wf_refuse_field(const wf_table *table, wf_role role, const char *fault
                   : wf_bad_line(table->source, table->error, "column %s is empty", title.text);
 }
 
-wf_status wf_table_finite(wf_table *table, wf_role role, double *value) {
+wf_status wf_table_finite(wf_text_table *table, wf_role role, double *value) {
     return wf_table_number(table, wf_table_field(table, role), value) && isfinite(*value)
                ? WF_OK
                : wf_refuse_field(table, role, "is not a plain finite number");
 }
 
-wf_status wf_table_amount(wf_table *table, wf_role role, bool may_be_infinite, double *value) {
+wf_status wf_table_amount(wf_text_table *table, wf_role role, bool may_be_infinite, double *value) {
     if (!wf_table_number(table, wf_table_field(table, role), value) || isnan(*value)) {
         return wf_refuse_field(table, role, "is not a plain number");
     }
@@ -127,7 +127,7 @@ wf_status wf_table_amount(wf_table *table, wf_role role, bool may_be_infinite, d
                : wf_refuse_field(table, role, "is too large");
 }
 
-wf_status wf_table_text(const wf_table *table, wf_role role, const char **text) {
+wf_status wf_table_text(const wf_text_table *table, wf_role role, const char **text) {
     const char *field = wf_table_field(table, role);
     /* Takes off the apostrophe that our own tables put before what looks like a formula. */
     *text = field + (*field == '\'' && wf_is_formula(field));
@@ -138,7 +138,8 @@ wf_status wf_table_text(const wf_table *table, wf_role role, const char **text) 
                                  "windows-1252");
 }
 
-wf_status wf_table_id(const wf_table *table, wf_role role, wf_short_text *buffer, const char **id) {
+wf_status wf_table_id(const wf_text_table *table, wf_role role, wf_short_text *buffer,
+                      const char **id) {
     /* Most ids are plain numbers, which need no other look. */
     const char *end = *id = wf_table_field(table, role);
     while (wf_is_digit(*end)) {

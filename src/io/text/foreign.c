@@ -2,6 +2,8 @@
  * would be refused with advice that cannot help. */
 #include "io/text/source.h"
 
+#include "base/platform/strings.h"
+
 #include <string.h>
 
 #define AS_TABLE "save the table as CSV"
@@ -56,7 +58,8 @@ wf_status wf_refuse_foreign(const wf_source *source, wf_error *error) {
     }
     if (is_json_of_objects(text)) {
         what = "JSON, but neither GeoJSON nor an array of rows; " AS_TABLE;
-    } else if (memmem(source->bytes, source->size < 16 ? source->size : 16, "\x09OSMHeader", 10)) {
+    } else if (wf_memmem(source->bytes, source->size < 16 ? source->size : 16, "\x09OSMHeader",
+                         10)) {
         what = "an OpenStreetMap extract; " AS_EDGES;
     }
     return what ? wf_fail(error, WF_UNSUPPORTED, "cannot be read, as it is %s", what) : WF_OK;

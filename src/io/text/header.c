@@ -29,7 +29,7 @@ static bool has_letter(const char *line, size_t length) {
     return false;
 }
 
-static int score_row(const wf_table *trial) {
+static int score_row(const wf_text_table *trial) {
     unsigned chosen = 0;
     unsigned roles = wf_roles_among(trial, &trial->row, &chosen);
     bool numbers = false;
@@ -42,10 +42,11 @@ static int score_row(const wf_table *trial) {
 }
 
 /* Tries the first lines with each separator, and keeps whichever names the most roles. */
-static wf_status find_best_line(const wf_table *table, const char *separators, header_place *best) {
+static wf_status find_best_line(const wf_text_table *table, const char *separators,
+                                header_place *best) {
     wf_source lines = *table->source;
     wf_source rest;
-    wf_table trial = {.source = &rest, .schema = table->schema};
+    wf_text_table trial = {.source = &rest, .schema = table->schema};
     wf_status status = WF_OK;
     for (size_t tried = 0; *lines.next && tried < MOST_TITLE_LINES && status != WF_NO_MEMORY;) {
         char *line = lines.next;
@@ -73,7 +74,7 @@ static wf_status find_best_line(const wf_table *table, const char *separators, h
 }
 
 /* Spaces come last, because a title may well hold the names of the columns among its words. */
-static wf_status find_header(const wf_table *table, header_place *place) {
+static wf_status find_header(const wf_text_table *table, header_place *place) {
     *place = (header_place){0};
     wf_status status = find_best_line(table, ",;\t|", place);
     return status || place->score ? status : find_best_line(table, " ", place);
@@ -84,12 +85,12 @@ wf_status wf_has_header(const wf_source *source, const wf_schema *schema, bool *
     wf_source lines = *source;
     header_place place;
     wf_status status =
-        find_header(&(wf_table){.source = &lines, .error = error, .schema = schema}, &place);
+        find_header(&(wf_text_table){.source = &lines, .error = error, .schema = schema}, &place);
     *found = place.score > 0;
     return status;
 }
 
-bool wf_has_label_of_r(const wf_table *table, const char *text) {
+bool wf_has_label_of_r(const wf_text_table *table, const char *text) {
     const wf_row *row = &table->row;
     size_t length = strcspn(text, "\n");
     return *text == '"' && text[length - 1] != table->separator && table->header.span > 1 &&
@@ -98,9 +99,10 @@ bool wf_has_label_of_r(const wf_table *table, const char *text) {
 
 /* Gives such labels an empty name. Among commas, a field too many is more likely a decimal comma.
  */
-static wf_status name_labels(wf_table *table) {
+static wf_status name_labels(wf_text_table *table) {
     wf_source rest = *table->source;
-    wf_table first = {&rest, table->error, .separator = table->separator, .header = table->header};
+    wf_text_table first = {&rest, table->error, .separator = table->separator,
+                           .header = table->header};
     wf_status status =
         table->separator != ',' && *rest.next == '"' ? wf_table_split(&first) : WF_OK;
     bool labelled = !status && wf_has_label_of_r(&first, table->source->next);
@@ -118,7 +120,7 @@ static wf_status name_labels(wf_table *table) {
     return WF_OK;
 }
 
-static wf_status read_header(wf_table *table, const header_place *place) {
+static wf_status read_header(wf_text_table *table, const header_place *place) {
     table->source->next = place->start;
     table->source->line = place->lines_before;
     table->separator = place->separator;
@@ -132,7 +134,7 @@ static wf_status read_header(wf_table *table, const header_place *place) {
     return status ? status : wf_table_match(table);
 }
 
-static wf_status start_without_header(wf_table *table) {
+static wf_status start_without_header(wf_text_table *table) {
     wf_source *source = table->source;
     for (char first; (first = *wf_skip_blanks(source->next)) && strchr("#%\n", first);) {
         wf_skip_line(source);
@@ -144,7 +146,7 @@ static wf_status start_without_header(wf_table *table) {
     return table->attributes ? wf_table_gather_keys(table) : WF_OK;
 }
 
-wf_status wf_table_start(wf_table *table) {
+wf_status wf_table_start(wf_text_table *table) {
     memset(table->columns, -1, sizeof table->columns);
     table->heading = table->source->next;
     header_place place;
@@ -162,7 +164,7 @@ wf_status wf_table_start(wf_table *table) {
 
 /* Whether the present row has numbers where the table needs them, and ids of the graph's nodes.
  * Both ends of an edge must be nodes if they are words, which a header's could be by chance. */
-static bool could_be_row(const wf_table *table, bool is_header) {
+static bool could_be_row(const wf_text_table *table, bool is_header) {
     size_t ids = 0;
     size_t nodes = 0;
     bool placed = false;
@@ -186,7 +188,7 @@ static bool could_be_row(const wf_table *table, bool is_header) {
     return placed || (nodes && (nodes == ids || !(is_header && words)));
 }
 
-static wf_status refuse_heading(const wf_table *table, bool is_header) {
+static wf_status refuse_heading(const wf_text_table *table, bool is_header) {
     if (!table->header.count) {
         return wf_bad_line(
             table->source, table->error,
@@ -204,7 +206,7 @@ static wf_status refuse_heading(const wf_table *table, bool is_header) {
 }
 
 /* A user who names a column has vouched for the header. */
-static wf_status check_heading(wf_table *table) {
+static wf_status check_heading(wf_text_table *table) {
     unsigned named = 0;
     wf_roles_among(table, &table->header, &named);
     wf_source *source = table->source;
@@ -233,7 +235,7 @@ static wf_status check_heading(wf_table *table) {
     return status;
 }
 
-wf_status wf_table_finish(wf_table *table, wf_status status) {
+wf_status wf_table_finish(wf_text_table *table, wf_status status) {
     if (!status) {
         status = wf_table_check_marks(table);
     }
@@ -242,7 +244,7 @@ wf_status wf_table_finish(wf_table *table, wf_status status) {
     }
     wf_row_free(&table->row);
     wf_row_free(&table->header);
-    free(table->tallies);
+    wf_free(table->tallies);
     table->tallies = NULL;
     return status;
 }

@@ -5,6 +5,7 @@
 
 #include "base/cpu.h"
 #include "base/memory.h"
+#include "base/platform/strings.h"
 
 #include <string.h>
 
@@ -70,7 +71,7 @@ WF_INLINE bool add_field(wf_row *row, char *field, char *end) {
 }
 
 /* WF_INVALID for a bad quote, with the cursor where that was noticed. */
-static wf_status cut_fields(wf_table *table, cursor *at) {
+static wf_status cut_fields(wf_text_table *table, cursor *at) {
     wf_row *row = &table->row;
     size_t room = (size_t)(at->last - at->in) + 1;
     row->count = row->span = 0;
@@ -95,7 +96,7 @@ static wf_status cut_fields(wf_table *table, cursor *at) {
     }
 }
 
-wf_status wf_table_split(wf_table *table) {
+wf_status wf_table_split(wf_text_table *table) {
     wf_source *source = table->source;
     const char *end = source->bytes + source->size;
     cursor at = {.last = source->next};
@@ -107,7 +108,7 @@ wf_status wf_table_split(wf_table *table) {
             return wf_bad_line(source, table->error, "a quote is out of place or never closed");
         }
         const char *least = reach < (size_t)(end - source->next) ? source->next + reach : end;
-        at = (cursor){source->next, NULL, strchrnul(least, '\n'), 0, table->separator};
+        at = (cursor){source->next, NULL, wf_strchrnul(least, '\n'), 0, table->separator};
         status = cut_fields(table, &at);
     }
     if (status) {
@@ -119,7 +120,7 @@ wf_status wf_table_split(wf_table *table) {
 }
 
 /* In a row of several fields "#12" may well be an id, and so may "# 12" unless spaces separate. */
-static bool is_comment(const wf_table *table) {
+static bool is_comment(const wf_text_table *table) {
     const char *text = wf_skip_blanks(table->source->next);
     if (*text != '#' || !table->width) {
         return false;
@@ -131,7 +132,7 @@ static bool is_comment(const wf_table *table) {
     return wf_is_blank(text[1]) ? alone || table->separator == ' ' : alone && table->width > 1;
 }
 
-wf_status wf_table_next(wf_table *table) {
+wf_status wf_table_next(wf_text_table *table) {
     wf_source *source = table->source;
     table->row.count = 0;
     while (!table->row.count && *source->next) {
@@ -156,7 +157,7 @@ wf_status wf_table_next(wf_table *table) {
     return WF_OK;
 }
 
-bool wf_table_rest_is_empty(const wf_table *table) {
+bool wf_table_rest_is_empty(const wf_text_table *table) {
     const char nothing[] = {table->separator, ' ', '\t', '\n', '"', '\0'};
     return !table->source->next[strspn(table->source->next, nothing)];
 }
@@ -181,8 +182,8 @@ char wf_guess_separator(const char *line) {
 }
 
 void wf_row_free(wf_row *row) {
-    free((void *)row->fields);
-    free(row->text);
+    wf_free((void *)row->fields);
+    wf_free(row->text);
     *row = (wf_row){0};
 }
 
@@ -194,7 +195,7 @@ bool wf_row_copy(wf_row *row, char *const *texts, size_t count) {
     row->count = row->span = 0;
     bool copied = wf_reserve(row->text, row->text_capacity, room);
     for (char *out = row->text; copied && row->span < count;) {
-        char *end = stpcpy(out, texts[row->span]);
+        char *end = wf_stpcpy(out, texts[row->span]);
         copied = add_field(row, out, end);
         out = end + 1;
     }

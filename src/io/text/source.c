@@ -2,18 +2,19 @@
 #include "io/text/source.h"
 
 #include "base/memory.h"
+#include "base/platform/strings.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #if WF_HAVE_ZLIB
 #include <zlib.h>
 #endif
 
+/* The first room for input of unknown size, which doubles from there. */
 enum { CHUNK = 1 << 16 };
+
+/* Enough bytes for the mark at the start of any binary format. */
+enum { GLIMPSE = 32 };
 
 static wf_status check_stream(size_t size, wf_error *error) {
     return size <= WF_MAX_STREAM
@@ -37,39 +38,54 @@ static wf_status make_room(wf_source *source, size_t *capacity, wf_error *error)
     return wf_grow(&source->bytes, capacity, wanted, 1) ? WF_OK : wf_no_memory(error);
 }
 
-static wf_status read_all(wf_source *source, int file, wf_source_test *start_will_do,
+/* Keeps only the first few bytes of a file on disk, if they pass the test. */
+static wf_status try_start_alone(wf_source *source, wf_file file, wf_source_test *start_will_do,
+                                 wf_error *error) {
+    char start[GLIMPSE + WF_PADDING] = "";
+    wf_source glimpse = {.path = source->path, .bytes = start, .size = GLIMPSE};
+    if (!source->on_disk || !wf_file_peek(file, start, GLIMPSE) || !start_will_do(&glimpse)) {
+        return WF_OK;
+    }
+    source->bytes = wf_allocate(sizeof start, 1);
+    if (!source->bytes) {
+        return wf_no_memory(error);
+    }
+    memcpy(source->bytes, start, sizeof start);
+    source->size = GLIMPSE;
+    return WF_OK;
+}
+
+static wf_status read_all(wf_source *source, wf_file file, wf_source_test *start_will_do,
                           wf_error *error) {
-    struct stat about;
-    if (fstat(file, &about)) {
+    wf_file_info about = wf_file_describe(file);
+    if (!wf_file_exists(about)) {
         return wf_system_error(error);
     }
-    source->on_disk = S_ISREG(about.st_mode) && strcmp(source->path, "-") != 0;
-    size_t capacity = S_ISREG(about.st_mode) ? (size_t)about.st_size + 1 + WF_PADDING : CHUNK;
-    if (capacity > WF_MAX_FILE + 1 + WF_PADDING) {
+    bool regular = about.kind == WF_FILE_REGULAR;
+    source->on_disk = regular && strcmp(source->path, "-") != 0;
+    if (regular && about.size > WF_MAX_FILE) {
         return wf_fail(error, WF_TOO_LARGE, "larger than %d GiB, the limit for a file",
                        (int)(WF_MAX_FILE >> 30));
     }
-    char start[64] = "";
-    wf_source glimpse = {.path = source->path, .bytes = start, .size = sizeof start / 2};
-    if (source->on_disk && pread(file, start, glimpse.size, 0) == (ssize_t)glimpse.size &&
-        start_will_do(&glimpse)) {
-        source->bytes = malloc(sizeof start);
-        source->size = glimpse.size;
-        return source->bytes && memcpy(source->bytes, start, sizeof start) ? WF_OK
-                                                                           : wf_no_memory(error);
+    WF_TRY(try_start_alone(source, file, start_will_do, error));
+    if (source->bytes) {
+        return WF_OK;
     }
+    /* With a byte to spare, the read that finds the end needs no more room. */
+    size_t capacity = regular ? (size_t)about.size + 1 + WF_PADDING : CHUNK;
     source->bytes = wf_allocate(capacity, 1);
-    wf_status status = source->bytes ? WF_OK : wf_no_memory(error);
-    while (!status) {
-        ssize_t got =
-            read(file, source->bytes + source->size, capacity - WF_PADDING - source->size);
+    if (!source->bytes) {
+        return wf_no_memory(error);
+    }
+    for (;;) {
+        size_t room = capacity - WF_PADDING - source->size;
+        ptrdiff_t got = wf_file_read(file, source->bytes + source->size, room);
         if (got <= 0) {
             return got ? wf_system_error(error) : WF_OK;
         }
         source->size += (size_t)got;
-        status = make_room(source, &capacity, error);
+        WF_TRY(make_room(source, &capacity, error));
     }
-    return status;
 }
 
 #if WF_HAVE_ZLIB
@@ -129,13 +145,13 @@ wf_status wf_source_open(wf_source *source, const char *path, wf_source_test *st
                          wf_error *error) {
     *source = (wf_source){.path = path};
     bool piped = !strcmp(path, "-");
-    int file = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
+    wf_file file = wf_standard_input();
+    if (!piped && !wf_file_open(path, &file)) {
         return wf_system_error(error);
     }
     wf_status status = read_all(source, file, start_will_do, error);
     if (!piped) {
-        close(file);
+        wf_file_close(file);
     }
     if (!status && wf_source_starts_with(source, "\x1f\x8b", 2)) {
         status = unpack(source, error);
@@ -148,7 +164,7 @@ wf_status wf_source_open(wf_source *source, const char *path, wf_source_test *st
 }
 
 void wf_source_close(wf_source *source) {
-    free(source->bytes);
+    wf_free(source->bytes);
     source->bytes = NULL;
     source->size = 0;
 }
@@ -177,10 +193,10 @@ bool wf_source_is_named(const wf_source *source, const char *ending) {
 
 static void unify_line_ends(wf_source *source) {
     char *end = source->bytes + source->size;
-    char *out = strchrnul(source->bytes, '\r');
+    char *out = wf_strchrnul(source->bytes, '\r');
     for (const char *in = out; in < end;) {
         in += in[1] == '\r' && in[2] == '\n' ? 3 : 1 + (in[1] == '\n');
-        size_t length = (size_t)(strchrnul(in, '\r') - in);
+        size_t length = (size_t)(wf_strchrnul(in, '\r') - in);
         *out++ = '\n';
         memmove(out, in, length);
         out += length;
@@ -208,7 +224,7 @@ wf_status wf_source_as_text(wf_source *source, wf_error *error) {
     source->next = source->bytes + (wf_source_starts_with(source, "\xef\xbb\xbf", 3) ? 3 : 0);
     size_t line = 1;
     for (const char *start = source->next; *start; line++) {
-        const char *end = *start == '\n' ? start : strchrnul(start, '\n');
+        const char *end = *start == '\n' ? start : wf_strchrnul(start, '\n');
         source->filled_lines += end > start;
         if (end - start > WF_MAX_LINE) {
             return wf_fail(error, WF_TOO_LARGE, "line %zu: longer than the limit of %d MiB", line,
@@ -228,7 +244,7 @@ const char *wf_source_start(const wf_source *source) {
 }
 
 void wf_skip_line(wf_source *source) {
-    char *end = strchrnul(source->next, '\n');
+    char *end = wf_strchrnul(source->next, '\n');
     source->length = (size_t)(end - source->next);
     source->next = end + (*end != '\0');
     source->line++;
@@ -253,70 +269,12 @@ char *wf_next_line(wf_source *source) {
     return NULL;
 }
 
-void wf_name_place(const char *kind, size_t number, wf_error *error) {
-    if (error && number) {
-        wf_error cause = *error;
-        wf_explain(error, "%s %zu: %s", kind, number, cause.text);
-    }
-}
-
 void wf_name_line(const wf_source *source, wf_error *error) {
     wf_name_place(source->counted ? source->counted : "line", source->line, error);
 }
 
-wf_status wf_name_file(wf_status status, const char *path, wf_error *error) {
-    if (error && path && wf_failed(status)) {
-        wf_error cause = *error;
-        const char *name = strcmp(path, "-") ? path : "standard input";
-        const char *last = strrchr(name, '/');
-        bool shorten = last && strlen(name) + strlen(cause.text) + 3 > sizeof cause.text;
-        wf_explain(error, "%s%s: %s", shorten ? "..." : "", shorten ? last : name, cause.text);
-    }
-    return status;
-}
-
-wf_status wf_system_error(wf_error *error) {
-    wf_status status = errno == ENOMEM ? WF_NO_MEMORY : WF_IO_ERROR;
-    char buffer[128];
-    return wf_fail(error, status, "%s", strerror_r(errno, buffer, sizeof buffer));
-}
-
-wf_status wf_missing_library(const char *what, const char *package, wf_error *error) {
-    return wf_fail(error, WF_UNSUPPORTED,
-                   "this build has no support for %s; install %s and build Wayfield again", what,
-                   package);
-}
-
-const char *wf_base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-bool wf_is_file(const char *path) {
-    struct stat about;
-    return !stat(path, &about) && S_ISREG(about.st_mode);
-}
-
-char *wf_join(const char *start, size_t length, const char *end) {
-    size_t rest = strlen(end) + 1;
-    char *joined = malloc(length + rest);
-    if (joined) {
-        memcpy(joined, start, length);
-        memcpy(joined + length, end, rest);
-    }
-    return joined;
-}
-
-char *wf_path_beside(const char *path, const char *name) {
-    const char *slash = strrchr(path, '/');
-    if (*name == '/' || (!slash && strcmp(name, "-") != 0)) {
-        return wf_join("", 0, name);
-    }
-    return slash ? wf_join(path, (size_t)(slash - path) + 1, name) : wf_join("./", 2, name);
-}
-
 char *wf_path_with_ending(const char *path, const char *ending) {
     size_t length = length_without_gz(path);
-    const char *dot = memrchr(path, '.', length);
-    return wf_join(path, dot && !strchr(dot, '/') ? (size_t)(dot - path) : length, ending);
+    const char *dot = wf_memrchr(path, '.', length);
+    return wf_join(path, dot && dot >= wf_base_name(path) ? (size_t)(dot - path) : length, ending);
 }

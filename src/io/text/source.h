@@ -1,12 +1,12 @@
-/* An input file, whole in memory. Readers cut it up in place.
- *
- * A reader's message gives the place and the cause; the public function that called the reader
- * puts the file's name in front with wf_name_file. */
+/* An input file, whole in memory. Readers cut it up in place. */
 #ifndef WF_IO_TEXT_SOURCE_H
 #define WF_IO_TEXT_SOURCE_H
 
-#include "base/error.h"
+#include "base/memory.h"
+#include "base/platform/io/files.h"
+#include "base/platform/io/paths.h"
 #include "io/choices.h"
+#include "io/messages.h"
 
 #include <wayfield/io.h>
 
@@ -67,31 +67,10 @@ void wf_skip_line(wf_source *source);
 #define wf_bad_line(source, error, ...)                                                            \
     (wf_explain(error, __VA_ARGS__), wf_name_line(source, error), WF_INVALID)
 
-/* Put the place in front of an error's message. wf_name_file passes `status` on, and does
- * no more without a `path`. */
-void wf_name_place(const char *kind, size_t number, wf_error *error);
+/* Puts that line's number in front of an error's message. */
 void wf_name_line(const wf_source *source, wf_error *error);
-wf_status wf_name_file(wf_status status, const char *path, wf_error *error);
-
-/* Explains errno. */
-wf_status wf_system_error(wf_error *error);
-
-/* Says that this build lacks the library for `what`, and which Debian package has it. */
-wf_status wf_missing_library(const char *what, const char *package, wf_error *error);
-
-/* The end of `path`, without its folders. */
-const char *wf_base_name(const char *path);
-
-/* Whether `path` names a regular file. */
-bool wf_is_file(const char *path);
-
-/* A new string: the path of `name` as seen from the folder of `path`. NULL without memory. */
-char *wf_path_beside(const char *path, const char *name);
 
 /* A new string: `path` without any ".gz" and with another ending. NULL without memory. */
 char *wf_path_with_ending(const char *path, const char *ending);
-
-/* A new string of the first `length` bytes of `start`, then `end`. NULL without memory. */
-char *wf_join(const char *start, size_t length, const char *end);
 
 #endif

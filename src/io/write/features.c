@@ -173,7 +173,7 @@ wf_status wf_write_sites(const wf_dataset *dataset, const char *path, const wf_p
     for (size_t i = 0; !status && i < siting->site_count; i++) {
         put_site(&out, i, siting->sites[i], served[i]);
     }
-    free(served);
+    wf_free(served);
     return status ? status : close_sheet(&out);
 }
 

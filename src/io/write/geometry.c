@@ -122,6 +122,6 @@ wf_status wf_put_geometry(FILE *stream, const wf_dataset *dataset, wf_coords coo
         put_position(stream, "{\"type\":\"Point\",\"coordinates\":", shape.points[0]);
         fputs("}", stream);
     }
-    free(shape.points);
+    wf_free(shape.points);
     return status;
 }

@@ -2,6 +2,7 @@
 #include "io/write/output.h"
 
 #include "base/memory.h"
+#include "base/platform/strings.h"
 #include "io/gis.h"
 
 #include <string.h>
@@ -41,7 +42,7 @@ static void write_matrix(FILE *stream, const wf_map_info *map, const layer *valu
     size_t index = 0;
     for (int y = 0; y < map->height && !ferror(stream); y++) {
         for (int x = 0; x < map->width; x++) {
-            end = stpcpy(end, text_at(values, index++).text);
+            end = wf_stpcpy(end, text_at(values, index++).text);
             *end++ = x + 1 < map->width ? ',' : '\n';
             if (end > buffer + sizeof buffer - sizeof(wf_short_text) || index == map->node_count) {
                 fwrite(buffer, 1, (size_t)(end - buffer), stream);
@@ -86,9 +87,10 @@ static wf_status write_layer(const wf_dataset *dataset, const char *path, const 
         const wf_frame *frame = wf_dataset_describe(dataset).frame;
         char *sidecar = NULL;
         status = wf_load_gdal(&gdal, error);
-        status = status ? status : gdal->write_geotiff(stream, &cells, frame, &sidecar, error);
+        status =
+            status ? status : gdal->write_geotiff(stream, &cells, frame, wf_join, &sidecar, error);
         status = wf_end_geotiff(dataset, path, output, sidecar, status, error);
-        free(sidecar);
+        wf_free(sidecar);
         return status;
     }
     if (ending == WF_NPY) {
@@ -135,6 +137,6 @@ wf_status wf_write_directions(const wf_dataset *dataset, const char *path, const
         }
     }
     wf_status status = write_layer(dataset, path, &(layer){"next", codes, WF_INT32, false}, error);
-    free(codes);
+    wf_free(codes);
     return status;
 }

@@ -2,22 +2,22 @@
  * table of attributes and a world file. They would be believed of whichever file has the name. */
 #include "io/write/output.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const char statistics[] = ".aux.xml";
 
 /* Takes over `path`, which is NULL without memory. */
 static wf_status remove_file(const wf_dataset *dataset, char *path, wf_error *error) {
-    struct stat about;
-    wf_status status = path ? WF_OK : wf_no_memory(error);
-    if (!status && !stat(path, &about) && S_ISREG(about.st_mode) &&
-        !wf_is_input(dataset, (wf_file_identity){about.st_dev, about.st_ino}) && unlink(path)) {
+    if (!path) {
+        return wf_no_memory(error);
+    }
+    wf_file_info file = wf_path_info(path);
+    bool stale = file.kind == WF_FILE_REGULAR && !wf_is_input(dataset, file.identity);
+    wf_status status = WF_OK;
+    if (stale && !wf_remove_file(path)) {
         status = wf_name_file(wf_system_error(error), path, error);
     }
-    free(path);
+    wf_free(path);
     return status;
 }
 
@@ -39,7 +39,7 @@ static wf_status write_sidecar(const wf_dataset *dataset, const char *path, cons
                                wf_output **output, wf_error *error) {
     char *name = wf_join(path, strlen(path), statistics);
     wf_status status = name ? wf_output_open(dataset, name, output, error) : wf_no_memory(error);
-    free(name);
+    wf_free(name);
     if (!status) {
         FILE *stream = wf_output_stream(*output);
         status = fputs(text, stream) < 0 || fflush(stream) ? wf_system_error(error) : WF_OK;
@@ -56,9 +56,10 @@ wf_status wf_end_geotiff(const wf_dataset *dataset, const char *path, wf_output 
     status = wf_end_output(output, status, error);
     status = status ? status : remove_sidecars(dataset, path, error);
     /* Through a link, the file has two names. */
-    char *target = status ? NULL : realpath(path, NULL);
-    status = target ? remove_sidecars(dataset, target, error) : status;
-    free(target);
+    wf_path_buffer target;
+    if (!status && wf_real_path(path, &target)) {
+        status = remove_sidecars(dataset, target.text, error);
+    }
     if (status || !beside) {
         wf_output_discard(beside);
         return status;

@@ -1,9 +1,10 @@
 /* The module's table, and the limits within which GDAL works: a few drivers, and no network. */
 #include "modules/gdal/parts.h"
 
+#include "base/platform/threads.h"
+
 #include <cpl_conv.h>
 #include <cpl_http.h>
-#include <pthread.h>
 #include <string.h>
 
 /* A build of GDAL may lack any of its drivers. */
@@ -53,16 +54,16 @@ static CPLHTTPResult *refuse_to_fetch(const char *address, CSLConstList options,
 
 /* PROJ's switch is one for the whole process, so it is put back when the last thread leaves. */
 static void keep_proj_offline(int change) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static wf_mutex lock = WF_MUTEX_INITIALIZER;
     static int inside;
     static bool was_online;
-    pthread_mutex_lock(&lock);
+    wf_mutex_lock(&lock);
     was_online = inside ? was_online : OSRGetPROJEnableNetwork();
     inside += change;
     if (was_online) {
         OSRSetPROJEnableNetwork(!inside);
     }
-    pthread_mutex_unlock(&lock);
+    wf_mutex_unlock(&lock);
 }
 
 static const char *const settings[][2] = {
@@ -74,14 +75,14 @@ static const char *const settings[][2] = {
 };
 
 void wf_enter_gdal(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static wf_once once = WF_ONCE_INITIALIZER;
     CPLPushErrorHandler(CPLQuietErrorHandler);
     CPLHTTPPushFetchCallback(refuse_to_fetch, NULL);
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
         CPLSetThreadLocalConfigOption(settings[i][0], settings[i][1]);
     }
     keep_proj_offline(1);
-    pthread_once(&once, register_drivers);
+    wf_call_once(&once, register_drivers);
     CPLErrorReset();
 }
 

@@ -78,6 +78,9 @@ typedef struct wf_projection wf_projection;
 /* Stands for the longitudes and latitudes on which the other of two systems is based. */
 #define WF_OWN_ANGLES ""
 
+/* The library's wf_join. The module has no allocator but GDAL's, so it borrows this one. */
+typedef char *wf_text_maker(const char *start, size_t length, const char *end);
+
 typedef struct wf_gdal {
     const char *version; /* WF_VERSION */
 
@@ -96,10 +99,10 @@ typedef struct wf_gdal {
     wf_status (*read_prj)(const char *text, const wf_gis_visitor *visitor, wf_error *error);
 
     /* Writes doubles, with infinity for no data, or int32 with -1. `frame` may be NULL. What the
-     * format cannot hold goes to `*sidecar`, the text of an .aux.xml file for the caller to free;
+     * format cannot hold goes to `*sidecar`, the text of an .aux.xml file from `make_text`;
      * that is NULL if there is nothing. */
     wf_status (*write_geotiff)(FILE *stream, const wf_array *cells, const wf_frame *frame,
-                               char **sidecar, wf_error *error);
+                               wf_text_maker *make_text, char **sidecar, wf_error *error);
 
     bool (*same_crs)(const char *a, const char *b);
 

@@ -116,7 +116,7 @@ static wf_status note_companions(const wf_opened *opened) {
     return status;
 }
 
-wf_status wf_with_dataset(const wf_gis_file *file, unsigned kinds, wf_gdal_reader *read,
+wf_status wf_with_dataset(const wf_gis_file *file, unsigned kinds, wf_gdal_reader *reader,
                           void *context, wf_error *error) {
     wf_enter_gdal();
     wf_scratch scratch;
@@ -129,7 +129,7 @@ wf_status wf_with_dataset(const wf_gis_file *file, unsigned kinds, wf_gdal_reade
     wf_status status = kinds & GDAL_OF_RASTER ? wf_vet_raster(file, path, error) : WF_OK;
     status = status ? status : open_path(&opened, path, kinds);
     status = status ? status : open_layer(&opened, path, kinds);
-    status = status ? status : read(&opened, context);
+    status = status ? status : reader(&opened, context);
     status = status ? status : note_companions(&opened);
     if (opened.dataset) {
         GDALClose(opened.dataset);

@@ -42,9 +42,9 @@ typedef struct wf_opened {
 /* Fills those in for the variable `name`, and refuses one whose axes are in another order. */
 wf_status wf_inspect_netcdf(wf_opened *opened, const char *path, const char *name);
 
-/* Opens a file as GDAL_OF_RASTER, GDAL_OF_VECTOR or both, and has `read` look at it. */
+/* Opens a file as GDAL_OF_RASTER, GDAL_OF_VECTOR or both, and has `reader` look at it. */
 typedef wf_status wf_gdal_reader(const wf_opened *opened, void *context);
-wf_status wf_with_dataset(const wf_gis_file *file, unsigned kinds, wf_gdal_reader *read,
+wf_status wf_with_dataset(const wf_gis_file *file, unsigned kinds, wf_gdal_reader *reader,
                           void *context, wf_error *error);
 
 /* The names of the drivers that may open a file, ending with NULL. */
@@ -63,7 +63,7 @@ wf_status wf_gdal_read_points(const wf_gis_file *file, const wf_gis_visitor *vis
                               wf_error *error);
 wf_status wf_gdal_read_prj(const char *text, const wf_gis_visitor *visitor, wf_error *error);
 wf_status wf_gdal_write_geotiff(FILE *stream, const wf_array *cells, const wf_frame *frame,
-                                char **sidecar, wf_error *error);
+                                wf_text_maker *make_text, char **sidecar, wf_error *error);
 bool wf_gdal_same_crs(const char *a, const char *b);
 wf_status wf_gdal_open_projection(const char *from, const char *to, wf_projection **projection,
                                   wf_error *error);

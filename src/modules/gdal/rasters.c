@@ -174,7 +174,7 @@ static bool fill_geotiff(GDALDatasetH dataset, const wf_array *cells, const wf_f
 }
 
 wf_status wf_gdal_write_geotiff(FILE *stream, const wf_array *cells, const wf_frame *frame,
-                                char **sidecar, wf_error *error) {
+                                wf_text_maker *make_text, char **sidecar, wf_error *error) {
     wf_enter_gdal();
     wf_scratch scratch;
     wf_name_scratch(&scratch);
@@ -191,7 +191,7 @@ wf_status wf_gdal_write_geotiff(FILE *stream, const wf_array *cells, const wf_fr
         const GByte *bytes = VSIGetMemFileBuffer(scratch.path, &size, false);
         (void)fwrite(bytes, 1, size, stream); /* the commit sees a failure */
         bytes = VSIGetMemFileBuffer(CPLSPrintf("%s.aux.xml", scratch.path), &size, false);
-        *sidecar = bytes ? strndup((const char *)bytes, size) : NULL;
+        *sidecar = bytes ? make_text((const char *)bytes, size, "") : NULL;
         status = bytes && !*sidecar ? wf_no_memory(error) : WF_OK;
     }
     wf_remove_scratch(&scratch);

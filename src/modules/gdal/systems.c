@@ -39,7 +39,7 @@ char *wf_describe_crs(OGRSpatialReferenceH system, wf_crs *crs) {
         (surface.kind == WF_GEOGRAPHIC ? OSRGetAngularUnits : OSRGetLinearUnits)(system, &unit);
         name = OSRGetName(system);
         *crs = (wf_crs){wkt, name ? name : "unnamed", unit ? unit : "", surface};
-        crs->unit = strcasecmp(crs->unit, "meter") ? crs->unit : "metre";
+        crs->unit = EQUAL(crs->unit, "meter") ? "metre" : crs->unit;
         crs->unit = strcmp(crs->unit, "unknown") ? crs->unit : "";
     }
     return wkt;

@@ -5,11 +5,12 @@
  * process has registered, whatever it was told for the first file. */
 #include "modules/gdal/parts.h"
 
+#include "base/platform/io/files.h"
+
 #include <cpl_conv.h>
 #include <cpl_minixml.h>
 #include <cpl_string.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* GDAL reads a file as often as it is named, so a few small files could make endless work. */
 enum { MOST_DEPTH = 8, MOST_NESTING = 32, MOST_REFERENCES = 200000 };
@@ -30,8 +31,7 @@ static wf_status refuse(const vetting *vet, const char *what, const char *text) 
 }
 
 static bool is_local_file(const char *path) {
-    struct stat about;
-    return !STARTS_WITH_CI(path, "/vsi") && !stat(path, &about) && S_ISREG(about.st_mode);
+    return !STARTS_WITH_CI(path, "/vsi") && wf_is_file(path);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): MOST_DEPTH bounds it
@@ -42,16 +42,20 @@ static wf_status vet_source(vetting *vet, const CPLXMLNode *node, const char *vr
     }
     bool relative = strtol(CPLGetXMLValue(node, "relativeToVRT", "0"), NULL, 10) != 0;
     /* GDAL follows links to the VRT itself, and so must this. */
-    char *real = realpath(vrt, NULL);
+    wf_path_buffer real;
+    bool resolved = relative && wf_real_path(vrt, &real);
     char *path =
-        CPLStrdup(relative && real ? CPLProjectRelativeFilename(CPLGetPath(real), name) : name);
-    wf_status status =
-        is_local_file(path) && (real || !relative)
-            ? vet->file->note_input(vet->file->context, path)
-            : wf_fail(vet->error, WF_INVALID, "its source '%.200s' is missing", path);
-    status = status ? status : vet_file(vet, path, depth + 1);
+        CPLStrdup(resolved ? CPLProjectRelativeFilename(CPLGetPath(real.text), name) : name);
+    wf_status status = WF_OK;
+    if (is_local_file(path) && (resolved || !relative)) {
+        status = vet->file->note_input(vet->file->context, path);
+    } else {
+        status = wf_fail(vet->error, WF_INVALID, "its source '%.200s' is missing", path);
+    }
+    if (!status) {
+        status = vet_file(vet, path, depth + 1);
+    }
     CPLFree(path);
-    free(real);
     return status;
 }
 

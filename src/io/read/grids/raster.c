@@ -1,0 +1,79 @@
+/* GIS rasters through the GDAL module. */
+#include "io/read/grids/raster.h"
+
+#include "io/frame.h"
+
+#include <math.h>
+#include <string.h>
+
+wf_status wf_place_raster(wf_loading *loading, const double *transform, const wf_crs *crs) {
+    wf_dataset *dataset = loading->dataset;
+    loading->surface = crs->surface;
+    bool unknown = !*crs->wkt && crs->surface.kind == WF_FLAT;
+    if (unknown && dataset->options.coords == WF_COORDS_LONLAT) {
+        loading->surface = wf_degrees_on_earth();
+    } else if (unknown && !dataset->options.planar && fabs(transform[1]) < 0.1 &&
+               wf_may_be_degrees((wf_position){transform[0], transform[3]})) {
+        wf_note_reading(dataset, "no coordinate system, so lengths are in the raster's own unit "
+                                 "(if that is degrees, say --coords lonlat)");
+    }
+    wf_frame frame = {
+        .crs = crs->wkt, .unit = crs->unit, .degrees = wf_is_in_degrees(&loading->surface)};
+    memcpy(frame.transform, transform, sizeof frame.transform);
+    if (loading->surface.kind == WF_GEOGRAPHIC && !dataset->options.planar) {
+        frame.unit = "metre";
+    } else if (frame.degrees) {
+        frame.unit = "degree";
+    }
+    wf_note(dataset, "coordinate system", "%s", *crs->wkt ? crs->name : "none");
+    return wf_dataset_set_frame(dataset, &frame, loading->error);
+}
+
+/* Such a raster's cells have lengths that only a warp would show. */
+static wf_status leave_unplaced(wf_loading *loading, const wf_band *band) {
+    if (band->warped && !loading->dataset->options.planar && !loading->mask) {
+        return wf_fail(loading->error, WF_UNSUPPORTED,
+                       "is placed by control points or uneven coordinates; resample it with "
+                       "gdalwarp, or say --planar for lengths in cells");
+    }
+    wf_note_reading(loading->dataset, "the raster has no position, so lengths are in cells");
+    return WF_OK;
+}
+
+void wf_note_no_data(wf_loading *loading, double no_data) {
+    if (!isnan(no_data)) {
+        wf_note(loading->dataset, "no-data value", "%s", wf_number_text(no_data).text);
+    }
+}
+
+typedef struct raster {
+    wf_loading *loading;
+    double no_data;
+} raster;
+
+static wf_status on_band(void *context, const wf_band *band, void **cells) {
+    raster *reading = context;
+    wf_loading *loading = reading->loading;
+    reading->no_data = band->no_data;
+    wf_note(loading->dataset, "kind", "%s", band->driver);
+    wf_note_no_data(loading, band->no_data);
+    wf_status status = band->placed ? wf_place_raster(loading, band->transform, &band->crs)
+                                    : leave_unplaced(loading, band);
+    if (!status) {
+        *cells = wf_new_cells(loading, (size_t)band->shape.width, (size_t)band->shape.height,
+                              band->shape.type, &status);
+    }
+    return status;
+}
+
+wf_status wf_read_gis(wf_loading *loading) {
+    wf_status status = WF_OK;
+    if (wf_gis_kind_of(&loading->source) == WF_NOT_GIS && !wf_is_image(&loading->source)) {
+        status = wf_source_as_text(&loading->source, loading->error);
+        return status ? status : wf_read_ascii_raster(loading);
+    }
+    raster reading = {loading, NAN};
+    wf_gis_visitor visitor = {.context = &reading, .band = on_band};
+    status = wf_visit_gis(loading->dataset, &loading->source, &visitor, loading->error);
+    return status ? status : wf_cells_from_numbers(loading, reading.no_data);
+}

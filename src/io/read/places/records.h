@@ -1,0 +1,46 @@
+/* Point records: the rows of a table or layer of points, before they have been put on a map. Farms,
+ * barns, a graph's nodes and point sets are all read this way. */
+#ifndef WF_IO_READ_PLACES_RECORDS_H
+#define WF_IO_READ_PLACES_RECORDS_H
+
+#include "io/dataset.h"
+#include "modules/gdal/module.h"
+
+/* Start from {0}. */
+typedef struct wf_point_records {
+    size_t count;
+    wf_position *positions; /* NULL if the file has none */
+    double *weights;
+    size_t *lines; /* or the numbers of features */
+    size_t capacities[3];
+    wf_texts ids;       /* each of these two is empty, or has a text for each record */
+    wf_texts nodes;     /* ids of a graph's nodes */
+    wf_coords coords;   /* what the columns' names or the layer's system say, else WF_COORDS_AUTO */
+    char *crs;          /* of a layer that has one */
+    bool features;      /* they come from a layer */
+    wf_surface surface; /* of that system */
+    bool from_osm;      /* there is a column called osmid */
+    wf_error columns;   /* their roles, in words */
+    wf_error remark;    /* a choice that was made about weights, or "" */
+    wf_error doubt;     /* why the records cannot be weighed, or "" */
+} wf_point_records;
+
+typedef enum wf_records_use {
+    WF_RECORDS_NODES, /* of a map that is being read, so they need positions */
+    WF_RECORDS_FARMS,
+    WF_RECORDS_UNWEIGHED,
+} wf_records_use;
+
+/* On a graph, rows may name nodes instead of positions. Free the records even after a failure. */
+wf_status wf_read_point_records(wf_dataset *dataset, wf_source *source, wf_records_use use,
+                                wf_point_records *records, wf_error *error);
+void wf_point_records_free(wf_point_records *records);
+
+/* Puts a record's line or feature in front of an error's message, and passes `status` on. */
+wf_status wf_name_record(wf_status status, const wf_point_records *records, size_t index,
+                         wf_error *error);
+
+/* Whether a text has a header that names coordinates. */
+wf_status wf_is_point_table(const wf_source *source, bool *found, wf_error *error);
+
+#endif
