@@ -95,10 +95,21 @@ function(wayfield_library name)
   endif()
 endfunction()
 
-# Places a module where dlopen finds it by its bare file name: on the run path of whatever loads it.
-function(wayfield_module target)
+# wayfield_module(NAME [SOURCE...])
+#
+# Makes the module wayfield_<name>, whose file wayfield_io knows as WF_<NAME>_MODULE. It is placed
+# where dlopen finds it by that bare name: on the run path of whatever loads it.
+function(wayfield_module name)
+  string(TOLOWER wayfield_${name} target)
+  add_library(${target} MODULE ${ARGN})
+  wayfield_target(${target})
+  target_link_libraries(${target} PRIVATE Threads::Threads m)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${target}-${PROJECT_VERSION}
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_compile_definitions(wayfield_io_objects PRIVATE
+                             WF_${name}_MODULE="$<TARGET_FILE_NAME:${target}>")
+  add_dependencies(wayfield_io ${target})
+  add_dependencies(wayfield_io_shared ${target})
   if(WAYFIELD_INSTALL)
     install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBDIR})
   endif()

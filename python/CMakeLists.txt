@@ -14,9 +14,11 @@ set_target_properties(wayfield_python PROPERTIES OUTPUT_NAME _core SUFFIX .abi3.
 
 if(SKBUILD)
   install(TARGETS wayfield_python DESTINATION wayfield)
-  if(TARGET wayfield_gdal)
-    install(TARGETS wayfield_gdal DESTINATION wayfield)
-  endif()
+  foreach(module wayfield_gdal wayfield_cairo)
+    if(TARGET ${module})
+      install(TARGETS ${module} DESTINATION wayfield)
+    endif()
+  endforeach()
 else()
   # Links to the sources make this build folder a place to import the package from.
   file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} wayfield/*.py)

@@ -1,7 +1,11 @@
-/* Pictures of maps and of answers on them, as PNG. Part of the wayfield_io library.
+/* Pictures of maps and of answers on them, as PNG, SVG or PDF. Part of the wayfield_io library.
  *
  * Fill in a wf_scene, leaving zero what is not wanted, or let a wf_sketch do so, and draw it. The
- * picture has a legend of what it shows, in colours that colour-blind readers can tell apart. */
+ * picture has a legend of what it shows, in colours that colour-blind readers can tell apart.
+ *
+ * Cairo and Pango do the drawing, and are loaded when the first picture is asked for. Any number of
+ * threads may draw at once. A forked child may draw, unless another thread was drawing as it
+ * forked. */
 #ifndef WAYFIELD_DRAW_H
 #define WAYFIELD_DRAW_H
 
@@ -40,7 +44,7 @@ typedef struct wf_mark {
 typedef struct wf_scene {
     const wf_map *map;    /* a grid, or a graph or point set with positions */
     const wf_map *source; /* if `map` is inflated, its source: the clearance is told from walls */
-    const char *title;    /* one line or none; characters beyond ASCII are drawn as '?' */
+    const char *title;    /* one line or none. Every text is plain UTF-8, in any script */
     const char *unit;     /* a grid's unit of length, for a scale bar; NULL numbers the cells */
 
     /* Layers, each with one entry for each node of the map. */
@@ -57,21 +61,41 @@ typedef struct wf_scene {
     size_t mark_count;
 
     int size; /* the most pixels along the map's longer side; default 0: 480 to 1600, to suit it */
+
+    /* NULL, or a text or NULL for each mark. A label is drawn beside its mark if there is room;
+     * the later kinds of mark choose first, and only the first 1,000 labels are tried. */
+    const char *const *labels;
 } wf_scene;
 
-/* Draws a scene as the bytes of a PNG file, which the caller releases with free(). Takes time in
+/* In SVG and PDF, text, lines and marks are vectors. A grid's cells are one image, and so is a
+ * layer of more than 50,000 edges or strokes, or 12,500 points or marks. */
+typedef enum wf_picture_format { WF_PICTURE_PNG, WF_PICTURE_SVG, WF_PICTURE_PDF } wf_picture_format;
+
+/* Draws a scene as the bytes of a file, which the caller releases with free(). Takes time in
  * proportion to the sizes of the map, the lines and the picture. WF_UNSUPPORTED for a graph without
- * positions, or in a build without libpng. */
+ * positions, or without Cairo, Pango or a font. */
+WF_API wf_status wf_draw_as(const wf_scene *scene, wf_picture_format format, uint8_t **bytes,
+                            size_t *size, wf_error *error);
+
+/* The same, as PNG. */
 WF_API wf_status wf_draw_to_memory(const wf_scene *scene, uint8_t **png, size_t *size,
                                    wf_error *error);
 
-/* The same, to a file. An old file is replaced only by a whole new one. */
+/* The same, to a file whose name ends in .png, .svg or .pdf, in any letter case. An old file is
+ * replaced only by a whole new one. */
 WF_API wf_status wf_draw_to_file(const wf_scene *scene, const char *path, wf_error *error);
+
+/* Tells before long work which format a name asks for. WF_INVALID for any other ending, and
+ * WF_UNSUPPORTED without Cairo and Pango. */
+WF_API wf_status wf_picture_check(const char *path, wf_picture_format *format, wf_error *error);
 
 /* ---- Sketches: the scenes that the command line and Python draw ----
  *
  * Each function adds an answer's marks, lines and layers, and gives the scene a title that sums it
- * up. What it is given must outlive the sketch. */
+ * up. What it is given must outlive the sketch.
+ *
+ * Barns are labelled, and so are up to 30 other marks of a kind: with their own ids or, on a graph,
+ * with those of their nodes. Ids that only count the rows from 1 are not their own. */
 typedef struct wf_sketch wf_sketch;
 
 /* A sketch of the dataset's map or, unless `map` is NULL, of that inflation of it. */
@@ -79,7 +103,7 @@ WF_API wf_status wf_sketch_create(const wf_dataset *dataset, const wf_map *map, 
                                   wf_error *error);
 WF_API void wf_sketch_free(wf_sketch *sketch);
 
-/* The scene so far. All but its lines and marks may be changed. */
+/* The scene so far. All but its lines, marks and labels may be changed. */
 WF_API wf_scene *wf_sketch_scene(wf_sketch *sketch);
 
 /* Farms and barns to show beside an answer, and so to add first. Either may be NULL. */
@@ -96,6 +120,10 @@ WF_API wf_status wf_sketch_routes(wf_sketch *sketch, const wf_route *routes, siz
 /* `costs` are those of wf_field_distances. */
 WF_API wf_status wf_sketch_field(wf_sketch *sketch, const double *costs, const wf_node *sources,
                                  size_t source_count, wf_direction direction, wf_error *error);
+
+/* Ids for the siting that is added next: one for each farm, and one for each existing barn. Either
+ * may be NULL. A barn without an id on a grid is labelled with its index in `sites`. */
+WF_API void wf_sketch_ids(wf_sketch *sketch, const char *const *farms, const char *const *barns);
 
 /* The barns, their catchments, the farms and, for up to 2,000 farms, the routes of those that are
  * served. `weights`, one for each of the siting's farms, and `surface` may be NULL. */

@@ -15,7 +15,10 @@ typedef struct picture_request {
     wf_direction direction;
     wf_siting siting;
     const double *weights;
-    wf_scene wishes; /* its title, size and layers, where they are given */
+    const char **farm_ids; /* NULL where there are none */
+    const char **barn_ids;
+    const char *name; /* of a file, whose ending gives the format */
+    wf_scene wishes;  /* its title, size and layers, where they are given */
 } picture_request;
 
 static bool read_wishes(PyObject *tuple, picture_request *request) {
@@ -23,10 +26,28 @@ static bool read_wishes(PyObject *tuple, picture_request *request) {
     PyObject *heat = NULL;
     PyObject *explored = NULL;
     size_t count = request->map->info.node_count;
-    return PyArg_ParseTuple(tuple, "ziOzO", &scene->title, &scene->size, &heat, &scene->heat_label,
-                            &explored) &&
+    return PyArg_ParseTuple(tuple, "yziOzO", &request->name, &scene->title, &scene->size, &heat,
+                            &scene->heat_label, &explored) &&
            read_items(heat, count, sizeof(double), &scene->heat) &&
            read_items(explored, count, 1, &scene->explored);
+}
+
+static bool read_ids(PyObject *tuple, size_t count, const char ***ids) {
+    *ids = tuple == Py_None ? NULL : read_texts(tuple, count);
+    return *ids || tuple == Py_None;
+}
+
+static bool read_sited(PyObject *tuple, picture_request *request) {
+    PyObject *answer = NULL;
+    PyObject *weights = NULL;
+    PyObject *farm_ids = Py_None;
+    PyObject *barn_ids = Py_None;
+    wf_siting *siting = &request->siting;
+    return PyArg_ParseTuple(tuple, "OO|OO", &answer, &weights, &farm_ids, &barn_ids) &&
+           read_siting(answer, request->map, siting) &&
+           read_items(weights, siting->farm_count, sizeof(double), &request->weights) &&
+           read_ids(farm_ids, siting->farm_count, &request->farm_ids) &&
+           read_ids(barn_ids, siting->site_count - siting->new_count, &request->barn_ids);
 }
 
 static bool read_subject(PyObject *tuple, picture_request *request) {
@@ -42,9 +63,7 @@ static bool read_subject(PyObject *tuple, picture_request *request) {
         return PyArg_ParseTuple(tuple, "Oi", &first, &request->direction) &&
                read_nodes(first, request->map, &request->nodes);
     case A_SITING:
-        return PyArg_ParseTuple(tuple, "OO", &first, &second) &&
-               read_siting(first, request->map, &request->siting) &&
-               read_items(second, request->siting.farm_count, sizeof(double), &request->weights);
+        return read_sited(tuple, request);
     default:
         return true;
     }
@@ -62,19 +81,26 @@ static wf_status add_subject(const picture_request *request, wf_sketch *sketch, 
     case A_FIELD:
         return wf_sketch_field(sketch, heat, nodes->items, nodes->count, request->direction, error);
     case A_SITING:
+        wf_sketch_ids(sketch, request->farm_ids, request->barn_ids);
         return wf_sketch_siting(sketch, &request->siting, request->weights, heat, error);
     default:
         return WF_OK;
     }
 }
 
-static wf_status paint(const picture_request *request, uint8_t **png, size_t *size,
+static wf_status paint(const picture_request *request, uint8_t **bytes, size_t *size,
                        wf_error *error) {
     const wf_scene *wishes = &request->wishes;
     const handle *source = request->map->parent ? request->map->parent : request->map;
     wf_sketch *sketch = NULL;
-    wf_status status = wf_sketch_create(source->dataset, request->map->map, &sketch, error);
-    status = status == WF_OK ? add_subject(request, sketch, error) : status;
+    wf_picture_format format = WF_PICTURE_PNG;
+    wf_status status = wf_picture_check(request->name, &format, error);
+    if (status == WF_OK) {
+        status = wf_sketch_create(source->dataset, request->map->map, &sketch, error);
+    }
+    if (status == WF_OK) {
+        status = add_subject(request, sketch, error);
+    }
     if (status == WF_OK) {
         wf_scene *scene = wf_sketch_scene(sketch);
         scene->title = wishes->title ? wishes->title : scene->title;
@@ -84,28 +110,38 @@ static wf_status paint(const picture_request *request, uint8_t **png, size_t *si
             scene->heat = wishes->heat;
             scene->heat_label = wishes->heat_label;
         }
-        status = wf_draw_to_memory(scene, png, size, error);
+        status = wf_draw_as(scene, format, bytes, size, error);
     }
     wf_sketch_free(sketch);
     return status;
+}
+
+static PyObject *paint_bytes(const picture_request *request) {
+    library_call call;
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    /* Cairo and Pango have locks of their own, so a fork must wait. */
+    wf_status status = call_begin_io(&call, request->map);
+    if (status == WF_OK) {
+        status = paint(request, &bytes, &size, &call.error);
+    }
+    PyObject *result = call_end(&call, status) ? copy_items(bytes, size, 1) : NULL;
+    free(bytes);
+    return result;
 }
 
 static PyObject *draw(MODULE, PyObject *args) {
     picture_request request = {0};
     PyObject *subject = NULL;
     PyObject *wishes = NULL;
-    if (!PyArg_ParseTuple(args, "O&iOO", to_map, &request.map, &request.kind, &subject, &wishes) ||
-        !read_wishes(wishes, &request) || !read_subject(subject, &request)) {
-        return NULL;
+    PyObject *result = NULL;
+    if (PyArg_ParseTuple(args, "O&iOO", to_map, &request.map, &request.kind, &subject, &wishes) &&
+        read_wishes(wishes, &request) && read_subject(subject, &request)) {
+        result = paint_bytes(&request);
     }
-    library_call call;
-    uint8_t *png = NULL;
-    size_t size = 0;
-    wf_status status = call_begin(&call, request.map, READ);
-    status = status == WF_OK ? paint(&request, &png, &size, &call.error) : status;
-    PyObject *result = call_end(&call, status) ? copy_items(png, size, 1) : NULL;
-    free(png);
     PyMem_Free(request.routes);
+    PyMem_Free((void *)request.farm_ids);
+    PyMem_Free((void *)request.barn_ids);
     return result;
 }
 

@@ -14,17 +14,46 @@ JUST_THE_MAP, ONE_ROUTE, MANY_ROUTES, A_FIELD, A_SITING = range(5)  # subject_ki
 class Picture:
     """A drawing with a legend, which a notebook shows.
 
+    SVG and PDF are drawn when they are asked for, which must be before the map is next edited.
+
     Attributes:
         png: The bytes of its PNG file.
     """
 
-    def __init__(self, on: _core.Handle, png: bytes) -> None:
-        self._on = on
-        self.png = png
+    def __init__(
+        self, on: _core.Handle, kind: int, subject: tuple[object, ...], wishes: tuple[object, ...]
+    ) -> None:
+        self._on, self._kind, self._subject, self._wishes = on, kind, subject, wishes
+        self._version = _core.describe(on)["version"]
+        self.png = self._draw(b".png")
+
+    def _draw(self, name: bytes) -> bytes:
+        return _core.draw(self._on, self._kind, self._subject, (name, *self._wishes))
+
+    def _draw_again(self, name: bytes) -> bytes:
+        content = self._draw(name)
+        if _core.describe(self._on)["version"] != self._version:
+            raise ValueError(
+                "the map has been edited since this picture was drawn, so it can only be had as "
+                "PNG; draw a new picture"
+            )
+        return content
+
+    @property
+    def svg(self) -> bytes:
+        """The bytes of its SVG file."""
+        return self._draw_again(b".svg")
+
+    @property
+    def pdf(self) -> bytes:
+        """The bytes of its PDF file."""
+        return self._draw_again(b".pdf")
 
     def save(self, path: Path) -> None:
-        """Writes the PNG file. An old file is replaced only by a whole new one."""
-        _core.write_bytes(self._on, os.fsencode(path), self.png)
+        """Writes it as .png, .svg or .pdf. An old file is replaced only by a whole new one."""
+        name = os.fsencode(path)
+        content = self.png if name.lower().endswith(b".png") else self._draw_again(name)
+        _core.write_bytes(self._on, name, content)
 
     def _repr_png_(self) -> bytes:
         return self.png
@@ -42,7 +71,7 @@ def draw(
     explored: bytes | None = None,
 ) -> Picture:
     """Draws an answer as the command line does."""
-    return Picture(on, _core.draw(on, kind, subject, (title, size, heat, heat_label, explored)))
+    return Picture(on, kind, subject, (title, size, heat, heat_label, explored))
 
 
 class Shown:

@@ -1,10 +1,20 @@
 /* The colours of costs and of a scene's layers. */
 #include "draw/picture.h"
 
+wf_colour wf_mix(wf_colour a, wf_colour b, double share) {
+    wf_colour mixed = 0;
+    for (int i = 0; i < 3; i++) {
+        double level = wf_channel(a, i) + (wf_channel(b, i) - wf_channel(a, i)) * share;
+        mixed = mixed << 8 | (wf_colour)lrint(level);
+    }
+    return mixed;
+}
+
 /* From light to dark, so it reads the same in grey; it stops short of the walls' darkness. */
 wf_colour wf_heat_colour(double share) {
-    static const wf_colour stops[] = {0xFFF3B0, 0xC5E5A0, 0x7CCBAE, 0x47A7C2, 0x4379BD, 0x5E4FA8};
-    const int last = (int)(sizeof stops / sizeof *stops) - 1;
+    static const wf_colour stops[WF_SCALE_STOPS] = {0xFFF3B0, 0xC5E5A0, 0x7CCBAE,
+                                                    0x47A7C2, 0x4379BD, 0x5E4FA8};
+    const int last = WF_SCALE_STOPS - 1;
     int below = (int)fmin(share * last, last - 1);
     return wf_mix(stops[below], stops[below + 1], share * last - below);
 }

@@ -1,16 +1,37 @@
 /* Checks a scene, lays out its picture and has the parts paint it. */
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/platform/io/module.h"
 #include "draw/picture.h"
-#include <wayfield/io.h>
+#include "io/text/source.h"
+#include "io/text/words.h"
+
+#include <stdlib.h>
 
 /* In pens. */
-/* In pens. */
 static const double margin = 20;
-static const double axis_margin = 44;
-static const double title_height = 15;
+static const double title_size = 18;
+static const double title_row = 30;
+static const double axis_row = 14;
 static const double least_width = 440;
 static const double widest_title = 1400;
+
+static const char *const endings[] = {
+    [WF_PICTURE_PNG] = ".png", [WF_PICTURE_SVG] = ".svg", [WF_PICTURE_PDF] = ".pdf"};
+enum { FORMATS = sizeof endings / sizeof *endings };
+
+#define PACKAGES "libcairo2-dev and libpango1.0-dev"
+
+static wf_status load_cairo(const wf_cairo **cairo, wf_error *error) {
+#ifdef WF_CAIRO_MODULE
+    static const wf_module module = {WF_CAIRO_MODULE, WF_CAIRO_SYMBOL,
+                                     "pictures need Cairo and Pango (" PACKAGES ")"};
+    *cairo = wf_load_module(&module, error);
+#else
+    *cairo = NULL;
+    (void)wf_missing_library("pictures", PACKAGES, error);
+#endif
+    return *cairo ? WF_OK : WF_UNSUPPORTED;
+}
 
 static wf_status check_nodes(const wf_node *nodes, size_t count, size_t node_count,
                              wf_error *error) {
@@ -52,95 +73,149 @@ static bool has_axes(const wf_picture *picture) {
     return picture->info.kind == WF_GRID && !picture->scene->unit;
 }
 
-/* Places the frame and sizes the canvas. Returns the width that the legend may take. */
-static int lay_out(wf_picture *picture) {
-    const char *title = picture->scene->title;
-    double pen = fmax(1, fmax(picture->width, picture->height) / 1000.0);
-    picture->pen = pen;
-    picture->left = (int)(pen * (has_axes(picture) ? axis_margin : margin));
-    picture->top =
-        (int)(pen * (margin + (title ? 2 * title_height : 0) + (has_axes(picture) ? 14 : 0)));
+static wf_lettering title_lettering(const wf_picture *picture) {
+    return (wf_lettering){.text = picture->scene->title,
+                          .size = title_size * picture->pen,
+                          .colour = WF_INK,
+                          .widest = widest_title * picture->pen};
+}
 
-    double title_width =
-        title ? fmin(wf_text_width(title, title_height * pen), widest_title * pen) : 0;
-    int width = (int)fmax(picture->width, fmax(title_width, least_width * pen));
-    int height = wf_paint_legend(picture, width); /* only measures, as there is no canvas yet */
-    picture->canvas.width = picture->left + width + (int)(margin * pen);
-    picture->canvas.height = height;
+/* Notes what the scene holds, and sizes the frame. */
+static wf_status survey(wf_picture *picture, wf_error *error) {
+    const wf_scene *scene = picture->scene;
+    picture->info = wf_map_describe(scene->map);
+    picture->heat = picture->cost = picture->farm_weights = (wf_range){INFINITY, -INFINITY};
+    for (size_t node = 0; scene->heat && node < picture->info.node_count; node++) {
+        wf_widen(&picture->heat, scene->heat[node]);
+        picture->has_unreached |=
+            !isfinite(scene->heat[node]) && isfinite(wf_map_cost(scene->map, (wf_node)node));
+    }
+    wf_survey_marks(picture);
+    return picture->info.kind == WF_GRID ? wf_measure_grid(picture, error)
+                                         : wf_measure_graph(picture, error);
+}
+
+/* Places the frame and starts a blank page. Returns the width that the legend may take. */
+static int lay_out(wf_picture *picture) {
+    double pen = fmax(1, fmax(picture->width, picture->height) / 1000.0);
+    double cell = picture->info.kind == WF_GRID ? fmin(picture->scale.x, picture->scale.y) : 0;
+    picture->pen = pen;
+    picture->zoom = fmax(pen, fmin(cell / 32, 1.8 * pen));
+
+    double left = margin * pen;
+    double top = margin * pen;
+    int width = (int)fmax(picture->width, least_width * pen);
+    if (picture->scene->title) {
+        top += title_row * pen;
+        width = (int)fmax(width, wf_text_width(picture, title_lettering(picture)));
+    }
+    if (has_axes(picture)) {
+        top += axis_row * pen;
+        left = left / 2 + fmax(left, wf_axis_width(picture));
+    }
+    picture->left = (int)left;
+    picture->top = (int)top;
+
+    int page_width = picture->left + width + (int)(margin * pen);
+    int page_height = wf_paint_legend(picture, width); /* only measures: the page has no size */
+    picture->cairo->set_size(picture->page, page_width, page_height);
+    wf_paint_box(picture, (wf_area){0, 0, page_width, page_height}, WF_PAPER);
     return width;
 }
 
 static wf_status paint(wf_picture *picture, wf_error *error) {
     int legend_width = lay_out(picture);
-    wf_canvas *canvas = &picture->canvas;
-    canvas->pixels = wf_allocate((size_t)canvas->width * canvas->height, 3);
-    if (!canvas->pixels) {
-        return wf_no_memory(error);
-    }
-    wf_paint_box(canvas, 0, 0, canvas->width, canvas->height, WF_PAPER);
-    wf_paint_box(canvas, picture->left - 1, picture->top - 1, picture->width + 2,
-                 picture->height + 2, WF_FAINT_INK);
-
-    wf_status status = WF_OK;
-    if (picture->info.kind == WF_GRID) {
-        status = wf_paint_grid(picture, error);
-    } else {
-        wf_paint_graph(picture);
+    if (picture->scene->title) {
+        wf_paint_text(picture, (wf_xy){picture->left, (margin + 6) * picture->pen},
+                      title_lettering(picture));
     }
     if (has_axes(picture)) {
         wf_paint_axes(picture);
     }
-    wf_paint_overlay(picture);
     wf_paint_legend(picture, legend_width);
-    if (picture->scene->title) {
-        wf_paint_text(canvas, (wf_xy){picture->left, (margin + 6) * picture->pen},
-                      picture->scene->title, title_height * picture->pen, WF_INK);
+
+    wf_paint_box(picture, wf_frame_area(picture, 1), WF_FAINT_INK);
+    if (picture->info.kind == WF_GRID) {
+        wf_status status = wf_paint_grid(picture, error);
+        if (status != WF_OK) {
+            return status;
+        }
+    } else {
+        wf_paint_graph(picture);
     }
+    wf_paint_lines(picture);
+    wf_paint_marks(picture);
+    return wf_paint_labels(picture, error);
+}
+
+static wf_status render(wf_picture *picture, wf_picture_format format, uint8_t **bytes,
+                        size_t *size, wf_error *error) {
+    wf_status status = load_cairo(&picture->cairo, error);
+    if (status != WF_OK) {
+        return status;
+    }
+    status = picture->cairo->open(format, &picture->page, error);
+    if (status != WF_OK) {
+        return status;
+    }
+    status = paint(picture, error);
+    if (status == WF_OK) {
+        status = picture->cairo->finish(picture->page, bytes, size, error);
+    }
+    picture->cairo->close(picture->page);
     return status;
 }
 
-wf_status wf_draw_to_memory(const wf_scene *scene, uint8_t **png, size_t *size, wf_error *error) {
-    *png = NULL;
+wf_status wf_draw_as(const wf_scene *scene, wf_picture_format format, uint8_t **bytes, size_t *size,
+                     wf_error *error) {
+    *bytes = NULL;
     *size = 0;
+    if ((unsigned)format >= FORMATS) {
+        return wf_fail(error, WF_INVALID, "%d is no known format of picture", (int)format);
+    }
     wf_status status = check_scene(scene, error);
     if (status != WF_OK) {
         return status;
     }
     wf_scene shown = *scene;
     shown.title = scene->title && *scene->title ? scene->title : NULL;
-    wf_picture picture = {.scene = &shown,
-                          .info = wf_map_describe(scene->map),
-                          .heat = {INFINITY, -INFINITY},
-                          .cost = {INFINITY, -INFINITY}};
-    for (size_t node = 0; scene->heat && node < picture.info.node_count; node++) {
-        wf_widen(&picture.heat, scene->heat[node]);
-        picture.has_unreached |=
-            !isfinite(scene->heat[node]) && isfinite(wf_map_cost(scene->map, (wf_node)node));
+    wf_picture picture = {.scene = &shown};
+    status = survey(&picture, error);
+    return status == WF_OK ? render(&picture, format, bytes, size, error) : status;
+}
+
+wf_status wf_draw_to_memory(const wf_scene *scene, uint8_t **png, size_t *size, wf_error *error) {
+    return wf_draw_as(scene, WF_PICTURE_PNG, png, size, error);
+}
+
+wf_status wf_picture_check(const char *path, wf_picture_format *format, wf_error *error) {
+    for (int each = 0; each < FORMATS; each++) {
+        if (wf_ends_with(path, endings[each])) {
+            *format = each;
+            const wf_cairo *cairo;
+            return load_cairo(&cairo, error);
+        }
     }
-    status = picture.info.kind == WF_GRID ? wf_measure_grid(&picture, error)
-                                          : wf_measure_graph(&picture, error);
-    if (status == WF_OK) {
-        status = paint(&picture, error);
-    }
-    if (status == WF_OK) {
-        status = wf_encode_png(&picture.canvas, png, size, error);
-    }
-    free(picture.canvas.pixels);
-    return status;
+    return wf_fail(error, WF_INVALID, "%.400s: a picture's name must end in .png, .svg or .pdf",
+                   path);
 }
 
 wf_status wf_draw_to_file(const wf_scene *scene, const char *path, wf_error *error) {
-    uint8_t *png;
-    size_t size;
+    wf_picture_format format = WF_PICTURE_PNG;
+    uint8_t *bytes = NULL;
+    size_t size = 0;
     wf_output *output = NULL;
-    wf_status status = wf_draw_to_memory(scene, &png, &size, error);
+    wf_status status = wf_picture_check(path, &format, error);
+    if (status == WF_OK) {
+        status = wf_draw_as(scene, format, &bytes, &size, error);
+    }
     if (status == WF_OK) {
         status = wf_output_open(NULL, path, &output, error);
     }
     if (status == WF_OK) {
-        (void)fwrite(png, 1, size, wf_output_stream(output)); /* the commit sees a failure */
+        (void)fwrite(bytes, 1, size, wf_output_stream(output)); /* the commit sees a failure */
         status = wf_output_commit(output, error);
     }
-    free(png);
+    free(bytes);
     return status;
 }

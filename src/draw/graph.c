@@ -4,6 +4,10 @@
 
 enum { MOST_DOTTED_NODES = 1000 }; /* beyond this, dots would hide the edges */
 
+/* In pixels. In a dense graph a shorter edge is painted as the box round it, which looks much the
+ * same and takes Cairo about a fifth of the time. */
+static const double least_stroked_edge = 3;
+
 wf_status wf_measure_graph(wf_picture *picture, wf_error *error) {
     const wf_map *map = picture->scene->map;
     const wf_position *positions = wf_graph_positions(map);
@@ -40,55 +44,92 @@ wf_status wf_measure_graph(wf_picture *picture, wf_error *error) {
     return WF_OK;
 }
 
-typedef enum coat { CASINGS, OPEN_EDGES, CLOSED_EDGES } coat;
+/* The edges are painted in coats, one over the other. */
+typedef struct coat {
+    enum { CASINGS, OPEN_EDGES, CLOSED_EDGES } kind;
+    double width;
+    bool dense;
+} coat;
 
-/* Each half of an open edge has the colour of its end. */
-static void paint_edges(wf_picture *picture, coat layer, double width) {
-    bool closed = layer == CLOSED_EDGES;
+static wf_colour end_colour(const wf_picture *picture, coat layer, wf_node end) {
+    switch (layer.kind) {
+    case CASINGS:
+        return WF_FAINT_INK;
+    case CLOSED_EDGES:
+        return WF_CLOSED;
+    default:
+        return wf_layer_colour(picture, end, WF_EDGE);
+    }
+}
+
+/* Each half of an edge has the colour of its end. */
+static void paint_edge(wf_picture *picture, coat layer, wf_edge edge) {
+    wf_xy from = wf_node_pixel(picture, edge.from);
+    wf_xy to = wf_node_pixel(picture, edge.to);
+    wf_xy middle = wf_between(from, to, 0.5);
+    wf_xy extent = {fabs(to.x - from.x), fabs(to.y - from.y)};
+    wf_colour first = end_colour(picture, layer, edge.from);
+    if (layer.dense && extent.x + extent.y < least_stroked_edge) {
+        wf_paint_box(picture,
+                     wf_area_around(middle, extent.x + layer.width, extent.y + layer.width), first);
+        return;
+    }
+    wf_colour second = end_colour(picture, layer, edge.to);
+    if (first == second) {
+        wf_paint_stroke(picture, from, to, (wf_brush){first, layer.width, 0});
+    } else {
+        wf_paint_stroke(picture, from, middle, (wf_brush){first, layer.width, 0});
+        wf_paint_stroke(picture, middle, to, (wf_brush){second, layer.width, 0});
+    }
+}
+
+static void paint_edges(wf_picture *picture, coat layer) {
+    wf_edge last = {.from = WF_NO_NODE};
     for (size_t i = 0; i < picture->info.edge_count; i++) {
         wf_edge edge = wf_graph_edge(picture->scene->map, i);
-        if ((isinf(edge.cost) != 0) != closed) {
-            continue;
+        /* Road files list the two ways of a street together, and one stroke shows both. */
+        bool way_back = edge.from == last.to && edge.to == last.from;
+        if (!way_back && (isinf(edge.cost) != 0) == (layer.kind == CLOSED_EDGES)) {
+            paint_edge(picture, layer, edge);
+            last = edge;
         }
-        wf_node ends[] = {edge.from, edge.to};
-        wf_xy from = wf_node_pixel(picture, edge.from);
-        wf_xy to = wf_node_pixel(picture, edge.to);
-        if (layer != OPEN_EDGES) {
-            wf_paint_stroke(&picture->canvas, from, to, width, closed ? WF_CLOSED : WF_FAINT_INK);
-            continue;
-        }
-        for (int end = 0; end < 2; end++) {
-            wf_paint_stroke(&picture->canvas, end ? to : from, wf_between(from, to, 0.5), width,
-                            wf_layer_colour(picture, ends[end], WF_EDGE));
+    }
+}
+
+static bool has_dots(const wf_picture *picture) {
+    return picture->info.node_count <= MOST_DOTTED_NODES || picture->info.kind == WF_POINTS;
+}
+
+static void paint_nodes(wf_picture *picture) {
+    size_t count = picture->info.node_count;
+    double pen = picture->pen;
+    double radius = pen * fmax(0.75, fmin(5, 125 / sqrt((double)count)));
+    for (wf_node node = 0; node < count; node++) {
+        wf_xy at = wf_node_pixel(picture, node);
+        if (isinf(wf_map_cost(picture->scene->map, node))) {
+            wf_paint_disc(picture, at, 6.5 * pen, WF_CLOSED);
+        } else if (has_dots(picture)) {
+            if (count <= MOST_DOTTED_NODES) {
+                wf_paint_disc(picture, at, radius + pen, WF_FAINT_INK);
+            }
+            wf_paint_disc(picture, at, radius, wf_layer_colour(picture, node, WF_EDGE));
         }
     }
 }
 
 void wf_paint_graph(wf_picture *picture) {
     size_t count = picture->info.node_count;
-    bool few = count <= MOST_DOTTED_NODES;
-    double pen = picture->pen;
-    double edge_width = pen * fmax(0.7, fmin(2.5, 90 / sqrt((double)count)));
-    double dot_width = pen * fmax(1.5, fmin(10, 250 / sqrt((double)count)));
-    wf_paint_box(&picture->canvas, picture->left, picture->top, picture->width, picture->height,
-                 WF_GROUND);
+    double width = picture->pen * fmax(0.7, fmin(2.5, 90 / sqrt((double)count)));
+    size_t dots = has_dots(picture) ? count : 0;
+    wf_paint_box(picture, wf_frame_area(picture, 0), WF_GROUND);
+    bool dense = wf_begin_layer(picture, picture->info.edge_count + WF_STROKES_PER_MARK * dots);
     if (picture->scene->heat) { /* its palest colours would vanish on the ground */
-        paint_edges(picture, CASINGS, 1.6 * edge_width);
+        paint_edges(picture, (coat){CASINGS, 1.6 * width, dense});
     }
-    paint_edges(picture, OPEN_EDGES, edge_width);
+    paint_edges(picture, (coat){OPEN_EDGES, width, dense});
     if (picture->has_closed) {
-        paint_edges(picture, CLOSED_EDGES, 5 * pen);
+        paint_edges(picture, (coat){CLOSED_EDGES, 5 * picture->pen, dense});
     }
-    for (wf_node node = 0; node < count; node++) {
-        wf_xy at = wf_node_pixel(picture, node);
-        if (isinf(wf_map_cost(picture->scene->map, node))) {
-            wf_paint_stroke(&picture->canvas, at, at, 13 * pen, WF_CLOSED);
-        } else if (few || picture->info.kind == WF_POINTS) {
-            if (few) {
-                wf_paint_stroke(&picture->canvas, at, at, dot_width + 2 * pen, WF_FAINT_INK);
-            }
-            wf_paint_stroke(&picture->canvas, at, at, dot_width,
-                            wf_layer_colour(picture, node, WF_EDGE));
-        }
-    }
+    paint_nodes(picture);
+    wf_end_layer(picture, dense);
 }

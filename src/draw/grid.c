@@ -1,5 +1,5 @@
-/* A grid's cells. A pixel that spans several cells is their mean, so thin walls on a huge map fade
- * rather than break up. */
+/* A grid's cells, as one image that fills the frame. A pixel that spans several cells is their
+ * mean, so thin walls on a huge map fade rather than break up. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "draw/picture.h"
@@ -51,7 +51,7 @@ static wf_status survey(wf_picture *picture, wf_error *error) {
             }
         }
     }
-    free(costs);
+    wf_free(costs);
     return status;
 }
 
@@ -115,7 +115,15 @@ static void add_row(const wf_picture *picture, const wf_colour *colours, double 
     }
 }
 
-static wf_status paint_cells(wf_picture *picture, wf_error *error) {
+static wf_colour mean_colour(const double sums[3], int count) {
+    wf_colour colour = 0;
+    for (int i = 0; i < 3; i++) {
+        colour = colour << 8 | (wf_colour)lrint(sums[i] / count);
+    }
+    return colour;
+}
+
+static wf_status colour_cells(const wf_picture *picture, wf_colour *pixels, wf_error *error) {
     int width = picture->info.width;
     size_t channels = 3 * (size_t)picture->width;
     double *costs = wf_allocate(width, sizeof *costs);
@@ -132,15 +140,14 @@ static wf_status paint_cells(wf_picture *picture, wf_error *error) {
                 add_row(picture, colours, sums);
             }
         }
-        size_t first = (size_t)(picture->top + y) * picture->canvas.width + picture->left;
-        for (size_t i = 0; i < channels; i++) {
-            picture->canvas.pixels[3 * first + i] =
-                (uint8_t)lrint(sums[i] / (rows.end - rows.first));
+        for (int x = 0; x < picture->width; x++) {
+            pixels[(size_t)y * picture->width + x] =
+                mean_colour(&sums[3 * x], rows.end - rows.first);
         }
     }
-    free(costs);
-    free(colours);
-    free(sums);
+    wf_free(costs);
+    wf_free(colours);
+    wf_free(sums);
     return status;
 }
 
@@ -156,7 +163,7 @@ static bool is_border(const uint32_t *catchments, wf_node a, wf_node b) {
 }
 
 /* Borders between catchments, and a faint rule between cells that are large enough. */
-static void paint_borders(wf_picture *picture) {
+static void add_borders(const wf_picture *picture, wf_colour *pixels) {
     const uint32_t *catchments = picture->scene->catchments;
     bool ruled = fmin(picture->scale.x, picture->scale.y) >= least_ruled_cell;
     if (!ruled && !catchments) {
@@ -171,15 +178,24 @@ static void paint_borders(wf_picture *picture) {
             if (is_border(catchments, here, west) || is_border(catchments, here, north)) {
                 share = 0.7;
             }
-            wf_paint_pixel(&picture->canvas, picture->left + x, picture->top + y, WF_INK, share);
+            if (share > 0) {
+                wf_colour *pixel = &pixels[(size_t)y * picture->width + x];
+                *pixel = wf_mix(*pixel, WF_INK, share);
+            }
         }
     }
 }
 
 wf_status wf_paint_grid(wf_picture *picture, wf_error *error) {
-    wf_status status = paint_cells(picture, error);
-    if (status == WF_OK) {
-        paint_borders(picture);
+    wf_colour *pixels = wf_allocate((size_t)picture->width * picture->height, sizeof *pixels);
+    if (!pixels) {
+        return wf_no_memory(error);
     }
+    wf_status status = colour_cells(picture, pixels, error);
+    if (status == WF_OK) {
+        add_borders(picture, pixels);
+        picture->cairo->image(picture->page, wf_frame_area(picture, 0), pixels);
+    }
+    wf_free(pixels);
     return status;
 }

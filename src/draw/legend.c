@@ -1,14 +1,23 @@
 /* What explains a picture: the key, the colour scale, the scale bar and the numbers of cells. */
 #include "draw/picture.h"
 #include <stdio.h>
+#include <string.h>
 
 /* In pens. */
-static const double text_height = 12;
-static const double small_text_height = 10;
+static const double text_size = 14;
+static const double number_size = 12;
 static const double row_height = 30;
 static const double sample_width = 26;
 static const double gap_width = 9;
 static const double bar_width = 260;
+static const double swatch_size = 16;
+static const double axis_gap = 6;
+static const double digit_width = 8; /* not measured, so that the frame lies alike in all formats */
+
+static wf_lettering number_lettering(const wf_picture *picture, const char *number) {
+    return (wf_lettering){
+        .text = number, .size = number_size * picture->pen, .colour = WF_FAINT_INK};
+}
 
 /* Entries are set left to right, in as many rows as they need. */
 typedef struct flow {
@@ -32,40 +41,39 @@ static wf_xy take(flow *legend, double width) {
 static wf_xy entry(flow *legend, double width, const char *words) {
     wf_picture *picture = legend->picture;
     double indent = width + gap_width * picture->pen;
-    wf_xy at = take(legend, indent + wf_text_width(words, text_height * picture->pen));
-    wf_paint_text(&picture->canvas, (wf_xy){at.x + indent, at.y}, words, text_height * picture->pen,
-                  WF_INK);
+    wf_lettering lettering = {.text = words,
+                              .size = text_size * picture->pen,
+                              .colour = WF_INK,
+                              .widest = legend->right - picture->left - indent};
+    wf_xy at = take(legend, indent + wf_text_width(picture, lettering));
+    wf_paint_text(picture, (wf_xy){at.x + indent, at.y}, lettering);
     return at;
 }
 
-static void paint_swatch(wf_picture *picture, wf_xy at, double width, wf_colour colour) {
-    int side = (int)(16 * picture->pen);
-    wf_paint_box(&picture->canvas, (int)at.x, (int)at.y - side / 2, (int)ceil(width), side, colour);
+/* On whole pixels, so that its sides are sharp. */
+static wf_area swatch_area(const wf_picture *picture, wf_xy at, double width) {
+    double side = floor(swatch_size * picture->pen);
+    return (wf_area){floor(at.x), floor(at.y - side / 2), ceil(width), side};
 }
 
 static void colour_entry(flow *legend, wf_colour colour, const char *words) {
     wf_picture *picture = legend->picture;
-    int side = (int)(16 * picture->pen);
-    wf_xy at = entry(legend, side, words);
-    wf_paint_box(&picture->canvas, (int)at.x - 1, (int)at.y - side / 2 - 1, side + 2, side + 2,
-                 WF_EDGE);
-    paint_swatch(picture, at, side, colour);
+    double side = floor(swatch_size * picture->pen);
+    wf_area swatch = swatch_area(picture, entry(legend, side, words), side);
+    wf_paint_box(picture, (wf_area){swatch.left - 1, swatch.top - 1, side + 2, side + 2}, WF_EDGE);
+    wf_paint_box(picture, swatch, colour);
 }
 
 static void mark_entries(flow *legend) {
     static const char *const words[WF_MARK_KINDS] = {"farm", "source",        "start",
                                                      "goal", "existing barn", "barn"};
     wf_picture *picture = legend->picture;
-    bool shown[WF_MARK_KINDS] = {0};
-    for (size_t i = 0; i < picture->scene->mark_count; i++) {
-        shown[picture->scene->marks[i].kind] = true;
-    }
     for (int kind = 0; kind < WF_MARK_KINDS; kind++) {
-        if (!shown[kind]) {
+        if (picture->mark_counts[kind] == 0) {
             continue;
         }
-        wf_xy at = entry(legend, 16 * picture->pen, words[kind]);
-        at.x += 8 * picture->pen;
+        wf_xy at = entry(legend, swatch_size * picture->pen, words[kind]);
+        at.x += swatch_size / 2 * picture->pen;
         wf_paint_mark(picture, kind, at, (kind == WF_MARK_FARM ? 4 : 6) * picture->pen);
     }
 }
@@ -83,7 +91,8 @@ static void line_entries(flow *legend) {
         }
         double width = (sample_width + 4) * picture->pen;
         wf_xy at = entry(legend, width, words[kind]);
-        wf_paint_line_sample(picture, kind, at, (wf_xy){at.x + width, at.y});
+        wf_paint_stroke(picture, at, (wf_xy){at.x + width, at.y},
+                        wf_line_brush(kind, picture->pen));
     }
 }
 
@@ -95,7 +104,7 @@ static void area_entries(flow *legend) {
         double width = 10 * picture->pen;
         wf_xy at = entry(legend, 3 * width, "catchments");
         for (uint32_t i = 0; i < 3; i++) {
-            paint_swatch(picture, (wf_xy){at.x + i * width, at.y}, width,
+            wf_paint_box(picture, swatch_area(picture, (wf_xy){at.x + i * width, at.y}, width),
                          wf_mix(WF_GROUND, wf_catchment_colour(i), strength));
         }
     }
@@ -157,9 +166,9 @@ static void scale_bar(flow *legend) {
     wf_xy at = entry(legend, width, words);
     int x = (int)at.x;
     int y = (int)at.y;
-    wf_paint_box(&picture->canvas, x, y + thick, width, thick, WF_INK);
-    wf_paint_box(&picture->canvas, x, y - 2 * thick, thick, 3 * thick, WF_INK);
-    wf_paint_box(&picture->canvas, x + width - thick, y - 2 * thick, thick, 3 * thick, WF_INK);
+    wf_paint_box(picture, (wf_area){x, y + thick, width, thick}, WF_INK);
+    wf_paint_box(picture, (wf_area){x, y - 2 * thick, thick, 4 * thick}, WF_INK);
+    wf_paint_box(picture, (wf_area){x + width - thick, y - 2 * thick, thick, 4 * thick}, WF_INK);
 }
 
 /* A row of its own: a bar of colours, with the values at its ends and middle below it. */
@@ -171,17 +180,19 @@ static void colour_scale(flow *legend, const char *words, wf_colour (*colour)(do
         legend->next.x = legend->right;
     }
     wf_xy at = entry(legend, width, words);
-    for (int x = 0; x < width; x++) {
-        paint_swatch(picture, (wf_xy){at.x + x, at.y}, 1, colour(x / (width - 1.0)));
+    wf_colour stops[WF_SCALE_STOPS];
+    for (int i = 0; i < WF_SCALE_STOPS; i++) {
+        stops[i] = colour(i / (WF_SCALE_STOPS - 1.0));
     }
+    picture->cairo->gradient(picture->page, swatch_area(picture, at, width), stops, WF_SCALE_STOPS);
     for (int i = 0; i < 3; i++) {
         char number[32];
         format_number(number, values[i], values[2] - values[0]);
-        double slack = width - wf_text_width(number, text_height * picture->pen);
-        wf_paint_text(&picture->canvas, (wf_xy){at.x + slack * i / 2, at.y + 21 * picture->pen},
-                      number, text_height * picture->pen, WF_FAINT_INK);
+        wf_lettering lettering = number_lettering(picture, number);
+        double slack = width - wf_text_width(picture, lettering);
+        wf_paint_text(picture, (wf_xy){at.x + slack * i / 2, at.y + 19 * picture->pen}, lettering);
     }
-    legend->next.y += 21 * picture->pen;
+    legend->next.y += 19 * picture->pen;
 }
 
 int wf_paint_legend(wf_picture *picture, int width) {
@@ -209,23 +220,30 @@ int wf_paint_legend(wf_picture *picture, int width) {
     return (int)(legend.next.y + 0.85 * row_height * picture->pen);
 }
 
+double wf_axis_width(const wf_picture *picture) {
+    char number[32];
+    format_number(number, picture->info.height - 1, 0);
+    return ((double)strlen(number) * digit_width + axis_gap) * picture->pen;
+}
+
 void wf_paint_axes(wf_picture *picture) {
-    double height = small_text_height * picture->pen;
-    double gap = 6 * picture->pen;
+    double height = number_size * picture->pen;
+    double gap = axis_gap * picture->pen;
     double pixels = fmin(picture->scale.x, picture->scale.y);
     int step = pixels >= 24 * picture->pen ? 1 : (int)round_number(140 * picture->pen / pixels);
     for (int i = 0; i < picture->info.width || i < picture->info.height; i += step) {
         char number[32];
         format_number(number, i, 0);
-        double width = wf_text_width(number, height);
+        wf_lettering lettering = number_lettering(picture, number);
+        double width = wf_text_width(picture, lettering);
         wf_xy above = {picture->left + (i + 0.5) * picture->scale.x - width / 2,
                        picture->top - gap - height / 2};
         wf_xy beside = {picture->left - gap - width, picture->top + (i + 0.5) * picture->scale.y};
         if (i < picture->info.width) {
-            wf_paint_text(&picture->canvas, above, number, height, WF_FAINT_INK);
+            wf_paint_text(picture, above, lettering);
         }
         if (i < picture->info.height) {
-            wf_paint_text(&picture->canvas, beside, number, height, WF_FAINT_INK);
+            wf_paint_text(picture, beside, lettering);
         }
     }
 }

@@ -1,10 +1,11 @@
-/* A picture being drawn, and the parts that draw it: the map, then lines and marks, then a legend
- * of whatever those parts have noted as shown. */
+/* A picture being drawn, and the parts that draw it: the map, then lines, marks and labels, then a
+ * legend of whatever those parts have noted as shown. They paint through the Cairo module. */
 #ifndef WF_DRAW_PICTURE_H
 #define WF_DRAW_PICTURE_H
 
-#include "draw/canvas.h"
-#include <wayfield/draw.h>
+#include "modules/cairo/module.h"
+
+#include <math.h>
 
 /* Hues are from Okabe and Ito's set for colour-blind readers. What must be told apart differs in
  * lightness or in shape as well. */
@@ -43,25 +44,80 @@ static inline void wf_widen(wf_range *range, double value) {
 typedef struct wf_picture {
     const wf_scene *scene;
     wf_map_info info;
-    wf_canvas canvas;
+    const wf_cairo *cairo;
+    wf_page *page;
 
-    int left; /* the map's frame on the canvas */
+    int left; /* the map's frame on the page */
     int top;
     int width;
     int height;
     wf_xy origin; /* the cell or position at the frame's top left corner */
     wf_xy scale;  /* pixels for each cell, or for each unit of position */
-    double pen;   /* sizes of text, lines and marks are multiples of this */
+    double pen;   /* sizes of text and margins are multiples of this */
+    double zoom;  /* and those of lines and marks of this: more, on a grid of large cells */
 
     wf_range heat;
     wf_range cost; /* of a grid's passable cells */
+    wf_range farm_weights;
+    size_t mark_counts[WF_MARK_KINDS];
     bool has_walls;
     bool has_clearance;
     bool has_closed;
     bool has_unreached; /* passable, but without heat */
 } wf_picture;
 
+/* ---- shapes.c ---- */
+
+/* The point that lies `share` of the way from a to b. */
+static inline wf_xy wf_between(wf_xy a, wf_xy b, double share) {
+    return (wf_xy){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share};
+}
+
+static inline wf_area wf_area_around(wf_xy centre, double width, double height) {
+    return (wf_area){centre.x - width / 2, centre.y - height / 2, width, height};
+}
+
+/* The map's frame, with its sides moved outward by `grow`. */
+static inline wf_area wf_frame_area(const wf_picture *picture, double grow) {
+    return (wf_area){picture->left - grow, picture->top - grow, picture->width + 2 * grow,
+                     picture->height + 2 * grow};
+}
+
+static inline void wf_paint_box(wf_picture *picture, wf_area area, wf_colour colour) {
+    picture->cairo->box(picture->page, area, colour);
+}
+
+static inline void wf_paint_text(wf_picture *picture, wf_xy at, wf_lettering lettering) {
+    picture->cairo->text(picture->page, at, lettering);
+}
+
+static inline double wf_text_width(const wf_picture *picture, wf_lettering lettering) {
+    return picture->cairo->text_width(picture->page, lettering);
+}
+
+void wf_paint_stroke(wf_picture *picture, wf_xy from, wf_xy to, wf_brush brush);
+void wf_paint_disc(wf_picture *picture, wf_xy centre, double radius, wf_colour colour);
+
+/* A layer of very many strokes is dense, and is a bitmap in every format. Returns whether it is. */
+bool wf_begin_layer(wf_picture *picture, size_t stroke_count);
+void wf_end_layer(wf_picture *picture, bool dense);
+
+enum { WF_STROKES_PER_MARK = 4 }; /* about what a mark or dot weighs in a vector file */
+
+/* Where a node is on the page. */
+wf_xy wf_node_pixel(const wf_picture *picture, wf_node node);
+
 /* ---- colours.c ---- */
+
+/* Channel 0 is red, 1 green and 2 blue. */
+static inline uint8_t wf_channel(wf_colour colour, int channel) {
+    return (uint8_t)(colour >> (16 - 8 * channel));
+}
+
+/* The colour that lies `share` of the way from a to b. */
+wf_colour wf_mix(wf_colour a, wf_colour b, double share);
+
+enum { WF_SCALE_STOPS = 6 }; /* both scales run straight between this many evenly spaced colours */
 
 /* The colours of the two scales, from 0 to 1. */
 wf_colour wf_heat_colour(double share);
@@ -88,16 +144,29 @@ void wf_paint_graph(wf_picture *picture);
 /* A cell's width and height in the map's unit; at the middle row, if rows differ. */
 wf_xy wf_cell_shape(const wf_picture *picture);
 
-/* ---- overlay.c ---- */
+/* ---- lines.c ---- */
 
-/* Where a node is on the canvas. */
-wf_xy wf_node_pixel(const wf_picture *picture, wf_node node);
+typedef void wf_stroke_visitor(void *context, wf_xy from, wf_xy to);
 
-void wf_paint_overlay(wf_picture *picture);
+/* Turns a line into straight strokes on the page. A stroke need not start where the last ended. */
+void wf_trace_line(const wf_picture *picture, const wf_line *line, wf_stroke_visitor *visit,
+                   void *context);
 
-/* Samples for the legend. */
-void wf_paint_line_sample(wf_picture *picture, wf_line_kind kind, wf_xy from, wf_xy to);
+wf_brush wf_line_brush(wf_line_kind kind, double size);
+void wf_paint_lines(wf_picture *picture);
+
+/* ---- marks.c and labels.c ---- */
+
+/* Notes how many marks there are, and what the farms weigh. */
+void wf_survey_marks(wf_picture *picture);
+
+/* How far one of the scene's marks reaches from its centre, and how far any can. */
+double wf_mark_reach(const wf_picture *picture, const wf_mark *mark);
+double wf_greatest_reach(const wf_picture *picture);
+
 void wf_paint_mark(wf_picture *picture, wf_mark_kind kind, wf_xy at, double radius);
+void wf_paint_marks(wf_picture *picture);
+wf_status wf_paint_labels(wf_picture *picture, wf_error *error);
 
 /* ---- legend.c ---- */
 
@@ -107,7 +176,8 @@ int wf_paint_legend(wf_picture *picture, int width);
 /* Undoes the caller's locale in a number that printf wrote. */
 void wf_use_decimal_point(char *number);
 
-/* Numbers a grid's columns and rows. */
+/* Numbers a grid's columns and rows, which takes the given width left of the frame. */
+double wf_axis_width(const wf_picture *picture);
 void wf_paint_axes(wf_picture *picture);
 
 #endif

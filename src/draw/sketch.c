@@ -1,4 +1,4 @@
-/* The usual picture of each kind of answer: its marks, lines, layers and title. */
+/* The usual picture of each kind of answer: its marks, labels, lines, layers and title. */
 #include <wayfield/draw.h>
 
 #include "base/error.h"
@@ -8,13 +8,20 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <string.h>
 
 enum { MOST_DRAWN_TRIPS = 2000 }; /* more would hide the catchments */
+enum { MOST_LABELLED = 30 };      /* marks of one kind, other than barns; more would hide the map */
 
 struct wf_sketch {
     wf_scene scene;
+    const wf_dataset *dataset;
     wf_mark *marks;
     size_t mark_capacity;
+    char **labels; /* copies, for each mark */
+    size_t label_capacity;
+    const char *const *farm_ids; /* of the siting */
+    const char *const *barn_ids;
     wf_line *lines;
     size_t line_capacity;
     const wf_places *shown_barns;
@@ -32,6 +39,7 @@ wf_status wf_sketch_create(const wf_dataset *dataset, const wf_map *map, wf_sket
     }
     const wf_map *own = wf_dataset_map(dataset);
     bool in_cells = wf_dataset_describe(dataset).coords == WF_COORDS_CELL;
+    (*sketch)->dataset = dataset;
     (*sketch)->scene = (wf_scene){.map = map ? map : own,
                                   .source = map && map != own ? own : NULL,
                                   .unit = in_cells ? NULL : wf_length_unit(dataset)};
@@ -40,16 +48,25 @@ wf_status wf_sketch_create(const wf_dataset *dataset, const wf_map *map, wf_sket
 
 void wf_sketch_free(wf_sketch *sketch) {
     if (sketch) {
-        free(sketch->marks);
-        free(sketch->lines);
-        free(sketch->catchments);
+        for (size_t i = 0; i < sketch->scene.mark_count; i++) {
+            wf_free(sketch->labels[i]);
+        }
+        wf_free((void *)sketch->labels);
+        wf_free(sketch->marks);
+        wf_free(sketch->lines);
+        wf_free(sketch->catchments);
         wf_routes_free(sketch->trips, sketch->trip_count);
-        free(sketch);
+        wf_free(sketch);
     }
 }
 
 wf_scene *wf_sketch_scene(wf_sketch *sketch) {
     return &sketch->scene;
+}
+
+void wf_sketch_ids(wf_sketch *sketch, const char *const *farms, const char *const *barns) {
+    sketch->farm_ids = farms;
+    sketch->barn_ids = barns;
 }
 
 /* ---- Parts. Each is false when memory runs out. ---- */
@@ -63,18 +80,83 @@ static bool is_shown_barn(const wf_sketch *sketch, wf_node node) {
     return false;
 }
 
-static bool add_mark(wf_sketch *sketch, wf_node node, wf_mark_kind kind, double weight) {
+/* `label` may be NULL. */
+static bool add_mark(wf_sketch *sketch, wf_mark mark, const char *label) {
     /* A barn that is shown would hide the mark, which the legend would list all the same. */
-    bool hidden = kind != WF_MARK_BARN && kind != WF_MARK_FARM && is_shown_barn(sketch, node);
-    if (hidden || node == WF_NO_NODE) {
+    bool hidden =
+        mark.kind != WF_MARK_BARN && mark.kind != WF_MARK_FARM && is_shown_barn(sketch, mark.node);
+    if (hidden || mark.node == WF_NO_NODE) {
         return true;
     }
-    if (!wf_reserve(sketch->marks, sketch->mark_capacity, sketch->scene.mark_count + 1)) {
+    wf_scene *scene = &sketch->scene;
+    size_t index = scene->mark_count;
+    bool room = wf_reserve(sketch->marks, sketch->mark_capacity, index + 1) &&
+                wf_reserve(sketch->labels, sketch->label_capacity, index + 1);
+    scene->marks = sketch->marks;
+    if (label || scene->labels) {
+        scene->labels = (const char *const *)sketch->labels;
+    }
+    if (!room) {
         return false;
     }
-    sketch->marks[sketch->scene.mark_count++] = (wf_mark){node, kind, weight};
-    sketch->scene.marks = sketch->marks;
+    size_t size = label ? strlen(label) + 1 : 0;
+    char *copy = label ? wf_allocate(size, 1) : NULL;
+    if (label && !copy) {
+        return false;
+    }
+    sketch->marks[index] = mark;
+    sketch->labels[index] = label ? memcpy(copy, label, size) : NULL;
+    scene->mark_count++;
     return true;
+}
+
+/* NULL on a grid, whose cells have no names. */
+static const char *node_id(const wf_sketch *sketch, wf_node node, wf_point_buffer *buffer) {
+    wf_map_info info = wf_map_describe(sketch->scene.map);
+    if (info.kind == WF_GRID || node >= info.node_count) {
+        return NULL;
+    }
+    return wf_node_id(sketch->dataset, node, buffer);
+}
+
+/* A start, goal or source, as one of `count`. */
+static bool add_end(wf_sketch *sketch, wf_node node, wf_mark_kind kind, size_t count) {
+    wf_point_buffer buffer;
+    const char *label = count <= MOST_LABELLED ? node_id(sketch, node, &buffer) : NULL;
+    return add_mark(sketch, (wf_mark){node, kind, 0}, label);
+}
+
+/* The readers number the rows of a file that has no ids. */
+static bool are_own_ids(const char *const *ids, size_t count) {
+    for (size_t i = 0; ids && i < count; i++) {
+        if (strcmp(ids[i], wf_number_text((double)i + 1).text) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Farm number `index` of `count`, whose `ids` may be NULL. */
+static bool add_farm(wf_sketch *sketch, wf_mark farm, const char *const *ids, size_t index,
+                     size_t count) {
+    if (count > MOST_LABELLED) {
+        return add_mark(sketch, farm, NULL);
+    }
+    wf_point_buffer buffer;
+    const char *label = are_own_ids(ids, count) ? ids[index] : node_id(sketch, farm.node, &buffer);
+    return add_mark(sketch, farm, label);
+}
+
+/* Without an `id`, it goes by its node's, or else by a word and a number. */
+static bool add_barn(wf_sketch *sketch, wf_mark barn, const char *id, const char *word,
+                     size_t number) {
+    wf_point_buffer buffer;
+    const char *label = id ? id : node_id(sketch, barn.node, &buffer);
+    if (!label) {
+        (void)snprintf(buffer.text, sizeof buffer.text, "%s %zu", word, number);
+        label = buffer.text;
+    }
+    return add_mark(sketch, barn, label);
 }
 
 static bool add_line(wf_sketch *sketch, wf_line line) {
@@ -114,10 +196,13 @@ wf_status wf_sketch_places(wf_sketch *sketch, const wf_places *farms, const wf_p
                            wf_error *error) {
     bool ok = true;
     for (size_t i = 0; ok && farms && i < farms->count; i++) {
-        ok = add_mark(sketch, farms->nodes[i], WF_MARK_FARM, farms->weights[i]);
+        wf_mark farm = {farms->nodes[i], WF_MARK_FARM, farms->weights[i]};
+        ok = add_farm(sketch, farm, farms->ids, i, farms->count);
     }
+    bool named = barns && are_own_ids(barns->ids, barns->count);
     for (size_t i = 0; ok && barns && i < barns->count; i++) {
-        ok = add_mark(sketch, barns->nodes[i], WF_MARK_BARN, 0);
+        wf_mark barn = {barns->nodes[i], WF_MARK_BARN, 0};
+        ok = add_barn(sketch, barn, named ? barns->ids[i] : NULL, "barn", i + 1);
     }
     sketch->shown_barns = barns;
     return ok ? WF_OK : wf_no_memory(error);
@@ -130,10 +215,10 @@ wf_status wf_sketch_line(wf_sketch *sketch, wf_line line, wf_error *error) {
 wf_status wf_sketch_route(wf_sketch *sketch, const wf_route *route, const wf_node *goals,
                           size_t goal_count, wf_error *error) {
     bool ok = add_line(sketch, (wf_line){route->nodes, route->count, WF_LINE_ROUTE}) &&
-              add_mark(sketch, route->start, WF_MARK_START, 0) &&
-              add_mark(sketch, route->goal, WF_MARK_GOAL, 0);
+              add_end(sketch, route->start, WF_MARK_START, 1) &&
+              add_end(sketch, route->goal, WF_MARK_GOAL, 1);
     for (size_t i = 0; ok && i < goal_count; i++) {
-        ok = i == route->goal_index || add_mark(sketch, goals[i], WF_MARK_GOAL, 0);
+        ok = i == route->goal_index || add_end(sketch, goals[i], WF_MARK_GOAL, goal_count);
     }
     if (route->count == 0) {
         set_title(sketch, "No route");
@@ -150,8 +235,8 @@ wf_status wf_sketch_routes(wf_sketch *sketch, const wf_route *routes, size_t cou
     bool ok = true;
     for (const wf_route *route = routes; ok && route < routes + count; route++) {
         ok = add_line(sketch, (wf_line){route->nodes, route->count, WF_LINE_TRIP}) &&
-             add_mark(sketch, route->start, WF_MARK_START, 0) &&
-             add_mark(sketch, route->goal, WF_MARK_GOAL, 0);
+             add_end(sketch, route->start, WF_MARK_START, count) &&
+             add_end(sketch, route->goal, WF_MARK_GOAL, count);
         found += route->count > 0;
     }
     set_title(sketch, "%zu route%s", found, plural(found));
@@ -162,7 +247,7 @@ wf_status wf_sketch_field(wf_sketch *sketch, const double *costs, const wf_node 
                           size_t source_count, wf_direction direction, wf_error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < source_count; i++) {
-        ok = add_mark(sketch, sources[i], WF_MARK_SOURCE, 0);
+        ok = add_end(sketch, sources[i], WF_MARK_SOURCE, source_count);
     }
     sketch->scene.heat = costs;
     set_title(sketch, "Cost %s the %s", direction == WF_TO ? "to" : "from",
@@ -180,9 +265,21 @@ static bool shows_farms(const wf_map *map, const wf_siting *siting) {
     return info.kind == WF_POINTS || open != siting->farm_count;
 }
 
+static bool add_sites(wf_sketch *sketch, const wf_siting *siting) {
+    bool named = are_own_ids(sketch->barn_ids, siting->site_count - siting->new_count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < siting->site_count; i++) {
+        bool existing = i >= siting->new_count;
+        wf_mark barn = {siting->sites[i], existing ? WF_MARK_EXISTING_BARN : WF_MARK_BARN, 0};
+        const char *id = existing && named ? sketch->barn_ids[i - siting->new_count] : NULL;
+        ok = add_barn(sketch, barn, id, "site", i);
+    }
+    return ok;
+}
+
 static wf_status add_catchments(wf_sketch *sketch, const wf_siting *siting, wf_error *error) {
     const wf_map *map = sketch->scene.map;
-    free(sketch->catchments);
+    wf_free(sketch->catchments);
     sketch->scene.catchments = sketch->catchments =
         wf_allocate(wf_map_describe(map).node_count, sizeof *sketch->catchments);
     return sketch->catchments ? wf_siting_catchments(map, siting, sketch->catchments, error)
@@ -212,11 +309,11 @@ wf_status wf_sketch_siting(wf_sketch *sketch, const wf_siting *siting, const dou
     bool feasible = siting->total < INFINITY;
     bool ok = true;
     for (size_t i = 0; ok && farms && i < siting->farm_count; i++) {
-        ok = add_mark(sketch, siting->farms[i].node, WF_MARK_FARM, weights ? weights[i] : 1);
+        wf_mark farm = {siting->farms[i].node, WF_MARK_FARM, weights ? weights[i] : 1};
+        ok = add_farm(sketch, farm, sketch->farm_ids, i, siting->farm_count);
     }
-    for (size_t i = 0; ok && feasible && i < siting->site_count; i++) {
-        ok = add_mark(sketch, siting->sites[i],
-                      i < siting->new_count ? WF_MARK_BARN : WF_MARK_EXISTING_BARN, 0);
+    if (ok && feasible) {
+        ok = add_sites(sketch, siting);
     }
     if (!ok || !feasible) {
         set_title(sketch, "No siting serves every farm");

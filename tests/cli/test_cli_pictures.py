@@ -1,5 +1,8 @@
 """Pictures show each thing in its place, at a size that suits the map."""
 
+import os
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -92,3 +95,31 @@ def test_a_thin_wall_stays_whole_on_a_huge_map(cli):
     np.save("map.npy", costs)
     shades = picture(cli, "info map.npy").mean(axis=2)
     assert (shades[:, 800] < shades[:, 799] - 30).all()
+
+
+def test_cairo_is_loaded_only_for_a_picture(cli):
+    traced = {**os.environ, "LD_DEBUG": "files"}
+    line = "path examples/maze.txt --from 3,0 --to 0,5"
+    assert "cairo" not in cli.run(line, env=traced).stderr
+    assert "libcairo" in cli.run(f"{line} --picture route.png", env=traced).stderr
+
+
+def test_a_system_without_fonts_is_told_what_to_install(cli, write):
+    write("fonts.conf", "<fontconfig><cachedir>cache</cachedir></fontconfig>")
+    bare = {**os.environ, "FONTCONFIG_FILE": str(Path("fonts.conf").resolve())}
+    message = cli.refusal("info examples/maze.txt --picture out.png", env=bare)
+    assert "fonts-dejavu-core" in message
+    assert message.count("\n") == 1
+    assert not Path("out.png").exists()
+
+
+@pytest.mark.parametrize(
+    "title",
+    [b"a\xff\xc3(\xed\xa0\x80", "\U0010ffff\u2028\x1b\n\u202e<b &", "\u0301" * 9999, "谷" * 9999],
+    ids=["not UTF-8", "controls", "accents", "long"],
+)
+def test_any_title_is_drawn_quietly(cli, title):
+    assert cli.run("info examples/maze.txt --picture out.png --title", title).stderr == ""
+    pixels = np.array(Image.open("out.png").convert("L"))
+    assert pixels.shape[1] < 1500
+    assert pixels[:45].min() < 128

@@ -1,10 +1,14 @@
-/* What the program never asks of the drawing library: bad scenes, and memory that runs out. */
+/* What the program never asks of the drawing library: bad scenes, memory that runs out, threads and
+ * forks. */
 #include "failing.h"
 
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #include <wayfield/draw.h>
 
 #include <cmocka.h>
@@ -38,8 +42,103 @@ static void a_bad_scene_is_refused_by_name(void **state) {
     assert_refused((wf_scene){.map = *state, .marks = marks + 1, .mark_count = 1}, "no known kind");
 }
 
+static wf_scene labelled_scene(const wf_map *map) {
+    static const wf_mark marks[] = {{0, WF_MARK_BARN, 0}, {5, WF_MARK_FARM, 1}};
+    static const char *const labels[] = {"谷仓 مخزن", NULL};
+    return (wf_scene){.map = map,
+                      .title = "Not UTF-8: \xFF\xC3",
+                      .marks = marks,
+                      .mark_count = 2,
+                      .labels = labels,
+                      .size = 240};
+}
+
+static void each_format_comes_in_memory(void **state) {
+    static const char *const starts[] = {
+        [WF_PICTURE_PNG] = "\x89PNG", [WF_PICTURE_SVG] = "<?xml", [WF_PICTURE_PDF] = "%PDF-"};
+    wf_scene scene = labelled_scene(*state);
+    uint8_t *bytes;
+    size_t size;
+    for (int format = WF_PICTURE_PNG; format <= WF_PICTURE_PDF; format++) {
+        assert_int_equal(wf_draw_as(&scene, format, &bytes, &size, NULL), WF_OK);
+        assert_true(size > 1000);
+        assert_memory_equal(bytes, starts[format], strlen(starts[format]));
+        free(bytes);
+    }
+    assert_int_equal(wf_draw_as(&scene, (wf_picture_format)3, &bytes, &size, NULL), WF_INVALID);
+    assert_null(bytes);
+}
+
+static void the_ending_gives_the_format(void **state) {
+    wf_picture_format format;
+    wf_error error;
+    assert_int_equal(wf_picture_check("map.pdf/a.Svg", &format, &error), WF_OK);
+    assert_int_equal(format, WF_PICTURE_SVG);
+    assert_int_equal(wf_picture_check("svg", &format, &error), WF_INVALID);
+    assert_int_equal(wf_draw_to_file(&(wf_scene){.map = *state}, "a.jpg", &error), WF_INVALID);
+    assert_non_null(strstr(error.text, "a.jpg"));
+    assert_int_not_equal(access("a.jpg", F_OK), 0);
+}
+
+typedef struct drawing {
+    wf_scene scene;
+    uint8_t *png;
+    size_t size;
+} drawing;
+
+/* Whether every format can be drawn, and the PNG comes out as it did. */
+static bool repeats(const drawing *first) {
+    bool same = true;
+    for (int format = WF_PICTURE_PNG; same && format <= WF_PICTURE_PDF; format++) {
+        uint8_t *bytes;
+        size_t size;
+        same = wf_draw_as(&first->scene, format, &bytes, &size, NULL) == WF_OK;
+        if (same && format == WF_PICTURE_PNG) {
+            same = size == first->size && memcmp(bytes, first->png, size) == 0;
+        }
+        free(bytes);
+    }
+    return same;
+}
+
+static void *repeat_often(void *first) {
+    for (int i = 0; i < 5; i++) {
+        if (!repeats(first)) {
+            return NULL;
+        }
+    }
+    return first;
+}
+
+static void threads_and_forked_children_draw_the_same(void **state) {
+    enum { THREADS = 4, CHILDREN = 4, SECONDS_TO_HANG = 120 };
+    drawing first = {.scene = labelled_scene(*state)};
+    assert_int_equal(wf_draw_to_memory(&first.scene, &first.png, &first.size, NULL), WF_OK);
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        assert_int_equal(pthread_create(&threads[i], NULL, repeat_often, &first), 0);
+    }
+    for (int i = 0; i < THREADS; i++) {
+        void *result;
+        pthread_join(threads[i], &result);
+        assert_non_null(result);
+    }
+    for (int i = 0; i < CHILDREN; i++) {
+        assert_true(repeats(&first));
+        pid_t child = fork();
+        if (child == 0) {
+            alarm(SECONDS_TO_HANG);
+            _exit(repeats(&first) ? 0 : 1);
+        }
+        int status;
+        assert_int_equal(waitpid(child, &status, 0), child);
+        assert_int_equal(status, 0);
+    }
+    free(first.png);
+}
+
 static void each_failed_allocation_is_a_status(void **state) {
-    wf_scene scene = {.map = *state, .size = 30};
+    wf_scene scene = labelled_scene(*state);
     long turn = 0;
     for (bool failed = true; failed; turn++) {
         uint8_t *png;
@@ -58,6 +157,9 @@ static void each_failed_allocation_is_a_status(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_scene_is_refused_by_name),
+        cmocka_unit_test(each_format_comes_in_memory),
+        cmocka_unit_test(the_ending_gives_the_format),
+        cmocka_unit_test(threads_and_forked_children_draw_the_same),
         cmocka_unit_test(each_failed_allocation_is_a_status),
     };
     return cmocka_run_group_tests(tests, make_grid, free_grid);

@@ -34,8 +34,9 @@ prefix=$work/prefix
 libraries=$(dirname "$(find "$prefix" -name libwayfield.a)")
 gdal_create -q -outsize 5 3 -burn 2 -a_srs EPSG:32633 -a_ullr 0 90 150 0 costs.tif
 
-echo "The program finds its GDAL module, and has a manual page"
-expect '"reached"' "$prefix/bin/wayfield" field costs.tif --from 15,15 --out field.tif --json
+echo "The program finds its modules, and has a manual page"
+expect '"reached"' "$prefix/bin/wayfield" field costs.tif --from 15,15 --out field.tif \
+    --picture field.png --json
 expect .TH cat "$prefix/share/man/man1/wayfield.1"
 
 echo "The shared libraries export what the headers declare; all symbols begin with wf_"
@@ -58,8 +59,8 @@ done
 
 echo "The CMake package"
 consume package -DCMAKE_PREFIX_PATH="$prefix"
-expect 5x3 package/load costs.tif
-expect 5x3 package/load_shared costs.tif
+expect drawn package/load costs.tif costs.svg
+expect drawn package/load_shared costs.tif costs.pdf
 
 echo "pkg-config"
 export PKG_CONFIG_PATH=$libraries/pkgconfig
@@ -86,15 +87,22 @@ expect 5x3 ./load costs.tif
 
 echo "FetchContent"
 consume fetch
-expect 5x3 fetch/load costs.tif
+expect drawn fetch/load costs.tif costs.png
 
 echo "add_subdirectory, with no library to be found"
-consume subdirectory -DCMAKE_FIND_ROOT_PATH="$work/nothing" \
+consume subdirectory -DCMAKE_FIND_ROOT_PATH="$work/nothing" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON \
     -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY
 expect libgdal-dev subdirectory/load costs.tif
+expect "libcairo2-dev and libpango1.0-dev" subdirectory/load "$root/examples/maze.txt" maze.png
 
 echo "The Debian package"
 cpack --config "$build/CPackConfig.cmake" -B deb >cpack.log 2>&1 || { cat cpack.log; exit 1; }
+expect libpangocairo dpkg-deb --field deb/wayfield_*.deb Depends
 expect libpng dpkg-deb --field deb/wayfield_*.deb Depends
 dpkg-deb --extract deb/wayfield_*.deb unpacked
-expect '"reached"' unpacked/usr/bin/wayfield field costs.tif --from 15,15 --out field.tif --json
+expect '"reached"' unpacked/usr/bin/wayfield field costs.tif --from 15,15 --out field.tif \
+    --picture field.png --json
+
+echo "A program that has lost its Cairo module says what it needs"
+rm "$(find unpacked -name 'libwayfield_cairo*')"
+expect "libcairo2-dev and libpango1.0-dev" unpacked/usr/bin/wayfield info costs.tif --picture costs.png

@@ -28,6 +28,7 @@ USES_FILES = """
 land.write_values("land.tif", land.costs())
 assert wayfield.load("land.tif").path((0, 0), (0, 1)).cost == 30
 assert grid._repr_png_().startswith(b"\\x89PNG")
+assert grid.picture().pdf.startswith(b"%PDF")
 """
 LACKS_FILES = """
 assert grid._repr_png_() is None
@@ -35,7 +36,7 @@ open("room.yaml", "w").write("image: room.pgm\\nresolution: 1\\n")
 for call, package in [
     (lambda: land.write_values("land.tif", land.costs()), "libgdal-dev"),
     (lambda: wayfield.load("room.yaml"), "libyaml-dev"),
-    (grid.picture, "libpng-dev"),
+    (grid.picture, "libcairo2-dev and libpango1.0-dev"),
 ]:
     try:
         call()
@@ -92,5 +93,5 @@ def test_a_git_address(checkout):
 
 
 def test_the_checkout_with_only_a_compiler(checkout):
-    without = ["--config-settings", "cmake.define.WAYFIELD_WITHOUT=PNG;ZLIB;YAML;GDAL"]
+    without = ["--config-settings", "cmake.define.WAYFIELD_WITHOUT=PNG;ZLIB;YAML;GDAL;CAIRO"]
     install_and_run(checkout, [checkout, *QUICKLY, *without], LACKS_FILES)

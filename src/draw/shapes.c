@@ -1,0 +1,52 @@
+/* The shapes that several parts of a picture use. */
+#include "draw/picture.h"
+
+/* More strokes than this in one layer would make a vector file slow to open. */
+enum { MOST_VECTORS = 50000 };
+
+/* A disc of a smaller radius, in pixels, looks like the square of its area, which Cairo paints in
+ * about a sixth of the time. */
+static const double least_round_radius = 1.5;
+
+void wf_paint_stroke(wf_picture *picture, wf_xy from, wf_xy to, wf_brush brush) {
+    picture->cairo->move_to(picture->page, from);
+    picture->cairo->line_to(picture->page, to);
+    picture->cairo->stroke(picture->page, brush);
+}
+
+void wf_paint_disc(wf_picture *picture, wf_xy centre, double radius, wf_colour colour) {
+    if (radius < least_round_radius) {
+        double side = sqrt(M_PI) * radius;
+        wf_paint_box(picture, wf_area_around(centre, side, side), colour);
+        return;
+    }
+    picture->cairo->circle(picture->page, centre, radius);
+    picture->cairo->fill(picture->page, colour);
+}
+
+bool wf_begin_layer(wf_picture *picture, size_t stroke_count) {
+    bool dense = stroke_count > MOST_VECTORS;
+    if (dense) {
+        picture->cairo->begin_bitmap(picture->page);
+    }
+    return dense;
+}
+
+void wf_end_layer(wf_picture *picture, bool dense) {
+    if (dense) {
+        picture->cairo->end_bitmap(picture->page);
+    }
+}
+
+wf_xy wf_node_pixel(const wf_picture *picture, wf_node node) {
+    wf_xy at;
+    if (picture->info.kind == WF_GRID) {
+        wf_cell cell = wf_grid_cell(picture->scene->map, node);
+        at = (wf_xy){cell.x + 0.5, cell.y + 0.5};
+    } else {
+        wf_position position = wf_graph_positions(picture->scene->map)[node];
+        at = (wf_xy){position.x, position.y};
+    }
+    return (wf_xy){picture->left + (at.x - picture->origin.x) * picture->scale.x,
+                   picture->top + (at.y - picture->origin.y) * picture->scale.y};
+}
