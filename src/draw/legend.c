@@ -182,7 +182,7 @@ static void colour_scale(flow *legend, const char *words, wf_colour (*colour)(do
     wf_xy at = entry(legend, width, words);
     wf_colour stops[WF_SCALE_STOPS];
     for (int i = 0; i < WF_SCALE_STOPS; i++) {
-        stops[i] = colour(i / (WF_SCALE_STOPS - 1.0));
+        stops[i] = colour((double)i / (double)(WF_SCALE_STOPS - 1));
     }
     picture->cairo->gradient(picture->page, swatch_area(picture, at, width), stops, WF_SCALE_STOPS);
     for (int i = 0; i < 3; i++) {
