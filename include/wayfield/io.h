@@ -91,6 +91,11 @@ WF_API wf_map *wf_dataset_map(const wf_dataset *dataset);
 WF_API wf_status wf_dataset_read_update(wf_dataset *dataset, const char *path, wf_map **update,
                                         wf_error *error);
 
+/* As wf_map_assign for two datasets' maps, but refuses a grid that lies elsewhere, as
+ * wf_dataset_read_update does, and a graph with other ids. A grid without a frame, or a graph whose
+ * ids are its nodes' indices, goes with any. */
+WF_API wf_status wf_dataset_assign(wf_dataset *dataset, const wf_dataset *other, wf_error *error);
+
 /* Where a grid lies. With t the transform, the point at column c and row r, counted from the outer
  * corner of the top left cell, is x = t[0] + c t[1] + r t[2], y = t[3] + c t[4] + r t[5]. */
 typedef struct wf_frame {
@@ -207,6 +212,13 @@ WF_API wf_status wf_queries_read(wf_dataset *dataset, const char *path, wf_queri
                                  wf_error *error);
 WF_API void wf_queries_free(wf_queries *queries);
 
+/* Runs the queries as wf_batch_run would, and makes a scenario's edits to `source` between them.
+ * `map` is that of the batch: `source` itself, or an inflation of it. The job's `starts`, `goals`
+ * and `count` are not read. */
+WF_API wf_status wf_queries_answer(const wf_queries *queries, wf_map *source, wf_map *map,
+                                   wf_batch *batch, const wf_batch_job *job,
+                                   const wf_route_options *options, wf_error *error);
+
 /* Whether `cost`, infinity without a route, contradicts the scenario. Never so for a table. */
 WF_API bool wf_queries_wrong(const wf_queries *queries, size_t index, double cost);
 
@@ -238,6 +250,11 @@ WF_API wf_status wf_places_read(wf_dataset *dataset, const char *path, wf_places
 WF_API wf_status wf_barns_read(wf_dataset *dataset, const char *path, wf_places **barns,
                                wf_error *error);
 WF_API void wf_places_free(wf_places *places);
+
+/* Moves the farms and the existing barns of one siting off walls, as wf_map_snap_all moves nodes
+ * that are to travel together. Either may be NULL. Only their `count` and `nodes` are used. */
+WF_API wf_status wf_places_snap(const wf_map *map, wf_places *farms, wf_places *barns,
+                                double radius, wf_error *error);
 
 /* Reads where barns may stand: candidate points, as wf_barns_read does, or a mask that lines up
  * with the grid (numbers other than 0 and no-data, light pixels or free characters allow). `*mask`
@@ -279,6 +296,9 @@ WF_API void wf_script_free(wf_script *script);
  * A bad line gives WF_INVALID with the file and line number, and the script can go on after it. */
 WF_API wf_status wf_script_next(wf_script *script, wf_command *command, wf_error *error);
 
+/* Does what a `block`, `free`, `cost` or `undo` says. Any other verb is WF_INVALID. */
+WF_API wf_status wf_command_edit(wf_map *map, const wf_command *command, wf_error *error);
+
 /* ---- Output ----
  *
  * The name's ending chooses the format. An old file is replaced only once the new one is whole,
@@ -318,15 +338,15 @@ WF_API wf_status wf_write_values(const wf_dataset *dataset, const char *path, co
 WF_API wf_status wf_write_labels(const wf_dataset *dataset, const char *path, const char *name,
                                  const uint32_t *labels, wf_error *error);
 
-/* The steps of wf_field_directions. On a grid: 0 at a source, 1 to 8 clockwise from the right, and
- * -1 where unreached. On a graph: the next node, by id in a table and by index in a .npy. */
+/* The steps of wf_field_directions. On a grid: their wf_direction_codes. On a graph: the next
+ * node, by id in a table and by index in a .npy. */
 WF_API wf_status wf_write_directions(const wf_dataset *dataset, const char *path,
                                      const wf_node *next, wf_error *error);
 
 /* Tables give points in the coordinates in force. GeoJSON is in longitude and latitude when the
  * map has a coordinate system, and otherwise in the map's own coordinates. Of a siting they
  * take only `sites` and each farm's `site`, `cost` and `service`; `farms` are those that it was
- * made for. */
+ * made for, and are numbered from 1 if they have no `ids`. */
 
 /* A row or point for each site: its index, its place, and the number, weight and total of the
  * farms that it serves, which under WF_COVER are those that it covers. */
@@ -343,5 +363,15 @@ WF_API wf_status wf_write_assignments(const wf_dataset *dataset, const char *pat
 WF_API wf_status wf_write_routes(const wf_dataset *dataset, const char *path,
                                  const wf_route *routes, const char *const *ids, size_t count,
                                  wf_error *error);
+
+/* The same for the answer to one query. Without a route the file has no rows, and is written all
+ * the same, so that no stale route stays in it. */
+WF_API wf_status wf_write_route(const wf_dataset *dataset, const char *path, const wf_route *route,
+                                wf_error *error);
+
+/* The same for the turns of each farm's route on `map`: the dataset's, or an inflation of it. */
+WF_API wf_status wf_write_siting_routes(const wf_dataset *dataset, const char *path,
+                                        const wf_map *map, const char *const *ids,
+                                        const wf_siting *siting, wf_error *error);
 
 #endif

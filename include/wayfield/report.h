@@ -1,0 +1,49 @@
+/* Answers as the command line and Python report them: their words, why there is no route, the codes
+ * of a field's steps, and what each barn serves. Part of the wayfield_io library.
+ *
+ * Texts are static. Like errors, they name options as the command line does. */
+#ifndef WAYFIELD_REPORT_H
+#define WAYFIELD_REPORT_H
+
+#include <wayfield/route.h>
+#include <wayfield/site.h>
+
+/* ---- Routes ---- */
+
+/* A route's status as a word: "found" for WF_OK, and otherwise as wf_status_name. */
+WF_API const char *wf_route_status_name(wf_status status);
+
+/* What is in the way of a route that was not found on `map`, or NULL if there is no more to say
+ * than its status does. A blocked end is "on a wall" or "within --radius of a wall". Between free
+ * ends, the hint says if only the rule for corners parts them, which takes time in proportion to
+ * the grid's size. `source` is the grid that `map` is an inflation of, or else NULL or `map`. */
+WF_API wf_status wf_route_hint(const wf_map *map, const wf_map *source, const wf_route *route,
+                               const char **hint, wf_error *error);
+
+/* ---- Fields ---- */
+
+/* Turns each cell's entry of wf_field_directions into the code of its step: 0 at a source, -1 where
+ * unreached, 1 to 8 clockwise from the right, and for knight's moves 9 to 16 likewise. A step
+ * across joined edges has the code of the way that it leaves by. WF_UNSUPPORTED on a graph. */
+WF_API wf_status wf_direction_codes(const wf_map *grid, const wf_node *next, int32_t *codes,
+                                    wf_error *error);
+
+/* ---- Sitings ---- */
+
+/* "optimal" if that is proved, "infeasible", or else "feasible". */
+WF_API const char *wf_siting_status_name(const wf_siting *siting);
+
+/* The farms that one barn serves, which under WF_COVER are those that it covers. */
+typedef struct wf_tally {
+    size_t farms;
+    size_t first; /* the index of the first of them; 0 if there are none */
+    double weight;
+    double total;    /* of weight times cost */
+    double furthest; /* the greatest cost; 0 if there are none */
+} wf_tally;
+
+/* Fills in a tally for each of the siting's `sites`. `weights` has one for each of its farms, or is
+ * NULL if all are 1. */
+WF_API void wf_siting_tally(const wf_siting *siting, const double *weights, wf_tally *tallies);
+
+#endif
