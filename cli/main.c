@@ -1,8 +1,8 @@
 /* The wayfield program: finds the command, reads its arguments and runs it. */
 #include "options/options.h"
 #include "output/console.h"
+#include "system.h"
 
-#include <signal.h>
 #include <string.h>
 
 static const command *const commands[] = {&path_command,  &batch_command, &replan_command,
@@ -63,7 +63,7 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    signal(SIGXFSZ, SIG_IGN); /* a write past the size limit fails, as one to a full disk does */
+    survive_size_limit();
     setvbuf(stderr, NULL, _IOLBF, 0);
     int status = run(argc, argv);
     flush_results();

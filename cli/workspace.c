@@ -2,43 +2,33 @@
 #include "workspace.h"
 
 #include "output/drawing.h"
+#include "system.h"
 
-#include <libgen.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
+static const map_kind kinds[] = {
+    [WF_GRID] = {"grid", "grid", "cells", GRIDS_ONLY, .has_cells = true, .known_by_position = true},
+    [WF_GRAPH] = {"graph", "graph", "nodes", GRAPHS_ONLY, .known_by_position = false},
+    [WF_POINTS] = {"points", "graph", "nodes", GRAPHS_ONLY, .known_by_position = true},
+};
+
+static void check_scopes(const workspace *work) {
+    static const char *const scope_names[] = {[GRIDS_ONLY] = "grids", [GRAPHS_ONLY] = "graphs"};
+    const settings *given = work->given;
+    for (size_t row = 0; row < option_count; row++) {
+        const option_row *option = &option_table[row];
+        if (given->used[row] && option->scope != ANY_MAP && option->scope != work->kind->scope) {
+            misuse(given, "--%s is for %s, and %s is a %s", option->name,
+                   scope_names[option->scope], given->files.items[0], work->kind->family);
+        }
+    }
+}
 
 workspace workspace_load(const settings *given) {
     workspace work = {.given = given};
-    const char *path = given->files.items[0];
-    check(wf_dataset_load(path, &given->load, &work.dataset, &last_error));
+    check(wf_dataset_load(given->files.items[0], &given->load, &work.dataset, &last_error));
     work.about = wf_dataset_describe(work.dataset);
-
-    bool grid = wf_map_describe(wf_dataset_map(work.dataset)).kind == WF_GRID;
-    for (size_t row = 0; row < option_count; row++) {
-        if (given->used[row] && option_table[row].scope == (grid ? GRAPHS_ONLY : GRIDS_ONLY)) {
-            misuse(given, "--%s is for %s, and %s is a %s", option_table[row].name,
-                   grid ? "graphs" : "grids", path, grid ? "grid" : "graph");
-        }
-    }
+    work.kind = &kinds[wf_map_describe(wf_dataset_map(work.dataset)).kind];
+    check_scopes(&work);
     return work;
-}
-
-/* Whether two paths, of files that may not exist yet, are one name in one folder. */
-static bool same_place(const char *one, const char *other) {
-    char *copies[] = {strdup(one), strdup(other), strdup(one), strdup(other)};
-    struct stat folders[2];
-    if (!copies[0] || !copies[1] || !copies[2] || !copies[3]) {
-        die("out of memory");
-    }
-    bool same = strcmp(basename(copies[0]), basename(copies[1])) == 0 &&
-                stat(dirname(copies[2]), &folders[0]) == 0 &&
-                stat(dirname(copies[3]), &folders[1]) == 0 &&
-                folders[0].st_dev == folders[1].st_dev && folders[0].st_ino == folders[1].st_ino;
-    for (size_t i = 0; i < COUNT(copies); i++) {
-        free(copies[i]);
-    }
-    return same;
 }
 
 static const char *output_path(const settings *given, size_t row) {
@@ -63,12 +53,9 @@ void check_outputs(const workspace *work) {
 }
 
 static void check_picture(const workspace *work) {
-    const char *path = work->given->picture;
-    const char *ending = strrchr(path, '.');
-    if (!ending || strcasecmp(ending, ".png") != 0) {
-        misuse(work->given, "--picture %s: pictures are PNG, so end the name in .png", path);
-    }
-    if (work->info.kind != WF_GRID && !wf_graph_positions(work->source)) {
+    wf_picture_format format;
+    check(wf_picture_check(work->given->picture, &format, &last_error));
+    if (!work->kind->has_cells && !wf_graph_positions(work->source)) {
         misuse(work->given, "--picture needs the graph's coordinates: give them with --nodes");
     }
 }
@@ -109,12 +96,18 @@ void workspace_free(workspace *work) {
     wf_dataset_free(work->dataset);
 }
 
+wf_node parse_point(const workspace *work, const char *option, const char *point) {
+    wf_node node = WF_NO_NODE;
+    if (wf_point_parse(work->dataset, point, &node, &last_error) != WF_OK) {
+        die("%s: --%s: %s", work->given->files.items[0], option, last_error.text);
+    }
+    return node;
+}
+
 wf_node *parse_points(const workspace *work, const char *option, words points) {
     wf_node *nodes = allocate(points.count, sizeof *nodes);
     for (size_t i = 0; i < points.count; i++) {
-        if (wf_point_parse(work->dataset, points.items[i], &nodes[i], &last_error) != WF_OK) {
-            die("%s: --%s: %s", work->given->files.items[0], option, last_error.text);
-        }
+        nodes[i] = parse_point(work, option, points.items[i]);
     }
     return nodes;
 }

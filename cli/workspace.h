@@ -5,10 +5,21 @@
 #include "options/options.h"
 #include "output/console.h"
 
+/* How the program treats one kind of map. */
+typedef struct map_kind {
+    const char *name;
+    const char *family;     /* "grid" or "graph" */
+    const char *places;     /* "cells" or "nodes" */
+    map_scope scope;        /* of the options that it takes, beside those for any map */
+    bool has_cells;         /* and so a place for every node, and too many nodes to list */
+    bool known_by_position; /* its nodes' ids, if it has any, may be made up */
+} map_kind;
+
 typedef struct workspace {
     const settings *given;
     wf_dataset *dataset;
     wf_dataset_info about;
+    const map_kind *kind;
 
     /* Set by workspace_prepare. */
     wf_map *source; /* as the file has it: edits go here */
@@ -30,7 +41,8 @@ void workspace_free(workspace *work);
 /* Dies unless every output can be written and names neither an input nor another output. */
 void check_outputs(const workspace *work);
 
-/* The nodes that the values of a --from or --to name; release with free. */
+/* The node that a value of --from or --to names, and those of all its values; release with free. */
+wf_node parse_point(const workspace *work, const char *option, const char *point);
 wf_node *parse_points(const workspace *work, const char *option, words points);
 
 #endif

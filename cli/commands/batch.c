@@ -1,6 +1,9 @@
 /* wayfield batch: many routes on many threads, and the replay of scenarios. */
 #include "output/drawing.h"
+#include "output/json.h"
 #include "output/print.h"
+#include "output/progress.h"
+#include "system.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -14,7 +17,6 @@ typedef struct batch_run {
     wf_queries *queries;
     double *costs;
     wf_route *kept; /* NULL unless the routes are to be written or drawn */
-    size_t first;   /* of the queries now running */
     double setup_seconds;
     double seconds;
     atomic_size_t snapped;
@@ -22,9 +24,8 @@ typedef struct batch_run {
     size_t without_route;
 } batch_run;
 
-static bool note_route(void *context, size_t index, const wf_route *route) {
+static bool note_route(void *context, size_t query, const wf_route *route) {
     batch_run *run = context;
-    size_t query = run->first + index;
     if (route->count > 0 && (route->start != run->queries->starts[query] ||
                              route->goal != run->queries->goals[query])) {
         run->snapped++;
@@ -32,64 +33,59 @@ static bool note_route(void *context, size_t index, const wf_route *route) {
     return !run->kept || wf_routes_keep(run->kept, query, route);
 }
 
-/* Makes the edits that are due, from number `next` on, and returns the number after them. */
-static size_t apply_edits(batch_run *run, size_t next) {
-    const wf_queries *queries = run->queries;
-    for (; next < queries->edit_count && queries->edits[next].before <= run->first; next++) {
-        const wf_scenario_edit *edit = &queries->edits[next];
-        check(wf_grid_write(run->work.source, edit->x, edit->y, &edit->costs, &last_error));
-    }
-    if (run->work.map != run->work.source) {
-        check(wf_grid_follow(run->work.map, &last_error));
-    }
-    return next;
-}
-
-/* The queries between two edits run together. */
 static void answer_queries(batch_run *run, wf_batch *batch) {
-    const wf_queries *queries = run->queries;
-    wf_route_options options = run->work.given->route;
+    const workspace *work = &run->work;
+    wf_route_options options = work->given->route;
     if (options.shape != WF_SMOOTH) {
         options.shape = WF_TURNS;
     }
     progress bar;
-    wf_batch_job job = {
-        .on_route = note_route, .context = run, .monitor = progress_begin(&bar, "routes")};
-    bar.total = (double)queries->count;
-    for (size_t edit = 0; run->first < queries->count; run->first += job.count) {
-        edit = apply_edits(run, edit);
-        size_t end = edit < queries->edit_count ? queries->edits[edit].before : queries->count;
-        job.starts = queries->starts + run->first;
-        job.goals = queries->goals + run->first;
-        job.costs = run->costs + run->first;
-        job.count = end - run->first;
-        bar.before = (double)run->first;
-        if (check(wf_batch_run(batch, &job, &options, &last_error)) == WF_INTERRUPTED) {
-            die("out of memory");
-        }
-    }
+    wf_batch_job job = {.costs = run->costs,
+                        .on_route = note_route,
+                        .context = run,
+                        .monitor = progress_begin(&bar, "routes")};
+    wf_status status = check(wf_queries_answer(run->queries, work->source, work->map, batch, &job,
+                                               &options, &last_error));
     progress_end();
+    if (status == WF_INTERRUPTED) {
+        die("out of memory"); /* only a route that cannot be kept stops this batch */
+    }
+}
+
+static bool map_is_scenario(const workspace *work) {
+    return strcmp(work->about.format, "scen") == 0;
 }
 
 static short_text cost_text(double cost) {
     return isfinite(cost) ? number_text(cost) : (short_text){"no route"};
 }
 
+static void name_mismatch(const batch_run *run, const char *path, size_t query) {
+    const wf_queries *queries = run->queries;
+    complain("%s: line %zu: from %s to %s the scenario has %s, but the answer is %s", path,
+             queries->lines[query], point_text(&run->work, queries->starts[query]).text,
+             point_text(&run->work, queries->goals[query]).text,
+             cost_text(queries->expected[query]).text, cost_text(run->costs[query]).text);
+}
+
 static void judge(batch_run *run, const char *path) {
     const wf_queries *queries = run->queries;
     for (size_t i = 0; i < queries->count; i++) {
-        run->without_route += isinf(run->costs[i]) != 0;
-        if (wf_queries_wrong(queries, i, run->costs[i]) && run->wrong++ < MOST_NAMED_MISMATCHES) {
-            complain("%s: line %zu: from %s to %s the scenario has %s, but the answer is %s", path,
-                     queries->lines[i], point_text(&run->work, queries->starts[i]).text,
-                     point_text(&run->work, queries->goals[i]).text,
-                     cost_text(queries->expected[i]).text, cost_text(run->costs[i]).text);
+        if (isinf(run->costs[i])) {
+            run->without_route++;
+        }
+        if (!wf_queries_wrong(queries, i, run->costs[i])) {
+            continue;
+        }
+        run->wrong++;
+        if (run->wrong <= MOST_NAMED_MISMATCHES) {
+            name_mismatch(run, path, i);
         }
     }
     if (run->wrong > MOST_NAMED_MISMATCHES) {
         complain("%s: %zu more do not match", path, run->wrong - MOST_NAMED_MISMATCHES);
     }
-    if (run->wrong > 0 && queries->edit_count > 0 && strcmp(run->work.about.format, "scen") != 0) {
+    if (run->wrong > 0 && queries->edit_count > 0 && !map_is_scenario(&run->work)) {
         complain("%s: a version 2 scenario starts from an open grid, so leave out the map", path);
     }
     if (run->snapped > 0) {
@@ -148,7 +144,7 @@ static int run_batch(const settings *given) {
     double started = now();
     const char *path = given->files.items[given->files.count - 1];
     batch_run run = {.work = workspace_load(given)};
-    if (given->files.count == 1 && strcmp(run.work.about.format, "scen") != 0) {
+    if (given->files.count == 1 && !map_is_scenario(&run.work)) {
         misuse(given, "the queries are missing");
     }
     if (given->files.count == 1 && strcmp(path, "-") == 0) {

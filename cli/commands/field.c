@@ -1,14 +1,16 @@
 /* wayfield field: the cost between some sources and everywhere. */
 #include "output/drawing.h"
+#include "output/json.h"
 #include "output/print.h"
+#include "output/progress.h"
+#include "system.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Snaps the sources, and names those that move or stay blocked. */
 static void settle_sources(const workspace *work, wf_node *sources, size_t count) {
-    wf_node *asked = memcpy(allocate(count, sizeof *asked), sources, count * sizeof *asked);
+    wf_node *asked = duplicate(sources, count, sizeof *asked);
     check(wf_map_snap_all(work->map, sources, count, work->given->route.snap, false, &last_error));
     for (size_t i = 0; i < count; i++) {
         if (isinf(wf_map_cost(work->map, sources[i]))) {
@@ -53,7 +55,7 @@ static void print_summary(const workspace *work, wf_field_summary summary, doubl
     }
     print_reading(work);
     print_line("reached", "%zu of %zu %s", summary.reached, work->info.node_count,
-               work->info.kind == WF_GRID ? "cells" : "nodes");
+               work->kind->places);
     if (summary.reached > 0) {
         print_line("max", "%s", number_text(summary.max).text);
     }

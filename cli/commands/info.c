@@ -1,29 +1,76 @@
 /* wayfield info: how a file was read. */
 #include "output/drawing.h"
+#include "output/json.h"
 #include "output/print.h"
+#include "system.h"
 
 #include <math.h>
-#include <string.h>
 
-static const char *kind_name(const workspace *work) {
-    static const char *const names[] = {
-        [WF_GRID] = "grid", [WF_GRAPH] = "graph", [WF_POINTS] = "points"};
-    return names[work->info.kind];
+/* ---- What only one kind of map has ---- */
+
+static void put_grid_size(const workspace *work, json_t *object) {
+    put(object, "width", count_json(work->info.width));
+    put(object, "height", count_json(work->info.height));
 }
+
+static void put_graph_size(const workspace *work, json_t *object) {
+    put(object, "nodes", count_json(work->info.node_count));
+    put(object, "edges", count_json(work->info.edge_count));
+    put(object, "directed", json_boolean(work->about.directed));
+}
+
+static void print_grid_size(const workspace *work, const wf_map_survey *survey) {
+    const wf_map_info *info = &work->info;
+    print_line("size", "%d x %d cells (columns by rows)", info->width, info->height);
+    print_line("walls", "%zu (%.1f%%)%s", survey->walls,
+               100 * (double)survey->walls / (double)info->node_count,
+               work->map != work->source ? ", with the clearance" : "");
+}
+
+static void print_graph_size(const workspace *work, const wf_map_survey *survey) {
+    (void)survey;
+    const wf_map_info *info = &work->info;
+    print_line("size", "%zu node%s, %zu edge%s", info->node_count, plural(info->node_count),
+               info->edge_count, plural(info->edge_count));
+}
+
+static void print_point_set_size(const workspace *work, const wf_map_survey *survey) {
+    (void)survey;
+    size_t count = work->info.node_count;
+    print_line("size", "%zu point%s, each joined to every other", count, plural(count));
+}
+
+static void print_grid_units(const workspace *work) {
+    const wf_grid_options *grid = &work->info.grid;
+    const char *unit = wf_length_unit(work->dataset);
+    int middle = work->info.height / 2;
+    if (!unit) {
+        print_line("units", "cells");
+    } else if (grid->row_widths) {
+        print_line("units", "%s; a cell of the middle row is %.7g x %.7g", unit,
+                   grid->row_widths[middle], grid->row_heights[middle]);
+    } else {
+        print_line("units", "%s; a cell is %.7g x %.7g", unit, grid->cell_width, grid->cell_height);
+    }
+}
+
+static const struct {
+    void (*put_size)(const workspace *work, json_t *object);
+    void (*print_size)(const workspace *work, const wf_map_survey *survey);
+} by_kind[] = {
+    [WF_GRID] = {put_grid_size, print_grid_size},
+    [WF_GRAPH] = {put_graph_size, print_graph_size},
+    [WF_POINTS] = {put_graph_size, print_point_set_size},
+};
+
+/* ---- Any map ---- */
 
 static json_t *info_json(const workspace *work, const wf_map_survey *survey) {
     const wf_frame *frame = work->about.frame;
     json_t *object = json_object();
     put(object, "format", json_string(work->about.format));
-    put(object, "kind", json_string(kind_name(work)));
-    if (work->info.kind == WF_GRID) {
-        put(object, "width", count_json(work->info.width));
-        put(object, "height", count_json(work->info.height));
-    } else {
-        put(object, "nodes", count_json(work->info.node_count));
-        put(object, "edges", count_json(work->info.edge_count));
-        put(object, "directed", json_boolean(work->about.directed));
-    }
+    put(object, "kind", json_string(work->kind->name));
+    by_kind[work->info.kind].put_size(work, object);
     put(object, "walls", count_json(survey->walls));
     put(object, "regions", count_json(survey->regions));
     put(object, "min_cost", number_json(survey->cheapest));
@@ -44,37 +91,6 @@ static json_t *info_json(const workspace *work, const wf_map_survey *survey) {
     return object;
 }
 
-static void print_size(const workspace *work, const wf_map_survey *survey) {
-    const wf_map_info *info = &work->info;
-    if (info->kind == WF_GRID) {
-        print_line("size", "%d x %d cells (columns by rows)", info->width, info->height);
-        print_line("walls", "%zu (%.1f%%)%s", survey->walls,
-                   100 * (double)survey->walls / (double)info->node_count,
-                   work->map != work->source ? ", with the clearance" : "");
-    } else if (info->kind == WF_GRAPH) {
-        print_line("size", "%zu node%s, %zu edge%s", info->node_count, plural(info->node_count),
-                   info->edge_count, plural(info->edge_count));
-    } else {
-        print_line("size", "%zu point%s, each joined to every other", info->node_count,
-                   plural(info->node_count));
-    }
-}
-
-static void print_units(const workspace *work) {
-    const wf_grid_options *grid = &work->info.grid;
-    int middle = work->info.height / 2;
-    if (!wf_length_unit(work->dataset)) {
-        print_line("units", "cells");
-    } else if (grid->row_widths) {
-        print_line("units", "%s; a cell of the middle row is %.7g x %.7g",
-                   wf_length_unit(work->dataset), grid->row_widths[middle],
-                   grid->row_heights[middle]);
-    } else {
-        print_line("units", "%s; a cell is %.7g x %.7g", wf_length_unit(work->dataset),
-                   grid->cell_width, grid->cell_height);
-    }
-}
-
 static void print_info(const workspace *work, const wf_map_survey *survey) {
     static const char *const points[] = {[WF_COORDS_AUTO] = "node ids",
                                          [WF_COORDS_CELL] =
@@ -86,15 +102,15 @@ static void print_info(const workspace *work, const wf_map_survey *survey) {
     }
     print_line("format", "%s", work->about.format);
     print_reading(work);
-    print_size(work, survey);
+    by_kind[work->info.kind].print_size(work, survey);
     if (survey->cheapest < survey->dearest) {
         print_line("costs", "%.7g to %.7g", survey->cheapest, survey->dearest);
     } else if (!isnan(survey->cheapest)) {
         print_line("costs", "all %.7g", survey->cheapest);
     }
     print_line("regions", "%zu", survey->regions);
-    if (work->info.kind == WF_GRID) {
-        print_units(work);
+    if (work->kind->has_cells) {
+        print_grid_units(work);
     }
     print_line("points", "%s", points[work->about.coords]);
     for (size_t i = 0; i < work->about.fact_count; i++) {
@@ -109,8 +125,7 @@ static int run(const settings *given) {
     check(wf_map_take_survey(work.map, &survey, &last_error));
 
     wf_sketch *sketch = begin_sketch(&work);
-    const char *slash = strrchr(given->files.items[0], '/');
-    wf_sketch_scene(sketch)->title = slash ? slash + 1 : given->files.items[0];
+    wf_sketch_scene(sketch)->title = file_name(given->files.items[0]);
     save_picture(&work, sketch);
     if (given->json) {
         print_json(&work, info_json(&work, &survey), NULL);

@@ -1,26 +1,28 @@
 /* wayfield path: the shortest route. */
 #include "output/answer.h"
+#include "system.h"
 
 #include <stdlib.h>
 
 static int run(const settings *given) {
     workspace work = workspace_load(given);
-    wf_node *start = parse_points(&work, "from", given->from);
+    wf_node start = parse_point(&work, "from", given->from.items[0]);
     wf_node *goals = parse_points(&work, "to", given->to);
     workspace_prepare(&work);
 
-    answer result = {.start = *start, .goals = goals, .goal_count = given->to.count};
+    answer result = {.start = start, .goals = goals, .goal_count = given->to.count};
     wf_searcher *searcher;
     double started = now();
     check(wf_searcher_create(work.map, &searcher, &last_error));
-    check(wf_find_nearest(searcher, *start, goals, result.goal_count, &given->route, &result.route,
+    check(wf_find_nearest(searcher, start, goals, result.goal_count, &given->route, &result.route,
                           &last_error));
     result.seconds = work.seconds + now() - started;
 
     uint8_t *explored = NULL;
     if (given->explored && draws(&work)) {
-        result.explored = explored = allocate(work.info.node_count, 1);
+        explored = allocate(work.info.node_count, 1);
         wf_searcher_explored(searcher, explored);
+        result.explored = explored;
     }
     save_answer(&work, &result);
     if (given->json) {
@@ -33,7 +35,6 @@ static int run(const settings *given) {
     int status = answer_exit_status(&result);
     free(explored);
     free(goals);
-    free(start);
     wf_searcher_free(searcher);
     workspace_free(&work);
     return status;

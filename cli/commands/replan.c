@@ -1,10 +1,10 @@
 /* wayfield replan: the best route again after each batch of a script's edits. */
 #include "output/answer.h"
+#include "system.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define SCRIPT_HELP                                                                                \
     "  block P [P]    a cell or rectangle; on a graph, a node or the edge between two\n"           \
@@ -39,9 +39,11 @@ typedef struct replanning {
 static void prepare_drawings(replanning *state) {
     const workspace *work = &state->work;
     if (work->given->explored) {
-        state->last.explored = state->explored = allocate(work->info.node_count, 1);
+        state->explored = allocate(work->info.node_count, 1);
+        state->last.explored = state->explored;
     }
-    state->last.closed = state->first_open = allocate(work->info.node_count, 1);
+    state->first_open = allocate(work->info.node_count, 1);
+    state->last.closed = state->first_open;
     for (wf_node node = 0; node < work->info.node_count; node++) {
         state->first_open[node] = wf_map_cost(work->source, node) < INFINITY;
     }
@@ -56,11 +58,8 @@ static void remember_route(replanning *state, bool changed) {
     } else {
         free(state->present);
     }
-    state->present = allocate(route->count, sizeof(wf_node));
+    state->present = duplicate(route->nodes, route->count, sizeof(wf_node));
     state->present_count = route->count;
-    for (size_t i = 0; i < route->count; i++) {
-        state->present[i] = route->nodes[i];
-    }
 }
 
 static void print_plan(const replanning *state, bool changed) {
@@ -91,9 +90,7 @@ static void plan(replanning *state) {
     bool changed;
     double started = now();
     wf_map_checkpoint(work->source);
-    if (work->map != work->source) {
-        check(wf_grid_follow(work->map, &last_error));
-    }
+    check(wf_grid_follow(work->map, &last_error));
     check(wf_replan(state->replanner, &state->last.route, &changed, &last_error));
     state->last.seconds = state->seconds + now() - started;
     state->last.start = state->start;
@@ -117,12 +114,6 @@ static void plan(replanning *state) {
 static wf_status apply(replanning *state, const wf_command *order, const wf_map *other) {
     wf_map *map = state->work.source;
     switch (order->verb) {
-    case WF_DO_BLOCK:
-        return wf_map_block(map, order->a, order->b, &last_error);
-    case WF_DO_FREE:
-        return wf_map_unblock(map, order->a, order->b, &last_error);
-    case WF_DO_COST:
-        return wf_map_set_cost(map, order->a, order->b, order->cost, &last_error);
     case WF_DO_MAP:
         return wf_map_assign(map, other, &last_error);
     case WF_DO_MOVE:
@@ -132,7 +123,7 @@ static wf_status apply(replanning *state, const wf_command *order, const wf_map 
         state->goal = order->a;
         return wf_replanner_set_goal(state->replanner, order->a, &last_error);
     default:
-        return wf_map_undo(map, &last_error);
+        return wf_command_edit(map, order, &last_error);
     }
 }
 
@@ -157,31 +148,44 @@ static wf_status edit(replanning *state, const wf_command *order) {
 }
 
 /* A mistyped `block` must never yield a route through the obstacle, so a bad line ends the run,
- * unless a person is there to read the complaint. */
+ * unless a person is there to read the complaint. False once the script is over. */
+static bool follow_line(replanning *state, wf_script *script, const char *name, bool at_prompt) {
+    void (*refuse)(const char *, ...) = at_prompt ? complain : die;
+    wf_command order;
+    wf_status status = wf_script_next(script, &order, &last_error);
+    if (status == WF_INVALID) {
+        refuse("%s", last_error.text);
+        return true;
+    }
+    check(status);
+    if (order.verb == WF_DO_END) {
+        return false;
+    }
+    if (order.verb == WF_DO_PLAN) {
+        plan(state);
+        return true;
+    }
+    status = edit(state, &order);
+    if (wf_failed(status)) {
+        refuse("%s: line %zu: %s", name, order.line, last_error.text);
+    }
+    return true;
+}
+
 static void follow_script(replanning *state, wf_script *script, const char *path) {
     bool from_input = strcmp(path, "-") == 0;
-    bool at_prompt = from_input && isatty(STDIN_FILENO);
+    bool at_prompt = from_input && is_terminal(stdin);
     const char *name = from_input ? "standard input" : path;
-    void (*refuse)(const char *, ...) = at_prompt ? complain : die;
     if (at_prompt) {
         fputs("\nType commands, and Ctrl-D to finish:\n" SCRIPT_HELP, stderr);
     }
-    for (;;) {
+    bool more = true;
+    while (more) {
         if (at_prompt) {
             fputs("> ", stderr);
             fflush(stderr);
         }
-        wf_command order;
-        wf_status status = wf_script_next(script, &order, &last_error);
-        if (status == WF_INVALID) {
-            refuse("%s", last_error.text);
-        } else if (check(status) == WF_OK && order.verb == WF_DO_END) {
-            break;
-        } else if (order.verb == WF_DO_PLAN) {
-            plan(state);
-        } else if (wf_failed(edit(state, &order))) {
-            refuse("%s: line %zu: %s", name, order.line, last_error.text);
-        }
+        more = follow_line(state, script, name, at_prompt);
     }
     if (at_prompt) {
         fputc('\n', stderr);
@@ -195,17 +199,13 @@ static void follow_script(replanning *state, wf_script *script, const char *path
 static int run(const settings *given) {
     replanning state = {.work = workspace_load(given)};
     workspace *work = &state.work;
-    wf_node *start = parse_points(work, "from", given->from);
-    wf_node *goal = parse_points(work, "to", given->to);
+    state.start = parse_point(work, "from", given->from.items[0]);
+    state.goal = parse_point(work, "to", given->to.items[0]);
     const char *path = given->files.count > 1 ? given->files.items[1] : "-";
     wf_script *script;
     check(wf_script_open(work->dataset, path, &script, &last_error));
     workspace_prepare(work);
 
-    state.start = *start;
-    state.goal = *goal;
-    free(start);
-    free(goal);
     state.seconds = work->seconds;
     state.last = (answer){.goals = &state.last_goal, .goal_count = 1};
     wf_replan_options options = given->replan;

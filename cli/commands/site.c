@@ -1,35 +1,42 @@
 /* wayfield site: where the barns should go. */
 #include "output/drawing.h"
+#include "output/progress.h"
 #include "output/site_report.h"
+#include "system.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-static void move_places(const workspace *work, wf_places *places, const wf_node *snapped,
-                        const char *noun) {
+static void name_moved(const workspace *work, const wf_places *places, const wf_node *before,
+                       const char *noun) {
     for (size_t i = 0; i < places->count; i++) {
-        if (snapped[i] != places->nodes[i]) {
+        if (places->nodes[i] != before[i]) {
             complain("snapped: %s '%s' moved from %s to %s", noun, places->ids[i],
-                     point_text(work, places->nodes[i]).text, point_text(work, snapped[i]).text);
-            places->nodes[i] = snapped[i];
+                     point_text(work, before[i]).text, point_text(work, places->nodes[i]).text);
         }
     }
 }
 
 static void snap_places(const workspace *work, wf_places *farms, wf_places *barns) {
-    size_t count = farms->count + (barns ? barns->count : 0);
-    wf_node *nodes = allocate(count, sizeof *nodes);
-    memcpy(nodes, farms->nodes, farms->count * sizeof *nodes);
+    wf_node *farms_before = duplicate(farms->nodes, farms->count, sizeof(wf_node));
+    wf_node *barns_before = barns ? duplicate(barns->nodes, barns->count, sizeof(wf_node)) : NULL;
+    check(wf_places_snap(work->map, farms, barns, work->given->route.snap, &last_error));
+    name_moved(work, farms, farms_before, "farm");
     if (barns) {
-        memcpy(nodes + farms->count, barns->nodes, barns->count * sizeof *nodes);
+        name_moved(work, barns, barns_before, "barn");
     }
-    check(wf_map_snap_all(work->map, nodes, count, work->given->route.snap, true, &last_error));
-    move_places(work, farms, nodes, "farm");
-    if (barns) {
-        move_places(work, barns, nodes + farms->count, "barn");
+    free(farms_before);
+    free(barns_before);
+}
+
+/* The library would refuse such a barn too, but knows neither its id nor its file. */
+static void check_barns_stand(const workspace *work, const wf_places *barns) {
+    for (size_t i = 0; i < barns->count; i++) {
+        if (isinf(wf_map_cost(work->map, barns->nodes[i]))) {
+            die("%s: barn '%s' at %s is on a wall; --snap R would move it", work->given->existing,
+                barns->ids[i], point_text(work, barns->nodes[i]).text);
+        }
     }
-    free(nodes);
 }
 
 static bool has_room(const workspace *work, const uint8_t *allowed) {
@@ -41,38 +48,41 @@ static bool has_room(const workspace *work, const uint8_t *allowed) {
     return false;
 }
 
-static void solve(study *result, const wf_places *existing, const uint8_t *allowed) {
-    const workspace *work = &result->work;
+static wf_site_options gather_options(const workspace *work, const wf_places *existing,
+                                      const uint8_t *allowed) {
     const settings *given = work->given;
     wf_site_options options = given->site;
+    options.allowed = allowed;
+    options.threads = given->threads;
     if (!was_given(given, "barns") && work->about.barns > 0) {
         options.barns = work->about.barns;
     }
-    options.allowed = allowed;
-    options.existing = existing ? existing->nodes : NULL;
-    options.existing_count = existing ? existing->count : 0;
-    options.threads = given->threads;
-    for (size_t i = 0; i < options.existing_count; i++) {
-        if (isinf(wf_map_cost(work->map, existing->nodes[i]))) {
-            die("%s: barn '%s' at %s is on a wall; --snap R would move it", given->existing,
-                existing->ids[i], point_text(work, existing->nodes[i]).text);
-        }
+    if (existing) {
+        check_barns_stand(work, existing);
+        options.existing = existing->nodes;
+        options.existing_count = existing->count;
     }
     if (given->surface && options.barns != 1) {
         misuse(given, "--surface needs -p 1");
     }
-    if (given->surface) {
-        options.surface = result->surface = allocate(work->info.node_count, sizeof(double));
-    }
+    return options;
+}
 
+static void solve(study *result, wf_site_options options) {
+    const workspace *work = &result->work;
+    if (work->given->surface) {
+        result->surface = allocate(work->info.node_count, sizeof *result->surface);
+        options.surface = result->surface;
+    }
     const wf_places *places = result->farms;
     wf_farms farms = {places->count, places->nodes, places->weights};
     progress bar;
     options.monitor = progress_begin(&bar, "siting");
-    stop_gently();
+    catch_interrupts();
     double started = now();
     wf_status status = wf_site(work->map, &farms, &options, &result->siting, &last_error);
     result->seconds = work->seconds + now() - started;
+    release_interrupts();
     progress_end();
     if (check(status) == WF_INTERRUPTED) {
         complain("interrupted before there was an answer");
@@ -106,19 +116,17 @@ static void save_files(const study *result) {
         check(wf_write_values(dataset, given->surface, "total", result->surface, &last_error));
     }
     if (given->routes) {
-        wf_route *routes;
-        check(wf_siting_routes(work->map, siting, WF_TURNS, &routes, &last_error));
-        check(wf_write_routes(dataset, given->routes, routes, result->farms->ids,
-                              siting->farm_count, &last_error));
-        wf_routes_free(routes, siting->farm_count);
+        check(wf_write_siting_routes(dataset, given->routes, work->map, result->farms->ids, siting,
+                                     &last_error));
     }
 }
 
-static void report(const study *result) {
+static void report(const study *result, const wf_places *existing) {
     const workspace *work = &result->work;
     save_files(result);
     wf_sketch *sketch = begin_sketch(work);
     if (draws(work)) {
+        wf_sketch_ids(sketch, result->farms->ids, existing ? existing->ids : NULL);
         check(wf_sketch_siting(sketch, result->siting, result->farms->weights, result->surface,
                                &last_error));
     }
@@ -139,7 +147,7 @@ static int run(const settings *given) {
     study result = {.work = workspace_load(given)};
     workspace *work = &result.work;
     const char *farms = given->files.count > 1 ? given->files.items[1] : NULL;
-    if (!farms && wf_map_describe(wf_dataset_map(work->dataset)).kind == WF_GRID) {
+    if (!farms && work->kind->has_cells) {
         misuse(given, "the farms are missing: a grid needs a FARMS file");
     }
     wf_places *existing = NULL;
@@ -157,8 +165,8 @@ static int run(const settings *given) {
         complain("%s allows no place that is not a wall", given->allowed);
     }
 
-    solve(&result, existing, allowed);
-    report(&result);
+    solve(&result, gather_options(work, existing, allowed));
+    report(&result, existing);
 
     free(allowed);
     free(result.surface);

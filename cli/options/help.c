@@ -4,23 +4,34 @@
 
 #include <string.h>
 
-enum { HELP_COLUMN = 26, LINE_WIDTH = 80 };
+enum { HELP_COLUMN = 26, LEAST_GAP = 2 };
 
 /* Prints words in the right-hand column, from a line that has reached `column`. */
 static void print_wrapped(const char *text, int column) {
-    bool fresh = true;
+    if (column + LEAST_GAP > HELP_COLUMN) {
+        putchar('\n');
+        column = 0;
+    }
     while (*text) {
         int length = (int)strcspn(text, " ");
-        if (fresh ? column + 2 > HELP_COLUMN : column + 1 + length > LINE_WIDTH) {
+        if (column > HELP_COLUMN && column + 1 + length > LINE_WIDTH) {
             putchar('\n');
             column = 0;
         }
         int indent = column < HELP_COLUMN ? HELP_COLUMN - column : 1;
         column += printf("%*s%.*s", indent, "", length, text);
-        text += length + (text[length] == ' ');
-        fresh = false;
+        text += length;
+        text += strspn(text, " ");
     }
     putchar('\n');
+}
+
+static void print_option(const option_row *option) {
+    int column = printf("  %s--%s", strcmp(option->name, "barns") == 0 ? "-p, " : "", option->name);
+    if (option->value) {
+        column += printf(" %s", option->value);
+    }
+    print_wrapped(option->help, column);
 }
 
 void print_help(const command *chosen) {
@@ -36,12 +47,7 @@ void print_help(const command *chosen) {
                 printf("\n%s:\n", heading);
             }
             heading = NULL;
-            int column =
-                printf("  %s--%s", strcmp(option->name, "barns") == 0 ? "-p, " : "", option->name);
-            if (option->value) {
-                column += printf(" %s", option->value);
-            }
-            print_wrapped(option->help, column);
+            print_option(option);
         }
     }
     printf("\nExample:\n  wayfield %s %s\n", chosen->name, chosen->example);

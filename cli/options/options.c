@@ -1,8 +1,7 @@
 /* Reads the command line into settings, by the option table. */
-#include "options/options.h"
+#include "options/reading.h"
 #include "output/console.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdarg.h>
@@ -24,14 +23,14 @@ static bool is_option_of(const option_row *option, const command *chosen) {
     return option->kind != HEADING && (option->commands & chosen->bit);
 }
 
-/* The row of one of the command's options, or option_count. */
-static size_t find_row(const command *chosen, const char *name) {
-    size_t row = 0;
-    while (row < option_count && !(is_option_of(&option_table[row], chosen) &&
-                                   strcmp(option_table[row].name, name) == 0)) {
-        row++;
+size_t find_row(const command *chosen, const char *name) {
+    for (size_t row = 0; row < option_count; row++) {
+        const option_row *option = &option_table[row];
+        if (is_option_of(option, chosen) && strcmp(option->name, name) == 0) {
+            return row;
+        }
     }
-    return row;
+    return option_count;
 }
 
 bool was_given(const settings *given, const char *name) {
@@ -46,160 +45,6 @@ const char *text_of(const settings *given, const option_row *option) {
     return *(const char *const *)((const char *)given + option->offset);
 }
 
-static int parse_choice(const settings *given, const option_row *option, const char *text) {
-    const char *word = option->value;
-    for (int index = 0; *word; index++) {
-        size_t length = strcspn(word, "|");
-        if (length == strlen(text) && strncasecmp(word, text, length) == 0) {
-            return index;
-        }
-        word += length + (word[length] == '|');
-    }
-    misuse(given, "--%s takes %s, not '%s'", option->name, option->value, text);
-}
-
-static double parse_amount(const settings *given, const option_row *option, const char *text) {
-    if (option->kind == COST && strcasecmp(text, "wall") == 0) {
-        return INFINITY;
-    }
-    if (option->kind == COST && strcasecmp(text, "free") == 0) {
-        return 1;
-    }
-    char *end;
-    double amount = strtod(text, &end);
-    if (end == text || *end || !(amount >= 0)) {
-        misuse(given, "--%s takes %sa number of 0 or more, such as 2.5, not '%s'", option->name,
-               option->kind == COST ? "wall, free or " : "", text);
-    }
-    return amount;
-}
-
-static long long parse_whole(const settings *given, const option_row *option, const char *text) {
-    char *end;
-    errno = 0;
-    long long whole = strtoll(text, &end, 10);
-    if (end == text || *end || whole < 0) {
-        misuse(given, "--%s takes a whole number of 0 or more, not '%s'", option->name, text);
-    }
-    if (errno == ERANGE) {
-        misuse(given, "--%s %s is too large", option->name, text);
-    }
-    if (option->kind == SMALL && whole > option->detail) {
-        misuse(given, "--%s is at most %d, not %s", option->name, option->detail, text);
-    }
-    return whole;
-}
-
-static void add_word(words *list, const char *word) {
-    const char **items = realloc((void *)list->items, (list->count + 2) * sizeof *items);
-    if (!items) {
-        die("out of memory");
-    }
-    items[list->count++] = word;
-    items[list->count] = NULL;
-    list->items = items;
-}
-
-static void store(settings *given, size_t row, const char *text) {
-    const option_row *option = &option_table[row];
-    void *place = (char *)given + option->offset;
-    given->used[row] = true;
-    switch (option->kind) {
-    case FLAG:
-        *(bool *)place = true;
-        break;
-    case CONSTANT:
-        *(int *)place = option->detail;
-        break;
-    case CHOICE:
-        *(int *)place = parse_choice(given, option, text);
-        break;
-    case LIST:
-        add_word(place, text);
-        break;
-    case AMOUNT:
-    case COST:
-        *(double *)place = parse_amount(given, option, text);
-        break;
-    case SMALL:
-        *(int *)place = (int)parse_whole(given, option, text);
-        break;
-    case SIZE:
-        *(size_t *)place = (size_t)parse_whole(given, option, text);
-        break;
-    case LARGE:
-        *(uint64_t *)place = (uint64_t)parse_whole(given, option, text);
-        break;
-    default:
-        if (option->kind == OUTPUT && strcmp(text, "-") == 0) {
-            misuse(given,
-                   "--%s takes a file's name, not -; for results on standard output use --json",
-                   option->name);
-        }
-        /* A second file would silently take the place of the first. */
-        if (*(const char **)place) {
-            misuse(given, "--%s is given twice", option->name);
-        }
-        *(const char **)place = text;
-    }
-}
-
-static void refuse_together(const settings *given, const char *one, const char *other) {
-    if (was_given(given, one) && was_given(given, other)) {
-        misuse(given, "--%s and --%s exclude each other", one, other);
-    }
-}
-
-static void refuse_without(const settings *given, const char *one, const char *needed) {
-    if (was_given(given, one) && !was_given(given, needed)) {
-        misuse(given, "--%s needs --%s", one, needed);
-    }
-}
-
-static void check_points(const settings *given, const char *name, words points, unsigned several) {
-    if (points.count == 0 && find_row(given->command, name) < option_count) {
-        misuse(given, "--%s is missing", name);
-    }
-    if (points.count > 1 && !(given->command->bit & several)) {
-        misuse(given, "%s takes only one --%s", given->command->name, name);
-    }
-}
-
-static void check_standard_input(const settings *given) {
-    size_t readers = given->command->bit == REPLAN && given->files.count == 1;
-    for (size_t i = 0; i < given->files.count; i++) {
-        readers += strcmp(given->files.items[i], "-") == 0;
-    }
-    for (size_t row = 0; row < option_count; row++) {
-        if (given->used[row] && option_table[row].kind == INPUT) {
-            readers += strcmp(text_of(given, &option_table[row]), "-") == 0;
-        }
-    }
-    if (readers > 1) {
-        misuse(given, "only one file can come from standard input");
-    }
-}
-
-static void check_settings(const settings *given) {
-    if (given->files.count == 0) {
-        misuse(given, "the map is missing");
-    }
-    if (given->files.count > given->command->most_files) {
-        misuse(given, "'%s' is one argument too many",
-               given->files.items[given->command->most_files]);
-    }
-    check_points(given, "from", given->from, FIELD);
-    check_points(given, "to", given->to, PATH);
-    check_standard_input(given);
-    refuse_together(given, "directed", "undirected");
-    refuse_together(given, "smooth", "turns");
-    if ((was_given(given, "penalty") || was_given(given, "decay")) && given->inflation.reach == 0) {
-        misuse(given, "--penalty and --decay need a --reach above 0");
-    }
-    refuse_without(given, "title", "picture");
-    refuse_without(given, "picture-size", "picture");
-}
-
 static _Noreturn void refuse_option(const settings *given, const char *argument) {
     if (optopt >= FIRST_ROW) {
         misuse(given, "--%s takes no value", option_table[optopt - FIRST_ROW].name);
@@ -210,6 +55,50 @@ static _Noreturn void refuse_option(const settings *given, const char *argument)
     misuse(given, "%s has no option %s", given->command->name, argument);
 }
 
+/* Fills in a zeroed list for getopt_long, with room for --help and the end. */
+static void list_options(const command *chosen, struct option known[MOST_OPTIONS + 2]) {
+    size_t count = 0;
+    known[count++] = (struct option){"help", no_argument, NULL, 'h'};
+    for (size_t row = 0; row < option_count; row++) {
+        const option_row *option = &option_table[row];
+        if (is_option_of(option, chosen)) {
+            int argument = option->value ? required_argument : no_argument;
+            known[count++] = (struct option){option->name, argument, NULL, FIRST_ROW + (int)row};
+        }
+    }
+}
+
+/* Acts on what getopt_long has found in `argument`. */
+static void take_argument(settings *given, int found, const char *argument) {
+    switch (found) {
+    case 'h':
+        print_help(given->command);
+        flush_results();
+        settings_free(given);
+        exit(EXIT_ANSWERED);
+    case ':':
+        misuse(given, "%s needs a value", argument);
+    case '?':
+        refuse_option(given, argument);
+    case OPERAND:
+        add_word(&given->files, optarg);
+        break;
+    case 'p':
+        store_option(given, find_row(given->command, "barns"), optarg);
+        break;
+    default:
+        store_option(given, (size_t)found - FIRST_ROW, optarg);
+    }
+}
+
+static wf_read_options read_options(const settings *given) {
+    return (wf_read_options){.columns = given->columns.items,
+                             .layers = given->layers.items,
+                             .bands = given->bands.items,
+                             .encodings = given->encodings.items,
+                             .snap = was_given(given, "snap") ? given->route.snap : NAN};
+}
+
 void parse_arguments(const command *chosen, int argc, char **argv, settings *given) {
     *given = (settings){.command = chosen,
                         .load = wf_load_defaults(),
@@ -218,45 +107,23 @@ void parse_arguments(const command *chosen, int argc, char **argv, settings *giv
                         .replan = wf_replan_defaults(),
                         .field = wf_field_defaults(),
                         .site = wf_site_defaults()};
-    struct option known[MOST_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
-    for (size_t row = 0, count = 1; row < option_count; row++) {
-        const option_row *option = &option_table[row];
-        if (is_option_of(option, chosen)) {
-            known[count++] =
-                (struct option){option->name, option->value ? required_argument : no_argument, NULL,
-                                FIRST_ROW + (int)row};
-        }
-    }
+    struct option known[MOST_OPTIONS + 2] = {0};
+    list_options(chosen, known);
 
     /* The leading '-' lets files and options come in any order, whatever the environment says. */
     const char *letters = chosen->bit == SITE ? "-:hp:" : "-:h";
-    for (int found; (found = getopt_long(argc, argv, letters, known, NULL)) != -1;) {
-        if (found == 'h') {
-            print_help(chosen);
-            flush_results();
-            settings_free(given);
-            exit(EXIT_ANSWERED);
+    for (;;) {
+        int found = getopt_long(argc, argv, letters, known, NULL);
+        if (found == -1) {
+            break;
         }
-        if (found == ':') {
-            misuse(given, "%s needs a value", argv[optind - 1]);
-        }
-        if (found == '?') {
-            refuse_option(given, argv[optind - 1]);
-        }
-        if (found == OPERAND) {
-            add_word(&given->files, optarg);
-        } else {
-            store(given, found == 'p' ? find_row(chosen, "barns") : (size_t)found - FIRST_ROW,
-                  optarg);
-        }
+        take_argument(given, found, argv[optind - 1]);
     }
-    while (optind < argc) {
-        add_word(&given->files, argv[optind++]);
+    for (int i = optind; i < argc; i++) {
+        add_word(&given->files, argv[i]);
     }
     check_settings(given);
-    given->load.read = (wf_read_options){given->columns.items, given->layers.items,
-                                         given->bands.items, given->encodings.items,
-                                         was_given(given, "snap") ? given->route.snap : NAN};
+    given->load.read = read_options(given);
 }
 
 void settings_free(settings *given) {

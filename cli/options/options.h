@@ -4,6 +4,7 @@
 
 #include <wayfield/io.h>
 #include <wayfield/wayfield.h>
+#include <wayfield/words.h>
 
 /* Sets of commands. */
 enum {

@@ -4,8 +4,9 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <wayfield/report.h>
 
-enum { LINE_WIDTH = 80, MOST_LISTED_CELLS = 40, CELLS_AT_EACH_END = 2 };
+enum { MOST_LISTED_CELLS = 40, CELLS_AT_EACH_END = 2 };
 
 static wf_node asked_goal(const answer *result) {
     return result->goals[result->route.goal_index];
@@ -29,11 +30,8 @@ static wf_sketch *sketch_answer(const workspace *work, const answer *result) {
 }
 
 void save_answer(const workspace *work, const answer *result) {
-    const wf_route *route = &result->route;
-    /* Without a route the file is written all the same, so that no stale route stays in it. */
     if (work->given->out) {
-        check(wf_write_routes(work->dataset, work->given->out, route, NULL, route->count > 0,
-                              &last_error));
+        check(wf_write_route(work->dataset, work->given->out, &result->route, &last_error));
     }
     if (work->given->picture) {
         wf_sketch *sketch = sketch_answer(work, result);
@@ -45,8 +43,7 @@ void save_answer(const workspace *work, const answer *result) {
 json_t *answer_json(const workspace *work, const answer *result) {
     const wf_route *route = &result->route;
     json_t *object = json_object();
-    put(object, "status",
-        json_string(route->status == WF_OK ? "found" : wf_status_name(route->status)));
+    put(object, "status", json_string(wf_route_status_name(route->status)));
     put(object, "cost", number_json(route->cost));
     if (start_snapped(result)) {
         put(object, "snapped_start", point_json(work, route->start));
@@ -59,12 +56,28 @@ json_t *answer_json(const workspace *work, const answer *result) {
     return object;
 }
 
-static const char *obstacle(const workspace *work, wf_node node) {
-    if (work->info.kind != WF_GRID) {
-        return "blocked";
+static void print_blocked(const char *end, const char *point, const char *hint) {
+    if (hint) {
+        print_line("no route", "the %s %s is blocked: %s", end, point, hint);
+    } else {
+        print_line("no route", "the %s %s is blocked", end, point);
     }
-    return isfinite(wf_map_cost(work->source, node)) ? "blocked: within --radius of a wall"
-                                                     : "blocked: on a wall";
+}
+
+static void print_unreachable(const workspace *work, const char *start, const char *goal) {
+    double limit = work->given->route.max_cost;
+    if (isfinite(limit)) {
+        print_line("no route", "%s cannot be reached from %s at a cost of up to %s", goal, start,
+                   number_text(limit).text);
+    } else {
+        print_line("no route", "%s cannot be reached from %s", goal, start);
+    }
+}
+
+static void print_hint(const char *hint) {
+    if (hint) {
+        print_line("", "%s", hint);
+    }
 }
 
 static void print_status(const workspace *work, const answer *result) {
@@ -72,7 +85,8 @@ static void print_status(const workspace *work, const answer *result) {
     short_text start = point_text(work, result->start);
     short_text goal = point_text(work, asked_goal(result));
     bool several = result->goal_count > 1;
-    double limit = work->given->route.max_cost;
+    const char *hint = NULL;
+    check(wf_route_hint(work->map, work->source, route, &hint, &last_error));
     switch (route->status) {
     case WF_OK:
         if (several) {
@@ -82,54 +96,68 @@ static void print_status(const workspace *work, const answer *result) {
     case WF_PARTIAL:
         print_line("partial", "%s is out of reach; the route ends at %s", goal.text,
                    point_text(work, route->nodes[route->count - 1]).text);
+        print_hint(hint);
         break;
     case WF_START_BLOCKED:
-        print_line("no route", "the start %s is %s", start.text, obstacle(work, result->start));
+        print_blocked("start", start.text, hint);
         break;
     case WF_GOAL_BLOCKED:
         if (several) {
             print_line("no route", "every goal is blocked");
         } else {
-            print_line("no route", "the goal %s is %s", goal.text,
-                       obstacle(work, asked_goal(result)));
+            print_blocked("goal", goal.text, hint);
         }
         break;
     case WF_OUT_OF_BUDGET:
         print_line("no route", "the budget ran out before one was found");
         break;
     default:
-        print_line("no route", "%s cannot be reached from %s%s%s",
-                   several ? "the goals" : goal.text, start.text,
-                   isfinite(limit) ? " at a cost of up to " : "",
-                   isfinite(limit) ? number_text(limit).text : "");
+        print_unreachable(work, start.text, several ? "the goals" : goal.text);
+        print_hint(hint);
+    }
+}
+
+/* A list that goes on over as many lines as it needs. */
+typedef struct listing {
+    int indent;
+    int column;
+} listing;
+
+static void list_text(listing *list, const char *text) {
+    int length = (int)strlen(text);
+    if (list->column > list->indent && list->column + 1 + length > LINE_WIDTH) {
+        printf("\n%*s", list->indent, "");
+        list->column = list->indent;
+    } else if (list->column > list->indent) {
+        putchar(' ');
+        list->column++;
+    }
+    print_safely(stdout, text);
+    list->column += length;
+}
+
+static void list_nodes(listing *list, const workspace *work, const wf_node *nodes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        wf_point_buffer buffer;
+        list_text(list, wf_point_text(work->dataset, nodes[i], &buffer));
     }
 }
 
 /* A long run of cells tells a person nothing, so only its ends are listed. */
 static void print_nodes(const workspace *work, const wf_route *route) {
-    bool cut = work->info.kind == WF_GRID && work->given->route.shape == WF_CELLS &&
-               route->count > MOST_LISTED_CELLS;
     int indent = print_label("route");
-    int column = indent;
-    for (size_t i = 0; i < route->count; i++) {
-        wf_point_buffer buffer;
-        const char *text = wf_point_text(work->dataset, route->nodes[i], &buffer);
-        if (cut && i == CELLS_AT_EACH_END) {
-            text = "...";
-            i = route->count - CELLS_AT_EACH_END - 1;
-        }
-        if (column > indent && column + 1 + strlen(text) > LINE_WIDTH) {
-            column = printf("\n%*s", indent, "") - 1;
-        } else if (column > indent) {
-            column += printf(" ");
-        }
-        print_safely(stdout, text);
-        column += (int)strlen(text);
+    listing list = {indent, indent};
+    bool every_cell = work->kind->has_cells && work->given->route.shape == WF_CELLS;
+    if (!every_cell || route->count <= MOST_LISTED_CELLS) {
+        list_nodes(&list, work, route->nodes, route->count);
+        putchar('\n');
+        return;
     }
+    list_nodes(&list, work, route->nodes, CELLS_AT_EACH_END);
+    list_text(&list, "...");
+    list_nodes(&list, work, route->nodes + route->count - CELLS_AT_EACH_END, CELLS_AT_EACH_END);
     putchar('\n');
-    if (cut) {
-        print_line("", "%zu cells; --turns, --json and --out list them", route->count);
-    }
+    print_line("", "%zu cells; --turns, --json and --out list them", route->count);
 }
 
 void print_answer(const workspace *work, const answer *result) {
@@ -143,14 +171,6 @@ void print_answer(const workspace *work, const answer *result) {
                    point_text(work, asked_goal(result)).text, point_text(work, route->goal).text);
     }
     print_status(work, result);
-    if (route->status == WF_NO_PATH || route->status == WF_PARTIAL) {
-        bool parted = false;
-        check(wf_grid_corners_part(work->map, route->start, route->goal, &parted, &last_error));
-        if (parted) {
-            print_line(
-                "", "the only way squeezes between two walls' corners; --corners always allows it");
-        }
-    }
     if (route->count > 0) {
         print_line("cost", "%s", number_text(route->cost).text);
         print_nodes(work, route);

@@ -3,6 +3,7 @@
 #define CLI_OUTPUT_ANSWER_H
 
 #include "output/drawing.h"
+#include "output/json.h"
 #include "output/print.h"
 
 typedef struct answer {

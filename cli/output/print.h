@@ -1,10 +1,8 @@
-/* Printing results: labelled lines for a person, and JSON for a program. */
+/* Printing results: labelled lines for a person. */
 #ifndef CLI_OUTPUT_PRINT_H
 #define CLI_OUTPUT_PRINT_H
 
 #include "workspace.h"
-
-#include <jansson.h>
 
 /* Text that lasts until the end of the expression that asked for it. */
 typedef struct short_text {
@@ -30,20 +28,5 @@ __attribute__((format(printf, 2, 3))) void print_line(const char *label, const c
 
 /* Says which reading of the file was chosen, if there was a choice. */
 void print_reading(const workspace *work);
-
-/* ---- JSON. These die rather than fail, and take over the values that they are given. ---- */
-
-void put(json_t *object, const char *key, json_t *value);
-void append(json_t *array, json_t *value);
-
-/* Null for infinity and NaN. */
-json_t *number_json(double number);
-json_t *count_json(uint64_t count);
-
-/* [x, y] in the coordinates in force, or a graph node's id as a string. */
-json_t *point_json(const workspace *work, wf_node node);
-
-/* Prints the object as one line, with the map's reading and, if there is a route, its "path". */
-void print_json(const workspace *work, json_t *object, const wf_route *route);
 
 #endif

@@ -1,28 +1,41 @@
 /* A siting as words and as JSON. */
 #include "output/site_report.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wayfield/report.h>
+
+/* Release with free. */
+static wf_tally *tally_barns(const study *result) {
+    wf_tally *tallies = allocate(result->siting->site_count, sizeof *tallies);
+    wf_siting_tally(result->siting, result->farms->weights, tallies);
+    return tallies;
+}
+
+static void name_farm(const study *result, size_t farm, const char *trouble) {
+    const char *id = result->farms->ids[farm];
+    short_text place = point_text(&result->work, result->farms->nodes[farm]);
+    if (strcmp(id, place.text) == 0) {
+        complain("farm '%s' is %s", id, trouble);
+    } else {
+        complain("farm '%s' at %s is %s", id, place.text, trouble);
+    }
+}
 
 void name_unserved(const study *result) {
-    const workspace *work = &result->work;
     bool walled = false;
     bool cut_off = false;
     for (size_t i = 0; i < result->siting->farm_count; i++) {
         wf_service service = result->siting->farms[i].service;
-        if (service != WF_ON_WALL && service != WF_CUT_OFF) {
-            continue;
+        if (service == WF_ON_WALL) {
+            walled = true;
+            name_farm(result, i, "on a wall");
+        } else if (service == WF_CUT_OFF) {
+            cut_off = true;
+            name_farm(result, i, "cut off from every barn");
         }
-        walled |= service == WF_ON_WALL;
-        cut_off |= service == WF_CUT_OFF;
-        const char *id = result->farms->ids[i];
-        short_text place = point_text(work, result->farms->nodes[i]);
-        bool says_more = strcmp(id, place.text) != 0;
-        complain("farm '%s'%s%s is %s", id, says_more ? " at " : "", says_more ? place.text : "",
-                 service == WF_ON_WALL ? "on a wall" : "cut off from every barn");
     }
-    if (walled && work->info.kind == WF_GRID) {
+    if (walled && result->work.kind->has_cells) {
         complain("--snap R moves a farm on a wall to the nearest free cell within R");
     }
     if (cut_off && !result->feasible) {
@@ -33,31 +46,16 @@ void name_unserved(const study *result) {
 
 void name_forced(const study *result) {
     const wf_siting *siting = result->siting;
-    size_t *counts = allocate(siting->site_count, sizeof *counts);
-    size_t *firsts = allocate(siting->site_count, sizeof *firsts);
-    for (size_t i = 0; i < siting->farm_count; i++) {
-        uint32_t site = siting->farms[i].site;
-        if (site != WF_NO_SITE && counts[site]++ == 0) {
-            firsts[site] = i;
-        }
-    }
-    for (size_t k = 0; k < siting->site_count; k++) {
-        if (siting->forced[k]) {
+    wf_tally *tallies = tally_barns(result);
+    for (size_t i = 0; i < siting->site_count; i++) {
+        if (siting->forced[i]) {
             complain("the barn at %s is forced: it is cut off from all others, and serves %zu "
                      "farm%s, such as '%s'",
-                     point_text(&result->work, siting->sites[k]).text, counts[k], plural(counts[k]),
-                     result->farms->ids[firsts[k]]);
+                     point_text(&result->work, siting->sites[i]).text, tallies[i].farms,
+                     plural(tallies[i].farms), result->farms->ids[tallies[i].first]);
         }
     }
-    free(counts);
-    free(firsts);
-}
-
-static const char *status_name(const study *result) {
-    if (!result->feasible) {
-        return "infeasible";
-    }
-    return result->siting->optimal ? "optimal" : "feasible";
+    free(tallies);
 }
 
 static json_t *farm_json(const study *result, size_t index) {
@@ -89,7 +87,7 @@ json_t *siting_json(const study *result) {
     }
 
     json_t *object = json_object();
-    put(object, "status", json_string(status_name(result)));
+    put(object, "status", json_string(wf_siting_status_name(siting)));
     put(object, "total", number_json(siting->total));
     put(object, "bound", number_json(siting->bound));
     put(object, "gap", number_json(siting->gap));
@@ -102,36 +100,36 @@ json_t *siting_json(const study *result) {
 
 static void print_barns(const study *result) {
     const wf_siting *siting = result->siting;
-    size_t *served = allocate(siting->site_count, sizeof *served);
-    double *furthest = allocate(siting->site_count, sizeof *furthest);
-    for (size_t i = 0; i < siting->farm_count; i++) {
-        const wf_assignment *farm = &siting->farms[i];
-        if (farm->service == WF_SERVED) {
-            served[farm->site]++;
-            furthest[farm->site] = fmax(furthest[farm->site], farm->cost);
+    wf_tally *tallies = tally_barns(result);
+    for (size_t i = 0; i < siting->site_count; i++) {
+        const char *label = i < siting->new_count ? "barn" : "existing";
+        short_text place = point_text(&result->work, siting->sites[i]);
+        size_t farms = tallies[i].farms;
+        if (farms == 0) {
+            print_line(label, "%s serves 0 farms", place.text);
+        } else {
+            print_line(label, "%s serves %zu farm%s, at a cost of up to %s", place.text, farms,
+                       plural(farms), number_text(tallies[i].furthest).text);
         }
     }
-    for (size_t i = 0; i < siting->site_count; i++) {
-        print_line(i < siting->new_count ? "barn" : "existing", "%s serves %zu farm%s%s%s",
-                   point_text(&result->work, siting->sites[i]).text, served[i], plural(served[i]),
-                   served[i] ? ", at a cost of up to " : "",
-                   served[i] ? number_text(furthest[i]).text : "");
+    free(tallies);
+}
+
+static double total_weight(const wf_places *farms) {
+    double weight = 0;
+    for (size_t i = 0; i < farms->count; i++) {
+        weight += farms->weights[i];
     }
-    free(served);
-    free(furthest);
+    return weight;
 }
 
 static void print_total(const study *result) {
-    const wf_site_options *options = &result->work.given->site;
-    short_text total = number_text(result->siting->total);
-    double weight = 0;
-    for (size_t i = 0; i < result->farms->count; i++) {
-        weight += result->farms->weights[i];
-    }
-    if (options->objective == WF_COVER) {
+    const wf_siting *siting = result->siting;
+    short_text total = number_text(siting->total);
+    if (siting->objective == WF_COVER) {
         print_line("total", "%s of weight %s is within %s of a barn", total.text,
-                   number_text(weight).text, number_text(options->within).text);
-    } else if (options->objective == WF_MAX) {
+                   number_text(total_weight(result->farms)).text, number_text(siting->within).text);
+    } else if (siting->objective == WF_MAX) {
         print_line("total", "%s for the worst-served farm", total.text);
     } else {
         print_line("total", "%s", total.text);

@@ -2,6 +2,7 @@
 #ifndef CLI_OUTPUT_SITE_REPORT_H
 #define CLI_OUTPUT_SITE_REPORT_H
 
+#include "output/json.h"
 #include "output/print.h"
 
 typedef struct study {

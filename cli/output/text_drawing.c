@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_WIDTH = 80, CATCHMENT_LETTERS = 14 }; /* a to n: later letters mean other things */
+enum { CATCHMENT_LETTERS = 14 }; /* a to n: later letters mean other things */
 
 static const struct {
     const char *symbols;
@@ -42,7 +42,10 @@ static char ground_symbol(const wf_scene *scene, wf_node node, double cheapest) 
     if (cost == cheapest) {
         return '.';
     }
-    return (char)(cost >= 2 && cost <= 9 && cost == floor(cost) ? '0' + (int)cost : '~');
+    if (cost >= 2 && cost <= 9 && cost == floor(cost)) {
+        return (char)('0' + (int)cost);
+    }
+    return '~';
 }
 
 static void trace(const wf_map *map, const wf_line *line, char *cells) {
@@ -103,6 +106,21 @@ static void print_key(const char *cells) {
     }
 }
 
+static double greatest_heat(const wf_scene *scene, const char *cells) {
+    double hottest = 0;
+    for (wf_node node = 0; cells[node]; node++) {
+        if (cells[node] == HEAT) {
+            hottest = fmax(hottest, scene->heat[node]);
+        }
+    }
+    return hottest;
+}
+
+/* How many tenths of the greatest heat, as one digit. */
+static int tenths(double heat, double hottest) {
+    return hottest > 0 ? (int)fmin(9, 10 * heat / hottest) : 0;
+}
+
 void print_drawing(const workspace *work, wf_sketch *sketch) {
     if (!draws_text(work)) {
         return;
@@ -110,10 +128,7 @@ void print_drawing(const workspace *work, wf_sketch *sketch) {
     const wf_scene *scene = wf_sketch_scene(sketch);
     wf_map_info info = work->info;
     char *cells = fill_cells(scene, info.node_count);
-    double hottest = 0;
-    for (wf_node node = 0; node < info.node_count; node++) {
-        hottest = cells[node] == HEAT ? fmax(hottest, scene->heat[node]) : hottest;
-    }
+    double hottest = greatest_heat(scene, cells);
 
     /* Heat is printed in figures where they fit, and otherwise as one digit. */
     int figures = snprintf(NULL, 0, "%.1f", hottest);
@@ -126,7 +141,7 @@ void print_drawing(const workspace *work, wf_sketch *sketch) {
         } else if (in_figures) {
             printf("%*.1f", figures, scene->heat[node]);
         } else {
-            printf("%d", (int)fmin(9, hottest > 0 ? 10 * scene->heat[node] / hottest : 0));
+            printf("%d", tenths(scene->heat[node], hottest));
         }
         fputs((node + 1) % info.width ? gap : "\n", stdout);
     }

@@ -1,0 +1,60 @@
+/* What can be found wrong with a command line before any file is read. */
+#include "options/reading.h"
+
+#include <string.h>
+
+static void refuse_together(const settings *given, const char *one, const char *other) {
+    if (was_given(given, one) && was_given(given, other)) {
+        misuse(given, "--%s and --%s exclude each other", one, other);
+    }
+}
+
+static void refuse_without(const settings *given, const char *one, const char *needed) {
+    if (was_given(given, one) && !was_given(given, needed)) {
+        misuse(given, "--%s needs --%s", one, needed);
+    }
+}
+
+static void check_points(const settings *given, const char *name, words points, unsigned several) {
+    if (points.count == 0 && find_row(given->command, name) < option_count) {
+        misuse(given, "--%s is missing", name);
+    }
+    if (points.count > 1 && !(given->command->bit & several)) {
+        misuse(given, "%s takes only one --%s", given->command->name, name);
+    }
+}
+
+static void check_standard_input(const settings *given) {
+    size_t readers = given->command->bit == REPLAN && given->files.count == 1;
+    for (size_t i = 0; i < given->files.count; i++) {
+        readers += strcmp(given->files.items[i], "-") == 0;
+    }
+    for (size_t row = 0; row < option_count; row++) {
+        if (given->used[row] && option_table[row].kind == INPUT) {
+            readers += strcmp(text_of(given, &option_table[row]), "-") == 0;
+        }
+    }
+    if (readers > 1) {
+        misuse(given, "only one file can come from standard input");
+    }
+}
+
+void check_settings(const settings *given) {
+    if (given->files.count == 0) {
+        misuse(given, "the map is missing");
+    }
+    if (given->files.count > given->command->most_files) {
+        misuse(given, "'%s' is one argument too many",
+               given->files.items[given->command->most_files]);
+    }
+    check_points(given, "from", given->from, FIELD);
+    check_points(given, "to", given->to, PATH);
+    check_standard_input(given);
+    refuse_together(given, "directed", "undirected");
+    refuse_together(given, "smooth", "turns");
+    if ((was_given(given, "penalty") || was_given(given, "decay")) && given->inflation.reach == 0) {
+        misuse(given, "--penalty and --decay need a --reach above 0");
+    }
+    refuse_without(given, "title", "picture");
+    refuse_without(given, "picture-size", "picture");
+}

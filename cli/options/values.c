@@ -1,0 +1,116 @@
+/* Reads the value of one option, as its row in the option table says. */
+#include "options/reading.h"
+#include "output/console.h"
+#include "system.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_CHOICE = 31 };
+
+static int parse_choice(const settings *given, const option_row *option, const char *text) {
+    const char *rest = option->value;
+    for (int index = 0; *rest; index++) {
+        char word[LONGEST_CHOICE + 1];
+        int length = (int)strcspn(rest, "|");
+        snprintf(word, sizeof word, "%.*s", length, rest);
+        if (same_word(text, word)) {
+            return index;
+        }
+        rest += length;
+        rest += strspn(rest, "|");
+    }
+    misuse(given, "--%s takes %s, not '%s'", option->name, option->value, text);
+}
+
+static double parse_amount(const settings *given, const option_row *option, const char *text) {
+    if (option->kind == COST && same_word(text, "wall")) {
+        return INFINITY;
+    }
+    if (option->kind == COST && same_word(text, "free")) {
+        return 1;
+    }
+    char *end;
+    double amount = strtod(text, &end);
+    if (end == text || *end || !(amount >= 0)) {
+        misuse(given, "--%s takes %sa number of 0 or more, such as 2.5, not '%s'", option->name,
+               option->kind == COST ? "wall, free or " : "", text);
+    }
+    return amount;
+}
+
+static long long parse_whole(const settings *given, const option_row *option, const char *text) {
+    char *end;
+    errno = 0;
+    long long whole = strtoll(text, &end, 10);
+    if (end == text || *end || whole < 0) {
+        misuse(given, "--%s takes a whole number of 0 or more, not '%s'", option->name, text);
+    }
+    if (errno == ERANGE) {
+        misuse(given, "--%s %s is too large", option->name, text);
+    }
+    if (option->kind == SMALL && whole > option->detail) {
+        misuse(given, "--%s is at most %d, not %s", option->name, option->detail, text);
+    }
+    return whole;
+}
+
+void add_word(words *list, const char *word) {
+    const char **items = realloc((void *)list->items, (list->count + 2) * sizeof *items);
+    if (!items) {
+        die("out of memory");
+    }
+    items[list->count++] = word;
+    items[list->count] = NULL;
+    list->items = items;
+}
+
+static void store_text(const settings *given, const option_row *option, const char **place,
+                       const char *text) {
+    if (option->kind == OUTPUT && strcmp(text, "-") == 0) {
+        misuse(given, "--%s takes a file's name, not -; for results on standard output use --json",
+               option->name);
+    }
+    /* A second file would silently take the place of the first. */
+    if (*place) {
+        misuse(given, "--%s is given twice", option->name);
+    }
+    *place = text;
+}
+
+void store_option(settings *given, size_t row, const char *text) {
+    const option_row *option = &option_table[row];
+    void *place = (char *)given + option->offset;
+    given->used[row] = true;
+    switch (option->kind) {
+    case FLAG:
+        *(bool *)place = true;
+        break;
+    case CONSTANT:
+        *(int *)place = option->detail;
+        break;
+    case CHOICE:
+        *(int *)place = parse_choice(given, option, text);
+        break;
+    case LIST:
+        add_word(place, text);
+        break;
+    case AMOUNT:
+    case COST:
+        *(double *)place = parse_amount(given, option, text);
+        break;
+    case SMALL:
+        *(int *)place = (int)parse_whole(given, option, text);
+        break;
+    case SIZE:
+        *(size_t *)place = (size_t)parse_whole(given, option, text);
+        break;
+    case LARGE:
+        *(uint64_t *)place = (uint64_t)parse_whole(given, option, text);
+        break;
+    default:
+        store_text(given, option, place, text);
+    }
+}

@@ -1,0 +1,87 @@
+/* Results as JSON. */
+#include "output/json.h"
+
+#include "output/print.h"
+
+#include <math.h>
+
+/* As many as a double always keeps, so that 0.1 + 0.2 prints as 0.3. */
+enum { DIGITS = 15 };
+
+static _Noreturn void die_of_json(void) {
+    die("cannot make the JSON: an id is not UTF-8, or memory ran out");
+}
+
+void put(json_t *object, const char *key, json_t *value) {
+    if (json_object_set_new(object, key, value) != 0) {
+        die("cannot put '%s' in JSON: it is not UTF-8, or memory ran out", key);
+    }
+}
+
+void append(json_t *array, json_t *value) {
+    if (json_array_append_new(array, value) != 0) {
+        die_of_json();
+    }
+}
+
+json_t *number_json(double number) {
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+json_t *count_json(uint64_t count) {
+    return json_integer((json_int_t)count);
+}
+
+/* Points that are known by their coordinates have only made-up ids. */
+static bool json_has_pairs(const workspace *work) {
+    return work->kind->known_by_position && work->about.coords != WF_COORDS_AUTO;
+}
+
+json_t *point_json(const workspace *work, wf_node node) {
+    wf_point_buffer buffer;
+    if (!json_has_pairs(work)) {
+        return json_string(wf_node_id(work->dataset, node, &buffer));
+    }
+    short_text pair;
+    snprintf(pair.text, sizeof pair.text, "[%s]", wf_point_text(work->dataset, node, &buffer));
+    return json_loads(pair.text, 0, NULL);
+}
+
+static void dump(json_t *value, size_t flags) {
+    int failed = json_dumpf(value, stdout, flags | JSON_ENCODE_ANY | JSON_REAL_PRECISION(DIGITS));
+    json_decref(value);
+    if (failed) {
+        flush_results();
+        die_of_json();
+    }
+}
+
+/* A value for each of a million cells would take far longer to build than the route did. */
+static void print_path(const workspace *work, const wf_route *route) {
+    fputs(", \"path\": [", stdout);
+    for (size_t i = 0; i < route->count; i++) {
+        wf_point_buffer buffer;
+        fputs(i > 0 ? ", " : "", stdout);
+        if (json_has_pairs(work)) {
+            putchar('[');
+            fputs(wf_point_text(work->dataset, route->nodes[i], &buffer), stdout);
+            putchar(']');
+        } else {
+            dump(point_json(work, route->nodes[i]), 0);
+        }
+    }
+    putchar(']');
+}
+
+void print_json(const workspace *work, json_t *object, const wf_route *route) {
+    if (work->about.reading) {
+        put(object, "reading", json_string(work->about.reading));
+    }
+    putchar('{');
+    dump(object, JSON_EMBED);
+    if (route) {
+        print_path(work, route);
+    }
+    puts("}");
+    flush_results();
+}

@@ -1,0 +1,23 @@
+/* Printing results: JSON for a program. These functions die rather than fail, and take over the
+ * values that they are given. */
+#ifndef CLI_OUTPUT_JSON_H
+#define CLI_OUTPUT_JSON_H
+
+#include "workspace.h"
+
+#include <jansson.h>
+
+void put(json_t *object, const char *key, json_t *value);
+void append(json_t *array, json_t *value);
+
+/* Null for infinity and NaN. */
+json_t *number_json(double number);
+json_t *count_json(uint64_t count);
+
+/* [x, y] in the coordinates in force, or a graph node's id as a string. */
+json_t *point_json(const workspace *work, wf_node node);
+
+/* Prints the object as one line, with the map's reading and, if there is a route, its "path". */
+void print_json(const workspace *work, json_t *object, const wf_route *route);
+
+#endif
