@@ -24,20 +24,28 @@ static bool read_request(PyObject *args, batch_request *request) {
 
 static wf_status run(library_call *call, const batch_request *request, wf_batch_job job) {
     wf_status status = call_begin(call, request->subject, WRITE);
+    if (status != WF_OK) {
+        return status;
+    }
     job.starts = request->starts.items;
     job.goals = request->goals.items;
     job.count = request->starts.count;
     job.monitor = call_monitor(call, request->progress);
-    return status == WF_OK
-               ? wf_batch_run(request->subject->batch, &job, &request->options, &call->error)
-               : status;
+    status = wf_batch_run(request->subject->batch, &job, &request->options, &call->error);
+    /* Only Python, or a route that cannot be kept, stops a batch. */
+    if (status == WF_INTERRUPTED && !call->raised) {
+        return WF_NO_MEMORY;
+    }
+    return status;
 }
 
 static PyObject *batch_costs(MODULE, PyObject *args) {
     batch_request request;
+    if (!read_request(args, &request)) {
+        return NULL;
+    }
     wf_batch_job job = {0};
-    PyObject *array =
-        read_request(args, &request) ? new_array(request.starts.count, "f8", &job.costs) : NULL;
+    PyObject *array = new_array(request.starts.count, "f8", &job.costs);
     if (!array) {
         return NULL;
     }
@@ -59,10 +67,7 @@ static PyObject *batch_routes(MODULE, PyObject *args) {
     library_call call;
     wf_status status =
         run(&call, &request, (wf_batch_job){.on_route = wf_routes_keep, .context = routes});
-    /* Once the call has its locks, only Python or a route that cannot be kept stops a batch. */
-    bool unkept = status == WF_INTERRUPTED && call.held_count == 2;
-    PyObject *list =
-        call_end(&call, unkept ? WF_NO_MEMORY : status) ? copy_routes(routes, count) : NULL;
+    PyObject *list = call_end(&call, status) ? copy_routes(routes, count) : NULL;
     wf_routes_free(routes, count);
     return list;
 }

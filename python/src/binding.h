@@ -14,7 +14,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <wayfield/io.h>
+#include <wayfield/report.h>
 #include <wayfield/wayfield.h>
+#include <wayfield/words.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* ---- Handles: the library's objects, in capsules (handle.c) ---- */
 
@@ -36,9 +40,9 @@ typedef struct handle {
     PyObject *capsule;     /* its own, borrowed */
     uint64_t followed;     /* of an inflated grid or a field: the parent's version that it shows */
     wf_map_info info;      /* of the map; read only the parts that edits do not change */
-    pid_t process;
-    rw_lock lock; /* an inflated grid uses its source's */
-    bool torn;    /* another thread was changing it when this process was forked */
+    long process;          /* of a batch: the one that has its threads */
+    rw_lock lock;          /* an inflated grid uses its source's */
+    bool torn;             /* another thread was changing it when this process was forked */
     struct handle *older;
     struct handle *newer;
 } handle;
@@ -102,6 +106,9 @@ bool call_end(library_call *call, wf_status status);
 bool call_rejoin(library_call *call, wf_status status);
 PyObject *call_unlock(library_call *call, PyObject *result);
 
+/* Both steps, for a route that belongs to the object that is locked. */
+PyObject *call_end_route(library_call *call, wf_status status, const wf_route *route);
+
 /* call_end for a function that returns None. */
 PyObject *call_end_none(library_call *call, wf_status status);
 
@@ -119,9 +126,16 @@ extern PyObject *with_keywords; /* of _messages.py */
 void hold_off_forks(void);
 void allow_forks(void);
 
-/* ---- Values (values.c) ---- */
+/* ---- A grid's rules, as a tuple (rules.c) ---- */
 
-extern PyObject *numpy_empty;
+/* A converter for the "O&" format. */
+int to_grid_options(PyObject *tuple, wf_grid_options *options);
+PyObject *copy_rules(const wf_grid_options *options);
+
+/* (name, words or None, default) for each. */
+PyObject *list_rules(void);
+
+/* ---- Values from Python (arguments.c) ---- */
 
 typedef struct node_list {
     const wf_node *items;
@@ -148,20 +162,40 @@ bool read_items(PyObject *bytes, size_t count, size_t size, void *items);
 /* An array of rows, held until its view is released. */
 bool read_array(PyObject *object, int type, Py_buffer *view, wf_array *array);
 
-/* From a tuple of what copy_route makes, which must outlive them; release them with PyMem_Free. */
+/* From what copy_route makes, which must outlive it. */
+bool read_route(PyObject *answer, const handle *map, wf_route *route);
+
+/* The same from a tuple of them; release them with PyMem_Free. */
 wf_route *read_routes(PyObject *tuple, const handle *map, size_t *count);
 
 /* From a SitingOnMap of _core.pyi, which must outlive it (site.c). */
 bool read_siting(PyObject *tuple, const handle *map, wf_siting *siting);
 
-/* Converters for the "O&" format. */
-int to_grid_options(PyObject *tuple, wf_grid_options *options);
+/* The strings of a tuple of `count`, which must outlive them, and then NULL. Release the list with
+ * PyMem_Free. */
+const char **read_texts(PyObject *tuple, size_t count);
+
+/* The same, but None gives NULL. */
+bool read_ids(PyObject *tuple, size_t count, const char ***ids);
+
+/* A converter for the "O&" format. */
 int to_route_options(PyObject *tuple, wf_route_options *options);
+
+/* wf_read_options, to be freed if this succeeds (load.c). */
+bool read_read_options(PyObject *tuple, wf_read_options *options);
+void free_read_options(wf_read_options *options);
+
+/* ---- Values for Python (results.c) ---- */
+
+extern PyObject *numpy_empty;
 
 /* A new NumPy array, with `*data` pointed at its items. A layer has the map's shape. */
 PyObject *new_array(size_t count, const char *dtype, void *data);
 PyObject *new_table(size_t rows, size_t columns, const char *dtype, void *data);
 PyObject *new_layer(const handle *subject, const char *dtype, void *data);
+
+/* A new array that holds these nodes, with `*data` pointed at them. */
+PyObject *new_nodes(const node_list *nodes, wf_node **data);
 
 /* Returns the array that a call was to fill, or drops it if the call failed. */
 PyObject *keep_if(bool filled, PyObject *array);
@@ -180,14 +214,11 @@ PyObject *copy_text(const char *text);
 PyObject *copy_list(size_t count, PyObject *(*copy)(const void *context, size_t index),
                     const void *context);
 
-/* The strings of a tuple of `count`, which must outlive them, and then NULL. Release the list with
- * PyMem_Free. */
-const char **read_texts(PyObject *tuple, size_t count);
-
 /* ---- Each file's functions ---- */
 
-extern PyMethodDef handle_functions[], map_functions[], edit_functions[], search_functions[],
-    batch_functions[], field_functions[], site_functions[], file_functions[], output_functions[],
+extern PyMethodDef handle_functions[], create_functions[], map_functions[], snap_functions[],
+    edit_functions[], search_functions[], replan_functions[], batch_functions[], field_functions[],
+    site_functions[], load_functions[], point_functions[], file_functions[], output_functions[],
     picture_functions[], fork_functions[];
 
 /* Python passes every function its module, which none of them needs. */

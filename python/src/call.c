@@ -5,13 +5,10 @@
  * already inside a call (in a signal handler, progress function or finalizer) never waits. */
 #include "binding.h"
 
-#include <pthread.h>
-#include <time.h>
-#include <unistd.h>
-
 PyObject *unsupported_error;
 PyObject *with_keywords;
 
+/* How many calls this thread is inside. */
 static _Thread_local int depth;
 
 /* ---- Signals and progress ---- */
@@ -19,13 +16,14 @@ static _Thread_local int depth;
 /* Taking the interpreter lock can mean a wait of milliseconds, so it is taken seldom. */
 static const double seconds_between_checks = 0.05;
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
+typedef struct consultation {
+    library_call *call;
+    const wf_progress *progress; /* or NULL */
+} consultation;
 
-static void consult_python(library_call *call, const wf_progress *progress) {
+static void consult_python(void *context) {
+    library_call *call = ((consultation *)context)->call;
+    const wf_progress *progress = ((consultation *)context)->progress;
     PyEval_RestoreThread(call->thread);
     call->raised = PyErr_CheckSignals() != 0;
     if (!call->raised && progress && call->progress) {
@@ -37,21 +35,12 @@ static void consult_python(library_call *call, const wf_progress *progress) {
     call->thread = PyEval_SaveThread();
 }
 
-/* An interpreter that is shutting down ends any thread that asks for its lock. The library's other
- * threads still read this one's stack, so it waits for the end of the process instead. */
-static void wait_for_exit(void *unused) {
-    (void)unused;
-    for (;;) {
-        pause();
-    }
-}
-
 static bool report(void *context, const wf_progress *progress) {
     library_call *call = context;
     if (!call->raised && now() >= call->next_check) {
-        pthread_cleanup_push(wait_for_exit, NULL);
-        consult_python(call, progress);
-        pthread_cleanup_pop(0);
+        /* An interpreter that is shutting down ends any thread that asks for its lock, while the
+         * library's other threads still read this one's stack. */
+        run_keeping_stack(consult_python, &(consultation){call, progress});
         call->next_check = now() + seconds_between_checks;
     }
     return !call->raised;
@@ -76,11 +65,29 @@ static rw_lock *lock_of_map(handle *map) {
 }
 
 static wf_status hold(library_call *call, rw_lock *lock, access_mode mode) {
-    if (!(depth > 1 ? lock_try(lock, mode) : lock_wait(lock, mode, call_goes_on, call))) {
+    bool nested = depth > 1;
+    bool taken = nested ? lock_try(lock, mode) : lock_wait(lock, mode, call_goes_on, call);
+    if (!taken) {
         return WF_INTERRUPTED;
     }
     call->held[call->held_count++] = lock;
     return WF_OK;
+}
+
+static void release_last(library_call *call) {
+    call->held_count--;
+    lock_release(call->held[call->held_count]);
+}
+
+/* Of an inflated grid that is locked for writing. */
+static wf_status follow_source(library_call *call, handle *map) {
+    hold_off_forks();
+    wf_status status = wf_grid_follow(map->map, &call->error);
+    if (status == WF_OK) {
+        catch_up(map);
+    }
+    allow_forks();
+    return status;
 }
 
 /* Locks a map, and brings it up to date if it is inflated. */
@@ -91,15 +98,9 @@ static wf_status hold_map(library_call *call, handle *map, access_mode mode) {
         return status;
     }
     if (mode == WRITE) {
-        hold_off_forks();
-        status = wf_grid_follow(map->map, &call->error);
-        if (status == WF_OK) {
-            catch_up(map);
-        }
-        allow_forks();
-        return status;
+        return follow_source(call, map);
     }
-    lock_release(call->held[--call->held_count]);
+    release_last(call);
     status = hold_map(call, map, WRITE);
     if (status == WF_OK) {
         lock_downgrade(lock);
@@ -108,12 +109,9 @@ static wf_status hold_map(library_call *call, handle *map, access_mode mode) {
 }
 
 /* Comes after every other lock, so that a fork never waits for a query. */
-static wf_status shield(library_call *call, wf_status status) {
-    if (status == WF_OK) {
-        hold_off_forks();
-        call->holds_off_forks = true;
-    }
-    return status;
+static void shield(library_call *call) {
+    hold_off_forks();
+    call->holds_off_forks = true;
 }
 
 static wf_status begin(library_call *call, handle *subject, access_mode mode) {
@@ -136,16 +134,26 @@ static wf_status begin(library_call *call, handle *subject, access_mode mode) {
                                  "a new one from its map");
     }
     wf_status status = hold(call, &subject->lock, mode);
-    return status == WF_OK ? hold_map(call, subject->parent, READ) : status;
+    if (status != WF_OK) {
+        return status;
+    }
+    return hold_map(call, subject->parent, READ);
 }
 
 wf_status call_begin(library_call *call, handle *subject, access_mode mode) {
     wf_status status = begin(call, subject, mode);
-    return subject && subject->kind == MAP && mode == WRITE ? shield(call, status) : status;
+    if (status == WF_OK && subject && subject->kind == MAP && mode == WRITE) {
+        shield(call);
+    }
+    return status;
 }
 
 wf_status call_begin_io(library_call *call, handle *map) {
-    return shield(call, begin(call, map, READ));
+    wf_status status = begin(call, map, READ);
+    if (status == WF_OK) {
+        shield(call);
+    }
+    return status;
 }
 
 wf_status call_begin_pair(library_call *call, handle *edited, handle *other) {
@@ -154,12 +162,15 @@ wf_status call_begin_pair(library_call *call, handle *edited, handle *other) {
     if (edited_lock == other_lock) {
         return call_begin(call, other, WRITE);
     }
-    if (edited_lock < other_lock) {
-        wf_status status = begin(call, edited, WRITE);
-        return shield(call, status == WF_OK ? hold_map(call, other, READ) : status);
+    bool edited_first = edited_lock < other_lock;
+    wf_status status = edited_first ? begin(call, edited, WRITE) : begin(call, other, READ);
+    if (status == WF_OK) {
+        status = edited_first ? hold_map(call, other, READ) : hold_map(call, edited, WRITE);
     }
-    wf_status status = begin(call, other, READ);
-    return shield(call, status == WF_OK ? hold_map(call, edited, WRITE) : status);
+    if (status == WF_OK) {
+        shield(call);
+    }
+    return status;
 }
 
 /* ---- Ending ---- */
@@ -169,14 +180,23 @@ wf_status call_refuse(library_call *call, const char *reason) {
     return WF_INVALID;
 }
 
+static PyObject *exception_type(wf_status status) {
+    switch (status) {
+    case WF_NO_MEMORY:
+        return PyExc_MemoryError;
+    case WF_IO_ERROR:
+        return PyExc_OSError;
+    case WF_UNSUPPORTED:
+        return unsupported_error;
+    default:
+        return PyExc_ValueError;
+    }
+}
+
 static void raise_error(wf_status status, const wf_error *error) {
-    PyObject *type = status == WF_NO_MEMORY     ? PyExc_MemoryError
-                     : status == WF_IO_ERROR    ? PyExc_OSError
-                     : status == WF_UNSUPPORTED ? unsupported_error
-                                                : PyExc_ValueError;
     PyObject *message = PyObject_CallFunction(with_keywords, "N", copy_text(error->text));
     if (message) {
-        PyErr_SetObject(type, message);
+        PyErr_SetObject(exception_type(status), message);
         Py_DECREF(message);
     }
 }
@@ -203,7 +223,7 @@ PyObject *call_unlock(library_call *call, PyObject *result) {
         allow_forks();
     }
     while (call->held_count > 0) {
-        lock_release(call->held[--call->held_count]);
+        release_last(call);
     }
     depth--;
     return result;
@@ -212,6 +232,11 @@ PyObject *call_unlock(library_call *call, PyObject *result) {
 bool call_end(library_call *call, wf_status status) {
     call_unlock(call, NULL);
     return call_rejoin(call, status);
+}
+
+PyObject *call_end_route(library_call *call, wf_status status, const wf_route *route) {
+    PyObject *result = call_rejoin(call, status) ? copy_route(route) : NULL;
+    return call_unlock(call, result);
 }
 
 PyObject *call_end_none(library_call *call, wf_status status) {
@@ -229,5 +254,6 @@ PyObject *call_copy(PyObject *capsule, PyObject *(*copy)(const handle *map)) {
     }
     library_call call;
     wf_status status = call_begin(&call, map, READ);
-    return call_unlock(&call, call_rejoin(&call, status) ? copy(map) : NULL);
+    PyObject *result = call_rejoin(&call, status) ? copy(map) : NULL;
+    return call_unlock(&call, result);
 }

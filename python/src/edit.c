@@ -1,30 +1,19 @@
 /* Edits. Each has the map to itself, and waits for the queries that are under way. */
 #include "binding.h"
 
-typedef enum edit_verb { BLOCK, UNBLOCK, SET_COST } edit_verb;
-
-static wf_status apply(wf_map *map, edit_verb verb, wf_node a, wf_node b, double cost,
-                       wf_error *error) {
-    switch (verb) {
-    case BLOCK:
-        return wf_map_block(map, a, b, error);
-    case UNBLOCK:
-        return wf_map_unblock(map, a, b, error);
-    default:
-        return wf_map_set_cost(map, a, b, cost, error);
-    }
-}
-
 static PyObject *edit(MODULE, PyObject *args) {
     handle *map = NULL;
-    int verb = 0;
+    wf_command command = {0};
     PyObject *first = NULL;
     PyObject *second = NULL;
-    double cost = 0;
     node_list a;
     node_list b = {0};
-    if (!PyArg_ParseTuple(args, "O&iOOd", to_map, &map, &verb, &first, &second, &cost) ||
-        !read_nodes(first, map, &a) || (second != Py_None && !read_pairs(second, map, &a, &b))) {
+    if (!PyArg_ParseTuple(args, "O&iOOd", to_map, &map, &command.verb, &first, &second,
+                          &command.cost) ||
+        !read_nodes(first, map, &a)) {
+        return NULL;
+    }
+    if (second != Py_None && !read_pairs(second, map, &a, &b)) {
         return NULL;
     }
     library_call call;
@@ -33,8 +22,9 @@ static PyObject *edit(MODULE, PyObject *args) {
         wf_map_open_batch(map->map);
     }
     for (size_t i = 0; status == WF_OK && i < a.count; i++) {
-        wf_node other = b.items ? b.items[i] : WF_NO_NODE;
-        status = apply(map->map, verb, a.items[i], other, cost, &call.error);
+        command.a = a.items[i];
+        command.b = b.items ? b.items[i] : WF_NO_NODE;
+        status = wf_command_edit(map->map, &command, &call.error);
     }
     return call_end_none(&call, status);
 }
@@ -86,7 +76,7 @@ static PyObject *assign(MODULE, PyObject *args) {
     library_call call;
     wf_status status = call_begin_pair(&call, map, other);
     if (status == WF_OK && map != other) {
-        status = wf_map_assign(map->map, other->map, &call.error);
+        status = wf_dataset_assign(map->dataset, other->dataset, &call.error);
     }
     return call_end_none(&call, status);
 }
@@ -111,7 +101,10 @@ static PyObject *undo(MODULE, PyObject *capsule) {
     }
     library_call call;
     wf_status status = call_begin(&call, map, WRITE);
-    return call_end_none(&call, status == WF_OK ? wf_map_undo(map->map, &call.error) : status);
+    if (status == WF_OK) {
+        status = wf_map_undo(map->map, &call.error);
+    }
+    return call_end_none(&call, status);
 }
 
 PyMethodDef edit_functions[] = {

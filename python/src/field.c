@@ -54,42 +54,65 @@ static PyObject *field_summary(MODULE, PyObject *capsule) {
     if (status == WF_OK) {
         summary = wf_field_summarize(subject->field);
     }
-    return call_end(&call, status) ? Py_BuildValue("nd", (Py_ssize_t)summary.reached, summary.max)
-                                   : NULL;
-}
-
-enum { DISTANCES, DIRECTIONS, NEAREST };
-
-static PyObject *field_layer(MODULE, PyObject *args) {
-    handle *subject = NULL;
-    int layer = 0;
-    void *data = NULL;
-    if (!PyArg_ParseTuple(args, "O&i", to_field, &subject, &layer)) {
+    if (!call_end(&call, status)) {
         return NULL;
     }
-    /* Nodes and indices are below 2^31, and "none" reads as -1. */
-    PyObject *array = new_layer(subject, layer == DISTANCES ? "f8" : "i4", &data);
+    return Py_BuildValue("nd", (Py_ssize_t)summary.reached, summary.max);
+}
+
+/* ---- An item for each node of the map ---- */
+
+static PyObject *field_distances(MODULE, PyObject *capsule) {
+    handle *subject = handle_of(capsule, FIELD);
+    double *distances = NULL;
+    PyObject *array = subject ? new_layer(subject, "f8", &distances) : NULL;
     if (!array) {
         return NULL;
     }
     library_call call;
     wf_status status = call_begin(&call, subject, READ);
-    if (status == WF_OK && layer == DISTANCES) {
-        wf_field_distances(subject->field, data);
-    } else if (status == WF_OK) {
-        status = (layer == DIRECTIONS ? wf_field_directions : wf_field_nearest)(subject->field,
-                                                                                data, &call.error);
+    if (status == WF_OK) {
+        wf_field_distances(subject->field, distances);
     }
     return keep_if(call_end(&call, status), array);
 }
+
+/* Nodes and indices are below 2^31, and "none" reads as -1. */
+static PyObject *indices(PyObject *capsule,
+                         wf_status (*fill)(const wf_field *, uint32_t *, wf_error *)) {
+    handle *subject = handle_of(capsule, FIELD);
+    uint32_t *items = NULL;
+    PyObject *array = subject ? new_layer(subject, "i4", &items) : NULL;
+    if (!array) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, subject, READ);
+    if (status == WF_OK) {
+        status = fill(subject->field, items, &call.error);
+    }
+    return keep_if(call_end(&call, status), array);
+}
+
+static PyObject *field_directions(MODULE, PyObject *capsule) {
+    return indices(capsule, wf_field_directions);
+}
+
+static PyObject *field_nearest(MODULE, PyObject *capsule) {
+    return indices(capsule, wf_field_nearest);
+}
+
+/* ---- Chosen nodes ---- */
 
 /* Reads the arguments (field, nodes), and makes an array with an item for each node. */
 static PyObject *new_answers(PyObject *args, handle **subject, node_list *nodes, const char *dtype,
                              void *data) {
     PyObject *object = NULL;
-    bool parsed = PyArg_ParseTuple(args, "O&O", to_field, subject, &object) &&
-                  read_nodes(object, *subject, nodes);
-    return parsed ? new_array(nodes->count, dtype, data) : NULL;
+    if (!PyArg_ParseTuple(args, "O&O", to_field, subject, &object) ||
+        !read_nodes(object, *subject, nodes)) {
+        return NULL;
+    }
+    return new_array(nodes->count, dtype, data);
 }
 
 static PyObject *field_distance(MODULE, PyObject *args) {
@@ -141,12 +164,13 @@ static PyObject *field_route(MODULE, PyObject *args) {
     if (status == WF_OK) {
         status = wf_field_route(subject->field, node, shape, &route, &call.error);
     }
-    return call_unlock(&call, call_rejoin(&call, status) ? copy_route(&route) : NULL);
+    return call_end_route(&call, status, &route);
 }
 
 PyMethodDef field_functions[] = {
     FUNCTION(field_compute, METH_VARARGS),  FUNCTION(field_update, METH_O),
-    FUNCTION(field_summary, METH_O),        FUNCTION(field_layer, METH_VARARGS),
+    FUNCTION(field_summary, METH_O),        FUNCTION(field_distances, METH_O),
+    FUNCTION(field_directions, METH_O),     FUNCTION(field_nearest, METH_O),
     FUNCTION(field_distance, METH_VARARGS), FUNCTION(field_next, METH_VARARGS),
     FUNCTION(field_route, METH_VARARGS),    {0},
 };

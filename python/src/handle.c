@@ -1,8 +1,6 @@
 /* The library's objects, in capsules. Each holds a reference to its map, so the map outlives it. */
 #include "binding.h"
 
-#include <unistd.h>
-
 static const char capsule_name[] = "wayfield";
 
 handle *newest_handle;
@@ -11,14 +9,18 @@ static void free_objects(handle *contents) {
     switch (contents->kind) {
     case MAP:
         wf_dataset_free(contents->dataset);
-        wf_map_free(contents->loaded ? NULL : contents->map);
+        if (!contents->loaded) {
+            wf_map_free(contents->map);
+        }
         break;
     case SEARCHER:
         wf_searcher_free(contents->searcher);
         break;
     case BATCH:
         /* A forked child has none of the threads that freeing would wait for. */
-        wf_batch_free(contents->process == getpid() ? contents->batch : NULL);
+        if (contents->process == process_id()) {
+            wf_batch_free(contents->batch);
+        }
         break;
     case FIELD:
         wf_field_free(contents->field);
@@ -29,12 +31,28 @@ static void free_objects(handle *contents) {
     }
 }
 
+static void add_to_list(handle *entry) {
+    entry->older = newest_handle;
+    if (newest_handle) {
+        newest_handle->newer = entry;
+    }
+    newest_handle = entry;
+}
+
+static void remove_from_list(const handle *entry) {
+    if (entry->newer) {
+        entry->newer->older = entry->older;
+    } else {
+        newest_handle = entry->older;
+    }
+    if (entry->older) {
+        entry->older->newer = entry->newer;
+    }
+}
+
 static void destroy(PyObject *capsule) {
     handle *contents = PyCapsule_GetPointer(capsule, capsule_name);
-    *(contents->newer ? &contents->newer->older : &newest_handle) = contents->older;
-    if (contents->older) {
-        contents->older->newer = contents->newer;
-    }
+    remove_from_list(contents);
     if (!contents->torn) {
         free_objects(contents);
     }
@@ -46,7 +64,6 @@ static void destroy(PyObject *capsule) {
 }
 
 PyObject *handle_wrap(handle contents) {
-    contents.process = contents.kind == BATCH ? getpid() : 0;
     handle *kept = PyMem_Malloc(sizeof *kept);
     PyObject *capsule = kept ? PyCapsule_New(kept, capsule_name, destroy) : PyErr_NoMemory();
     if (!kept || !capsule) {
@@ -61,11 +78,7 @@ PyObject *handle_wrap(handle contents) {
         Py_INCREF(kept->parent->capsule);
     }
     lock_init(&kept->lock);
-    kept->older = newest_handle;
-    if (newest_handle) {
-        newest_handle->newer = kept;
-    }
-    newest_handle = kept;
+    add_to_list(kept);
     return capsule;
 }
 
@@ -101,18 +114,28 @@ int to_replanner(PyObject *capsule, handle **replanner) {
     return *replanner != NULL;
 }
 
+static wf_status create_object(handle *made, int threads, wf_error *error) {
+    const wf_map *map = made->parent->map;
+    switch (made->kind) {
+    case SEARCHER:
+        return wf_searcher_create(map, &made->searcher, error);
+    case FIELD:
+        return wf_field_create(map, &made->field, error);
+    default:
+        made->process = process_id();
+        return wf_batch_create(map, threads, &made->batch, error);
+    }
+}
+
 static PyObject *create(handle_kind kind, PyObject *capsule, int threads) {
     handle made = {.kind = kind, .parent = handle_of(capsule, MAP)};
     if (!made.parent) {
         return NULL;
     }
-    const wf_map *map = made.parent->map;
     library_call call;
     wf_status status = call_begin(&call, made.parent, READ);
     if (status == WF_OK) {
-        status = kind == SEARCHER ? wf_searcher_create(map, &made.searcher, &call.error)
-                 : kind == FIELD  ? wf_field_create(map, &made.field, &call.error)
-                                  : wf_batch_create(map, threads, &made.batch, &call.error);
+        status = create_object(&made, threads, &call.error);
     }
     return call_end_handle(&call, status, made);
 }
@@ -128,8 +151,10 @@ static PyObject *field_create(MODULE, PyObject *capsule) {
 static PyObject *batch_create(MODULE, PyObject *args) {
     PyObject *capsule = NULL;
     int threads = 0;
-    return PyArg_ParseTuple(args, "Oi", &capsule, &threads) ? create(BATCH, capsule, threads)
-                                                            : NULL;
+    if (!PyArg_ParseTuple(args, "Oi", &capsule, &threads)) {
+        return NULL;
+    }
+    return create(BATCH, capsule, threads);
 }
 
 PyMethodDef handle_functions[] = {

@@ -1,15 +1,15 @@
 /* The reader-writer lock. */
 #include "lock.h"
 
-#include <time.h>
+/* How long a waiter goes without asking whether to give up, and so how soon it sees Ctrl-C. */
+static const double seconds_of_patience = 0.05;
 
 void lock_init(rw_lock *lock) {
     *lock = (rw_lock)LOCK_INITIALIZER;
 }
 
 void lock_destroy(rw_lock *lock) {
-    pthread_cond_destroy(&lock->released);
-    pthread_mutex_destroy(&lock->mutex);
+    guard_destroy(&lock->guard);
 }
 
 static bool take(rw_lock *lock, access_mode mode) {
@@ -22,54 +22,57 @@ static bool take(rw_lock *lock, access_mode mode) {
 }
 
 bool lock_try(rw_lock *lock, access_mode mode) {
-    pthread_mutex_lock(&lock->mutex);
+    guard_enter(&lock->guard);
     bool taken = take(lock, mode);
-    pthread_mutex_unlock(&lock->mutex);
+    guard_leave(&lock->guard);
     return taken;
 }
 
-static void wait_briefly(rw_lock *lock) {
-    const long second = 1000000000;
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_nsec += second / 20;
-    until.tv_sec += until.tv_nsec / second;
-    until.tv_nsec %= second;
-    pthread_cond_timedwait(&lock->released, &lock->mutex, &until);
+static bool take_in_turn(rw_lock *lock, access_mode mode) {
+    if (mode == READ && lock->waiting_writers > 0) {
+        return false;
+    }
+    return take(lock, mode);
 }
 
 bool lock_wait(rw_lock *lock, access_mode mode, bool (*patient)(void *context), void *context) {
-    pthread_mutex_lock(&lock->mutex);
+    guard_enter(&lock->guard);
     lock->waiting_writers += mode == WRITE;
-    bool waiting = true;
-    while (waiting && ((mode == READ && lock->waiting_writers > 0) || !take(lock, mode))) {
-        wait_briefly(lock);
-        pthread_mutex_unlock(&lock->mutex);
-        waiting = patient(context);
-        pthread_mutex_lock(&lock->mutex);
+    bool taken = take_in_turn(lock, mode);
+    while (!taken) {
+        guard_wait(&lock->guard, seconds_of_patience);
+        guard_leave(&lock->guard);
+        bool goes_on = patient(context);
+        guard_enter(&lock->guard);
+        if (!goes_on) {
+            break;
+        }
+        taken = take_in_turn(lock, mode);
     }
     lock->waiting_writers -= mode == WRITE;
-    pthread_mutex_unlock(&lock->mutex);
-    return waiting;
+    guard_leave(&lock->guard);
+    return taken;
 }
 
 static void stop_writing(rw_lock *lock, int new_readers) {
     lock->writing = false;
     lock->readers = new_readers;
-    pthread_cond_broadcast(&lock->released);
+    guard_wake_all(&lock->guard);
 }
 
 void lock_downgrade(rw_lock *lock) {
-    pthread_mutex_lock(&lock->mutex);
+    guard_enter(&lock->guard);
     stop_writing(lock, 1);
-    pthread_mutex_unlock(&lock->mutex);
+    guard_leave(&lock->guard);
 }
 
 void lock_release(rw_lock *lock) {
-    pthread_mutex_lock(&lock->mutex);
+    guard_enter(&lock->guard);
     /* A child that was forked from a progress function finds its locks freed already. */
-    if (lock->writing || --lock->readers <= 0) {
+    if (lock->writing || lock->readers <= 1) {
         stop_writing(lock, 0);
+    } else {
+        lock->readers--;
     }
-    pthread_mutex_unlock(&lock->mutex);
+    guard_leave(&lock->guard);
 }

@@ -3,21 +3,21 @@
 #ifndef WF_PYTHON_LOCK_H
 #define WF_PYTHON_LOCK_H
 
-#include <pthread.h>
+#include "system.h"
+
 #include <stdbool.h>
 
 typedef enum access_mode { READ, WRITE } access_mode;
 
 typedef struct rw_lock {
-    pthread_mutex_t mutex;
-    pthread_cond_t released;
+    guard guard; /* of the rest */
     int readers;
     int waiting_writers;
     bool writing;
 } rw_lock;
 
 #define LOCK_INITIALIZER                                                                           \
-    { .mutex = PTHREAD_MUTEX_INITIALIZER, .released = PTHREAD_COND_INITIALIZER }
+    { .guard = GUARD_INITIALIZER }
 
 void lock_init(rw_lock *lock);
 void lock_destroy(rw_lock *lock);

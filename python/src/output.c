@@ -1,36 +1,80 @@
 /* Writing files. */
 #include "binding.h"
 
-typedef enum layer_kind { VALUES, LABELS, DIRECTIONS } layer_kind;
+/* ---- An item for each node ---- */
 
-static wf_status put_layer(const wf_dataset *dataset, const char *path, const char *name,
-                           const void *layer, layer_kind kind, wf_error *error) {
-    switch (kind) {
-    case VALUES:
-        return wf_write_values(dataset, path, name, layer, error);
-    case LABELS:
-        return wf_write_labels(dataset, path, name, layer, error);
-    default:
-        return wf_write_directions(dataset, path, layer, error);
-    }
+typedef struct layer_request {
+    handle *map;
+    const char *path;
+    const char *name;
+    const void *items;
+} layer_request;
+
+/* From the arguments (map, path, items) and optionally the name. */
+static bool read_layer(PyObject *args, size_t item_size, layer_request *layer) {
+    PyObject *bytes = NULL;
+    layer->name = "";
+    return PyArg_ParseTuple(args, "O&yS|s", to_map, &layer->map, &layer->path, &bytes,
+                            &layer->name) &&
+           read_items(bytes, layer->map->info.node_count, item_size, &layer->items);
 }
 
-static PyObject *write_layer(MODULE, PyObject *args) {
+static PyObject *write_values(MODULE, PyObject *args) {
+    layer_request layer;
+    if (!read_layer(args, sizeof(double), &layer)) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin_io(&call, layer.map);
+    if (status == WF_OK) {
+        status =
+            wf_write_values(layer.map->dataset, layer.path, layer.name, layer.items, &call.error);
+    }
+    return call_end_none(&call, status);
+}
+
+static PyObject *write_labels(MODULE, PyObject *args) {
+    layer_request layer;
+    if (!read_layer(args, sizeof(uint32_t), &layer)) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin_io(&call, layer.map);
+    if (status == WF_OK) {
+        status =
+            wf_write_labels(layer.map->dataset, layer.path, layer.name, layer.items, &call.error);
+    }
+    return call_end_none(&call, status);
+}
+
+static PyObject *write_directions(MODULE, PyObject *args) {
+    layer_request layer;
+    if (!read_layer(args, sizeof(wf_node), &layer)) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin_io(&call, layer.map);
+    if (status == WF_OK) {
+        status = wf_write_directions(layer.map->dataset, layer.path, layer.items, &call.error);
+    }
+    return call_end_none(&call, status);
+}
+
+/* ---- Routes ---- */
+
+static PyObject *write_route(MODULE, PyObject *args) {
     handle *map = NULL;
     const char *path = NULL;
-    const char *name = NULL;
-    PyObject *bytes = NULL;
-    layer_kind kind = VALUES;
-    const void *layer = NULL;
-    if (!PyArg_ParseTuple(args, "O&ysSi", to_map, &map, &path, &name, &bytes, &kind) ||
-        !read_items(bytes, map->info.node_count, kind == VALUES ? sizeof(double) : sizeof(uint32_t),
-                    &layer)) {
+    PyObject *answer = NULL;
+    wf_route route;
+    if (!PyArg_ParseTuple(args, "O&yO", to_map, &map, &path, &answer) ||
+        !read_route(answer, map, &route)) {
         return NULL;
     }
     library_call call;
     wf_status status = call_begin_io(&call, map);
     if (status == WF_OK) {
-        status = put_layer(map->dataset, path, name, layer, kind, &call.error);
+        status = wf_write_route(map->dataset, path, &route, &call.error);
     }
     return call_end_none(&call, status);
 }
@@ -45,52 +89,80 @@ static PyObject *write_routes(MODULE, PyObject *args) {
     }
     size_t count = 0;
     wf_route *routes = read_routes(tuple, map, &count);
-    const char **ids = routes && id_tuple != Py_None ? read_texts(id_tuple, count) : NULL;
-    PyObject *result = NULL;
-    if (routes && (ids || id_tuple == Py_None)) {
-        library_call call;
-        wf_status status = call_begin_io(&call, map);
-        if (status == WF_OK) {
-            status = wf_write_routes(map->dataset, path, routes, ids, count, &call.error);
-        }
-        result = call_end_none(&call, status);
-    }
-    PyMem_Free(ids);
-    PyMem_Free(routes);
-    return result;
-}
-
-static PyObject *write_siting(MODULE, PyObject *args) {
-    handle *map = NULL;
-    const char *path = NULL;
-    int by_farm = 0;
-    PyObject *tuple = NULL;
-    PyObject *farm_bytes = NULL;
-    PyObject *weights = NULL;
-    PyObject *ids = NULL;
-    wf_siting siting;
-    wf_places farms = {0};
-    if (!PyArg_ParseTuple(args, "O&ypOSSO", to_map, &map, &path, &by_farm, &tuple, &farm_bytes,
-                          &weights, &ids) ||
-        !read_siting(tuple, map, &siting)) {
-        return NULL;
-    }
-    farms.count = siting.farm_count;
-    if (!read_items(farm_bytes, farms.count, sizeof(wf_node), &farms.nodes) ||
-        !read_items(weights, farms.count, sizeof(double), &farms.weights) ||
-        !(farms.ids = read_texts(ids, farms.count))) {
+    const char **ids = NULL;
+    if (!routes || !read_ids(id_tuple, count, &ids)) {
+        PyMem_Free(routes);
         return NULL;
     }
     library_call call;
     wf_status status = call_begin_io(&call, map);
     if (status == WF_OK) {
-        status = (by_farm ? wf_write_assignments : wf_write_sites)(map->dataset, path, &farms,
-                                                                   &siting, &call.error);
+        status = wf_write_routes(map->dataset, path, routes, ids, count, &call.error);
+    }
+    PyObject *result = call_end_none(&call, status);
+    PyMem_Free(ids);
+    PyMem_Free(routes);
+    return result;
+}
+
+/* ---- Sitings ---- */
+
+typedef enum siting_file { SITES, ASSIGNMENTS, ROUTES } siting_file;
+
+static wf_status put_siting(siting_file file, const handle *map, const char *path,
+                            const wf_places *farms, const wf_siting *siting, wf_error *error) {
+    switch (file) {
+    case SITES:
+        return wf_write_sites(map->dataset, path, farms, siting, error);
+    case ASSIGNMENTS:
+        return wf_write_assignments(map->dataset, path, farms, siting, error);
+    default:
+        return wf_write_siting_routes(map->dataset, path, map->map, farms->ids, siting, error);
+    }
+}
+
+static PyObject *write_siting(siting_file file, PyObject *args) {
+    handle *map = NULL;
+    const char *path = NULL;
+    PyObject *tuple = NULL;
+    PyObject *farm_bytes = NULL;
+    PyObject *weights = NULL;
+    PyObject *ids = NULL;
+    wf_siting siting;
+    if (!PyArg_ParseTuple(args, "O&yOSSO", to_map, &map, &path, &tuple, &farm_bytes, &weights,
+                          &ids) ||
+        !read_siting(tuple, map, &siting)) {
+        return NULL;
+    }
+    wf_places farms = {.count = siting.farm_count};
+    if (!read_items(farm_bytes, farms.count, sizeof(wf_node), &farms.nodes) ||
+        !read_items(weights, farms.count, sizeof(double), &farms.weights) ||
+        !read_ids(ids, farms.count, &farms.ids)) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin_io(&call, map);
+    if (status == WF_OK) {
+        status = put_siting(file, map, path, &farms, &siting, &call.error);
     }
     PyObject *result = call_end_none(&call, status);
     PyMem_Free(farms.ids);
     return result;
 }
+
+static PyObject *write_sites(MODULE, PyObject *args) {
+    return write_siting(SITES, args);
+}
+
+static PyObject *write_assignments(MODULE, PyObject *args) {
+    return write_siting(ASSIGNMENTS, args);
+}
+
+static PyObject *write_siting_routes(MODULE, PyObject *args) {
+    return write_siting(ROUTES, args);
+}
+
+/* ---- Anything else ---- */
 
 static PyObject *write_bytes(MODULE, PyObject *args) {
     handle *map = NULL;
@@ -114,9 +186,9 @@ static PyObject *write_bytes(MODULE, PyObject *args) {
 }
 
 PyMethodDef output_functions[] = {
-    FUNCTION(write_layer, METH_VARARGS),
-    FUNCTION(write_routes, METH_VARARGS),
-    FUNCTION(write_siting, METH_VARARGS),
-    FUNCTION(write_bytes, METH_VARARGS),
-    {0},
+    FUNCTION(write_values, METH_VARARGS),      FUNCTION(write_labels, METH_VARARGS),
+    FUNCTION(write_directions, METH_VARARGS),  FUNCTION(write_route, METH_VARARGS),
+    FUNCTION(write_routes, METH_VARARGS),      FUNCTION(write_sites, METH_VARARGS),
+    FUNCTION(write_assignments, METH_VARARGS), FUNCTION(write_siting_routes, METH_VARARGS),
+    FUNCTION(write_bytes, METH_VARARGS),       {0},
 };

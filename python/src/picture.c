@@ -32,11 +32,6 @@ static bool read_wishes(PyObject *tuple, picture_request *request) {
            read_items(explored, count, 1, &scene->explored);
 }
 
-static bool read_ids(PyObject *tuple, size_t count, const char ***ids) {
-    *ids = tuple == Py_None ? NULL : read_texts(tuple, count);
-    return *ids || tuple == Py_None;
-}
-
 static bool read_sited(PyObject *tuple, picture_request *request) {
     PyObject *answer = NULL;
     PyObject *weights = NULL;

@@ -48,6 +48,16 @@ static PyObject *take_exception(void) {
     return value ? value : Py_NewRef(Py_None);
 }
 
+/* A SitingAnswer of _core.pyi. */
+static PyObject *copy_siting(const wf_siting *siting, PyObject *surface) {
+    Py_ssize_t site_bytes = (Py_ssize_t)(siting->site_count * sizeof *siting->sites);
+    Py_ssize_t farm_bytes = (Py_ssize_t)(siting->farm_count * sizeof *siting->farms);
+    return Py_BuildValue("sdddiy#ny#O", wf_siting_status_name(siting), siting->total, siting->bound,
+                         siting->gap, siting->stopped, (const char *)siting->sites, site_bytes,
+                         (Py_ssize_t)siting->new_count, (const char *)siting->farms, farm_bytes,
+                         surface);
+}
+
 /* An exception that stopped the search comes back beside the best answer so far. */
 static PyObject *finish(library_call *call, wf_status status, wf_siting *siting,
                         const site_request *request) {
@@ -55,15 +65,9 @@ static PyObject *finish(library_call *call, wf_status status, wf_siting *siting,
     call_end(call, status);
     if (siting) {
         PyObject *exception = take_exception();
-        const char *word = status == WF_INFEASIBLE ? "infeasible"
-                           : siting->optimal       ? "optimal"
-                                                   : "feasible";
-        result = Py_BuildValue(
-            "(sdddiy#ny#O)NN", word, siting->total, siting->bound, siting->gap, siting->stopped,
-            (const char *)siting->sites, (Py_ssize_t)(siting->site_count * sizeof *siting->sites),
-            (Py_ssize_t)siting->new_count, (const char *)siting->farms,
-            (Py_ssize_t)(siting->farm_count * sizeof *siting->farms), request->surface,
-            copy_items(siting->forced, siting->site_count, sizeof(bool)), exception);
+        result =
+            Py_BuildValue("NNN", copy_siting(siting, request->surface),
+                          copy_items(siting->forced, siting->site_count, sizeof(bool)), exception);
     }
     wf_siting_free(siting);
     Py_DECREF(request->surface);
@@ -148,10 +152,11 @@ static PyObject *catchments(MODULE, PyObject *args) {
     handle *map = NULL;
     PyObject *tuple = NULL;
     wf_siting siting;
+    if (!PyArg_ParseTuple(args, "O&O", to_map, &map, &tuple) || !read_siting(tuple, map, &siting)) {
+        return NULL;
+    }
     uint32_t *labels = NULL;
-    bool parsed =
-        PyArg_ParseTuple(args, "O&O", to_map, &map, &tuple) && read_siting(tuple, map, &siting);
-    PyObject *array = parsed ? new_layer(map, "i4", &labels) : NULL;
+    PyObject *array = new_layer(map, "i4", &labels);
     if (!array) {
         return NULL;
     }

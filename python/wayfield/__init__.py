@@ -15,15 +15,17 @@ from ._core import VERSION as __version__  # noqa: N811
 from ._core import UnsupportedError
 from ._field import Field
 from ._graph import Edges, Graph
-from ._grid import Grid, GridRules
+from ._grid import Grid
 from ._load import load
 from ._map import Map, RouteOptions
 from ._picture import Picture
 from ._reading import ReadOptions
+from ._records import Farms, Frame, Queries, Survey
 from ._replanner import Estimates, Replanner
 from ._route import Route, Routes
-from ._siting import SiteOptions, Siting, site_matrix
-from ._terrain import Farms, Frame, Queries, Survey
+from ._rules import GridRules
+from ._site_request import SiteOptions, site_matrix
+from ._siting import Siting
 
 __all__ = [
     "Edges",

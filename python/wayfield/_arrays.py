@@ -38,7 +38,9 @@ def grid_array(values: ArrayLike, what: str, masked: float) -> tuple[NDArray[Any
     if kind is None:
         return grid_array(array.astype("f4" if array.itemsize <= 2 else "f8", "C"), what, masked)
     flags = array.flags
-    return array if flags.c_contiguous and flags.aligned else array.copy(), kind
+    if flags.c_contiguous and flags.aligned:
+        return array, kind
+    return array.copy(), kind
 
 
 def packed(
@@ -64,7 +66,8 @@ def whole(values: ArrayLike, what: str) -> Indices:
 def indices(values: ArrayLike, what: str, count: int) -> Nodes:
     """Whole numbers below `count`."""
     array = whole(values, what)
-    if (outside := (array < 0) | (array >= count)).any():
+    outside = (array < 0) | (array >= count)
+    if outside.any():
         raise ValueError(f"{what} run from 0 to {count - 1}, so {array[outside][0]} is not one")
     return array.astype(np.uint32)
 

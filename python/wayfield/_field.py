@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any, NoReturn
+from collections.abc import Callable
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import NO_NODE, Floats, Indices, Path
+from ._native import NativeMap, Point, Points
 from ._picture import A_FIELD, Picture, Shown, draw
 from ._route import Route
-from ._words import DIRECTIONS, LAYERS, SHAPES, Direction, Progress, Shape
-
-if TYPE_CHECKING:
-    from ._map import Map
-    from ._terrain import Point, Points
-
-DISTANCES, NEXT_NODES, NEAREST = range(3)
+from ._words import DIRECTIONS, SHAPES, Direction, Progress, Shape
 
 
 class Field(Shown):
@@ -33,7 +29,7 @@ class Field(Shown):
 
     def __init__(
         self,
-        on: Map,
+        on: NativeMap,
         sources: int | bytes,
         direction: Direction,
         max_cost: float,
@@ -41,18 +37,18 @@ class Field(Shown):
     ) -> None:
         self._map = on
         self._request = (sources, DIRECTIONS[direction])
-        self._handle = _core.field_create(on._handle)
+        self._handle = _core.field_create(on.handle)
         self._note(_core.field_compute(self._handle, *self._request, max_cost, progress))
 
     def _note(self, status: int) -> None:
         self.status = _core.STATUSES[status]
-        self._layers: dict[int, NDArray[Any]] = {}
+        self._layers: dict[object, NDArray[Any]] = {}
 
-    def _layer(self, layer: int) -> NDArray[Any]:
+    def _layer(self, make: Callable[[_core.Handle], NDArray[Any]]) -> NDArray[Any]:
         layers = self._layers
-        if layer not in layers:
-            layers[layer] = _core.field_layer(self._handle, layer)
-        return layers[layer]
+        if make not in layers:
+            layers[make] = make(self._handle)
+        return layers[make]
 
     def update(self) -> None:
         """Repairs the field after edits. Arrays taken from it earlier stay as they are."""
@@ -61,17 +57,17 @@ class Field(Shown):
     @property
     def distances(self) -> Floats:
         """An array over the map of each point's cost; infinity where unreached."""
-        return self._layer(DISTANCES)
+        return self._layer(_core.field_distances)
 
     @property
     def nearest(self) -> NDArray[np.int32]:
         """An array over the map of each point's nearest source, by index; -1 where unreached."""
-        return self._layer(NEAREST)
+        return self._layer(_core.field_nearest)
 
     @property
     def directions(self) -> NDArray[np.int32]:
         """An array over the map of each point's `next`, as a flat index; -1 where unreached."""
-        return self._layer(NEXT_NODES)
+        return self._layer(_core.field_directions)
 
     @property
     def reached(self) -> int:
@@ -85,7 +81,7 @@ class Field(Shown):
 
     def distance(self, points: Points) -> Floats:
         """The cost at one point or at each of many, without copying the whole field."""
-        nodes = self._map._nodes(points)
+        nodes = self._map.nodes(points)
         return _core.field_distance(self._handle, nodes.tobytes()).reshape(nodes.shape)[()]
 
     def next(self, points: Points) -> Indices:
@@ -94,24 +90,24 @@ class Field(Shown):
         A source stays where it is, and so does a point that is unreached, so that
         `units = field.next(units)` steers a crowd.
         """
-        nodes = self._map._nodes(points)
+        nodes = self._map.nodes(points)
         steps = _core.field_next(self._handle, nodes.tobytes()).reshape(nodes.shape)
-        return self._map._places(np.where(steps == NO_NODE, nodes, steps))
+        return self._map.places(np.where(steps == NO_NODE, nodes, steps))
 
     def route(self, point: Point, *, shape: Shape = "cells") -> Route:
         """The route between a point and its nearest source, in the direction of travel."""
         on = self._map
-        return Route(on, on._width, _core.field_route(self._handle, on._node(point), SHAPES[shape]))
+        return Route(on, on.width, _core.field_route(self._handle, on.node(point), SHAPES[shape]))
 
     def write_directions(self, path: Path) -> None:
         """Writes each point's next step as .npy, .csv or a GeoTIFF, as the command line does."""
-        steps = _core.field_layer(self._handle, NEXT_NODES).tobytes()
-        _core.write_layer(self._map._handle, os.fsencode(path), "", steps, LAYERS["directions"])
+        steps = _core.field_directions(self._handle).tobytes()
+        _core.write_directions(self._map.handle, os.fsencode(path), steps)
 
     def picture(self, *, title: str | None = None, size: int = 0) -> Picture:
         """Draws the field as a heat map. See `Map.picture` for the arguments."""
-        heat = _core.field_layer(self._handle, DISTANCES).tobytes()
-        return draw(self._map._handle, A_FIELD, self._request, title=title, size=size, heat=heat)
+        heat = _core.field_distances(self._handle).tobytes()
+        return draw(self._map.handle, A_FIELD, self._request, title=title, size=size, heat=heat)
 
     def __repr__(self) -> str:
         reached, most = _core.field_summary(self._handle)

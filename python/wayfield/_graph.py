@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 from math import inf
-from operator import index
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import NO_NODE, Floats, Indices, Mask, Nodes, indices, numbers, packed, whole
+from ._arrays import Floats, Indices, Mask, indices, numbers, packed, whole
 from ._map import Map
+from ._native import NativeGraph
 from ._pickles import State
-from ._terrain import POINTS, Points
 
 # wf_edge.
 EDGE = np.dtype([("from", "u4"), ("to", "u4"), ("cost", "f8"), ("one_way", "?")], align=True)
@@ -74,6 +73,16 @@ def _number_ends(
     return nodes[::2], nodes[1::2], names
 
 
+def _count_nodes(
+    tails: Indices, heads: Indices, positions: ArrayLike | None, ids: list[object] | None
+) -> int:
+    if positions is not None:
+        return len(np.asarray(positions))
+    if ids is not None:
+        return len(ids)
+    return int(max(tails.max(initial=0), heads.max(initial=0))) + 1
+
+
 def _for_each_edge(values: ArrayLike, what: str, count: int, masked: float) -> NDArray[Any]:
     array = numbers(values, what, masked)
     if array.shape not in ((), (count,)):
@@ -83,6 +92,9 @@ def _for_each_edge(values: ArrayLike, what: str, count: int, masked: float) -> N
 
 class Graph(Map):
     """A map of nodes and edges. A point is a node's index from 0 or, as a str, its id."""
+
+    _native_type = NativeGraph
+    _native: NativeGraph
 
     @classmethod
     def from_edges(
@@ -120,12 +132,8 @@ class Graph(Map):
                 raise ValueError("with edges that name ids, positions need ids to give their order")
             starts, ends, names = _number_ends(starts, ends, names)
         starts, ends = whole(starts, "tails"), whole(ends, "heads")
-        if node_count is None and positions is not None:
-            node_count = len(np.asarray(positions))
-        elif node_count is None and names is not None:
-            node_count = len(names)
-        elif node_count is None:
-            node_count = int(max(starts.max(initial=0), ends.max(initial=0))) + 1
+        if node_count is None:
+            node_count = _count_nodes(starts, ends, positions, names)
         one_way = _for_each_edge(directed, "directed", len(starts), masked=True)
         if one_way.dtype != bool and not np.isin(one_way, (0, 1)).all():
             raise ValueError("directed must be true or false, 1 or 0, for every edge")
@@ -176,16 +184,10 @@ class Graph(Map):
         """A graph in which a straight line, or a great circle in metres, joins every two points."""
         return cls._around(_create(len(np.asarray(positions)), None, positions, lonlat, ids))
 
-    @cached_property
+    @property
     def ids(self) -> NDArray[np.object_]:
         """Each node's id as a str, so that `graph.ids[route.cells]` names a route's nodes."""
-        ids = np.array(_core.node_ids(self._handle), object)
-        ids.flags.writeable = False
-        return ids
-
-    @cached_property
-    def _node_of_id(self) -> dict[str, int]:
-        return {name: node for node, name in enumerate(self.ids)}
+        return self._native.ids
 
     @property
     def positions(self) -> Floats | None:
@@ -206,39 +208,14 @@ class Graph(Map):
             table["one_way"].copy(),
         )
 
-    def _plain_node(self, point: Any) -> int:
-        try:
-            node = index(point)
-        except TypeError:
-            return self._node_of_id.get(point, -1) if isinstance(point, str) else -1
-        return node if 0 <= node < self.shape[0] else -1
-
-    def _listed_nodes(self, points: Points) -> Nodes:
-        given = np.asanyarray(points)
-        if given.dtype.kind not in "OTU":
-            return indices(given, "node indices (an id is a str)", self.shape[0])
-        known = self._node_of_id
-        nodes = [known.get(name) or self._find_id(name) for name in given.ravel().tolist()]
-        return np.array(nodes, np.uint32).reshape(given.shape)
-
-    def _find_id(self, name: object) -> int:
-        node = _core.find_id(self._handle, name) if isinstance(name, str) else NO_NODE
-        if node == NO_NODE:
-            raise ValueError(f"no node has the id {name!r}")
-        return node
-
     @cached_property
     def _numbered(self) -> bool:
         return all(name == str(node) for node, name in enumerate(self.ids))
 
-    def _check_same_places(self, other: Self) -> None:
-        if not (self._numbered or other._numbered or np.array_equal(self.ids, other.ids)):
-            raise ValueError("the other graph's nodes have other ids, or are in another order")
-
     def _contents(self) -> State:
         edges, tolls = self._edges(own=True), _core.map_costs(self._handle, True)
         return {
-            "point_set": _core.outline(self._handle)[0] == POINTS,
+            "point_set": self._native.kind == _core.POINTS,
             "edges": tuple(edges),
             "blocked_edges": np.flatnonzero(edges.costs != self.edges().costs),
             "tolls": tolls,
@@ -266,7 +243,7 @@ class Graph(Map):
         self.block(contents["blocked"])
 
     def __repr__(self) -> str:
-        if _core.outline(self._handle)[0] == POINTS:
+        if self._native.kind == _core.POINTS:
             return f"<Graph of {self.shape[0]} points, all joined>"
         count = _core.describe(self._handle)["edge_count"]
         return f"<Graph of {self.shape[0]} nodes and {count} edges>"

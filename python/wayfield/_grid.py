@@ -2,73 +2,40 @@
 
 from __future__ import annotations
 
-from math import inf, sqrt
-from operator import index
-from typing import Any, Self, TypedDict, Unpack
+from math import inf
+from typing import Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Nodes, grid_array, pairs, whole
+from ._arrays import grid_array
 from ._map import Map
+from ._native import NativeGrid, Point
 from ._pickles import State
-from ._terrain import Frame, Point, Points
-from ._words import CORNERS, CPUS, STEPS, Corners, Cpu, Step
+from ._records import Frame
+from ._rules import GridRules, grid_rules, stored_rules
 
 _PENALTY, _DECAY = _core.inflation_defaults()
-
-
-class GridRules(TypedDict, total=False):
-    """How to move on a grid, as keywords."""
-
-    moves: int
-    """8 (default) or 4."""
-    corners: Corners
-    """A diagonal passes a wall's corner "never" (default), if "one" side is free, or "always"."""
-    diagonal: float
-    """The length of a diagonal in straight steps, 1 to 2; by default the root of 2."""
-    step: Step
-    """A step costs its length times the "mean" of both cells (default) or the cell to "enter"."""
-    cell_size: float | tuple[float, float]
-    """One length, or (height, width); by default 1. ROS and GIS files bring their own."""
-    allow_zero: bool
-    """Accept costs of 0 in arrays (some tools mean a wall by them). A file needs a legend."""
-    cpu: Cpu
-    """The vector instructions to use. Every level gives the same results."""
-
-
-def grid_rules(
-    *,
-    moves: int = 8,
-    corners: Corners = "never",
-    diagonal: float = sqrt(2),
-    step: Step = "mean",
-    cell_size: Any = 1.0,
-    allow_zero: bool = False,
-    cpu: Cpu = "best",
-) -> _core.Rules:
-    """The rules as the extension reads them."""
-    height, width = cell_size if hasattr(cell_size, "__len__") else (cell_size, cell_size)
-    return moves, CORNERS[corners], diagonal, STEPS[step], height, width, allow_zero, CPUS[cpu]
 
 
 class Grid(Map):
     """A map of cells. A point is (row, column), as in NumPy."""
 
+    _native_type = NativeGrid
     _inflation: tuple[Grid, tuple[float, float, float, float]] | None = None
 
     @classmethod
     def from_costs(cls, costs: ArrayLike, **rules: Unpack[GridRules]) -> Self:
         """Copies an array of costs per unit of length. Infinity, NaN and masked cells are walls."""
         array, kind = grid_array(costs, "costs", masked=inf)
-        return cls._around(_core.grid_from_array(array, kind, False, grid_rules(**rules)))
+        return cls._around(_core.grid_from_array(array, kind, False, grid_rules(rules)))
 
     @classmethod
     def from_walls(cls, walls: ArrayLike, **rules: Unpack[GridRules]) -> Self:
         """A grid with a wall wherever the array is true, not 0 or masked, and cost 1 elsewhere."""
         array, kind = grid_array(walls, "walls", masked=True)
-        return cls._around(_core.grid_from_array(array, kind, True, grid_rules(**rules)))
+        return cls._around(_core.grid_from_array(array, kind, True, grid_rules(rules)))
 
     @property
     def frame(self) -> Frame | None:
@@ -82,7 +49,7 @@ class Grid(Map):
         Only the cells that differ count as edited, so a whole new map may be handed over.
         """
         try:
-            row, column = divmod(self._node(at), self._width)
+            row, column = divmod(self._native.node(at), self._native.width)
             array, kind = grid_array(costs, "costs", masked=inf)
         except (TypeError, ValueError):
             self._count_as_edit()
@@ -106,43 +73,16 @@ class Grid(Map):
         """
         if not reach and (penalty is not None or decay is not None):
             raise ValueError("penalty and decay need a reach above 0")
-        slope = _PENALTY if penalty is None else penalty, _DECAY if decay is None else decay
+        penalty = _PENALTY if penalty is None else penalty
+        decay = _DECAY if decay is None else decay
         inflated = Grid.__new__(Grid)
-        inflated._inflate(self, (radius, reach, *slope))
+        inflated._inflate(self, (radius, reach, penalty, decay))
         _core.set_options(inflated._handle, None, self._origin.coords)
         return inflated
 
     def _inflate(self, source: Grid, inflation: tuple[float, float, float, float]) -> None:
         self._adopt(_core.inflate(source._handle, *inflation))
         self._inflation = (source, inflation)
-
-    def _plain_node(self, point: Any) -> int:
-        try:
-            row, column = point
-            row, column = index(row), index(column)
-        except (TypeError, ValueError):
-            return -1
-        height, width = self.shape
-        return row * width + column if 0 <= row < height and 0 <= column < width else -1
-
-    def _listed_nodes(self, points: Points) -> Nodes:
-        cells = pairs(whole(points, "rows and columns"), "points")
-        try:
-            nodes = np.ravel_multi_index((cells[..., 0], cells[..., 1]), self.shape)
-        except ValueError:
-            row, column = cells[((cells < 0) | (cells >= self.shape)).any(axis=-1)][0]
-            raise ValueError(
-                f"row {row}, column {column} is off this grid of {self.shape[0]} rows "
-                f"and {self.shape[1]} columns"
-            ) from None
-        return np.asarray(nodes, np.uint32)
-
-    def _check_same_places(self, other: Self) -> None:
-        ours, theirs = self.frame, other.frame
-        if ours and theirs:
-            cell = abs(ours.transform[1]) + abs(ours.transform[2])
-            if not np.allclose(ours.transform, theirs.transform, rtol=0, atol=1e-3 * cell):
-                raise ValueError("the other grid is in another place, or has cells of another size")
 
     def _contents(self) -> State:
         if self._inflation:
@@ -151,14 +91,13 @@ class Grid(Map):
         present = self.costs()
         own = _core.map_costs(self._handle, True)
         contents = {
-            # The copy may run on another processor.
-            "rules": (*info["rules"][:-1], CPUS["best"]),
+            "rules": stored_rules(info["rules"]),
             "row_sizes": [info["row_heights"], info["row_widths"]],
             "blocked": np.flatnonzero(present != own).astype(np.uint32),
         }
         walls = np.isinf(own)
         if ((own == 1) | walls).all():
-            return contents | {"walls": np.packbits(walls, axis=1), "width": self._width}
+            return contents | {"walls": np.packbits(walls, axis=1), "width": self._native.width}
         # Edits may have set costs of 0 that the rules would refuse in an array.
         zeros = np.flatnonzero(own == 0).astype(np.uint32)
         own.flat[zeros] = 1
@@ -180,8 +119,8 @@ class Grid(Map):
         frame = self._origin.frame
         self._adopt(_core.grid_from_array(array, kind, walls, rules, heights, widths, frame))
         if not walls:
-            self.set_cost(self._places(contents["zeros"]), cost=0)
-        self.block(self._places(contents["blocked"]))
+            self.set_cost(self._native.places(contents["zeros"]), cost=0)
+        self.block(self._native.places(contents["blocked"]))
 
     def __repr__(self) -> str:
         return f"<Grid of {self.shape[0]} rows and {self.shape[1]} columns>"

@@ -8,12 +8,12 @@ from typing import Unpack
 from . import _core
 from ._arrays import Path
 from ._graph import Graph
-from ._grid import Grid, GridRules, grid_rules
+from ._grid import Grid
 from ._reading import read_options
-from ._terrain import GRID
+from ._rules import GridRules, grid_rules
 from ._words import COORDS, Coords
 
-_EDGE_RULES = {None: 0, True: 1, False: 2}  # wf_edge_rule
+_EDGE_RULES = {None: _core.EDGES_AUTO, True: _core.EDGES_DIRECTED, False: _core.EDGES_UNDIRECTED}
 
 
 def load(
@@ -69,10 +69,11 @@ def load(
         planar,
         read_options(columns=columns, layer=layer, band=band, encoding=encoding),
     )
-    handle = _core.load(os.fsencode(path), options, grid_rules(**rules))
-    is_grid = _core.outline(handle)[0] == GRID
-    if not is_grid and (unused := sorted(rules.keys() - {"cpu"})):
-        raise ValueError(f"{unused[0]} is for grids, and {os.fspath(path)} is a graph")
+    handle = _core.load(os.fsencode(path), options, grid_rules(rules))
+    is_grid = _core.outline(handle)[0] == _core.GRID
+    for_grids = sorted(rules.keys() - {"cpu"})
+    if for_grids and not is_grid:
+        raise ValueError(f"{for_grids[0]} is for grids, and {os.fspath(path)} is a graph")
     loaded = Grid._around(handle) if is_grid else Graph._around(handle)
     loaded._loading = options
     return loaded

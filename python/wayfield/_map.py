@@ -11,13 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Floats, packed
+from ._arrays import Floats
 from ._field import Field
-from ._picture import JUST_THE_MAP, MANY_ROUTES, ONE_ROUTE, Picture, Shown, draw
+from ._native import Point, Points
+from ._picture import Picture, Shown
+from ._records import Farms
 from ._replanner import Replanner
-from ._route import OUT_OF_BUDGET, Route, Routes, route_list
-from ._siting import SiteOptions, Siting, site_on_map
-from ._terrain import Farms, Point, Points, Terrain
+from ._route import Route, Routes, conclude, draw_routes
+from ._site_request import SiteOptions, site_on_map
+from ._siting import Siting
+from ._terrain import Terrain
 from ._words import (
     ALGORITHMS,
     REPLAN_ALGORITHMS,
@@ -68,8 +71,6 @@ class Map(Terrain, Shown):
 
     def _adopt(self, handle: _core.Handle) -> None:
         Terrain._adopt(self, handle)
-        # Searchers keep their memory and tables between queries. A thread takes one out to use it.
-        self._searchers = [_core.searcher_create(handle)]
         self._batches: dict[tuple[int, int], _core.Handle] = {}
 
     def path(
@@ -92,27 +93,15 @@ class Map(Terrain, Shown):
             explored: Also fill in `Route.explored`.
             **options: See `RouteOptions`.
         """
-        first, goals = self._node(start), self._node_set(goal, "goal")
+        on = self._native
+        first, goals = on.node(start), on.node_set(goal, "goal")
         settings = _route_options(algorithm, budget, **options)
+        # A thread takes a searcher out to use it, and another may have been first.
         try:
-            searcher = self._searchers.pop()
+            searcher = on.searchers.pop()
         except IndexError:
-            searcher = _core.searcher_create(self._handle)
-        answer = _core.find(searcher, first, goals, settings)
-        return self._conclude(searcher, answer, goals, explored)
-
-    def _conclude(
-        self, searcher: _core.Handle, answer: _core.Answer, goals: int | bytes, explored: bool
-    ) -> Route:
-        route = Route(self, self._width, answer)
-        route._goals = goals
-        if explored:
-            route.explored = _core.searcher_explored(searcher)
-        if answer[0] == OUT_OF_BUDGET:
-            route._paused = [searcher]
-        else:
-            self._searchers.append(searcher)
-        return route
+            searcher = _core.searcher_create(on.handle)
+        return conclude(on, searcher, _core.find(searcher, first, goals, settings), goals, explored)
 
     def _run_batch(
         self,
@@ -122,7 +111,7 @@ class Map(Terrain, Shown):
         threads: int | None,
         progress: Progress | None,
     ) -> tuple[T, tuple[int, ...]]:
-        starts, goals = self._nodes(ends[0]), self._nodes(ends[1])
+        starts, goals = self._native.nodes(ends[0]), self._native.nodes(ends[1])
         if starts.shape != goals.shape:
             starts, goals = np.broadcast_arrays(starts, goals)
         count = positive("threads", threads)
@@ -154,7 +143,8 @@ class Map(Terrain, Shown):
         """
         settings = _route_options(algorithm, None, **options)
         found, _ = self._run_batch(_core.batch_routes, (starts, goals), settings, threads, progress)
-        return Routes([Route(self, self._width, answer) for answer in found])
+        on = self._native
+        return Routes([Route(on, on.width, answer) for answer in found])
 
     def path_costs(
         self,
@@ -196,10 +186,10 @@ class Map(Terrain, Shown):
             snap: Move a blocked source to a passable point within this length.
             progress: Called now and then with the work done, its total, and NaN.
         """
-        nodes = self._node_set(sources, "sources")
+        nodes = self._native.node_set(sources, "sources")
         if snap:
-            nodes = _core.snap_all(self._handle, nodes, snap, False).tobytes()
-        return Field(self, nodes, direction, max_cost, progress)
+            nodes = _core.snap_sources(self._handle, nodes, snap).tobytes()
+        return Field(self._native, nodes, direction, max_cost, progress)
 
     def replanner(
         self,
@@ -224,14 +214,14 @@ class Map(Terrain, Shown):
         """
         handle = _core.replanner_create(
             self._handle,
-            self._node(start),
-            self._node(goal),
+            self._native.node(start),
+            self._native.node(goal),
             REPLAN_ALGORITHMS[algorithm],
             _route_options("auto", None, **options),
             margin,
             from_goal,
         )
-        return Replanner(self, handle)
+        return Replanner(self._native, handle)
 
     def site(
         self,
@@ -260,8 +250,18 @@ class Map(Terrain, Shown):
             snap: Move a farm or barn on a wall to a passable point within this length.
             **options: See `SiteOptions`.
         """
-        count = (self._origin.barns or 1) if barns is None else barns
-        return site_on_map(self, farms, count, weights, direction, allowed, existing, snap, options)
+        return site_on_map(
+            self._native,
+            self._origin,
+            farms,
+            barns,
+            weights=weights,
+            direction=direction,
+            allowed=allowed,
+            existing=existing,
+            snap=snap,
+            options=options,
+        )
 
     def picture(
         self,
@@ -280,26 +280,15 @@ class Map(Terrain, Shown):
             heat: An array over the map, drawn in colour with a scale.
             heat_label: What the scale measures.
             explored: A mask of where a search has been.
-            title: One line, in ASCII. By default it sums up the answer; "" leaves it out.
+            title: One line. By default it sums up the answer; "" leaves it out.
             size: The most pixels along the longer side; by default, what suits the map.
         """
-        if heat is None and heat_label is not None:
-            raise ValueError("heat_label needs heat")
-        shown = route_list(routes)
-        answers = tuple(route._answer for route in shown)
-        if isinstance(routes, Route):
-            kind, goals = ONE_ROUTE, routes._goals
-        else:
-            kind, goals = MANY_ROUTES if shown else JUST_THE_MAP, b""
-        return draw(
-            self._handle,
-            kind,
-            (answers, goals),
+        return draw_routes(
+            self._native,
+            routes,
+            heat=heat,
+            heat_label=heat_label,
+            explored=explored,
             title=title,
             size=size,
-            heat=None if heat is None else packed(heat, "heat", self.shape, np.float64),
-            heat_label=heat_label,
-            explored=None
-            if explored is None
-            else packed(explored, "explored", self.shape, bool, 0),
         )

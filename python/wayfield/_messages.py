@@ -17,6 +17,7 @@ _VALUES = {
     "algorithm": "lpa",
     "band": rf"N\b|{_QUOTED}",
     "coords": "cell|world|lonlat",
+    "corners": "always",
     "encoding": rf"FILE=NAME|utf-16|windows-1252|{_QUOTED}",
     "format": "grid|gis|image|costmap|edges",
     "layer": rf"NAME|{_QUOTED}",

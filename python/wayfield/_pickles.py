@@ -1,6 +1,7 @@
 """Pickles are a stored format, and those of every release must go on opening.
 
-Whoever changes what a `__getstate__` returns raises FORMAT, and adds a migration.
+Whoever changes what a `__getstate__` returns raises FORMAT, and adds a migration. A new rule
+of grids needs neither, as a stored tuple of rules may end early; see rules.c.
 """
 
 from typing import Any, TypeAlias

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from . import _core
 from ._arrays import Mask
+from ._native import NativeMap, Point
 from ._route import Route
 from ._words import positive
-
-if TYPE_CHECKING:
-    from ._map import Map
-    from ._terrain import Point
 
 
 class Estimates(NamedTuple):
@@ -28,7 +25,7 @@ class Replanner:
     Edit the map, then plan. Any number of replanners can follow one map.
     """
 
-    def __init__(self, on: Map, handle: _core.Handle) -> None:
+    def __init__(self, on: NativeMap, handle: _core.Handle) -> None:
         self._map = on
         self._handle = handle
 
@@ -39,21 +36,21 @@ class Replanner:
             budget: Pause after expanding this many nodes; the next plan goes on from there.
         """
         answer, changed = _core.plan(self._handle, positive("budget", budget))
-        route = Route(self._map, self._map._width, answer)
+        route = Route(self._map, self._map.width, answer)
         route.changed = changed
         return route
 
     def set_start(self, start: Point) -> None:
         """Moves the start, by a step or a jump."""
-        _core.set_start(self._handle, self._map._node(start))
+        _core.set_start(self._handle, self._map.node(start))
 
     def set_goal(self, goal: Point) -> None:
         """Moves the goal."""
-        _core.set_goal(self._handle, self._map._node(goal))
+        _core.set_goal(self._handle, self._map.node(goal))
 
     def estimates(self, point: Point) -> Estimates:
         """A point's g and rhs as the last plan left them. Needs the algorithm "lpa"."""
-        return Estimates(*_core.estimates(self._handle, self._map._node(point)))
+        return Estimates(*_core.estimates(self._handle, self._map.node(point)))
 
     def explored(self) -> Mask:
         """A mask of what the searches behind the last plan reached."""

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+import os
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Floats, Indices, Mask
+from ._arrays import Floats, Indices, Mask, Path, packed
+from ._messages import with_keywords
+from ._native import NativeMap, Place, place
 from ._pickles import State, migrated, stamped
-from ._picture import Picture, Shown
+from ._picture import JUST_THE_MAP, MANY_ROUTES, ONE_ROUTE, Picture, Shown, draw
 from ._words import positive
 
-if TYPE_CHECKING:
-    from ._map import Map
-    from ._terrain import Place
-
-_STATUSES = ("found", *_core.STATUSES[1:])
-OUT_OF_BUDGET = _STATUSES.index("out_of_budget")
+_OK, _OUT_OF_BUDGET = _core.OK, _core.OUT_OF_BUDGET
 
 
 class Route(Shown):
@@ -38,7 +36,7 @@ class Route(Shown):
     _goals: int | bytes = b""  # that it was chosen from
     _paused: list[_core.Handle] | None = None
 
-    def __init__(self, on: Map | None, width: int, answer: _core.Answer) -> None:
+    def __init__(self, on: NativeMap | None, width: int, answer: _core.Answer) -> None:
         self._map = on
         self._width = width
         self._answer = answer
@@ -55,7 +53,7 @@ class Route(Shown):
     @property
     def status(self) -> str:
         """One of found, partial, no_path, start_blocked, goal_blocked and out_of_budget."""
-        return _STATUSES[self._status]
+        return _core.ROUTE_STATUSES[self._status]
 
     @property
     def cells(self) -> Indices:
@@ -79,6 +77,17 @@ class Route(Shown):
         """The goal that was used, after snapping."""
         return place(self._goal, self._width)
 
+    def hint(self) -> str | None:
+        """What is in the way on the map as it is now, if there is more to say than `status` does.
+
+        It tells whether a blocked end is on a wall or only too near one, and whether the rule for
+        corners alone parts the ends. That takes time in proportion to the grid's size.
+        """
+        if self._map is None:
+            raise _core.UnsupportedError("an unpickled route has no map")
+        hint = _core.route_hint(self._map.handle, self._answer)
+        return None if hint is None else with_keywords(hint)
+
     def resume(self, budget: int | None = None) -> Route:
         """Goes on with a search from `Map.path` that ran out of budget. This works once."""
         limit = positive("budget", budget)
@@ -86,16 +95,16 @@ class Route(Shown):
             raise ValueError("this route has no paused search to resume")
         searcher = self._paused.pop()
         answer = _core.resume(searcher, limit)
-        return self._map._conclude(searcher, answer, self._goals, self.explored is not None)
+        return conclude(self._map, searcher, answer, self._goals, self.explored is not None)
 
     def picture(self, *, title: str | None = None, size: int = 0) -> Picture:
         """Draws the route on its map as that is now, with what was explored if that is known."""
         if self._map is None:
             raise _core.UnsupportedError("an unpickled route has no map; use map.picture(route)")
-        return self._map.picture(self, explored=self.explored, title=title, size=size)
+        return draw_routes(self._map, self, explored=self.explored, title=title, size=size)
 
     def __bool__(self) -> bool:
-        return self._status == 0
+        return self._status == _OK
 
     def __repr__(self) -> str:
         return f"<Route {self.status}, cost {self.cost:.8g}, {len(self.cells)} points>"
@@ -124,17 +133,68 @@ class Routes(list[Route], Shown):
         """Draws all the routes on their map."""
         if not self or self[0]._map is None:
             raise _core.UnsupportedError("these routes have no map; use map.picture(routes)")
-        return self[0]._map.picture(self, title=title, size=size)
+        return draw_routes(self[0]._map, self, title=title, size=size)
 
 
-def place(node: int, width: int) -> Place:
-    """A node as callers name it. A graph has the width 0."""
-    return divmod(node, width) if width else node
+def conclude(
+    on: NativeMap, searcher: _core.Handle, answer: _core.Answer, goals: int | bytes, explored: bool
+) -> Route:
+    """The route that a searcher gave. The searcher goes back to its map, unless it has paused."""
+    route = Route(on, on.width, answer)
+    route._goals = goals
+    if explored:
+        route.explored = _core.searcher_explored(searcher)
+    if route._status == _OUT_OF_BUDGET:
+        route._paused = [searcher]
+    else:
+        on.searchers.append(searcher)
+    return route
 
 
-def route_list(routes: Route | Iterable[Route]) -> list[Route]:
-    """One route or several, as a list."""
+def _answers(routes: Route | Iterable[Route]) -> tuple[_core.Answer, ...]:
     listed = [routes] if isinstance(routes, Route) else list(routes)
     if not all(isinstance(route, Route) for route in listed):
         raise TypeError("expected a Route or several, not their cells or anything else")
-    return listed
+    return tuple(route._answer for route in listed)
+
+
+def write_routes(
+    on: NativeMap, path: Path, routes: Route | Iterable[Route], ids: Sequence[str] | None
+) -> None:
+    """The body of `Map.write_routes`."""
+    if isinstance(routes, Route) and ids is None:
+        _core.write_route(on.handle, os.fsencode(path), routes._answer)
+        return
+    answers = _answers(routes)
+    names = None if ids is None else tuple(map(str, ids))
+    _core.write_routes(on.handle, os.fsencode(path), answers, names)
+
+
+def draw_routes(
+    on: NativeMap,
+    routes: Route | Iterable[Route],
+    *,
+    heat: ArrayLike | None = None,
+    heat_label: str | None = None,
+    explored: ArrayLike | None = None,
+    title: str | None,
+    size: int,
+) -> Picture:
+    """The body of `Map.picture`."""
+    if heat is None and heat_label is not None:
+        raise ValueError("heat_label needs heat")
+    answers = _answers(routes)
+    kind = MANY_ROUTES if answers else JUST_THE_MAP
+    goals: int | bytes = b""
+    if isinstance(routes, Route):
+        kind, goals = ONE_ROUTE, routes._goals
+    return draw(
+        on.handle,
+        kind,
+        (answers, goals),
+        title=title,
+        size=size,
+        heat=None if heat is None else packed(heat, "heat", on.shape, np.float64),
+        heat_label=heat_label,
+        explored=None if explored is None else packed(explored, "explored", on.shape, bool, 0),
+    )

@@ -1,4 +1,4 @@
-"""What every map has before any search: its points, its edits and its files."""
+"""What every map has before any search: its costs, its edits and its files."""
 
 from __future__ import annotations
 
@@ -7,93 +7,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from math import nan
-from typing import Any, NamedTuple, Self, TypeAlias, Unpack
+from typing import ClassVar, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import (
-    NO_NODE,
-    Floats,
-    Indices,
-    Mask,
-    Nodes,
-    Path,
-    numbers,
-    packed,
-    pairs,
-    refuse_mask_of_numbers,
-)
+from ._arrays import NO_NODE, Floats, Indices, Mask, Path, numbers, packed, pairs
+from ._core import DO_BLOCK, DO_COST, DO_FREE
 from ._messages import with_keywords
+from ._native import NativeMap, Place, Point, Points, place
 from ._pickles import State, migrated, stamped
 from ._reading import ReadOptions, read_options
-from ._route import Route, place, route_list
-from ._words import COORDS, LAYERS
-
-Point: TypeAlias = ArrayLike
-"""(row, column) on a grid; on a graph, a node's index or, as a str, its id."""
-
-Points: TypeAlias = ArrayLike
-"""One point, a sequence or array of them, or a boolean mask of the map's shape."""
-
-Place: TypeAlias = tuple[int, int] | int
-
-BLOCK, UNBLOCK, SET_COST = range(3)
-GRID, GRAPH, POINTS = range(3)  # wf_map_kind
-
-
-class Frame(NamedTuple):
-    """Where a grid lies in the world."""
-
-    transform: tuple[float, float, float, float, float, float]
-    """In GDAL's order: x = t[0] + column t[1] + row t[2], y = t[3] + column t[4] + row t[5]."""
-    crs: str
-    """The coordinate system as WKT, or ""."""
-    unit: str
-    """Of lengths, or ""."""
-    degrees: bool
-    """Whether x and y are longitude and latitude; lengths are then in metres."""
-    from_bottom: bool
-    """Whether a position between two rows is in the upper one, as in ROS."""
-
-
-class Origin(NamedTuple):
-    """What a map knows from its file."""
-
-    reading: str | None
-    facts: list[tuple[str, str]]
-    frame: tuple[Any, ...] | None
-    barns: int
-    crs: str
-    coords: int
-    weights: bytes | None
-    weights_doubt: str | None
-
-
-class Survey(NamedTuple):
-    """What a map holds. The costs are those of passable cells or edges."""
-
-    walls: int
-    regions: int
-    cheapest: float
-    dearest: float
-
-
-class Farms(NamedTuple):
-    """Farms from a file, which `Map.site` takes as they are."""
-
-    points: Indices
-    weights: Floats
-    ids: list[str]
-
-
-class Queries(NamedTuple):
-    """Queries from a file. Only a scenario has `expected` costs."""
-
-    starts: Indices
-    goals: Indices
-    expected: Floats | None
+from ._records import Farms, Origin, Queries, Survey
+from ._route import Route, write_routes
+from ._words import COORDS
 
 
 class Terrain(ABC):
@@ -102,8 +30,9 @@ class Terrain(ABC):
     shape: tuple[int, ...]
     """(rows, columns) of a grid or (nodes,) of a graph: the shape of every array over the map."""
 
+    _native_type: ClassVar[type[NativeMap]]
+    _native: NativeMap
     _handle: _core.Handle
-    _width: int  # 0 on a graph
     _loading: _core.LoadOptions | None = None  # how its file was read
 
     def __init__(self) -> None:
@@ -116,52 +45,9 @@ class Terrain(ABC):
         return made
 
     def _adopt(self, handle: _core.Handle) -> None:
-        _, count, height, self._width = _core.outline(handle)
-        self.shape = (height, self._width) if self._width else (count,)
+        self._native = self._native_type(handle)
+        self.shape = self._native.shape
         self._handle = handle
-
-    # ---- Points ----
-
-    @abstractmethod
-    def _plain_node(self, point: Any) -> int:
-        """The node of one point in plain integers, quickly; -1 for anything else."""
-
-    @abstractmethod
-    def _listed_nodes(self, points: Points) -> Nodes:
-        """The nodes of points, in the shape that they came in."""
-
-    def _nodes(self, points: Points) -> Nodes:
-        given = np.asanyarray(points)
-        if given.dtype != bool:
-            return self._listed_nodes(given)
-        if given.shape != self.shape:
-            raise ValueError(f"a mask must have the shape {self.shape}, not {given.shape}")
-        return np.flatnonzero(np.ma.filled(given, False)).astype(np.uint32)
-
-    def _node(self, point: Point) -> int:
-        node = self._plain_node(point)
-        if node >= 0:
-            return node
-        nodes = self._nodes(point)
-        if nodes.size != 1:
-            raise ValueError(f"expected one point, not {nodes.size}")
-        return int(nodes.item())
-
-    def _packed_nodes(self, points: Points) -> int | bytes:
-        node = self._plain_node(points)
-        return node if node >= 0 else self._nodes(points).tobytes()
-
-    def _node_set(self, points: Points, what: str) -> int | bytes:
-        """As `_packed_nodes`, where a point that is given many times would be a mistake."""
-        node = self._plain_node(points)
-        if node >= 0:
-            return node
-        refuse_mask_of_numbers(points, what, self.shape)
-        return self._nodes(points).tobytes()
-
-    def _places(self, nodes: Nodes) -> Indices:
-        places = _core.cells(nodes.tobytes(), self._width)
-        return places if nodes.ndim == 1 else places.reshape(nodes.shape + places.shape[1:])
 
     # ---- What the map is ----
 
@@ -202,7 +88,7 @@ class Terrain(ABC):
 
     def cost(self, point: Point) -> float:
         """The present cost of one cell, or the toll of one node."""
-        return _core.map_cost(self._handle, self._node(point))
+        return _core.map_cost(self._handle, self._native.node(point))
 
     def survey(self) -> Survey:
         """Counts walls and connected regions, in time proportional to the map's size."""
@@ -210,27 +96,29 @@ class Terrain(ABC):
 
     def snap(self, point: Point, radius: float) -> Place | None:
         """The nearest passable point within `radius` in the map's unit, or None."""
-        node = _core.snap(self._handle, self._node(point), radius)
-        return None if node == NO_NODE else place(node, self._width)
+        node = _core.snap(self._handle, self._native.node(point), radius)
+        return None if node == NO_NODE else place(node, self._native.width)
 
     # ---- World coordinates ----
 
     def _snap_limit(self, snap: float | None) -> float:
-        if snap is not None and self._width:
+        if snap is None:
+            return nan
+        if self._native.kind == _core.GRID:
             raise ValueError(
                 "snap is for graphs here; a grid's searches and sitings take their own"
             )
-        if snap is not None and not snap >= 0:
+        if not snap >= 0:
             raise ValueError(f"snap is a length of 0 or more, not {snap}")
-        return nan if snap is None else snap
+        return snap
 
     def _locate(self, positions: ArrayLike, coords: str, snap: float | None) -> Indices:
         array = pairs(numbers(positions, "positions"), "positions").astype(np.float64)
         nodes = _core.locate(self._handle, COORDS[coords], self._snap_limit(snap), array.tobytes())
-        return self._places(nodes.reshape(array.shape[:-1]))
+        return self._native.places(nodes.reshape(array.shape[:-1]))
 
     def _positions(self, points: Points, coords: str) -> Floats:
-        nodes = self._nodes(points)
+        nodes = self._native.nodes(points)
         found = _core.positions(self._handle, COORDS[coords], nodes.tobytes())
         return found.reshape((*nodes.shape, 2))
 
@@ -258,14 +146,15 @@ class Terrain(ABC):
 
     def _count_as_edit(self) -> None:
         """Makes a batch of an edit that failed, so that `undo` takes back no earlier one."""
-        _core.edit(self._handle, BLOCK, b"", None, 0)
+        _core.edit(self._handle, DO_BLOCK, b"", None, 0)
 
     def _edit(self, verb: int, a: Points, b: Points | None, cost: float) -> None:
+        native = self._native
         try:
             if b is None:
-                _core.edit(self._handle, verb, self._node_set(a, "the points"), None, cost)
+                _core.edit(self._handle, verb, native.node_set(a, "the points"), None, cost)
             else:
-                _core.edit(self._handle, verb, self._packed_nodes(a), self._packed_nodes(b), cost)
+                _core.edit(self._handle, verb, native.packed_nodes(a), native.packed_nodes(b), cost)
         except (TypeError, ValueError):
             self._count_as_edit()
             raise
@@ -276,18 +165,18 @@ class Terrain(ABC):
         `a` alone is any number of cells or nodes. With `b`, each pair is the rectangle between two
         corners, both included, or on a graph the edges that lead from `a` to `b`.
         """
-        self._edit(BLOCK, a, b, 0)
+        self._edit(DO_BLOCK, a, b, 0)
 
     def unblock(self, a: Points, b: Points | None = None) -> None:
         """Lifts earlier blocks, named as for `block`. The map's own walls stay."""
-        self._edit(UNBLOCK, a, b, 0)
+        self._edit(DO_FREE, a, b, 0)
 
     def set_cost(self, a: Points, b: Points | None = None, *, cost: float) -> None:
         """Sets the cost of what `block` would name, and lifts any block there.
 
         Infinity makes a wall. The cost of a graph's node is a toll for entering it.
         """
-        self._edit(SET_COST, a, b, cost)
+        self._edit(DO_COST, a, b, cost)
 
     def assign(self, other: Self) -> None:
         """Takes the costs of another map of the same shape. Only what differs counts as edited.
@@ -297,12 +186,7 @@ class Terrain(ABC):
         self._count_as_edit()
         if not isinstance(other, Terrain):
             raise TypeError(f"expected a map, not {type(other).__name__}; `write` takes an array")
-        if type(other) is type(self) and other.shape == self.shape:
-            self._check_same_places(other)
         _core.assign(self._handle, other._handle)
-
-    @abstractmethod
-    def _check_same_places(self, other: Self) -> None: ...
 
     def reload(self, path: Path) -> None:
         """Reads another file the way this map's file was read, and assigns it."""
@@ -330,7 +214,7 @@ class Terrain(ABC):
     def _read_places(self, path: Path, options: _core.ReadOptions, weighed: bool) -> Farms:
         nodes, weights, ids = _core.read_places(self._handle, os.fsencode(path), options, weighed)
         self._note_later_file()
-        return Farms(_core.cells(nodes, self._width), np.frombuffer(weights).copy(), ids)
+        return Farms(_core.cells(nodes, self._native.width), np.frombuffer(weights).copy(), ids)
 
     def read_farms(
         self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
@@ -351,7 +235,7 @@ class Terrain(ABC):
 
         A point set cannot gain points, so there each must be at one, unless `snap` lets it move.
         """
-        if snap is None and _core.outline(self._handle)[0] == POINTS:
+        if snap is None and self._native.kind == _core.POINTS:
             snap = 0.0
         return self._read_places(path, read_options(self._snap_limit(snap), **options), False)
 
@@ -372,30 +256,26 @@ class Terrain(ABC):
         starts, goals, expected = _core.read_queries(self._handle, os.fsencode(path), how)
         self._note_later_file()
         return Queries(
-            _core.cells(starts or b"", self._width),
-            _core.cells(goals or b"", self._width),
+            _core.cells(starts or b"", self._native.width),
+            _core.cells(goals or b"", self._native.width),
             None if expected is None else np.frombuffer(expected).copy(),
         )
 
     def write_values(self, path: Path, values: ArrayLike, name: str = "cost") -> None:
         """Writes a number for each cell or node as .npy, .csv or a GeoTIFF in the map's place."""
         layer = packed(values, "values", self.shape, np.float64, masked=np.inf)
-        _core.write_layer(self._handle, os.fsencode(path), name, layer, LAYERS["values"])
+        _core.write_values(self._handle, os.fsencode(path), layer, name)
 
     def write_labels(self, path: Path, labels: ArrayLike, name: str = "label") -> None:
         """The same for whole numbers, such as `Field.nearest`, in which -1 is none."""
         layer = packed(labels, "labels", self.shape, np.int32, masked=-1)
-        _core.write_layer(self._handle, os.fsencode(path), name, layer, LAYERS["labels"])
+        _core.write_labels(self._handle, os.fsencode(path), layer, name)
 
     def write_routes(
         self, path: Path, routes: Route | Iterable[Route], ids: Sequence[str] | None = None
     ) -> None:
         """Writes routes as .csv or .geojson. Without `ids` they are numbered from 1."""
-        answers = tuple(route._answer for route in route_list(routes))
-        if isinstance(routes, Route) and ids is None and not routes._nodes:
-            answers = ()
-        names = None if ids is None else tuple(map(str, ids))
-        _core.write_routes(self._handle, os.fsencode(path), answers, names)
+        write_routes(self._native, path, routes, ids)
 
     # ---- Pickling ----
 

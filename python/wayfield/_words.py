@@ -2,14 +2,14 @@
 
 import operator
 from collections.abc import Callable
-from typing import Literal, NoReturn, TypeAlias, get_args
+from typing import Literal, NoReturn, TypeAlias
 
+from . import _core
+
+# Type checkers cannot ask the library, so they are told its words here.
 Algorithm: TypeAlias = Literal["auto", "astar", "dijkstra", "tiles", "jump"]
 ReplanAlgorithm: TypeAlias = Literal["auto", "lpa", "fresh"]
 Shape: TypeAlias = Literal["cells", "turns", "smooth"]
-Corners: TypeAlias = Literal["never", "one", "always"]
-Step: TypeAlias = Literal["mean", "enter"]
-Cpu: TypeAlias = Literal["best", "baseline", "avx2", "avx512"]
 Direction: TypeAlias = Literal["from", "to"]
 Objective: TypeAlias = Literal["sum", "max", "cover"]
 Coords: TypeAlias = Literal["auto", "cell", "world", "lonlat"]
@@ -19,26 +19,22 @@ Progress: TypeAlias = Callable[[float, float, float], object]
 
 
 class Words(dict[str, int]):
-    """The words of one option, which are listed in the order of the C enum."""
+    """The words of one option, from their list in <wayfield/words.h>."""
 
-    def __init__(self, option: str, words: object) -> None:
-        super().__init__((word, number) for number, word in enumerate(get_args(words)))
+    def __init__(self, option: str, words: str) -> None:
+        super().__init__((word, number) for number, word in enumerate(words.split("|")))
         self.option = option
 
     def __missing__(self, word: str) -> NoReturn:
         raise ValueError(f"{self.option} is one of {', '.join(map(repr, self))}, not {word!r}")
 
 
-ALGORITHMS = Words("algorithm", Algorithm)
-REPLAN_ALGORITHMS = Words("algorithm", ReplanAlgorithm)
-SHAPES = Words("shape", Shape)
-CORNERS = Words("corners", Corners)
-STEPS = Words("step", Step)
-CPUS = Words("cpu", Cpu)
-DIRECTIONS = Words("direction", Direction)
-OBJECTIVES = Words("objective", Objective)
-COORDS = Words("coords", Coords)
-LAYERS = Words("layer", Literal["values", "labels", "directions"])
+ALGORITHMS = Words("algorithm", _core.ALGORITHM_WORDS)
+REPLAN_ALGORITHMS = Words("algorithm", _core.REPLAN_ALGORITHM_WORDS)
+SHAPES = Words("shape", _core.SHAPE_WORDS)
+DIRECTIONS = Words("direction", _core.DIRECTION_WORDS)
+OBJECTIVES = Words("objective", _core.OBJECTIVE_WORDS)
+COORDS = Words("coords", _core.COORDS_WORDS)
 
 
 def positive(option: str, count: int | None) -> int:

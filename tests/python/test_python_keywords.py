@@ -1,13 +1,15 @@
 """Keywords are used or refused, and messages name them."""
 
 import re
+import subprocess
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 import numpy as np
 import pytest
 
 import wayfield
-from wayfield import Graph, Grid
+from wayfield import Graph, Grid, GridRules, _core, _words
 from wayfield._messages import with_keywords
 
 
@@ -145,3 +147,56 @@ def test_a_map_is_not_assigned_to_one_with_other_ids_or_in_another_place():
         grid.assign(wayfield.load("b.asc"))
     grid.assign(Grid.from_costs([[3, 3]]))
     assert grid.path((0, 0), (0, 1)).cost == 30
+
+
+def test_a_grid_is_assigned_only_what_it_would_reload():
+    """The second drifts by half a cell over its width, and the third has another system."""
+    for name, size in ("a.asc", 10), ("drifting.asc", 10.005):
+        header = f"ncols 1000\nnrows 1\nxllcorner 500000\nyllcorner 0\ncellsize {size}\n"
+        Path(name).write_text(header + "2 " * 1000)
+    for name, zone in ("a.tif", 32633), ("elsewhere.tif", 32634):
+        subprocess.check_call(["gdal_translate", "-q", "-a_srs", f"EPSG:{zone}", "a.asc", name])
+    grid = wayfield.load("a.tif")
+    grid.assign(wayfield.load("a.asc"))
+    for name in "drifting.asc", "elsewhere.tif":
+        with pytest.raises(ValueError, match="does not line up"):
+            grid.reload(name)
+        with pytest.raises(ValueError, match="another place"):
+            grid.assign(wayfield.load(name))
+
+
+@pytest.mark.parametrize("ids", [None, ["0", "1"], ["a", "b"]])
+def test_a_graph_is_assigned_one_with_its_ids_or_with_none(ids):
+    named, other = Graph.from_edges(["a"], ["b"], 2), Graph.from_edges([0], [1], 5, ids=ids)
+    named.assign(other)
+    other.assign(named)
+    assert named.path("a", "b").cost == 5
+
+
+@pytest.mark.parametrize(
+    ("hint", "words"),
+    [
+        (_words.Algorithm, _words.ALGORITHMS),
+        (_words.ReplanAlgorithm, _words.REPLAN_ALGORITHMS),
+        (_words.Shape, _words.SHAPES),
+        (_words.Direction, _words.DIRECTIONS),
+        (_words.Objective, _words.OBJECTIVES),
+        (_words.Coords, _words.COORDS),
+    ],
+)
+def test_type_checkers_are_told_the_librarys_words(hint, words):
+    assert get_args(hint) == tuple(words)
+
+
+def test_type_checkers_are_told_every_rule_of_a_grid():
+    hints = get_type_hints(GridRules)
+    rules = {name: words for name, words, _ in _core.RULES}
+    assert hints.keys() ^ rules.keys() == {"cell_size", "cell_height", "cell_width"}
+    for name in hints.keys() & rules.keys():
+        assert ("|".join(get_args(hints[name])) or None) == rules[name]
+
+
+@pytest.mark.parametrize("name", ["move", "cell_height"])
+def test_a_keyword_that_is_no_rule_is_refused(name):
+    with pytest.raises(TypeError, match=f"unexpected keyword argument '{name}'"):
+        Grid.from_costs([[1]], **{name: 4})

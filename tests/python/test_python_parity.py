@@ -108,3 +108,42 @@ def test_a_siting_among_the_weighted_nodes_of_a_copy(same_files, network):
     graph = pickle.loads(pickle.dumps(graph))
     line = "site roads.csv --nodes towns.csv -p 2" if network else "site towns.csv -p 2"
     same_files(line, **siting_writers(graph, graph.site(barns=2)))
+
+
+def test_a_farm_and_a_barn_that_could_both_go_to_either_side_of_a_wall(same_files):
+    Path("wall.txt").write_text("..##..\n..##..\n")
+    Path("farm.csv").write_text("x,y\n2,0\n")
+    Path("barn.csv").write_text("x,y\n3,1\n")
+    grid = wayfield.load("wall.txt")
+    siting = grid.site([(0, 2)], 0, existing=[(1, 3)], snap=2)
+    assert (siting.farms.tolist(), siting.sites.tolist()) == ([[0, 1]], [[1, 1]])
+    same_files(
+        "site wall.txt farm.csv --existing barn.csv -p 0 --snap 2", out_csv=siting.write_assignments
+    )
+
+
+@pytest.mark.parametrize(
+    ("start", "goal", "radius", "hint"),
+    [
+        ((0, 2), (0, 0), 0, "on a wall"),
+        ((4, 4), (1, 1), 1, "on a wall"),
+        ((4, 4), (1, 2), 1, "within --radius of a wall"),
+        ((0, 0), (4, 4), 0, "two walls' corners; --corners always allows it"),
+    ],
+)
+def test_a_hint(program, start, goal, radius, hint):
+    Path("fence.txt").write_text("..#..\n.#...\n#....\n.....\n.....\n")
+    route = wayfield.load("fence.txt").inflate(radius).path(start, goal)
+    as_keywords = hint.replace("--corners always", 'corners="always"').replace("--", "")
+    assert route.hint().endswith(as_keywords)
+    line = f"path fence.txt --from {start[1]},{start[0]} --to {goal[1]},{goal[0]} --radius {radius}"
+    assert hint in subprocess.run([program, *line.split()], capture_output=True, text=True).stdout
+
+
+def test_no_hint_where_the_status_says_it_all():
+    grid = wayfield.Grid.from_walls([[0, 0, 1, 0]])
+    graph = wayfield.Graph.from_edges([0], [1])
+    graph.block(1)
+    routes = grid.path((0, 0), (0, 1)), grid.path((0, 0), (0, 3)), graph.path(0, 1)
+    assert [route.status for route in routes] == ["found", "no_path", "goal_blocked"]
+    assert [route.hint() for route in routes] == [None] * 3

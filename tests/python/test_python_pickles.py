@@ -97,7 +97,7 @@ def test_results_pickle_without_their_map():
 
 
 def samples():
-    """One of everything that pickles. `format1.pickle` holds them as format 1 wrote them."""
+    """One of everything that pickles. `formatN.pickle` holds them as format N wrote them."""
     grid = Grid.from_costs([[1, 2.5, 1], [1, np.inf, 3]], corners="one", step="enter")
     grid.block((1, 0))
     graph = Graph.from_edges([0, 1], [1, 2], [2, 3], directed=[True, False], ids="abc")
@@ -106,15 +106,40 @@ def samples():
 
 
 def test_pickles_of_every_format_stay_readable():
-    stored = Path(__file__).with_name("format1.pickle").read_bytes()
+    stored = [Path(__file__).with_name(f"format{n}.pickle").read_bytes() for n in (1, 2)]
     assert b"wayfield._" not in pickle.dumps(samples())
-    for grid, walls, graph, route, siting in pickle.loads(stored), revived(samples()):
+    for grid, walls, graph, route, siting in *map(pickle.loads, stored), revived(samples()):
         assert grid.costs().tolist() == [[1, 2.5, 1], [np.inf, np.inf, 3]]
         assert grid.path((0, 0), (1, 2)).cost == route.cost == 6.5
         assert route.cells.tolist() == [[0, 0], [0, 1], [0, 2], [1, 2]]
         assert walls.survey().walls == 2
         assert graph.path_costs(["a", "c"], ["c", "a"]).tolist() == [5, np.inf]
         assert (siting.sites.tolist(), siting.assigned.tolist()) == ([[0, 0], [0, 2]], [0, 1])
+
+
+def with_rules(grid, change):
+    state = grid.__getstate__()
+    twin = Grid.__new__(Grid)
+    twin.__setstate__(state | {"rules": change(state["rules"])})
+    return twin
+
+
+def test_rules_keep_their_places_in_a_pickle():
+    grid = Grid.from_costs(
+        [[1]], moves=4, corners="always", step="enter", cell_size=(3, 5), allow_zero=True
+    )
+    assert grid.__getstate__()["rules"][:8] == (4, 2, np.sqrt(2), 1, 3, 5, 1, 0)
+
+
+def test_a_rule_that_a_pickle_lacks_gets_its_default():
+    grid = Grid.from_costs([[1, 1], [1, 3]], moves=4, step="enter")
+    assert with_rules(grid, lambda rules: rules).path((0, 0), (1, 1)).cost == 4
+    assert with_rules(grid, lambda rules: rules[:1]).path((0, 0), (1, 1)).cost == 3
+
+
+def test_a_rule_of_a_later_release_is_refused():
+    with pytest.raises(ValueError, match="later release"):
+        with_rules(Grid.from_costs([[1]]), lambda rules: (*rules, 1))
 
 
 def test_what_format_1_allowed_or_left_out_is_migrated(tmp_path):

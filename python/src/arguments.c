@@ -1,9 +1,5 @@
-/* Nodes, options, arrays and routes, between their Python and C forms. */
+/* Nodes, options, arrays and routes, from the forms that Python gives them in. */
 #include "binding.h"
-
-PyObject *numpy_empty;
-
-/* ---- From Python ---- */
 
 static bool check_node(size_t node, const handle *subject) {
     if (node >= subject->info.node_count) {
@@ -16,8 +12,11 @@ static bool check_node(size_t node, const handle *subject) {
 
 bool read_node(PyObject *number, const handle *subject, wf_node *node) {
     size_t value = PyLong_AsSize_t(number);
+    if (value == (size_t)-1 && PyErr_Occurred()) {
+        return false;
+    }
     *node = (wf_node)value;
-    return !(value == (size_t)-1 && PyErr_Occurred()) && check_node(value, subject);
+    return check_node(value, subject);
 }
 
 bool read_subject_and_node(PyObject *args, handle_kind kind, handle **subject, wf_node *node) {
@@ -78,8 +77,8 @@ bool read_array(PyObject *object, int type, Py_buffer *view, wf_array *array) {
     if (PyObject_GetBuffer(object, view, PyBUF_C_CONTIGUOUS) != 0) {
         return false;
     }
-    if (view->ndim != 2 || (size_t)type >= sizeof sizes / sizeof *sizes ||
-        view->itemsize != sizes[type] || view->shape[0] > INT_MAX || view->shape[1] > INT_MAX) {
+    if (view->ndim != 2 || (size_t)type >= COUNT(sizes) || view->itemsize != sizes[type] ||
+        view->shape[0] > INT_MAX || view->shape[1] > INT_MAX) {
         PyBuffer_Release(view);
         PyErr_Format(PyExc_ValueError, "a grid has rows and columns, at most %d of each",
                      WF_MAX_SIDE);
@@ -108,40 +107,46 @@ const char **read_texts(PyObject *tuple, size_t count) {
     return texts;
 }
 
+bool read_ids(PyObject *tuple, size_t count, const char ***ids) {
+    *ids = NULL;
+    if (tuple == Py_None) {
+        return true;
+    }
+    *ids = read_texts(tuple, count);
+    return *ids != NULL;
+}
+
+bool read_route(PyObject *answer, const handle *map, wf_route *route) {
+    PyObject *bytes = NULL;
+    PyObject *expanded = NULL;
+    Py_ssize_t goal_index = 0;
+    node_list nodes;
+    *route = (wf_route){0};
+    if (!PyArg_ParseTuple(answer, "idSIInO", &route->status, &route->cost, &bytes, &route->start,
+                          &route->goal, &goal_index, &expanded) ||
+        !read_nodes(bytes, map, &nodes)) {
+        return false;
+    }
+    route->nodes = nodes.items;
+    route->count = nodes.count;
+    route->goal_index = goal_index;
+    return true;
+}
+
 wf_route *read_routes(PyObject *tuple, const handle *map, size_t *count) {
     *count = PyTuple_Size(tuple);
     wf_route *routes = PyMem_Calloc(*count, sizeof *routes);
     if (!routes) {
         PyErr_NoMemory();
+        return NULL;
     }
-    for (size_t i = 0; routes && i < *count; i++) {
-        wf_route *route = &routes[i];
-        PyObject *bytes = NULL;
-        PyObject *expanded = NULL;
-        Py_ssize_t goal_index = 0;
-        node_list nodes;
-        if (!PyArg_ParseTuple(PyTuple_GetItem(tuple, (Py_ssize_t)i), "idSIInO", &route->status,
-                              &route->cost, &bytes, &route->start, &route->goal, &goal_index,
-                              &expanded) ||
-            !read_nodes(bytes, map, &nodes)) {
+    for (size_t i = 0; i < *count; i++) {
+        if (!read_route(PyTuple_GetItem(tuple, (Py_ssize_t)i), map, &routes[i])) {
             PyMem_Free(routes);
             return NULL;
         }
-        route->nodes = nodes.items;
-        route->count = nodes.count;
-        route->goal_index = goal_index;
     }
     return routes;
-}
-
-int to_grid_options(PyObject *tuple, wf_grid_options *options) {
-    *options = wf_grid_defaults();
-    int allow_zero = 0;
-    int parsed = PyArg_ParseTuple(tuple, "iididdpi", &options->moves, &options->corners,
-                                  &options->diagonal, &options->step, &options->cell_height,
-                                  &options->cell_width, &allow_zero, &options->cpu);
-    options->allow_zero = allow_zero;
-    return parsed;
 }
 
 int to_route_options(PyObject *tuple, wf_route_options *options) {
@@ -153,76 +158,4 @@ int to_route_options(PyObject *tuple, wf_route_options *options) {
     options->partial = partial;
     options->budget = (uint64_t)budget;
     return parsed;
-}
-
-/* ---- To Python ---- */
-
-static PyObject *expose(PyObject *array, void *data) {
-    Py_buffer view;
-    if (!array || PyObject_GetBuffer(array, &view, PyBUF_WRITABLE) != 0) {
-        Py_XDECREF(array);
-        return NULL;
-    }
-    /* Nothing else knows of the array yet, so its memory stays where it is. */
-    memcpy(data, &view.buf, sizeof view.buf);
-    PyBuffer_Release(&view);
-    return array;
-}
-
-PyObject *new_array(size_t count, const char *dtype, void *data) {
-    return expose(PyObject_CallFunction(numpy_empty, "ns", (Py_ssize_t)count, dtype), data);
-}
-
-PyObject *new_table(size_t rows, size_t columns, const char *dtype, void *data) {
-    return expose(
-        PyObject_CallFunction(numpy_empty, "(nn)s", (Py_ssize_t)rows, (Py_ssize_t)columns, dtype),
-        data);
-}
-
-PyObject *new_layer(const handle *subject, const char *dtype, void *data) {
-    const wf_map_info *info = &subject->info;
-    return info->kind == WF_GRID ? new_table(info->height, info->width, dtype, data)
-                                 : new_array(info->node_count, dtype, data);
-}
-
-PyObject *keep_if(bool filled, PyObject *array) {
-    if (!filled) {
-        Py_CLEAR(array);
-    }
-    return array;
-}
-
-PyObject *copy_items(const void *items, size_t count, size_t size) {
-    return items ? PyBytes_FromStringAndSize(items, (Py_ssize_t)(count * size))
-                 : Py_NewRef(Py_None);
-}
-
-PyObject *copy_route(const wf_route *route) {
-    return Py_BuildValue("idy#IInK", route->status, route->cost,
-                         route->count ? (const char *)route->nodes : "",
-                         (Py_ssize_t)(route->count * sizeof(wf_node)), route->start, route->goal,
-                         (Py_ssize_t)route->goal_index, (unsigned long long)route->expanded);
-}
-
-static PyObject *copy_listed_route(const void *routes, size_t index) {
-    return copy_route((const wf_route *)routes + index);
-}
-
-PyObject *copy_routes(const wf_route *routes, size_t count) {
-    return copy_list(count, copy_listed_route, routes);
-}
-
-PyObject *copy_text(const char *text) {
-    return text ? PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "replace")
-                : Py_NewRef(Py_None);
-}
-
-PyObject *copy_list(size_t count, PyObject *(*copy)(const void *context, size_t index),
-                    const void *context) {
-    PyObject *list = PyList_New((Py_ssize_t)count);
-    for (size_t i = 0; list && i < count; i++) {
-        PyObject *item = copy(context, i);
-        list = keep_if(item && PyList_SetItem(list, (Py_ssize_t)i, item) == 0, list);
-    }
-    return list;
 }

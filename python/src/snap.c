@@ -1,0 +1,84 @@
+/* Moving points off walls. */
+#include "binding.h"
+
+static PyObject *snap(MODULE, PyObject *args) {
+    handle *map = NULL;
+    PyObject *number = NULL;
+    double radius = 0;
+    wf_node node = 0;
+    if (!PyArg_ParseTuple(args, "O&Od", to_map, &map, &number, &radius) ||
+        !read_node(number, map, &node)) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, map, READ);
+    if (status == WF_OK) {
+        node = wf_map_snap(map->map, node, radius);
+    }
+    return call_end(&call, status) ? PyLong_FromUnsignedLong(node) : NULL;
+}
+
+static PyObject *snap_sources(MODULE, PyObject *args) {
+    handle *map = NULL;
+    PyObject *object = NULL;
+    double radius = 0;
+    node_list asked;
+    if (!PyArg_ParseTuple(args, "O&Od", to_map, &map, &object, &radius) ||
+        !read_nodes(object, map, &asked)) {
+        return NULL;
+    }
+    wf_node *nodes = NULL;
+    PyObject *array = new_nodes(&asked, &nodes);
+    if (!array) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, map, READ);
+    if (status == WF_OK) {
+        status = wf_map_snap_all(map->map, nodes, asked.count, radius, false, &call.error);
+    }
+    return keep_if(call_end(&call, status), array);
+}
+
+/* A new array of the nodes in `object`, which `places` then stands for. */
+static PyObject *new_places(PyObject *object, const handle *map, wf_places *places) {
+    node_list asked;
+    if (!read_nodes(object, map, &asked)) {
+        return NULL;
+    }
+    *places = (wf_places){.count = asked.count};
+    return new_nodes(&asked, &places->nodes);
+}
+
+static PyObject *snap_places(MODULE, PyObject *args) {
+    handle *map = NULL;
+    PyObject *asked_farms = NULL;
+    PyObject *asked_barns = NULL;
+    double radius = 0;
+    if (!PyArg_ParseTuple(args, "O&OOd", to_map, &map, &asked_farms, &asked_barns, &radius)) {
+        return NULL;
+    }
+    wf_places farms;
+    wf_places barns;
+    PyObject *farm_array = new_places(asked_farms, map, &farms);
+    if (!farm_array) {
+        return NULL;
+    }
+    PyObject *both = Py_BuildValue("NN", farm_array, new_places(asked_barns, map, &barns));
+    if (!both) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, map, READ);
+    if (status == WF_OK) {
+        status = wf_places_snap(map->map, &farms, &barns, radius, &call.error);
+    }
+    return keep_if(call_end(&call, status), both);
+}
+
+PyMethodDef snap_functions[] = {
+    FUNCTION(snap, METH_VARARGS),
+    FUNCTION(snap_sources, METH_VARARGS),
+    FUNCTION(snap_places, METH_VARARGS),
+    {0},
+};

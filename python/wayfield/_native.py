@@ -1,0 +1,166 @@
+"""A map as the extension holds it, and the way between callers' points and its nodes.
+
+This is all that routes, fields, replanners and sitings know of their map.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from operator import index
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arrays import NO_NODE, Indices, Nodes, indices, pairs, refuse_mask_of_numbers, whole
+
+Point: TypeAlias = ArrayLike
+"""(row, column) on a grid; on a graph, a node's index or, as a str, its id."""
+
+Points: TypeAlias = ArrayLike
+"""One point, a sequence or array of them, or a boolean mask of the map's shape."""
+
+Place: TypeAlias = tuple[int, int] | int
+
+
+def place(node: int, width: int) -> Place:
+    """A node as callers name it. A graph has the width 0."""
+    return divmod(node, width) if width else node
+
+
+class NativeMap(ABC):
+    """The protocol between a map and its answers.
+
+    Attributes:
+        handle: The extension's map.
+        kind: Its wf_map_kind.
+        width: The number of columns, or 0 on a graph.
+        shape: That of every array over the map.
+        searchers: Those not in use. They keep their memory and tables between queries.
+    """
+
+    def __init__(self, handle: _core.Handle) -> None:
+        self.handle = handle
+        self.kind, count, height, self.width = _core.outline(handle)
+        self.shape: tuple[int, ...] = (height, self.width) if self.width else (count,)
+        self.searchers = [_core.searcher_create(handle)]
+
+    @abstractmethod
+    def plain_node(self, point: Any) -> int:
+        """The node of one point in plain integers, quickly; -1 for anything else."""
+
+    @abstractmethod
+    def listed_nodes(self, points: Points) -> Nodes:
+        """The nodes of points, in the shape that they came in."""
+
+    @abstractmethod
+    def ids_of(self, nodes: Nodes) -> _core.Texts | None:
+        """The names of these nodes, if nodes have any."""
+
+    def nodes(self, points: Points) -> Nodes:
+        """The nodes of points or of a mask."""
+        given = np.asanyarray(points)
+        if given.dtype != bool:
+            return self.listed_nodes(given)
+        if given.shape != self.shape:
+            raise ValueError(f"a mask must have the shape {self.shape}, not {given.shape}")
+        return np.flatnonzero(np.ma.filled(given, False)).astype(np.uint32)
+
+    def node(self, point: Point) -> int:
+        """The node of exactly one point."""
+        node = self.plain_node(point)
+        if node >= 0:
+            return node
+        nodes = self.nodes(point)
+        if nodes.size != 1:
+            raise ValueError(f"expected one point, not {nodes.size}")
+        return int(nodes.item())
+
+    def packed_nodes(self, points: Points) -> int | bytes:
+        """One node or many, as the extension reads them."""
+        node = self.plain_node(points)
+        return node if node >= 0 else self.nodes(points).tobytes()
+
+    def node_set(self, points: Points, what: str) -> int | bytes:
+        """As `packed_nodes`, where a point that is given many times would be a mistake."""
+        node = self.plain_node(points)
+        if node >= 0:
+            return node
+        refuse_mask_of_numbers(points, what, self.shape)
+        return self.nodes(points).tobytes()
+
+    def places(self, nodes: Nodes) -> Indices:
+        """The points of nodes, in the shape that they came in."""
+        places = _core.cells(nodes.tobytes(), self.width)
+        return places if nodes.ndim == 1 else places.reshape(nodes.shape + places.shape[1:])
+
+
+class NativeGrid(NativeMap):
+    """A point is (row, column)."""
+
+    def plain_node(self, point: Any) -> int:
+        try:
+            row, column = point
+            row, column = index(row), index(column)
+        except (TypeError, ValueError):
+            return -1
+        height, width = self.shape
+        if 0 <= row < height and 0 <= column < width:
+            return row * width + column
+        return -1
+
+    def listed_nodes(self, points: Points) -> Nodes:
+        cells = pairs(whole(points, "rows and columns"), "points")
+        try:
+            nodes = np.ravel_multi_index((cells[..., 0], cells[..., 1]), self.shape)
+        except ValueError:
+            row, column = cells[((cells < 0) | (cells >= self.shape)).any(axis=-1)][0]
+            raise ValueError(
+                f"row {row}, column {column} is off this grid of {self.shape[0]} rows "
+                f"and {self.shape[1]} columns"
+            ) from None
+        return np.asarray(nodes, np.uint32)
+
+    def ids_of(self, nodes: Nodes) -> None:
+        return None
+
+
+class NativeGraph(NativeMap):
+    """A point is a node's index or its id."""
+
+    @cached_property
+    def ids(self) -> NDArray[np.object_]:
+        """Each node's id as a str."""
+        ids = np.array(_core.node_ids(self.handle), object)
+        ids.flags.writeable = False
+        return ids
+
+    @cached_property
+    def _node_of_id(self) -> dict[str, int]:
+        return {name: node for node, name in enumerate(self.ids)}
+
+    def plain_node(self, point: Any) -> int:
+        try:
+            node = index(point)
+        except TypeError:
+            return self._node_of_id.get(point, -1) if isinstance(point, str) else -1
+        return node if 0 <= node < self.shape[0] else -1
+
+    def listed_nodes(self, points: Points) -> Nodes:
+        given = np.asanyarray(points)
+        if given.dtype.kind not in "OTU":
+            return indices(given, "node indices (an id is a str)", self.shape[0])
+        known = self._node_of_id
+        nodes = [known.get(name) or self._find_id(name) for name in given.ravel().tolist()]
+        return np.array(nodes, np.uint32).reshape(given.shape)
+
+    def _find_id(self, name: object) -> int:
+        node = _core.find_id(self.handle, name) if isinstance(name, str) else NO_NODE
+        if node == NO_NODE:
+            raise ValueError(f"no node has the id {name!r}")
+        return node
+
+    def ids_of(self, nodes: Nodes) -> _core.Texts:
+        return tuple(self.ids[nodes])

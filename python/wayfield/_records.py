@@ -1,0 +1,60 @@
+"""The plain records that a map gives about itself and about its files."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from ._arrays import Floats, Indices
+
+
+class Frame(NamedTuple):
+    """Where a grid lies in the world."""
+
+    transform: tuple[float, float, float, float, float, float]
+    """In GDAL's order: x = t[0] + column t[1] + row t[2], y = t[3] + column t[4] + row t[5]."""
+    crs: str
+    """The coordinate system as WKT, or ""."""
+    unit: str
+    """Of lengths, or ""."""
+    degrees: bool
+    """Whether x and y are longitude and latitude; lengths are then in metres."""
+    from_bottom: bool
+    """Whether a position between two rows is in the upper one, as in ROS."""
+
+
+class Origin(NamedTuple):
+    """What a map knows from its file."""
+
+    reading: str | None
+    facts: list[tuple[str, str]]
+    frame: tuple[Any, ...] | None
+    barns: int
+    crs: str
+    coords: int
+    weights: bytes | None
+    weights_doubt: str | None
+
+
+class Survey(NamedTuple):
+    """What a map holds. The costs are those of passable cells or edges."""
+
+    walls: int
+    regions: int
+    cheapest: float
+    dearest: float
+
+
+class Farms(NamedTuple):
+    """Farms from a file, which `Map.site` takes as they are."""
+
+    points: Indices
+    weights: Floats
+    ids: list[str]
+
+
+class Queries(NamedTuple):
+    """Queries from a file. Only a scenario has `expected` costs."""
+
+    starts: Indices
+    goals: Indices
+    expected: Floats | None

@@ -1,0 +1,57 @@
+"""A grid's rules. Their order, words and defaults come from the table in rules.c."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypedDict
+
+from . import _core
+from ._words import Words
+
+_DEFAULTS = [default for _, _, default in _core.RULES]
+_PLACES = {name: place for place, (name, _, _) in enumerate(_core.RULES)}
+_WORDS = {name: Words(name, words) for name, words, _ in _core.RULES if words}
+
+
+class GridRules(TypedDict, total=False):
+    """How to move on a grid, as keywords."""
+
+    moves: int
+    """8 (default) or 4."""
+    corners: Literal["never", "one", "always"]
+    """A diagonal passes a wall's corner "never" (default), if "one" side is free, or "always"."""
+    diagonal: float
+    """The length of a diagonal in straight steps, 1 to 2; by default the root of 2."""
+    step: Literal["mean", "enter"]
+    """A step costs its length times the "mean" of both cells (default) or the cell to "enter"."""
+    cell_size: float | tuple[float, float]
+    """One length, or (height, width); by default 1. ROS and GIS files bring their own."""
+    allow_zero: bool
+    """Accept costs of 0 in arrays (some tools mean a wall by them). A file needs a legend."""
+    cpu: Literal["best", "baseline", "avx2", "avx512"]
+    """The vector instructions to use. Every level gives the same results."""
+
+
+def grid_rules(keywords: Mapping[str, Any]) -> _core.Rules:
+    """The rules as the extension reads them."""
+    if not keywords:
+        return ()
+    values = _DEFAULTS.copy()
+    for name, value in keywords.items():
+        if name in _WORDS:
+            values[_PLACES[name]] = _WORDS[name][value]
+        elif name == "cell_size":
+            sides = value if hasattr(value, "__len__") else (value, value)
+            values[_PLACES["cell_height"]], values[_PLACES["cell_width"]] = sides
+        elif name in GridRules.__optional_keys__:
+            values[_PLACES[name]] = value
+        else:
+            raise TypeError(f"grid_rules() got an unexpected keyword argument {name!r}")
+    return tuple(values)
+
+
+def stored_rules(rules: Iterable[float]) -> _core.Rules:
+    """A grid's rules for its pickle, which may be opened on another processor."""
+    values = list(rules)
+    values[_PLACES["cpu"]] = _WORDS["cpu"]["best"]
+    return tuple(values)
