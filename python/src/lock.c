@@ -40,7 +40,9 @@ bool lock_wait(rw_lock *lock, access_mode mode, bool (*patient)(void *context), 
     lock->waiting_writers += mode == WRITE;
     bool taken = take_in_turn(lock, mode);
     while (!taken) {
+        lock->sleepers++;
         guard_wait(&lock->guard, seconds_of_patience);
+        lock->sleepers--;
         guard_leave(&lock->guard);
         bool goes_on = patient(context);
         guard_enter(&lock->guard);
@@ -57,7 +59,9 @@ bool lock_wait(rw_lock *lock, access_mode mode, bool (*patient)(void *context), 
 static void stop_writing(rw_lock *lock, int new_readers) {
     lock->writing = false;
     lock->readers = new_readers;
-    guard_wake_all(&lock->guard);
+    if (lock->sleepers > 0) {
+        guard_wake_all(&lock->guard);
+    }
 }
 
 void lock_downgrade(rw_lock *lock) {

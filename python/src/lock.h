@@ -13,6 +13,7 @@ typedef struct rw_lock {
     guard guard; /* of the rest */
     int readers;
     int waiting_writers;
+    int sleepers; /* threads in guard_wait */
     bool writing;
 } rw_lock;
 

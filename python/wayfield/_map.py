@@ -59,7 +59,8 @@ def _route_options(
     snap: float = 0.0,
     max_cost: float = inf,
 ) -> _core.RouteOptions:
-    return ALGORITHMS[algorithm], SHAPES[shape], partial, snap, max_cost, positive("budget", budget)
+    limit = 0 if budget is None else positive("budget", budget)
+    return ALGORITHMS[algorithm], SHAPES[shape], partial, snap, max_cost, limit
 
 
 class Map(Terrain, Shown):

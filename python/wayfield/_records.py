@@ -1,7 +1,5 @@
 """The plain records that a map gives about itself and about its files."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from ._arrays import Floats, Indices

@@ -1,7 +1,5 @@
 """A grid's rules. Their order, words and defaults come from the table in rules.c."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypedDict
 
@@ -32,7 +30,7 @@ class GridRules(TypedDict, total=False):
     """The vector instructions to use. Every level gives the same results."""
 
 
-def grid_rules(keywords: Mapping[str, Any]) -> _core.Rules:
+def grid_rules(keywords: Mapping[str, Any]) -> "_core.Rules":
     """The rules as the extension reads them."""
     if not keywords:
         return ()
@@ -50,7 +48,7 @@ def grid_rules(keywords: Mapping[str, Any]) -> _core.Rules:
     return tuple(values)
 
 
-def stored_rules(rules: Iterable[float]) -> _core.Rules:
+def stored_rules(rules: Iterable[float]) -> "_core.Rules":
     """A grid's rules for its pickle, which may be opened on another processor."""
     values = list(rules)
     values[_PLACES["cpu"]] = _WORDS["cpu"]["best"]
