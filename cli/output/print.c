@@ -20,7 +20,7 @@ static int decimals_of(double number) {
         return 0;
     }
     double whole_digits = floor(log10(fabs(number) + 1)) + 1;
-    return (int)fmax(0, fmin(MOST_DECIMALS, MOST_DIGITS - whole_digits));
+    return (int)fmax(0, fmin(MOST_DECIMALS, (double)MOST_DIGITS - whole_digits));
 }
 
 short_text number_text(double number) {
