@@ -3,6 +3,7 @@
 import io
 import multiprocessing
 import subprocess
+import sys
 import threading
 from itertools import pairwise
 from pathlib import Path
@@ -156,6 +157,20 @@ def test_labels_that_would_overlap_are_left_out():
 
 def small_picture(_=None):
     return land().picture(title=NAMES[1], size=100).png
+
+
+def test_drawing_leaves_no_thread_for_a_fork_to_cut_short():
+    script = """if True:
+        import os, pathlib, wayfield
+        def threads():
+            return os.listdir("/proc/self/task"), pathlib.Path("/proc/self/comm").read_text()
+        grid = wayfield.Grid.from_costs([[1]])
+        before = threads()
+        for _ in range(200):
+            grid.picture(size=1)
+            assert threads() == before
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")

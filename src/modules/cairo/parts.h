@@ -29,16 +29,20 @@ void wf_page_close(wf_page *page);
 void wf_page_begin_bitmap(wf_page *page);
 void wf_page_end_bitmap(wf_page *page);
 
-/* ---- text.c ---- */
+/* ---- threads.c ---- */
 
-/* Cairo's cache of glyphs is one for the process, and before version 1.18 it is not safe from
- * threads. So whatever may touch a font comes between these two. */
+/* Cairo's cache of glyphs is one for the process, and Pango may start threads at any call. So
+ * whatever may touch a font comes between these two. */
 void wf_lock_fonts(void);
 void wf_unlock_fonts(void);
 
+/* Returns once the threads that Pango started for the page have ended. */
+void wf_close_fonts(wf_page *page);
+
+/* ---- text.c ---- */
+
 /* False if the system has no font. They must be closed either way. */
 bool wf_open_fonts(wf_page *page);
-void wf_close_fonts(wf_page *page);
 
 void wf_page_text(wf_page *page, wf_xy at, wf_lettering lettering);
 double wf_page_text_width(wf_page *page, wf_lettering lettering);

@@ -1,7 +1,4 @@
-/* Text in any script. Pango finds a font for each character, shapes it and orders the line.
- *
- * Pango looks for fonts on threads of its own, which a forked child would wait for in vain. So each
- * page has its own font map, and outlives it: no thread is left at work once a page has ended. */
+/* Text in any script. Pango finds a font for each character, shapes it and orders the line. */
 #include "modules/cairo/parts.h"
 
 #include <math.h>
@@ -12,19 +9,6 @@ static const double capital_height = 0.73; /* of DejaVu Sans, in ems */
 
 /* More than any picture has room for. Shaping the rest would only take time. */
 enum { MOST_BYTES = 4096 };
-
-/* Another release of Pango might keep a font map for good, and that must not hang a picture. */
-static const guint64 longest_wait = 2 * G_TIME_SPAN_SECOND;
-
-static GMutex font_lock;
-
-void wf_lock_fonts(void) {
-    g_mutex_lock(&font_lock);
-}
-
-void wf_unlock_fonts(void) {
-    g_mutex_unlock(&font_lock);
-}
 
 /* Letters are fitted to the pixels only where there are any. */
 static void set_hinting(PangoContext *fonts, bool pixels) {
@@ -63,27 +47,6 @@ bool wf_open_fonts(wf_page *page) {
     }
     wf_unlock_fonts();
     return found;
-}
-
-static void announce_end(void *ended) {
-    g_async_queue_push(ended, ended);
-    g_async_queue_unref(ended);
-}
-
-/* Each of Pango's threads holds the map, whose data goes only when the last one lets go. */
-void wf_close_fonts(wf_page *page) {
-    if (!page->fonts) {
-        return;
-    }
-    GAsyncQueue *ended = g_async_queue_new();
-    wf_lock_fonts();
-    g_object_set_data_full(G_OBJECT(pango_context_get_font_map(page->fonts)), "wayfield-ended",
-                           g_async_queue_ref(ended), announce_end);
-    g_object_unref(page->fonts);
-    page->fonts = NULL;
-    (void)g_async_queue_timeout_pop(ended, longest_wait);
-    wf_unlock_fonts();
-    g_async_queue_unref(ended);
 }
 
 /* Valid UTF-8, with spaces for line breaks and other control characters. */
