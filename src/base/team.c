@@ -6,8 +6,10 @@
 #include "base/platform/cores.h"
 #include "base/platform/threads.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
+/* It only sizes the team's array. A request for more gets this many. */
 enum { MAX_THREADS = 256 };
 
 struct wf_team {
@@ -57,7 +59,8 @@ static void *serve(void *argument) {
         wf_mutex_unlock(&team->lock);
         take_items(team, worker);
         wf_mutex_lock(&team->lock);
-        if (--team->busy == 0) {
+        team->busy--;
+        if (team->busy == 0) {
             wf_condition_signal(&team->done);
         }
     }
@@ -105,6 +108,7 @@ bool wf_team_run(wf_team *team, size_t count, wf_task *task, void *context) {
         team->started++;
     }
     wf_mutex_lock(&team->lock);
+    assert(!team->open && team->busy == 0); /* loops neither nest nor overlap */
     team->task = task;
     team->context = context;
     team->count = count;

@@ -23,8 +23,8 @@ wf_read_options wf_read_defaults(void) {
 
 /* Finds the first "ROLE=" at the start of the text or after an "=", and returns where it is. */
 static const char *find_role(wf_choice *choice) {
-    for (const char *word = choice->text, *equals; (equals = strchr(word, '='));
-         word = equals + 1) {
+    const char *word = choice->text;
+    for (const char *equals = strchr(word, '='); equals; equals = strchr(word, '=')) {
         for (wf_role role = 0; role < WF_ROLES; role++) {
             const char *name = wf_role_name(role);
             if (strlen(name) == (size_t)(equals - word) && wf_starts_with(word, name)) {
@@ -33,6 +33,7 @@ static const char *find_role(wf_choice *choice) {
                 return word;
             }
         }
+        word = equals + 1;
     }
     return NULL;
 }
@@ -48,8 +49,9 @@ static wf_status refuse_role(const wf_choice *choice, wf_error *error) {
 
 static wf_status parse_choice(wf_choice *choice, wf_error *error) {
     const char *equals = strrchr(choice->text, '=');
-    const char *after_file = choice->value = equals ? equals + 1 : choice->text;
-    if (choice->kind == WF_CHOICE_COLUMN && !(after_file = find_role(choice))) {
+    choice->value = equals ? equals + 1 : choice->text;
+    const char *after_file = choice->kind == WF_CHOICE_COLUMN ? find_role(choice) : choice->value;
+    if (!after_file) {
         return refuse_role(choice, error);
     }
     size_t band = 0;
@@ -89,13 +91,12 @@ wf_status wf_choices_parse(wf_choices *choices, const wf_read_options *options, 
                                   [WF_CHOICE_BAND] = options->bands,
                                   [WF_CHOICE_ENCODING] = options->encodings};
     *choices = (wf_choices){.snap = options->snap};
-    wf_status status = WF_OK;
     for (wf_choice_kind kind = 0; kind <= WF_CHOICE_ENCODING; kind++) {
-        for (const char *const *text = lists[kind]; !status && text && *text; text++) {
-            status = add_choice(choices, kind, *text, error);
+        for (const char *const *text = lists[kind]; text && *text; text++) {
+            WF_TRY(add_choice(choices, kind, *text, error));
         }
     }
-    return status;
+    return WF_OK;
 }
 
 void wf_choices_free(wf_choices *choices) {

@@ -3,9 +3,11 @@
 #define WF_IO_DATASET_H
 
 #include "base/platform/threads.h"
-#include "io/ids.h"
+#include "io/nodes/ids.h"
 #include "io/text/source.h"
 
+/* Facts are kept in the dataset itself, so that noting one cannot fail. What does not fit is cut.
+ */
 enum { WF_MOST_FACTS = 16, WF_FACT_SIZE = 512, WF_READING_SIZE = 2048 };
 
 /* Conversions to and from longitude and latitude, made when first needed. */
@@ -90,8 +92,5 @@ wf_status wf_open_input(wf_dataset *dataset, const char *path, wf_source *source
  */
 wf_status wf_open_named_input(wf_dataset *dataset, const wf_source *naming, const char *name,
                               char **path, wf_source *source, wf_error *error);
-
-/* Whether wf_find_id finds a node, for wf_text_table.is_node. */
-bool wf_is_node_id(const void *dataset, const char *id);
 
 #endif

@@ -19,12 +19,13 @@ wf_status wf_load_gdal(const wf_gdal **gdal, wf_error *error) {
 
 wf_status wf_same_crs(const char *a, const char *b, bool *same, wf_error *error) {
     *same = !*a || !*b || !strcmp(a, b);
-    const wf_gdal *gdal = NULL;
-    wf_status status = *same ? WF_OK : wf_load_gdal(&gdal, error);
-    if (gdal && !status) {
-        *same = gdal->same_crs(a, b);
+    if (*same) {
+        return WF_OK;
     }
-    return status;
+    const wf_gdal *gdal = NULL;
+    WF_TRY(wf_load_gdal(&gdal, error));
+    *same = gdal->same_crs(a, b);
+    return WF_OK;
 }
 
 wf_status wf_project(const char *from, const char *to, wf_position *positions, size_t count,
@@ -34,13 +35,24 @@ wf_status wf_project(const char *from, const char *to, wf_position *positions, s
     if (from && to && !strcmp(from, to)) {
         return WF_OK;
     }
-    wf_status status = wf_load_gdal(&gdal, error);
-    status = status ? status : gdal->open_projection(from, to, &projection, error);
-    if (!status) {
-        gdal->project(projection, positions, count);
-        gdal->close_projection(projection);
+    WF_TRY(wf_load_gdal(&gdal, error));
+    WF_TRY(gdal->open_projection(from, to, &projection, error));
+    gdal->project(projection, positions, count);
+    gdal->close_projection(projection);
+    return WF_OK;
+}
+
+/* The caller holds the lock. */
+static wf_status project_kept(wf_projections *kept, const char *crs, wf_direction direction,
+                              wf_position *positions, size_t count, wf_error *error) {
+    bool to = direction == WF_TO;
+    wf_projection **projection = to ? &kept->to_lonlat : &kept->from_lonlat;
+    if (!*projection) {
+        WF_TRY(wf_load_gdal(&kept->gdal, error));
+        WF_TRY(kept->gdal->open_projection(to ? crs : NULL, to ? NULL : crs, projection, error));
     }
-    return status;
+    kept->gdal->project(*projection, positions, count);
+    return WF_OK;
 }
 
 wf_status wf_project_lonlat(const wf_dataset *dataset, wf_direction direction,
@@ -50,16 +62,8 @@ wf_status wf_project_lonlat(const wf_dataset *dataset, wf_direction direction,
         return WF_OK; /* degrees on no particular datum */
     }
     wf_projections *kept = dataset->projections;
-    bool to = direction == WF_TO;
-    wf_projection **projection = to ? &kept->to_lonlat : &kept->from_lonlat;
     wf_mutex_lock(&kept->lock);
-    wf_status status = *projection ? WF_OK : wf_load_gdal(&kept->gdal, error);
-    if (!status && !*projection) {
-        status = kept->gdal->open_projection(to ? crs : NULL, to ? NULL : crs, projection, error);
-    }
-    if (!status) {
-        kept->gdal->project(*projection, positions, count);
-    }
+    wf_status status = project_kept(kept, crs, direction, positions, count, error);
     wf_mutex_unlock(&kept->lock);
     return status;
 }

@@ -2,7 +2,7 @@
 #include "io/dataset.h"
 
 #include "base/memory.h"
-#include "io/gis.h"
+#include "io/read/gis_files.h"
 
 #include <string.h>
 
@@ -32,11 +32,10 @@ wf_status wf_note_input(wf_dataset *dataset, const char *path, wf_error *error) 
 }
 
 wf_status wf_note_inputs_of(wf_dataset *dataset, const wf_dataset *other, wf_error *error) {
-    wf_status status = WF_OK;
-    for (size_t i = 0; !status && i < other->input_count; i++) {
-        status = add_input(dataset, other->inputs[i], error);
+    for (size_t i = 0; i < other->input_count; i++) {
+        WF_TRY(add_input(dataset, other->inputs[i], error));
     }
-    return status;
+    return WF_OK;
 }
 
 /* GDAL reads such a file by itself. Its 0 keeps it from being taken for a whole text. */
@@ -45,9 +44,9 @@ static bool is_binary_gis(const wf_source *source) {
 }
 
 wf_status wf_open_input(wf_dataset *dataset, const char *path, wf_source *source, wf_error *error) {
-    wf_status status = wf_source_open(source, path, is_binary_gis, error);
+    WF_TRY(wf_source_open(source, path, is_binary_gis, error));
     source->choices = dataset->choices;
-    return status ? status : wf_note_input(dataset, path, error);
+    return wf_note_input(dataset, path, error);
 }
 
 wf_status wf_open_named_input(wf_dataset *dataset, const wf_source *naming, const char *name,

@@ -20,9 +20,10 @@ enum { LONGEST_LINE = 1024 };
 static void read_numbers(const char *folder, const char *name, long long numbers[2]) {
     char path[2 * LONGEST_LINE];
     char text[64] = "";
-    FILE *file = snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path
-                     ? fopen(path, "re")
-                     : NULL;
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path) {
+        return;
+    }
+    FILE *file = fopen(path, "re");
     if (file) {
         char *rest = fgets(text, sizeof text, file);
         for (int i = 0; rest && i < 2; i++) {

@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
+
 enum { ARITY = 4 };
 
 bool wf_heap_init(wf_heap *heap, size_t item_count) {
@@ -39,6 +41,7 @@ static inline void sift_up(wf_heap *heap, size_t index, wf_heap_entry entry) {
     put(heap, index, entry);
 }
 
+/* Chooses by a mask, since a branch here could not be predicted. */
 static inline size_t lesser(const wf_heap_entry *entries, size_t a, size_t b) {
     return a + ((b - a) & -(size_t)wf_heap_before(entries[b], entries[a]));
 }
@@ -78,6 +81,7 @@ void wf_heap_set(wf_heap *heap, wf_heap_entry entry) {
     if (place) {
         overwrite(heap, place - 1, entry);
     } else {
+        assert(heap->count < heap->capacity);
         sift_up(heap, heap->count++, entry);
     }
 }
@@ -86,13 +90,15 @@ void wf_heap_remove(wf_heap *heap, uint32_t item) {
     size_t place = heap->places[item];
     if (place) {
         heap->places[item] = 0;
-        if (place - 1 < --heap->count) {
+        heap->count--;
+        if (place - 1 < heap->count) {
             overwrite(heap, place - 1, heap->entries[heap->count]);
         }
     }
 }
 
 void wf_heap_replace_first(wf_heap *heap, wf_heap_entry entry) {
+    assert(heap->count > 0);
     heap->places[heap->entries[0].item] = 0;
     sift_down(heap, 0, entry);
 }

@@ -10,6 +10,8 @@
 #include "base/cpu.h"
 #include "base/memory.h"
 
+#include <assert.h>
+
 enum { WF_RADIX_BITS = 6, WF_RADIX_BUCKETS = 64, WF_RADIX_LEVELS = 11 };
 
 typedef struct wf_radix_entry {
@@ -54,6 +56,7 @@ WF_INLINE void wf_radix_push(wf_radix *queue, uint64_t key, uint32_t item) {
     if (index) {
         queue->spare = queue->entries[index].next;
     } else {
+        assert(queue->used < queue->capacity);
         index = (uint32_t)queue->used++;
     }
     queue->entries[index].key = key;
@@ -72,6 +75,7 @@ WF_INLINE uint64_t wf_radix_least(wf_radix *queue) {
 /* Takes an entry with the key that wf_radix_least gave. Its `next` is 0 if it was the last. */
 WF_INLINE wf_radix_entry wf_radix_pop(wf_radix *queue) {
     uint64_t filled = queue->filled[0];
+    assert(filled != 0);
     uint32_t *head = &queue->heads[0][__builtin_ctzll(filled)];
     uint32_t index = *head;
     wf_radix_entry taken = queue->entries[index];

@@ -1,13 +1,14 @@
 /* Handing a file to GDAL: whether it is one for GDAL, under which name, and which part of it. */
-#include "io/gis.h"
+#include "io/read/gis_files.h"
 
 #include "base/platform/strings.h"
 
 #include <string.h>
 
 static bool is_vrt(const wf_source *source) {
+    enum { SEARCHED = 1024 }; /* room for a declaration and comments before the root element */
     return *wf_source_start(source) == '<' &&
-           wf_memmem(source->bytes, source->size < 1024 ? source->size : 1024, "<VRTDataset", 11);
+           wf_source_start_holds(source, SEARCHED, "<VRTDataset");
 }
 
 wf_gis_kind wf_gis_kind_of(const wf_source *source) {
@@ -44,22 +45,22 @@ wf_gis_kind wf_gis_kind_of(const wf_source *source) {
 
 /* ---- Choices ---- */
 
-typedef struct handover {
+typedef struct gis_request {
     wf_dataset *dataset;
     const wf_source *source;
     wf_error *error;
     bool only_asks; /* the reading itself is still to come */
     char path[2 * sizeof(wf_path_buffer)];
-} handover;
+} gis_request;
 
 /* Each choice of a layer serves once, in order, so that a file can give both farms and barns. */
 static wf_status choose_layer(void *context, char **names, size_t count, size_t *index) {
-    const handover *given = context;
+    const gis_request *given = context;
     const wf_source *source = given->source;
     wf_choice *best = NULL;
     *index = 0;
-    for (wf_choice *choice = NULL;
-         (choice = wf_next_choice(source->choices, WF_CHOICE_LAYER, source->path, choice));) {
+    for (wf_choice *choice = wf_source_choice(source, WF_CHOICE_LAYER, NULL); choice;
+         choice = wf_source_choice(source, WF_CHOICE_LAYER, choice)) {
         for (size_t i = 0; i < count; i++) {
             if (!wf_strcasecmp(names[i], choice->value) &&
                 (!best || (best->used && !choice->used))) {
@@ -87,7 +88,7 @@ static wf_status choose_layer(void *context, char **names, size_t count, size_t 
 
 wf_status wf_choose_band(wf_dataset *dataset, const wf_source *source, int count, int *band,
                          wf_error *error) {
-    wf_choice *choice = wf_next_choice(source->choices, WF_CHOICE_BAND, source->path, NULL);
+    wf_choice *choice = wf_source_choice(source, WF_CHOICE_BAND, NULL);
     size_t number = 1;
     if (choice && wf_parse_count(choice->value, (size_t)count, &number)) {
         choice->used = true;
@@ -96,18 +97,20 @@ wf_status wf_choose_band(wf_dataset *dataset, const wf_source *source, int count
         return WF_OK;
     }
     *band = 1;
-    return count == 1 ? WF_OK
-                      : wf_fail(error, WF_INVALID,
-                                "has %d bands; say --band N for one from 1 to %d", count, count);
+    if (count != 1) {
+        return wf_fail(error, WF_INVALID, "has %d bands; say --band N for one from 1 to %d", count,
+                       count);
+    }
+    return WF_OK;
 }
 
 static wf_status choose_band(void *context, int count, int *band) {
-    const handover *given = context;
+    const gis_request *given = context;
     return wf_choose_band(given->dataset, given->source, count, band, given->error);
 }
 
 static wf_status note_input(void *context, const char *path) {
-    const handover *given = context;
+    const gis_request *given = context;
     return wf_note_input(given->dataset, path, given->error);
 }
 
@@ -132,7 +135,7 @@ static wf_status find_companion(const char *path, const char *const *endings, bo
 
 /* The name is absolute, so that GDAL cannot take it for an address or a driver's prefix. A link
  * keeps its own name if its companions are beside it, as under git-annex and DVC. */
-static wf_status name_file(handover *given) {
+static wf_status name_file(gis_request *given) {
     static const char *const companions[] = {".tfw",     ".TFW", ".tifw", ".pgw", ".wld",
                                              ".aux.xml", ".msk", ".shx",  ".SHX", NULL};
     const char *name = given->source->path;
@@ -156,9 +159,9 @@ static wf_status name_file(handover *given) {
 }
 
 /* An encoding that is chosen for all tables leaves a shapefile alone that states its own. */
-static wf_status choose_encoding(const handover *given, const char **encoding) {
+static wf_status choose_encoding(const gis_request *given, const char **encoding) {
     const wf_source *source = given->source;
-    wf_choice *choice = wf_next_choice(source->choices, WF_CHOICE_ENCODING, source->path, NULL);
+    wf_choice *choice = wf_source_choice(source, WF_CHOICE_ENCODING, NULL);
     if (!choice || !wf_source_is_named(source, ".shp")) {
         return WF_OK;
     }
@@ -173,7 +176,7 @@ static wf_status choose_encoding(const handover *given, const char **encoding) {
 }
 
 /* A file on disk is given by name, so that GDAL finds its companions. */
-static wf_status hand_over(handover *given, const wf_gdal **gdal, wf_gis_file *file) {
+static wf_status prepare_request(gis_request *given, const wf_gdal **gdal, wf_gis_file *file) {
     const wf_source *source = given->source;
     *file = (wf_gis_file){.bytes = source->bytes,
                           .size = source->size,
@@ -191,27 +194,25 @@ static wf_status hand_over(handover *given, const wf_gdal **gdal, wf_gis_file *f
 
 wf_status wf_package_kind(wf_dataset *dataset, wf_source *source, wf_gis_kind *kind,
                           wf_error *error) {
-    handover given = {dataset, source, error, .only_asks = true};
+    gis_request given = {dataset, source, error, .only_asks = true};
     const wf_gdal *gdal = NULL;
     wf_gis_file file;
     bool raster = false;
-    wf_status status = hand_over(&given, &gdal, &file);
-    status = status ? status : gdal->holds_raster(&file, &raster, error);
+    WF_TRY(prepare_request(&given, &gdal, &file));
+    WF_TRY(gdal->holds_raster(&file, &raster, error));
     *kind = raster ? WF_GIS_RASTER : WF_GIS_LAYER;
-    return status;
+    return WF_OK;
 }
 
 wf_status wf_visit_gis(wf_dataset *dataset, wf_source *source, const wf_gis_visitor *visitor,
                        wf_error *error) {
-    handover given = {dataset, source, error, .only_asks = false};
+    gis_request given = {dataset, source, error, .only_asks = false};
     const wf_gdal *gdal = NULL;
     wf_gis_file file;
-    wf_status status = hand_over(&given, &gdal, &file);
-    if (status) {
-        return status;
-    }
+    WF_TRY(prepare_request(&given, &gdal, &file));
     if (file.path) {
         wf_source_close(source);
     }
-    return (visitor->point ? gdal->read_points : gdal->read_raster)(&file, visitor, error);
+    return visitor->point ? gdal->read_points(&file, visitor, error)
+                          : gdal->read_raster(&file, visitor, error);
 }

@@ -38,7 +38,7 @@ static radii radii_at(const wf_surface *surface, double sine) {
 static wf_status measure_degrees(const wf_loading *loading, double *widths, double *heights) {
     const wf_surface *surface = &loading->surface;
     const wf_frame *frame = &loading->dataset->frame;
-    if (frame->transform[2] != 0 || frame->transform[4] != 0) {
+    if (wf_frame_is_turned(frame)) {
         return wf_fail(loading->error, WF_UNSUPPORTED,
                        "the cells are not rectangles on the ground; resample them with gdalwarp");
     }
@@ -64,13 +64,13 @@ static wf_status measure_degrees(const wf_loading *loading, double *widths, doub
 /* ---- Projections ---- */
 
 /* What a unit along the map's rows and along its columns are on the ground, in the map's unit. */
-typedef struct stretch {
+typedef struct distortion {
     double x;
     double y;
     double skew; /* the cosine of the angle between them; all three are NaN off the globe */
-} stretch;
+} distortion;
 
-static const stretch true_to_scale = {1, 1, 0};
+static const distortion true_to_scale = {1, 1, 0};
 
 typedef struct vector {
     double x, y, z;
@@ -96,10 +96,16 @@ static double dot(vector a, vector b) {
 }
 
 /* PROJ's last bits follow the C library's. Sixteen bits leave them out, and are precise enough. */
+enum { KEPT_BITS = 16 };
+
+static double to_fixed_point(double value) {
+    return ldexp(round(ldexp(value, KEPT_BITS)), -KEPT_BITS);
+}
+
 static double coarse(double value) {
     int exponent = 0;
     double fraction = frexp(value, &exponent);
-    return ldexp(round(fraction * 0x1p16), exponent - 16);
+    return ldexp(to_fixed_point(fraction), exponent);
 }
 
 /* Samples of a rectangle of the map, row by row. */
@@ -108,45 +114,63 @@ typedef struct lattice {
     wf_position axes[2]; /* unit vectors along a row and down a column */
     double extents[2];
     int rows;
-    stretch samples[MANY_ROWS * COLUMNS_SAMPLED];
+    distortion samples[MANY_ROWS * COLUMNS_SAMPLED];
 } lattice;
 
-/* Each sample is measured across a kilometre, both ways. */
+/* A sample is measured across so many metres, along its row and down its column. Those two lines
+ * have four ends. */
+static const double span = 1000;
+enum { ENDS = 4 };
+
+static wf_position on_lattice(const lattice *map, double along, double down) {
+    return (wf_position){map->corner.x + along * map->axes[0].x + down * map->axes[1].x,
+                         map->corner.y + along * map->axes[0].y + down * map->axes[1].y};
+}
+
+static void place_ends(const lattice *map, double reach, wf_position *ends) {
+    for (int row = 0; row < map->rows; row++) {
+        for (int column = 0; column < COLUMNS_SAMPLED; column++, ends += ENDS) {
+            double along = map->extents[0] * column / (COLUMNS_SAMPLED - 1);
+            double down = map->extents[1] * row / (map->rows - 1);
+            ends[0] = on_lattice(map, along - reach, down);
+            ends[1] = on_lattice(map, along + reach, down);
+            ends[2] = on_lattice(map, along, down - reach);
+            ends[3] = on_lattice(map, along, down + reach);
+        }
+    }
+}
+
+/* From a sample's ends as longitudes and latitudes. */
+static distortion distortion_between(const wf_surface *surface, const wf_position *ends) {
+    vector x = chord(surface, ends);
+    vector y = chord(surface, ends + 2);
+    double x_length = sqrt(dot(x, x));
+    double y_length = sqrt(dot(y, y));
+    double skew = dot(x, y) / (x_length * y_length);
+    if (isnan(skew)) {
+        return (distortion){NAN, NAN, NAN};
+    }
+    return (distortion){coarse(x_length / span), coarse(y_length / span), to_fixed_point(skew)};
+}
+
 static wf_status take_samples(const char *crs, const wf_surface *surface, lattice *map,
                               wf_error *error) {
-    const double span = 1000;
     size_t count = (size_t)map->rows * COLUMNS_SAMPLED;
-    wf_position *ends = wf_allocate(4 * count, sizeof *ends);
+    wf_position *ends = wf_allocate(ENDS * count, sizeof *ends);
     if (!ends) {
         return wf_no_memory(error);
     }
-    for (size_t i = 0; i < 4 * count; i++) {
-        size_t row = i / 4 / COLUMNS_SAMPLED;
-        double along[2] = {map->extents[0] * (double)(i / 4 % COLUMNS_SAMPLED) /
-                               (COLUMNS_SAMPLED - 1),
-                           map->extents[1] * (double)row / (map->rows - 1)};
-        along[i / 2 % 2] += (i % 2 ? span : -span) / 2 / surface->length;
-        ends[i] =
-            (wf_position){map->corner.x + along[0] * map->axes[0].x + along[1] * map->axes[1].x,
-                          map->corner.y + along[0] * map->axes[0].y + along[1] * map->axes[1].y};
-    }
-    wf_status status = wf_project(crs, WF_OWN_ANGLES, ends, 4 * count, error);
+    place_ends(map, span / 2 / surface->length, ends);
+    wf_status status = wf_project(crs, WF_OWN_ANGLES, ends, ENDS * count, error);
     for (size_t i = 0; !status && i < count; i++) {
-        vector x = chord(surface, ends + 4 * i);
-        vector y = chord(surface, ends + 4 * i + 2);
-        double lengths[2] = {sqrt(dot(x, x)), sqrt(dot(y, y))};
-        double skew = dot(x, y) / (lengths[0] * lengths[1]);
-        map->samples[i] = isnan(skew)
-                              ? (stretch){NAN, NAN, NAN}
-                              : (stretch){coarse(lengths[0] / span), coarse(lengths[1] / span),
-                                          round(skew * 0x1p16) / 0x1p16};
+        map->samples[i] = distortion_between(surface, ends + ENDS * i);
     }
     wf_free(ends);
     return status;
 }
 
 /* The most by which ground lengths differ from `assumed`, in any direction. */
-static double error_of(stretch actual, stretch assumed) {
+static double error_of(distortion actual, distortion assumed) {
     double x = actual.x / assumed.x;
     double y = actual.y / assumed.y;
     double mean = (x * x + y * y) / 2;
@@ -154,15 +178,15 @@ static double error_of(stretch actual, stretch assumed) {
     return wf_max(sqrt(mean + spread) - 1, 1 - sqrt(wf_max(mean - spread, 0)));
 }
 
-static stretch middle_of_row(const lattice *map, int row) {
+static distortion middle_of_row(const lattice *map, int row) {
     return map->samples[row * COLUMNS_SAMPLED + COLUMNS_SAMPLED / 2];
 }
 
 /* With `assumed` everywhere or, for NULL, the middle of each row. Infinity if it cannot be told. */
-static double worst_error(const lattice *map, const stretch *assumed) {
+static double worst_error(const lattice *map, const distortion *assumed) {
     double worst = NAN;
     for (int i = 0; i < map->rows * COLUMNS_SAMPLED; i++) {
-        stretch guess = assumed ? *assumed : middle_of_row(map, i / COLUMNS_SAMPLED);
+        distortion guess = assumed ? *assumed : middle_of_row(map, i / COLUMNS_SAMPLED);
         if (isnan(guess.x)) {
             return INFINITY;
         }
@@ -189,13 +213,13 @@ static wf_status refuse_projection(double error, wf_error *message) {
     return WF_UNSUPPORTED;
 }
 
-static void stretch_rows(const lattice *map, int height, const wf_grid_options *options,
-                         double *widths, double *heights) {
+static void interpolate_rows(const lattice *map, int height, const wf_grid_options *options,
+                             double *widths, double *heights) {
     for (int row = 0; row < height; row++) {
         double at = height > 1 ? (double)row * (map->rows - 1) / (height - 1) : 0;
         int above = wf_min_int((int)at, map->rows - 2);
-        stretch a = middle_of_row(map, above);
-        stretch b = middle_of_row(map, above + 1);
+        distortion a = middle_of_row(map, above);
+        distortion b = middle_of_row(map, above + 1);
         widths[row] = options->cell_width * (a.x + (b.x - a.x) * (at - above));
         heights[row] = options->cell_height * (a.y + (b.y - a.y) * (at - above));
     }
@@ -213,17 +237,18 @@ static wf_status measure_projection(wf_loading *loading, lattice *map, wf_grid_o
     map->extents[0] = options->cell_width * (loading->cells.width - 1);
     map->extents[1] = options->cell_height * (height - 1);
     map->rows = FEW_ROWS;
-    wf_status status = take_samples(dataset->frame.crs, &loading->surface, map, loading->error);
-    if (status || worst_error(map, &true_to_scale) <= tolerance / 2) {
-        return status;
+    WF_TRY(take_samples(dataset->frame.crs, &loading->surface, map, loading->error));
+    /* A few samples may miss the worst place, so they get half the tolerance. */
+    if (worst_error(map, &true_to_scale) <= tolerance / 2) {
+        return WF_OK;
     }
     map->rows = MANY_ROWS;
-    status = take_samples(dataset->frame.crs, &loading->surface, map, loading->error);
-    double as_drawn = status ? 0 : worst_error(map, &true_to_scale);
+    WF_TRY(take_samples(dataset->frame.crs, &loading->surface, map, loading->error));
+    double as_drawn = worst_error(map, &true_to_scale);
     if (as_drawn <= tolerance) {
-        return status;
+        return WF_OK;
     }
-    stretch centre = middle_of_row(map, map->rows / 2);
+    distortion centre = middle_of_row(map, map->rows / 2);
     double at_centre = worst_error(map, &centre);
     double in_rows = worst_error(map, NULL);
     if (at_centre > tolerance && in_rows > tolerance) {
@@ -231,7 +256,7 @@ static wf_status measure_projection(wf_loading *loading, lattice *map, wf_grid_o
     }
     *by_row = at_centre > tolerance || at_centre > in_rows + negligible;
     if (*by_row) {
-        stretch_rows(map, height, options, sizes, sizes + height);
+        interpolate_rows(map, height, options, sizes, sizes + height);
     } else {
         bool square = fabs(centre.x / centre.y - 1) < negligible;
         options->cell_width *= square ? (centre.x + centre.y) / 2 : centre.x;
@@ -245,9 +270,8 @@ static wf_status measure_projection(wf_loading *loading, lattice *map, wf_grid_o
 }
 
 wf_status wf_measure_cells(wf_loading *loading, wf_grid_options *options, double **row_sizes) {
-    const double *t = loading->dataset->frame.transform;
-    options->cell_width = wf_hypotenuse(t[1], t[4]);
-    options->cell_height = wf_hypotenuse(t[2], t[5]);
+    options->cell_width = wf_frame_cell_width(&loading->dataset->frame);
+    options->cell_height = wf_frame_cell_height(&loading->dataset->frame);
     /* Cells that differ only by rounding are square, which the fastest engines need. */
     if (fabs(options->cell_width - options->cell_height) < 1e-9 * options->cell_width) {
         options->cell_height = options->cell_width;
@@ -297,11 +321,11 @@ static wf_status error_among(const char *crs, const wf_surface *surface,
 wf_status wf_settle_positions(wf_loading *loading, const char *crs, const wf_surface *surface,
                               bool joined, wf_position *positions, size_t count, bool *lonlat) {
     double worst = 0;
-    wf_status status = joined && surface->kind == WF_PROJECTED
-                           ? error_among(crs, surface, positions, count, &worst, loading->error)
-                           : WF_OK;
-    if (status || (surface->kind != WF_GEOGRAPHIC && worst <= tolerance)) {
-        return status;
+    if (joined && surface->kind == WF_PROJECTED) {
+        WF_TRY(error_among(crs, surface, positions, count, &worst, loading->error));
+    }
+    if (surface->kind != WF_GEOGRAPHIC && worst <= tolerance) {
+        return WF_OK;
     }
     if (isinf(worst)) {
         return refuse_projection(worst, loading->error);

@@ -23,12 +23,16 @@ static int32_t colour_of(const char *key) {
 /* Such as "5-9" or ">100", which as a word would match nothing. */
 static bool is_range(const char *key) {
     double number = 0;
-    const char *rest = wf_scan_number(key + (*key == '<' || *key == '>'), '.', &number);
+    bool open_ended = *key == '<' || *key == '>';
+    const char *rest = wf_scan_number(open_ended ? key + 1 : key, '.', &number);
     if (!rest || !isfinite(number)) {
         return false;
     }
+    if (open_ended) {
+        return !*rest;
+    }
     size_t gap = strspn(rest, " -:.");
-    return *key == '<' || *key == '>' ? !*rest : gap > 0 && wf_parse_finite(rest + gap, &number);
+    return gap > 0 && wf_parse_finite(rest + gap, &number);
 }
 
 /* Cuts the next KEY=COST out of the text. A key may itself be a comma, a space or "=". */
@@ -73,6 +77,20 @@ static int compare_entries(const void *first, const void *second) {
     return a->colour >= 0 || b->colour >= 0 ? a->colour - b->colour : strcmp(a->key, b->key);
 }
 
+static void count_entry(wf_legend *legend, const wf_legend_entry *entry) {
+    bool special = wf_is_one_of(entry->key, "other nan na inf empty transparent");
+    if (!isnan(entry->number)) {
+        legend->number_count++;
+    } else if (!special) {
+        legend->word_count++;
+    }
+    if (wf_is_one_of(entry->key, "other")) {
+        legend->other = entry->cost;
+        legend->keeps = isnan(entry->cost);
+    }
+    legend->prices_classes |= !special && isfinite(entry->cost) && !(entry->number <= 0);
+}
+
 wf_status wf_legend_parse(wf_legend *legend, const char *text, wf_error *error) {
     *legend = (wf_legend){.other = NAN};
     if (!text || !*text) {
@@ -80,6 +98,7 @@ wf_status wf_legend_parse(wf_legend *legend, const char *text, wf_error *error) 
     }
     legend->given = true;
     legend->text = wf_copy_text(text);
+    /* An entry takes two characters at least. */
     legend->entries = wf_allocate(strlen(text) / 2 + 1, sizeof *legend->entries);
     if (!legend->text || !legend->entries) {
         return wf_no_memory(error);
@@ -90,18 +109,8 @@ wf_status wf_legend_parse(wf_legend *legend, const char *text, wf_error *error) 
                            WF_MOST_LEGEND_ENTRIES);
         }
         wf_legend_entry *entry = &legend->entries[legend->count++];
-        wf_status status = parse_entry(&cursor, entry, error);
-        if (status) {
-            return status;
-        }
-        legend->number_count += !isnan(entry->number);
-        bool special = wf_is_one_of(entry->key, "other nan na inf empty transparent");
-        legend->word_count += !special && isnan(entry->number);
-        if (wf_is_one_of(entry->key, "other")) {
-            legend->other = entry->cost;
-            legend->keeps = isnan(entry->cost);
-        }
-        legend->prices_classes |= !special && isfinite(entry->cost) && !(entry->number <= 0);
+        WF_TRY(parse_entry(&cursor, entry, error));
+        count_entry(legend, entry);
     }
     qsort(legend->entries, legend->count, sizeof *legend->entries, compare_entries);
     for (size_t i = 1; i < legend->count; i++) {
@@ -122,6 +131,7 @@ double wf_legend_number(const wf_legend *legend, double number) {
     if (!legend->number_count) {
         return NAN;
     }
+    /* A binary search without a branch on the comparison, since it may run for every cell. */
     const wf_legend_entry *entry = legend->entries;
     for (size_t left = legend->number_count; left > 1; left -= left / 2) {
         entry += entry[left / 2].number <= number ? left / 2 : 0;

@@ -4,23 +4,28 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <string.h>
 
+/* The first columns are the edge's two ends. The limit lets a row's entries live on the stack. */
 enum { ENDS = 2, MOST_COLUMNS = 256 };
 
 /* The first of `stops` that is outside any quotes and brackets, or else the end of the text. */
 static char *find_outside(char *text, const char *stops) {
     int depth = 0;
     for (char quote = 0; *text; text++) {
-        if (quote) {
-            quote = (char)(*text == quote ? 0 : quote);
-            text += *text == '\\' && text[1];
+        if (quote && *text == quote) {
+            quote = 0;
+        } else if (quote) {
+            text += *text == '\\' && text[1]; /* past an escaped character */
         } else if (!depth && strchr(stops, *text)) {
             break;
         } else if (*text == '\'' || *text == '"') {
             quote = *text;
-        } else {
-            depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
+        } else if (strchr("([{", *text)) {
+            depth++;
+        } else if (strchr(")]}", *text)) {
+            depth--;
         }
     }
     return text;
@@ -48,27 +53,41 @@ typedef struct entries {
     size_t count;
 } entries;
 
-static wf_status cut_entries(const wf_text_table *table, entries *found) {
-    char *text = table->row.count == ENDS + 1 ? table->row.fields[ENDS] : NULL;
-    bool sound = text && *text++ == '{';
+/* Cuts up a text that should be a dictionary and nothing more. */
+static bool cut_dictionary(char *text, entries *found) {
     found->count = 0;
-    for (bool more = sound && strcmp(wf_trim(text), "}") != 0; more; found->count++) {
+    if (*text != '{') {
+        return false;
+    }
+    text++;
+    bool more = strcmp(wf_trim(text), "}") != 0;
+    while (more) {
         char *colon = find_outside(text, ":");
         char *end = *colon ? find_outside(colon + 1, ",}") : colon;
-        sound = (*end == ',' || (*end && !end[1])) && found->count < MOST_COLUMNS;
-        if (!sound) {
-            break;
-        }
         more = *end == ',';
-        *colon = *end = '\0';
+        bool closed = *end == '}' && !end[1];
+        if (!(more || closed) || found->count == MOST_COLUMNS) {
+            return false;
+        }
+        *colon = '\0';
+        *end = '\0';
         found->keys[found->count] = unwrap(text);
         found->values[found->count] = unwrap(colon + 1);
+        found->count++;
         text = end + 1;
     }
-    return sound ? WF_OK
-                 : wf_bad_line(table->source, table->error,
-                               "expected two ids without spaces and then a dictionary, as in a b "
-                               "{'weight': 3}");
+    return true;
+}
+
+static wf_status refuse_row(const wf_text_table *table) {
+    return wf_bad_line(table->source, table->error,
+                       "expected two ids without spaces and then a dictionary, as in a b "
+                       "{'weight': 3}");
+}
+
+static wf_status cut_entries(const wf_text_table *table, entries *found) {
+    bool sound = table->row.count == ENDS + 1 && cut_dictionary(table->row.fields[ENDS], found);
+    return sound ? WF_OK : refuse_row(table);
 }
 
 /* The header's count if there is none. */
@@ -95,24 +114,31 @@ static wf_status add_key(const wf_text_table *table, wf_row *header, char *key) 
     return copied ? WF_OK : wf_no_memory(table->error);
 }
 
+static wf_status read_keys(wf_text_table *table, wf_row *header) {
+    if (!wf_row_copy(header, (char *[]){(char[]){"from"}, (char[]){"to"}}, ENDS)) {
+        return wf_no_memory(table->error);
+    }
+    WF_TRY(wf_table_next(table));
+    while (table->row.count) {
+        entries found;
+        WF_TRY(cut_entries(table, &found));
+        for (size_t i = 0; i < found.count; i++) {
+            if (column_of(header, found.keys[i]) == header->span) {
+                WF_TRY(add_key(table, header, found.keys[i]));
+            }
+        }
+        WF_TRY(wf_table_next(table));
+    }
+    return WF_OK;
+}
+
 wf_status wf_table_gather_keys(wf_text_table *table) {
     wf_source start = *table->source;
     wf_row header = {0};
-    wf_status status = wf_row_copy(&header, (char *[]){(char[]){"from"}, (char[]){"to"}}, ENDS)
-                           ? WF_OK
-                           : wf_no_memory(table->error);
     table->width = ENDS + 1;
-    while (!status && !(status = wf_table_next(table)) && table->row.count) {
-        entries found;
-        status = cut_entries(table, &found);
-        for (size_t i = 0; !status && i < found.count; i++) {
-            if (column_of(&header, found.keys[i]) == header.span) {
-                status = add_key(table, &header, found.keys[i]);
-            }
-        }
-    }
+    wf_status status = read_keys(table, &header);
     if (status == WF_INVALID && table->row.count > table->width) {
-        status = cut_entries(table, &(entries){.count = 0});
+        status = refuse_row(table); /* which says more than that the row is too long */
     }
     table->header = header;
     table->width = header.span;
@@ -128,9 +154,10 @@ wf_status wf_table_spread_values(wf_text_table *table) {
     static char one[] = "1";
     wf_row *row = &table->row;
     entries found;
-    wf_status status = cut_entries(table, &found);
-    if (status || !wf_reserve(row->fields, row->capacity, table->width)) {
-        return status ? status : wf_no_memory(table->error);
+    assert(table->width == table->header.span);
+    WF_TRY(cut_entries(table, &found));
+    if (!wf_reserve(row->fields, row->capacity, table->width)) {
+        return wf_no_memory(table->error);
     }
     /* To networkx, an edge without a weight weighs 1. */
     for (size_t column = ENDS; column < table->width; column++) {

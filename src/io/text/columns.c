@@ -1,7 +1,6 @@
-/* The one place that gives columns their roles, and that notices those left without one. */
+/* The one place that gives columns their roles. */
 #include "io/text/table.h"
 
-#include "base/memory.h"
 #include "base/platform/strings.h"
 
 #include <limits.h>
@@ -15,9 +14,9 @@ typedef struct matching {
 
 static wf_choice *next_choice(const wf_text_table *table, const wf_choice *after) {
     const wf_source *source = table->source;
-    wf_choice *choice = wf_next_choice(source->choices, WF_CHOICE_COLUMN, source->path, after);
-    while (choice && !(table->schema->roles >> choice->role & 1)) {
-        choice = wf_next_choice(source->choices, WF_CHOICE_COLUMN, source->path, choice);
+    wf_choice *choice = wf_source_choice(source, WF_CHOICE_COLUMN, after);
+    while (choice && !(wf_role_in(table->schema->roles, choice->role))) {
+        choice = wf_source_choice(source, WF_CHOICE_COLUMN, choice);
     }
     return choice;
 }
@@ -26,17 +25,31 @@ static bool is_none(const wf_choice *choice) {
     return wf_is_one_of(choice->value, "none");
 }
 
-/* Letter case counts only where two titles differ in nothing else. */
-static void match_choice(const wf_row *titles, wf_choice *choice, matching *match) {
-    int *column = &match->columns[choice->role];
-    for (int exact = 1; exact >= 0 && *column < 0 && !is_none(choice); exact--) {
-        for (size_t i = 0; i < titles->count; i++) {
-            if (!(exact ? strcmp : wf_strcasecmp)(titles->fields[i], choice->value)) {
-                *(*column < 0 ? column : &match->twins[choice->role]) = (int)i;
-            }
+/* Finds the title that a choice names, and a twin of it. */
+static void match_title(const wf_row *titles, const wf_choice *choice, bool exact,
+                        matching *match) {
+    for (size_t i = 0; i < titles->count; i++) {
+        const char *title = titles->fields[i];
+        if ((exact ? strcmp(title, choice->value) : wf_strcasecmp(title, choice->value)) != 0) {
+            continue;
+        }
+        if (match->columns[choice->role] < 0) {
+            match->columns[choice->role] = (int)i;
+        } else {
+            match->twins[choice->role] = (int)i;
         }
     }
-    if (*column >= 0 || is_none(choice)) {
+}
+
+/* Letter case counts only where two titles differ in nothing else. */
+static void match_choice(const wf_row *titles, wf_choice *choice, matching *match) {
+    if (!is_none(choice)) {
+        match_title(titles, choice, true, match);
+        if (match->columns[choice->role] < 0) {
+            match_title(titles, choice, false, match);
+        }
+    }
+    if (match->columns[choice->role] >= 0 || is_none(choice)) {
         match->choices[choice->role] = choice;
     }
 }
@@ -50,37 +63,54 @@ static bool has_role(const int *columns, int column) {
     return false;
 }
 
+bool wf_table_is_used(const wf_text_table *table, int column) {
+    return has_role(table->columns, column);
+}
+
+/* Applies the user's choices, and returns the roles that they leave open. */
+static unsigned match_choices(const wf_text_table *table, const wf_row *titles, matching *match) {
+    unsigned open = table->schema->roles;
+    for (wf_choice *choice = next_choice(table, NULL); choice;
+         choice = next_choice(table, choice)) {
+        if (!match->choices[choice->role]) {
+            match_choice(titles, choice, match);
+        }
+        if (match->choices[choice->role]) {
+            /* One choice about the direction settles all the roles that tell it. */
+            bool direction = wf_role_in(WF_DIRECTION_ROLES, choice->role);
+            open &= ~(direction ? WF_DIRECTION_ROLES : 1U << choice->role);
+        }
+    }
+    return open;
+}
+
+/* Gives each open role the column that has the best of its names. */
+static void match_names(const wf_row *titles, unsigned open, matching *match) {
+    int ranks[WF_ROLES] = {0};
+    for (int column = 0; (size_t)column < titles->count; column++) {
+        wf_column_name name = wf_plain_name(titles->fields[column]);
+        if (!wf_is_letter(*name.whole.text) || has_role(match->columns, column)) {
+            continue;
+        }
+        for (wf_role role = 0; role < WF_ROLES; role++) {
+            int rank = wf_role_in(open, role) ? wf_role_rank(role, &name) : -1;
+            if (rank >= 0 && (match->columns[role] < 0 || rank < ranks[role])) {
+                ranks[role] = rank;
+                match->columns[role] = column;
+                match->twins[role] = -1;
+            } else if (rank >= 0 && rank == ranks[role]) {
+                match->twins[role] = column;
+            }
+        }
+    }
+}
+
 static matching match_titles(const wf_text_table *table, const wf_row *titles) {
     matching match = {.choices = {NULL}};
     memset(match.columns, -1, sizeof match.columns);
     memset(match.twins, -1, sizeof match.twins);
-    unsigned open = table->schema->roles;
-    for (wf_choice *choice = NULL; (choice = next_choice(table, choice));) {
-        if (!match.choices[choice->role]) {
-            match_choice(titles, choice, &match);
-        }
-        if (match.choices[choice->role]) {
-            unsigned role = 1U << choice->role;
-            open &= ~(role & WF_DIRECTION_ROLES ? WF_DIRECTION_ROLES : role);
-        }
-    }
-    int ranks[WF_ROLES] = {0};
-    for (int column = 0; (size_t)column < titles->count; column++) {
-        wf_column_name name = wf_plain_name(titles->fields[column]);
-        if (!wf_is_letter(*name.whole.text) || has_role(match.columns, column)) {
-            continue;
-        }
-        for (wf_role role = 0; role < WF_ROLES; role++) {
-            int rank = open >> role & 1 ? wf_role_rank(role, &name) : -1;
-            if (rank >= 0 && (match.columns[role] < 0 || rank < ranks[role])) {
-                ranks[role] = rank;
-                match.columns[role] = column;
-                match.twins[role] = -1;
-            } else if (rank >= 0 && rank == ranks[role]) {
-                match.twins[role] = column;
-            }
-        }
-    }
+    unsigned open = match_choices(table, titles, &match);
+    match_names(titles, open, &match);
     return match;
 }
 
@@ -88,8 +118,10 @@ unsigned wf_roles_among(const wf_text_table *table, const wf_row *titles, unsign
     matching match = match_titles(table, titles);
     unsigned roles = 0;
     for (wf_role role = 0; role < WF_ROLES; role++) {
-        roles |= (unsigned)(match.columns[role] >= 0) << role;
-        *chosen |= (unsigned)(match.columns[role] >= 0 && match.choices[role]) << role;
+        if (match.columns[role] >= 0) {
+            roles |= 1U << role;
+            *chosen |= match.choices[role] ? 1U << role : 0;
+        }
     }
     return roles;
 }
@@ -105,7 +137,7 @@ bool wf_meets_needs(const wf_schema *schema, unsigned roles) {
 
 bool wf_table_has_all(const wf_text_table *table, unsigned roles) {
     for (wf_role role = 0; role < WF_ROLES; role++) {
-        if (roles >> role & 1 && !wf_table_has(table, role)) {
+        if (wf_role_in(roles, role) && !wf_table_has(table, role)) {
             return false;
         }
     }
@@ -180,12 +212,13 @@ wf_status wf_table_assume(wf_text_table *table, const wf_role *order, size_t lea
         return wf_refuse_header(table);
     }
     for (size_t i = 0; i < row->count; i++) {
-        if (WF_NUMBER_ROLES >> order[i] & 1 && !wf_is_number(row->fields[i])) {
+        if (wf_role_in(WF_NUMBER_ROLES, order[i]) && !wf_is_number(row->fields[i])) {
             return wf_refuse_header(table);
         }
         table->columns[order[i]] = (int)i;
     }
-    for (wf_choice *choice = NULL; (choice = next_choice(table, choice));) {
+    for (wf_choice *choice = next_choice(table, NULL); choice;
+         choice = next_choice(table, choice)) {
         if (is_none(choice) && table->columns[choice->role] >= (int)least) {
             table->columns[choice->role] = -1;
             table->chosen |= 1U << choice->role;
@@ -196,9 +229,8 @@ wf_status wf_table_assume(wf_text_table *table, const wf_role *order, size_t lea
     return WF_OK;
 }
 
-/* Adds to a refusal the likeliest reason why a title was not matched. */
-static void explain_miss(const wf_text_table *table, const wf_row *titles, unsigned roles,
-                         wf_error *error) {
+void wf_explain_missed_title(const wf_text_table *table, const wf_row *titles, unsigned roles,
+                             wf_error *error) {
     for (size_t i = 0; i < titles->count; i++) {
         if (!wf_is_utf8(titles->fields[i])) {
             wf_explain_more(error, " (the text is not UTF-8: see --encoding)");
@@ -206,8 +238,9 @@ static void explain_miss(const wf_text_table *table, const wf_row *titles, unsig
         }
     }
     matching match = match_titles(table, titles);
-    for (wf_choice *choice = NULL; (choice = next_choice(table, choice));) {
-        if (roles >> choice->role & 1 && !choice->used && !match.choices[choice->role]) {
+    for (wf_choice *choice = next_choice(table, NULL); choice;
+         choice = next_choice(table, choice)) {
+        if (wf_role_in(roles, choice->role) && !choice->used && !match.choices[choice->role]) {
             wf_explain_more(error, " (no column is called %s)", wf_quoted(choice->value).text);
         }
     }
@@ -219,7 +252,7 @@ wf_status wf_refuse_header(const wf_text_table *table) {
     wf_role role = (wf_role)__builtin_ctz(table->schema->needs[0]);
     wf_explain_more(table->error, "; for other names say %s and so on",
                     wf_column_option(role, "NAME").text);
-    explain_miss(table, &table->row, table->schema->roles, table->error);
+    wf_explain_missed_title(table, &table->row, table->schema->roles, table->error);
     if (table->source->encoding) {
         wf_explain_more(table->error, " (the file was read as %s)",
                         wf_quoted(table->source->encoding).text);
@@ -282,93 +315,4 @@ void wf_table_describe(const wf_text_table *table, wf_error *words) {
             before = ", ";
         }
     }
-}
-
-/* ---- Columns of numbers without a role ---- */
-
-enum { NOT_WATCHED = INT32_MIN };
-
-/* A first column without a title is the index of a data frame. */
-static bool might_hold_amount(const wf_text_table *table, int column) {
-    wf_column_name name = wf_plain_name(table->header.fields[column]);
-    for (wf_role role = 0; role < WF_ROLE_WEIGHT; role++) {
-        if (wf_role_rank(role, &name) >= 0) {
-            return false;
-        }
-    }
-    return !has_role(table->columns, column) && !wf_names_no_amount(&name) &&
-           (column || *name.whole.text);
-}
-
-wf_status wf_table_watch(wf_text_table *table) {
-    table->tallies = wf_allocate(table->header.count, sizeof *table->tallies);
-    for (int column = 0; table->tallies && (size_t)column < table->header.count; column++) {
-        table->tallies[column] = might_hold_amount(table, column) ? 0 : NOT_WATCHED;
-    }
-    return table->tallies ? WF_OK : wf_no_memory(table->error);
-}
-
-static const char *skip_sign(const char *text) {
-    static const char *const signs[] = {"$", "\xe2\x82\xac", "\xc2\xa3", "<", ">", "~"};
-    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
-        text += strncmp(text, signs[i], strlen(signs[i])) ? 0 : strlen(signs[i]);
-    }
-    return text;
-}
-
-/* A number or a duration as people type it: with a currency, any marks between its digits, and a
- * unit. */
-static bool looks_like_amount(const char *field) {
-    field = skip_sign(field);
-    if (!wf_is_digit(*field)) {
-        return wf_is_number(field);
-    }
-    const char *rest = field + strspn(field, "0123456789.,:' %");
-    /* Two spaces that do not break may group the digits. */
-    while (!strncmp(rest, "\xc2\xa0", 2) || !strncmp(rest, "\xe2\x80\xaf", 3)) {
-        rest += *rest == '\xc2' ? 2 : 3;
-        rest += strspn(rest, "0123456789.,");
-    }
-    return !*skip_sign(rest) || wf_is_unit(rest) || wf_starts_with(rest, "days ") ||
-           wf_is_number(field);
-}
-
-/* A tally is above 0 where more than a third of the values so far are numbers. */
-void wf_table_tally(wf_text_table *table) {
-    for (size_t column = 0; table->tallies && column < table->header.count; column++) {
-        const char *field = wf_row_field(&table->row, (int)column);
-        if (table->tallies[column] != NOT_WATCHED && field[*field == '-'] &&
-            !wf_is_missing(field)) {
-            table->tallies[column] += looks_like_amount(field) ? 2 : -1;
-        }
-    }
-}
-
-int wf_table_spare(const wf_text_table *table, int after) {
-    for (int column = after + 1; table->tallies && (size_t)column < table->header.count; column++) {
-        if (table->tallies[column] > 0) {
-            return column;
-        }
-    }
-    return -1;
-}
-
-wf_status wf_table_check_spare(const wf_text_table *table, wf_role role, wf_error *error) {
-    enum { MOST_NAMED = 4 };
-    int first = wf_table_spare(table, -1);
-    if (first < 0 || wf_table_has(table, role) || wf_table_chose(table, role)) {
-        return WF_OK;
-    }
-    wf_explain(error, "no column is known to hold the %ss, but there are numbers in",
-               wf_role_name(role));
-    int named = 0;
-    for (int column = first; column >= 0 && named < MOST_NAMED; named++) {
-        wf_explain_more(error, "%s %s", named ? "," : "", wf_table_title(table, column).text);
-        column = wf_table_spare(table, column);
-    }
-    wf_explain_more(error, "; say %s, or %s to count each as 1",
-                    wf_column_option(role, table->header.fields[first]).text,
-                    wf_column_option(role, "none").text);
-    explain_miss(table, &table->header, 1U << role, error);
-    return WF_INVALID;
 }

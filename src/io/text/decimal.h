@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-/* The number of leading bytes that are 0 to 9, at most 7. */
+/* The number of leading bytes that are 0 to 9, at most 7. Adding 0x76 to any greater byte sets its
+ * top bit, unless that is set already. */
 WF_INLINE unsigned wf_leading_digits(uint64_t bytes) {
     uint64_t others = ((bytes + 0x7676767676767676U) | bytes) & 0x8080808080808080U;
     return (unsigned)__builtin_ctzll(others | (uint64_t)1 << 63) / 8;
@@ -20,11 +21,12 @@ WF_INLINE const char *wf_scan_padded(const char *text, char mark, double *value,
     static const double tens[] = {1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7};
     uint64_t bytes = 0;
     memcpy(&bytes, text, sizeof bytes);
-    bytes ^= 0x3030303030303030U;
+    bytes ^= 0x3030303030303030U; /* turns the characters '0' to '9' into their values */
     unsigned whole = wf_leading_digits(bytes);
     unsigned digits = whole;
     const char *end = text + whole;
     if (*end == '.' || *end == mark) {
+        /* The bytes after the mark move down over it. */
         uint64_t before = ((uint64_t)1 << 8 * whole) - 1;
         bytes = (bytes & before) | (bytes >> 8 & ~before);
         digits = wf_leading_digits(bytes);

@@ -41,7 +41,7 @@ static wf_status convert_from(wf_source *source, const char *encoding, wf_error 
     if (status) {
         return wf_system_error(error);
     }
-    status = wf_refuse_foreign(source, error);
+    status = wf_refuse_unsupported(source, error);
     if (!status) {
         status = convert(source, charset, encoding, error);
     }
@@ -50,7 +50,7 @@ static wf_status convert_from(wf_source *source, const char *encoding, wf_error 
 }
 
 wf_status wf_source_as_table(wf_source *source, wf_error *error) {
-    wf_choice *choice = wf_next_choice(source->choices, WF_CHOICE_ENCODING, source->path, NULL);
+    wf_choice *choice = wf_source_choice(source, WF_CHOICE_ENCODING, NULL);
     if (choice && !source->encoding) {
         choice->used = true;
         WF_TRY(convert_from(source, choice->value, error));

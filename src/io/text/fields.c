@@ -6,6 +6,9 @@
 #include <math.h>
 #include <string.h>
 
+/* The digits between thousands marks. */
+enum { GROUP = 3 };
+
 /* Notes whether the number could be a whole one with a thousands mark, as 1,234 could. */
 static void note_mark(wf_text_table *table, const char *field, const char *end) {
     const char *digits = field + (*field == '-' || *field == '+');
@@ -17,9 +20,9 @@ static void note_mark(wf_text_table *table, const char *field, const char *end) 
         return;
     }
     wf_mark_use *use = *mark == '.' ? &table->point : &table->comma;
-    bool groups = mark > digits && mark - digits <= 3 && *digits != '0' && end - mark == 4 &&
-                  wf_is_digit(mark[1]) && wf_is_digit(mark[2]);
-    if (!groups) {
+    bool group_before = mark > digits && mark - digits <= GROUP && *digits != '0';
+    if (!group_before || end - mark != 1 + GROUP || !wf_is_digit(mark[1]) ||
+        !wf_is_digit(mark[2])) {
         use->certain = true;
     } else if (!use->doubtful_line) {
         use->doubtful_line = table->source->line;
@@ -66,10 +69,11 @@ bool wf_table_next_numbers(wf_text_table *table, double *values, size_t count) {
     for (size_t i = 0; i < count && text; i++) {
         int decimals = 0;
         end = wf_scan_padded(text, mark, &values[i], &decimals);
+        /* The two in one number; 0 without a mark, and -1 for a long number. */
         int form = decimals > 0 ? decimals << 8 | end[-decimals - 1] : decimals;
         if (end && form && form != noted) {
             note_mark(table, text, end);
-            noted = decimals < 0 || decimals == 3 ? noted : form;
+            noted = decimals < 0 || decimals == GROUP ? noted : form;
         }
         text = end && i + 1 < count ? skip_separator(end, separator) : end;
     }
@@ -84,7 +88,8 @@ bool wf_table_next_numbers(wf_text_table *table, double *values, size_t count) {
 
 static wf_status check_mark(const wf_text_table *table, const wf_mark_use *use,
                             const wf_mark_use *other, bool usual) {
-    if (!use->doubtful_line || !(other->certain || !(usual || use->certain))) {
+    bool is_decimal = !other->certain && (usual || use->certain);
+    if (!use->doubtful_line || is_decimal) {
         return WF_OK;
     }
     wf_source place = *table->source;
@@ -97,22 +102,25 @@ static wf_status check_mark(const wf_text_table *table, const wf_mark_use *use,
 
 wf_status wf_table_check_marks(const wf_text_table *table) {
     bool semicolons = table->separator == ';';
-    wf_status status = check_mark(table, &table->point, &table->comma, !semicolons);
-    return status ? status : check_mark(table, &table->comma, &table->point, semicolons);
+    WF_TRY(check_mark(table, &table->point, &table->comma, !semicolons));
+    return check_mark(table, &table->comma, &table->point, semicolons);
 }
 
 wf_status wf_refuse_field(const wf_text_table *table, wf_role role, const char *fault) {
     const char *field = wf_table_field(table, role);
     wf_short_text title = wf_table_title(table, table->columns[role]);
-    return *field ? wf_bad_line(table->source, table->error, "%s in column %s %s",
-                                wf_quoted(field).text, title.text, fault)
-                  : wf_bad_line(table->source, table->error, "column %s is empty", title.text);
+    if (!*field) {
+        return wf_bad_line(table->source, table->error, "column %s is empty", title.text);
+    }
+    return wf_bad_line(table->source, table->error, "%s in column %s %s", wf_quoted(field).text,
+                       title.text, fault);
 }
 
 wf_status wf_table_finite(wf_text_table *table, wf_role role, double *value) {
-    return wf_table_number(table, wf_table_field(table, role), value) && isfinite(*value)
-               ? WF_OK
-               : wf_refuse_field(table, role, "is not a plain finite number");
+    if (!wf_table_number(table, wf_table_field(table, role), value) || !isfinite(*value)) {
+        return wf_refuse_field(table, role, "is not a plain finite number");
+    }
+    return WF_OK;
 }
 
 wf_status wf_table_amount(wf_text_table *table, wf_role role, bool may_be_infinite, double *value) {
@@ -122,35 +130,39 @@ wf_status wf_table_amount(wf_text_table *table, wf_role role, bool may_be_infini
     if (*value < 0) {
         return wf_refuse_field(table, role, "is negative");
     }
-    return *value <= WF_MAX_COST || (may_be_infinite && isinf(*value))
-               ? WF_OK
-               : wf_refuse_field(table, role, "is too large");
+    if (*value > WF_MAX_COST && !(may_be_infinite && isinf(*value))) {
+        return wf_refuse_field(table, role, "is too large");
+    }
+    return WF_OK;
 }
 
 wf_status wf_table_text(const wf_text_table *table, wf_role role, const char **text) {
     const char *field = wf_table_field(table, role);
     /* Takes off the apostrophe that our own tables put before what looks like a formula. */
     *text = field + (*field == '\'' && wf_is_formula(field));
-    return *field && wf_is_utf8(field)
-               ? WF_OK
-               : wf_refuse_field(table, role,
-                                 "is not UTF-8; name the file's encoding, as in --encoding "
-                                 "windows-1252");
+    if (!*field || !wf_is_utf8(field)) {
+        return wf_refuse_field(table, role,
+                               "is not UTF-8; name the file's encoding, as in --encoding "
+                               "windows-1252");
+    }
+    return WF_OK;
 }
 
 wf_status wf_table_id(const wf_text_table *table, wf_role role, wf_short_text *buffer,
                       const char **id) {
     /* Most ids are plain numbers, which need no other look. */
-    const char *end = *id = wf_table_field(table, role);
+    *id = wf_table_field(table, role);
+    const char *end = *id;
     while (wf_is_digit(*end)) {
         end++;
     }
     if (end > *id && !*end) {
         return WF_OK;
     }
-    wf_status status = wf_table_text(table, role, id);
-    if (!status && !(*id = wf_whole_id(*id, buffer))) {
+    WF_TRY(wf_table_text(table, role, id));
+    *id = wf_whole_id(*id, buffer);
+    if (!*id) {
         return wf_refuse_field(table, role, "is an id that has been rounded; save ids as text");
     }
-    return status;
+    return WF_OK;
 }

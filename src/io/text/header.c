@@ -3,9 +3,10 @@
 
 #include "base/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+/* The search for a header splits each line several times. These limits keep it cheap on a file that
+ * has none, and a header beyond them is not found. */
 enum { MOST_TITLE_LINES = 40, LONGEST_HEADER = 16384 };
 
 typedef struct header_place {
@@ -22,7 +23,7 @@ static char *without_comment_mark(char *line) {
 
 static bool has_letter(const char *line, size_t length) {
     for (size_t i = 0; i < length; i++) {
-        if (wf_is_letter(line[i]) || (unsigned char)line[i] >= 0x80) {
+        if (wf_is_letter(line[i]) || !wf_is_ascii(line[i])) {
             return true;
         }
     }
@@ -76,8 +77,8 @@ static wf_status find_best_line(const wf_text_table *table, const char *separato
 /* Spaces come last, because a title may well hold the names of the columns among its words. */
 static wf_status find_header(const wf_text_table *table, header_place *place) {
     *place = (header_place){0};
-    wf_status status = find_best_line(table, ",;\t|", place);
-    return status || place->score ? status : find_best_line(table, " ", place);
+    WF_TRY(find_best_line(table, ",;\t|", place));
+    return place->score ? WF_OK : find_best_line(table, " ", place);
 }
 
 wf_status wf_has_header(const wf_source *source, const wf_schema *schema, bool *found,
@@ -100,22 +101,25 @@ bool wf_has_label_of_r(const wf_text_table *table, const char *text) {
 /* Gives such labels an empty name. Among commas, a field too many is more likely a decimal comma.
  */
 static wf_status name_labels(wf_text_table *table) {
+    if (table->separator == ',' || *table->source->next != '"') {
+        return WF_OK;
+    }
     wf_source rest = *table->source;
     wf_text_table first = {&rest, table->error, .separator = table->separator,
                            .header = table->header};
-    wf_status status =
-        table->separator != ',' && *rest.next == '"' ? wf_table_split(&first) : WF_OK;
+    wf_status status = wf_table_split(&first);
     bool labelled = !status && wf_has_label_of_r(&first, table->source->next);
     wf_row_free(&first.row);
-    wf_row *header = &table->header;
     if (!labelled) {
         return status;
     }
+    wf_row *header = &table->header;
     if (!wf_reserve(header->fields, header->capacity, header->span + 1)) {
         return wf_no_memory(table->error);
     }
-    memmove((void *)(header->fields + 1), (void *)header->fields, header->span++ * sizeof(char *));
+    memmove((void *)(header->fields + 1), (void *)header->fields, header->span * sizeof(char *));
     header->fields[0] = strchr(header->fields[0], '\0');
+    header->span++;
     header->count++;
     return WF_OK;
 }
@@ -125,18 +129,23 @@ static wf_status read_header(wf_text_table *table, const header_place *place) {
     table->source->line = place->lines_before;
     table->separator = place->separator;
     table->attributes = false;
-    wf_status status = wf_table_split(table);
+    WF_TRY(wf_table_split(table));
     table->header = table->row;
     table->row = (wf_row){0};
-    status = status ? status : name_labels(table);
+    WF_TRY(name_labels(table));
     table->width = table->header.count;
     table->body = table->source->next;
-    return status ? status : wf_table_match(table);
+    return wf_table_match(table);
+}
+
+static bool is_blank_or_comment(const char *line) {
+    char first = *wf_skip_blanks(line);
+    return first == '#' || first == '%' || first == '\n';
 }
 
 static wf_status start_without_header(wf_text_table *table) {
     wf_source *source = table->source;
-    for (char first; (first = *wf_skip_blanks(source->next)) && strchr("#%\n", first);) {
+    while (is_blank_or_comment(source->next)) {
         wf_skip_line(source);
     }
     table->body = source->next;
@@ -150,14 +159,10 @@ wf_status wf_table_start(wf_text_table *table) {
     memset(table->columns, -1, sizeof table->columns);
     table->heading = table->source->next;
     header_place place;
-    wf_status status = find_header(table, &place);
-    if (!status) {
-        status = place.score ? read_header(table, &place) : start_without_header(table);
-    }
-    if (!status) {
-        status = wf_table_next(table);
-    }
-    return status || table->row.count ? status : wf_fail(table->error, WF_INVALID, "holds no rows");
+    WF_TRY(find_header(table, &place));
+    WF_TRY(place.score ? read_header(table, &place) : start_without_header(table));
+    WF_TRY(wf_table_next(table));
+    return table->row.count ? WF_OK : wf_fail(table->error, WF_INVALID, "holds no rows");
 }
 
 /* ---- Rows that were taken for a title or a header ---- */
@@ -171,12 +176,12 @@ static bool could_be_row(const wf_text_table *table, bool is_header) {
     bool words = false;
     for (wf_role role = 0; role < WF_ROLES; role++) {
         const char *field = wf_table_field(table, role);
-        if (wf_table_has(table, role) && WF_NUMBER_ROLES >> role & 1) {
+        if (wf_table_has(table, role) && wf_role_in(WF_NUMBER_ROLES, role)) {
             if (!wf_is_number(field)) {
                 return false;
             }
             placed |= role < WF_ROLE_FROM && role != WF_ROLE_WEIGHT;
-        } else if (wf_table_has(table, role) && WF_ID_ROLES >> role & 1) {
+        } else if (wf_table_has(table, role) && wf_role_in(WF_ID_ROLES, role)) {
             ids++;
             nodes += table->is_node && table->is_node(table->context, field);
             words |= strlen(field) > 1;

@@ -8,7 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXACT_POWERS = 22, MOST_DIGITS = 800, SHOWN_DIGITS = 15 };
+enum {
+    EXACT_POWERS = 22, /* a double holds the powers of ten up to this one exactly */
+    WHOLE_DIGITS = 19, /* so many always fit in 64 bits */
+    MOST_DIGITS = 800, /* a number halfway between two doubles has fewer significant digits */
+    SHOWN_DIGITS = 15, /* so many survive the way into a double and back */
+    HUGE_EXPONENT = 100000000, /* far past any double's, and far from overflowing a long */
+};
 
 static const double powers[EXACT_POWERS + 1] = {
     1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
@@ -65,7 +71,7 @@ static const char *scan_exponent(const char *text, long *exponent) {
     }
     long size = 0;
     for (; wf_is_digit(*digit); digit++) {
-        size = size < 100000000 ? size * 10 + (*digit - '0') : size;
+        size = size < HUGE_EXPONENT ? size * 10 + (*digit - '0') : size;
     }
     *exponent += text[1] == '-' ? -size : size;
     return digit;
@@ -74,10 +80,10 @@ static const char *scan_exponent(const char *text, long *exponent) {
 static const char *scan_name(const char *text, double sign, double *value) {
     if (wf_starts_with(text, "inf")) {
         *value = sign * INFINITY;
-        return text + (wf_starts_with(text, "infinity") ? 8 : 3);
+        return text + strlen(wf_starts_with(text, "infinity") ? "infinity" : "inf");
     }
     *value = NAN;
-    return wf_starts_with(text, "nan") ? text + 3 : NULL;
+    return wf_starts_with(text, "nan") ? text + strlen("nan") : NULL;
 }
 
 const char *wf_scan_number(const char *text, char mark, double *value) {
@@ -97,7 +103,7 @@ const char *wf_scan_number(const char *text, char mark, double *value) {
         return scan_name(start, sign, value);
     }
     const char *after = *end == 'e' || *end == 'E' ? scan_exponent(end, &exponent) : end;
-    if (count > 19 || !scale_exactly(digits, exponent, value)) {
+    if (count > WHOLE_DIGITS || !scale_exactly(digits, exponent, value)) {
         *value = scale_slowly(start, end, exponent);
     }
     *value *= sign;
@@ -117,7 +123,7 @@ bool wf_parse_count(const char *text, size_t most, size_t *value) {
     uint64_t digits = 0;
     const char *end = scan_digits(text, &digits);
     *value = (size_t)digits;
-    return end > text && end - text <= 19 && !*end && digits <= most;
+    return end > text && end - text <= WHOLE_DIGITS && !*end && digits <= most;
 }
 
 static wf_short_text scientific_text(double value) {
@@ -143,6 +149,7 @@ wf_short_text wf_number_text(double value) {
     if (!(size < 1e15) || (size < 1e-4 && size > 0)) {
         return scientific_text(value);
     }
+    /* The least such number, 1e-4, has three zeros before its digits. */
     int decimals = size == (double)(uint64_t)size ? 0 : SHOWN_DIGITS + 3;
     while (decimals && size * powers[decimals] >= powers[SHOWN_DIGITS]) {
         decimals--;

@@ -53,7 +53,7 @@ wf_column_name wf_plain_name(const char *title) {
     bool is_rate = false; /* such as km/h, which is no km */
     for (; *title && *title != '(' && *title != '[' && used + 1 < sizeof plain.whole.text;
          title++) {
-        bool kept = wf_is_letter(*title) || wf_is_digit(*title) || (unsigned char)*title >= 0x80;
+        bool kept = wf_is_letter(*title) || wf_is_digit(*title) || !wf_is_ascii(*title);
         if (kept) {
             plain.last_word = gap ? used : plain.last_word;
             plain.whole.text[used++] = wf_lower(*title);

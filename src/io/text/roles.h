@@ -33,6 +33,10 @@ typedef enum wf_role {
 /* A set of roles has a bit for each. */
 #define WF_ROLE(name) (1U << WF_ROLE_##name)
 
+static inline bool wf_role_in(unsigned set, wf_role role) {
+    return (set >> role & 1) != 0;
+}
+
 #define WF_ID_ROLES (WF_ROLE(NODE) | WF_ROLE(ID) | WF_ROLE(FROM) | WF_ROLE(TO))
 #define WF_DIRECTION_ROLES (WF_ROLE(DIRECTED) | WF_ROLE(TWO_WAY) | WF_ROLE(TYPE))
 #define WF_NUMBER_ROLES (~(WF_ID_ROLES | WF_DIRECTION_ROLES | WF_ROLE(GEOMETRY)))

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/platform/strings.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* One row on its way from the text to its fields. */
@@ -44,7 +45,14 @@ static void copy_plain(cursor *at, char separator) {
 
 /* False if the quote is not closed, or not at the end of its field. */
 static bool copy_quoted(cursor *at) {
-    for (at->in++; *at->in != '"' || *++at->in == '"'; at->in++) {
+    assert(*at->in == '"');
+    for (at->in++;; at->in++) {
+        if (*at->in == '"') {
+            at->in++;
+            if (*at->in != '"') { /* two stand for one */
+                break;
+            }
+        }
         if (!*at->in || (*at->in == '\n' && at->in >= at->last)) {
             return false;
         }
@@ -140,10 +148,7 @@ wf_status wf_table_next(wf_text_table *table) {
             wf_skip_line(source);
             continue;
         }
-        wf_status status = wf_table_split(table);
-        if (status) {
-            return status;
-        }
+        WF_TRY(wf_table_split(table));
     }
     if (table->attributes && table->header.count && table->row.count) {
         return wf_table_spread_values(table);
@@ -164,16 +169,17 @@ bool wf_table_rest_is_empty(const wf_text_table *table) {
 
 /* Those in quotes, or in a dictionary at the end, do not count. */
 char wf_guess_separator(const char *line) {
-    static const char separators[] = ";\t|, ";
+    static const char separators[] = ";\t|, "; /* the first that occurs wins */
     line += strspn(line, " ");
     size_t length = strcspn(line, "\n");
     while (length && wf_is_blank(line[length - 1])) {
         length--;
     }
     const char *brace = length && line[length - 1] == '}' ? memchr(line, '{', length) : NULL;
+    const char *end = brace ? brace : line + length;
     const char *best = strchr(separators, '\0');
     bool quoted = false;
-    for (const char *each = line; each < (brace ? brace : line + length); each++) {
+    for (const char *each = line; each < end; each++) {
         quoted ^= *each == '"';
         const char *found = quoted || wf_is_digit(*each) ? NULL : strchr(separators, *each);
         best = found && found < best ? found : best;

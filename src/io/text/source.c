@@ -1,4 +1,4 @@
-/* Reading a file into memory, and its lines. */
+/* Reading a file into memory, and unpacking it if it is gzipped. */
 #include "io/text/source.h"
 
 #include "base/memory.h"
@@ -17,12 +17,12 @@ enum { CHUNK = 1 << 16 };
 enum { GLIMPSE = 32 };
 
 static wf_status check_stream(size_t size, wf_error *error) {
-    return size <= WF_MAX_STREAM
-               ? WF_OK
-               : wf_fail(
-                     error, WF_TOO_LARGE,
-                     "more than %d MiB, the limit for gzipped or piped input; give a plain file",
-                     WF_MAX_STREAM >> 20);
+    if (size > WF_MAX_STREAM) {
+        return wf_fail(error, WF_TOO_LARGE,
+                       "more than %d MiB, the limit for gzipped or piped input; give a plain file",
+                       WF_MAX_STREAM >> 20);
+    }
+    return WF_OK;
 }
 
 /* Makes room for more of a pipe, whose size nothing tells in advance. */
@@ -30,9 +30,7 @@ static wf_status make_room(wf_source *source, size_t *capacity, wf_error *error)
     if (source->size + WF_PADDING < *capacity) {
         return WF_OK;
     }
-    if (check_stream(source->size, error)) {
-        return WF_TOO_LARGE;
-    }
+    WF_TRY(check_stream(source->size, error));
     size_t wanted = 2 * *capacity < WF_MAX_STREAM ? 2 * *capacity : WF_MAX_STREAM + CHUNK;
     *capacity = 0; /* so that wf_grow takes no more than is wanted */
     return wf_grow(&source->bytes, capacity, wanted, 1) ? WF_OK : wf_no_memory(error);
@@ -93,9 +91,10 @@ static wf_status read_all(wf_source *source, wf_file file, wf_source_test *start
  * the size is learnt without the memory for it. */
 static wf_status inflate_all(const wf_source *packed, size_t room, wf_source *plain,
                              wf_error *error) {
+    enum { WITH_GZIP_HEADER = 16 }; /* as zlib wants it added to the window's bits */
     z_stream stream = {.next_in = (Bytef *)packed->bytes, .avail_in = (uInt)packed->size};
     plain->bytes = wf_allocate(room + WF_PADDING, 1);
-    if (!plain->bytes || inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) {
+    if (!plain->bytes || inflateInit2(&stream, MAX_WBITS + WITH_GZIP_HEADER) != Z_OK) {
         return wf_no_memory(error);
     }
     int result = Z_OK;
@@ -113,9 +112,10 @@ static wf_status inflate_all(const wf_source *packed, size_t room, wf_source *pl
     if (result == Z_OK || result == Z_STREAM_END) {
         return check_stream(plain->size, error);
     }
-    return result == Z_MEM_ERROR
-               ? wf_no_memory(error)
-               : wf_fail(error, WF_INVALID, "the gzip data is damaged or cut short");
+    if (result == Z_MEM_ERROR) {
+        return wf_no_memory(error);
+    }
+    return wf_fail(error, WF_INVALID, "the gzip data is damaged or cut short");
 }
 
 /* The last four bytes give the size, except in joined, huge or damaged files. */
@@ -123,8 +123,8 @@ static wf_status unpack(wf_source *source, wf_error *error) {
     size_t stated = source->size > 4 ? wf_little_endian(source, source->size - 4) : 0;
     size_t room = stated > CHUNK && stated <= WF_MAX_STREAM ? stated : CHUNK;
     wf_source plain = {.path = source->path};
-    wf_status status = check_stream(source->size, error);
-    status = status ? status : inflate_all(source, room, &plain, error);
+    WF_TRY(check_stream(source->size, error));
+    wf_status status = inflate_all(source, room, &plain, error);
     if (!status && plain.size > room) {
         room = plain.size;
         wf_source_close(&plain);
@@ -153,11 +153,11 @@ wf_status wf_source_open(wf_source *source, const char *path, wf_source_test *st
     if (!piped) {
         wf_file_close(file);
     }
-    if (!status && wf_source_starts_with(source, "\x1f\x8b", 2)) {
-        status = unpack(source, error);
-    }
     if (status) {
         return status;
+    }
+    if (wf_source_starts_with(source, "\x1f\x8b", 2)) {
+        WF_TRY(unpack(source, error));
     }
     memset(source->bytes + source->size, 0, WF_PADDING);
     return source->size ? WF_OK : wf_fail(error, WF_INVALID, "the file is empty");
@@ -173,6 +173,11 @@ bool wf_source_starts_with(const wf_source *source, const char *magic, size_t le
     return source->size >= length && !memcmp(source->bytes, magic, length);
 }
 
+bool wf_source_start_holds(const wf_source *source, size_t searched, const char *text) {
+    size_t size = source->size < searched ? source->size : searched;
+    return wf_memmem(source->bytes, size, text, strlen(text)) != NULL;
+}
+
 uint32_t wf_little_endian(const wf_source *source, size_t at) {
     uint32_t value = 0;
     for (size_t i = at + 4; i > at; i--) {
@@ -182,95 +187,11 @@ uint32_t wf_little_endian(const wf_source *source, size_t at) {
 }
 
 static size_t length_without_gz(const char *path) {
-    return strlen(path) - (wf_ends_with(path, ".gz") ? 3 : 0);
+    return strlen(path) - (wf_ends_with(path, ".gz") ? strlen(".gz") : 0);
 }
 
-bool wf_source_is_named(const wf_source *source, const char *ending) {
-    size_t length = length_without_gz(source->path);
-    return length >= strlen(ending) &&
-           wf_starts_with(source->path + length - strlen(ending), ending);
-}
-
-static void unify_line_ends(wf_source *source) {
-    char *end = source->bytes + source->size;
-    char *out = wf_strchrnul(source->bytes, '\r');
-    for (const char *in = out; in < end;) {
-        in += in[1] == '\r' && in[2] == '\n' ? 3 : 1 + (in[1] == '\n');
-        size_t length = (size_t)(wf_strchrnul(in, '\r') - in);
-        *out++ = '\n';
-        memmove(out, in, length);
-        out += length;
-        in += length;
-    }
-    memset(out, 0, WF_PADDING);
-    source->size = (size_t)(out - source->bytes);
-}
-
-wf_status wf_source_as_text(wf_source *source, wf_error *error) {
-    if (source->next) {
-        return WF_OK;
-    }
-    wf_status status = wf_refuse_foreign(source, error);
-    if (status) {
-        return status;
-    }
-    if (strlen(source->bytes) < source->size) {
-        return wf_fail(error, WF_INVALID,
-                       "byte %zu is 0, so this is not UTF-8 text; if it is UTF-16, say --encoding "
-                       "utf-16, and if it is a GIS file, convert it to GeoTIFF or GeoPackage",
-                       strlen(source->bytes) + 1);
-    }
-    unify_line_ends(source);
-    source->next = source->bytes + (wf_source_starts_with(source, "\xef\xbb\xbf", 3) ? 3 : 0);
-    size_t line = 1;
-    for (const char *start = source->next; *start; line++) {
-        const char *end = *start == '\n' ? start : wf_strchrnul(start, '\n');
-        source->filled_lines += end > start;
-        if (end - start > WF_MAX_LINE) {
-            return wf_fail(error, WF_TOO_LARGE, "line %zu: longer than the limit of %d MiB", line,
-                           WF_MAX_LINE >> 20);
-        }
-        if (line > WF_MAX_ROWS) {
-            return wf_fail(error, WF_TOO_LARGE, "more than the limit of %d lines", WF_MAX_ROWS);
-        }
-        start = end + (*end != '\0');
-    }
-    return WF_OK;
-}
-
-const char *wf_source_start(const wf_source *source) {
-    const char *text = source->bytes + (wf_source_starts_with(source, "\xef\xbb\xbf", 3) ? 3 : 0);
-    return text + strspn(text, " \t\r\n");
-}
-
-void wf_skip_line(wf_source *source) {
-    char *end = wf_strchrnul(source->next, '\n');
-    source->length = (size_t)(end - source->next);
-    source->next = end + (*end != '\0');
-    source->line++;
-}
-
-char *wf_next_raw_line(wf_source *source) {
-    char *line = source->next;
-    if (!*line) {
-        return NULL;
-    }
-    wf_skip_line(source);
-    line[source->length] = '\0';
-    return line;
-}
-
-char *wf_next_line(wf_source *source) {
-    for (char *line; (line = wf_next_raw_line(source));) {
-        if (*wf_skip_blanks(line)) {
-            return line;
-        }
-    }
-    return NULL;
-}
-
-void wf_name_line(const wf_source *source, wf_error *error) {
-    wf_name_place(source->counted ? source->counted : "line", source->line, error);
+bool wf_source_is_named(const wf_source *source, const char *endings) {
+    return wf_has_ending(source->path, length_without_gz(source->path), endings);
 }
 
 char *wf_path_with_ending(const char *path, const char *ending) {

@@ -10,6 +10,7 @@
 
 #include <wayfield/io.h>
 
+/* So that wf_scan_padded may load eight bytes from anywhere in a text. */
 enum { WF_PADDING = 8 };
 
 typedef struct wf_source {
@@ -36,11 +37,20 @@ void wf_source_close(wf_source *source);
 
 bool wf_source_starts_with(const wf_source *source, const char *magic, size_t length);
 
+/* Whether a text stands anywhere among the first `searched` bytes. */
+bool wf_source_start_holds(const wf_source *source, size_t searched, const char *text);
+
+/* As wf_next_choice, for this file. */
+static inline wf_choice *wf_source_choice(const wf_source *source, wf_choice_kind kind,
+                                          const wf_choice *after) {
+    return wf_next_choice(source->choices, kind, source->path, after);
+}
+
 /* The number in the four bytes from `at` on. Those past the end count as 0. */
 uint32_t wf_little_endian(const wf_source *source, size_t at);
 
-/* Whether the name has this ending, in any letter case and before any ".gz". */
-bool wf_source_is_named(const wf_source *source, const char *ending);
+/* Whether the name has one of these endings, as wf_has_ending takes them, before any ".gz". */
+bool wf_source_is_named(const wf_source *source, const char *endings);
 
 /* Prepares for reading lines: checks the limits, skips a byte-order mark, and turns every kind of
  * line end into a line feed. */
@@ -50,11 +60,17 @@ wf_status wf_source_as_text(wf_source *source, wf_error *error);
 wf_status wf_source_as_table(wf_source *source, wf_error *error);
 
 /* Refuses a file in a well-known format that Wayfield does not read, and says which it is. */
-wf_status wf_refuse_foreign(const wf_source *source, wf_error *error);
+wf_status wf_refuse_unsupported(const wf_source *source, wf_error *error);
 
 /* The text of a source that has not been cut up, from its first character that is neither white
  * space nor a byte-order mark. */
 const char *wf_source_start(const wf_source *source);
+
+/* The rest of a text from its next character that is not white space. */
+const char *wf_first_text(const wf_source *source);
+
+/* Whether that starts with this word, which is in lower case. */
+bool wf_first_word_is(const wf_source *source, const char *word);
 
 /* Cut out the next line, or the next that holds more than blanks. NULL at the end. */
 char *wf_next_raw_line(wf_source *source);

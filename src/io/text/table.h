@@ -1,8 +1,9 @@
 /* Tables as spreadsheets and scripts save them: rows of fields, and columns with roles.
  *
  * rows.c cuts the text into fields, header.c finds the header, columns.c gives the columns their
- * roles, and fields.c reads numbers and ids. The text is left as it is, so any part can be read
- * again. A layer of features has no text, and hands over its names and rows instead. */
+ * roles, amounts.c notices numbers without one, and fields.c reads numbers and ids. The text is
+ * left as it is, so any part can be read again. A layer of features has no text, and hands over its
+ * names and rows instead. */
 #ifndef WF_IO_TEXT_TABLE_H
 #define WF_IO_TEXT_TABLE_H
 
@@ -122,6 +123,13 @@ wf_status wf_table_assume(wf_text_table *table, const wf_role *order, size_t lea
 /* Says that the present row is not the header that was expected. */
 wf_status wf_refuse_header(const wf_text_table *table);
 
+/* Adds to a refusal the likeliest reason why none of the titles has one of these roles. */
+void wf_explain_missed_title(const wf_text_table *table, const wf_row *titles, unsigned roles,
+                             wf_error *error);
+
+/* Whether a column has a role. */
+bool wf_table_is_used(const wf_text_table *table, int column);
+
 /* The column that has the first of these plain names, or -1. */
 int wf_table_find(const wf_text_table *table, const char *names);
 
@@ -138,10 +146,10 @@ wf_status wf_table_watch(wf_text_table *table);
 void wf_table_tally(wf_text_table *table);
 
 /* The first such column that has held numbers, or the next `after` one; -1 at the end. */
-int wf_table_spare(const wf_text_table *table, int after);
+int wf_table_unassigned(const wf_text_table *table, int after);
 
 /* Refuses a watched column of numbers, which may be what `role` lacks. */
-wf_status wf_table_check_spare(const wf_text_table *table, wf_role role, wf_error *error);
+wf_status wf_table_check_unassigned(const wf_text_table *table, wf_role role, wf_error *error);
 
 /* Which column has which role, and which have none, in words. */
 void wf_table_describe(const wf_text_table *table, wf_error *words);
@@ -154,7 +162,7 @@ static inline bool wf_table_has(const wf_text_table *table, wf_role role) {
 bool wf_table_has_all(const wf_text_table *table, unsigned roles);
 
 static inline bool wf_table_chose(const wf_text_table *table, wf_role role) {
-    return table->chosen >> role & 1;
+    return wf_role_in(table->chosen, role);
 }
 
 /* A column's name, or its number without a header, fit to be shown in a message. */

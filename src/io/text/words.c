@@ -16,14 +16,30 @@ bool wf_ends_with(const char *text, const char *end) {
     return length >= strlen(end) && wf_starts_with(text + length - strlen(end), end);
 }
 
+/* How many of the first `length` bytes of a text agree with those of a lower-case word. */
+static size_t common_length(const char *text, const char *word, size_t length) {
+    size_t same = 0;
+    while (same < length && wf_lower(text[same]) == word[same]) {
+        same++;
+    }
+    return same;
+}
+
+bool wf_has_ending(const char *name, size_t length, const char *endings) {
+    while (*endings) {
+        size_t size = strcspn(endings, " ");
+        if (size <= length && common_length(name + length - size, endings, size) == size) {
+            return true;
+        }
+        endings += size + strspn(endings + size, " ");
+    }
+    return false;
+}
+
 int wf_word_index(const char *text, const char *list) {
     for (int index = 0; *list; index++) {
         size_t length = strcspn(list, " ");
-        size_t same = 0;
-        while (same < length && wf_lower(text[same]) == list[same]) {
-            same++;
-        }
-        if (same == length && !text[length]) {
+        if (common_length(text, list, length) == length && !text[length]) {
             return index;
         }
         list += length + (list[length] == ' ');
@@ -52,7 +68,7 @@ size_t wf_split_words(char *line, char **words, size_t most) {
             return count;
         }
     }
-    return most + (wf_next_word(&line) != NULL);
+    return wf_next_word(&line) ? most + 1 : most;
 }
 
 char *wf_trim(char *text) {
@@ -93,18 +109,28 @@ bool wf_is_utf8(const char *text) {
     return true;
 }
 
+size_t wf_byte_order_mark_length(const char *text) {
+    static const char mark[] = "\xef\xbb\xbf";
+    return strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+}
+
 wf_short_text wf_quoted(const char *text) {
+    enum { MOST_SHOWN = 43, DELETE = 0x7f }; /* with room for a last character and the closing */
     wf_short_text quoted = {"'"};
     size_t used = 1;
-    while (*text && used < 44) {
+    while (*text && used <= MOST_SHOWN) {
         size_t length = character_length(text);
-        bool printable = length && (unsigned char)*text >= ' ' && *text != 0x7f;
-        length = printable ? length : 1;
-        memcpy(quoted.text + used, printable ? text : "?", length);
+        if (length > 0 && (unsigned char)*text >= ' ' && *text != DELETE) {
+            memcpy(quoted.text + used, text, length);
+        } else {
+            quoted.text[used] = '?';
+            length = 1;
+        }
         used += length;
         text += length;
     }
-    memcpy(quoted.text + used, *text ? "...'" : "'", *text ? 5 : 2);
+    const char *closing = *text ? "...'" : "'";
+    memcpy(quoted.text + used, closing, strlen(closing) + 1);
     return quoted;
 }
 

@@ -10,6 +10,10 @@ static inline bool wf_is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+static inline bool wf_is_ascii(char c) {
+    return (unsigned char)c < 0x80;
+}
+
 static inline bool wf_is_blank(char c) {
     return c == ' ' || c == '\t';
 }
@@ -32,6 +36,9 @@ static inline bool wf_is_letter(char c) {
 /* These ignore the letter case of `text`. Their other argument is in lower case. */
 bool wf_starts_with(const char *text, const char *start);
 bool wf_ends_with(const char *text, const char *end);
+
+/* Whether the first `length` bytes of a name end in one of the space-separated `endings`. */
+bool wf_has_ending(const char *name, size_t length, const char *endings);
 
 /* The place of `text` among the space-separated words of `list`, or -1. */
 int wf_word_index(const char *text, const char *list);
@@ -74,6 +81,9 @@ const char *wf_whole_id(const char *id, wf_short_text *buffer);
 wf_short_text wf_quoted(const char *text);
 
 bool wf_is_utf8(const char *text);
+
+/* The bytes of the byte-order mark at the start of a text; 0 without one. */
+size_t wf_byte_order_mark_length(const char *text);
 
 /* Whether a text is what some tool writes for a missing value. */
 static inline bool wf_is_missing(const char *text) {

@@ -1,125 +1,133 @@
-/* Writing sites, assignments and routes: as a table, or as GeoJSON with the same columns. */
-#include "io/write/output.h"
+/* The features that are written: sites, assignments and routes, with the same attributes in every
+ * format. */
+#include "io/write/formats.h"
 
 #include "base/memory.h"
-#include "io/frame.h"
-#include "io/write/geometry.h"
+#include "io/nodes/nodes.h"
 
+#include <assert.h>
 #include <math.h>
 
-/* The fields of a record are put one after another. A table starts with a record of no values,
- * which gives the header. After a failure the rest is written in vain. */
-typedef struct sheet {
-    const wf_dataset *dataset;
+/* Features are made and written one at a time. The first is a blank, from which a format learns
+ * the attributes' names. After a failure nothing more is written. */
+typedef struct feature_output {
+    const wf_feature_writer *writer;
     wf_output *output;
-    FILE *stream;
-    bool geojson;
-    bool graph;
-    bool placed; /* nodes have positions */
-    wf_coords coords;
-    bool heading;
-    size_t records;
-    size_t fields;
+    wf_feature_file file;
+    bool has_ids;
+    bool has_positions;
+    bool begun;
+    wf_feature feature;
+    wf_point_buffer id_buffers[WF_MOST_ATTRIBUTES];
     wf_status status;
-    wf_error *error;
-} sheet;
+} feature_output;
 
-static wf_status open_sheet(sheet *out, const wf_dataset *dataset, const char *path,
-                            wf_error *error) {
-    *out = (sheet){.dataset = dataset, .error = error};
-    wf_ending ending = WF_CSV;
-    wf_status status =
-        wf_begin_output(dataset, path, WF_OUTPUT_FEATURES, &ending, &out->output, error);
-    if (status) {
-        return status;
+/* Geometries are in longitude and latitude wherever the map allows it, and never in cells of a map
+ * that has a frame. Attributes are in the coordinates in force. */
+static wf_coords coords_for(const wf_dataset *dataset, bool geometry) {
+    bool lonlat = wf_dataset_crs(dataset) ? geometry : wf_map_describe(dataset->map).lonlat;
+    if (lonlat) {
+        return WF_COORDS_LONLAT;
     }
-    wf_map_info map = wf_map_describe(dataset->map);
-    out->stream = wf_output_stream(out->output);
-    out->geojson = ending == WF_GEOJSON;
-    out->heading = !out->geojson;
-    out->graph = map.kind != WF_GRID;
-    out->placed = !out->graph || wf_graph_positions(dataset->map);
-    out->coords = wf_resolve_coords(dataset, WF_COORDS_AUTO);
-    if (wf_dataset_crs(dataset) ? out->geojson : map.lonlat) {
-        out->coords = WF_COORDS_LONLAT;
-    } else if (out->geojson && dataset->framed) {
-        out->coords = dataset->frame.degrees ? WF_COORDS_LONLAT : WF_COORDS_WORLD;
+    if (geometry && dataset->framed) {
+        return dataset->frame.degrees ? WF_COORDS_LONLAT : WF_COORDS_WORLD;
     }
-    fputs(out->geojson ? "{\"type\":\"FeatureCollection\",\"features\":[" : "", out->stream);
+    return wf_resolve_coords(dataset, WF_COORDS_AUTO);
+}
+
+static wf_status open_features(feature_output *out, const wf_dataset *dataset, const char *path,
+                               wf_error *error) {
+    const wf_output_format *format = NULL;
+    wf_output *output = NULL;
+    WF_TRY(wf_find_output_format(dataset, path, WF_OUTPUT_FEATURES, &format, error));
+    WF_TRY(wf_output_open(dataset, path, &output, error));
+    *out = (feature_output){
+        .writer = format->features,
+        .output = output,
+        .file = {.dataset = dataset,
+                 .stream = wf_output_stream(output),
+                 .coords = coords_for(dataset, format->features->has_geometry),
+                 .error = error},
+        .has_ids = !wf_has_cells(dataset),
+        .has_positions = wf_has_positions(dataset),
+    };
     return WF_OK;
 }
 
-static wf_status close_sheet(sheet *out) {
-    fputs(out->geojson ? "\n]}\n" : "", out->stream);
-    return wf_end_output(out->output, out->status, out->error);
+static wf_status close_features(feature_output *out) {
+    fputs(out->writer->closing, out->file.stream);
+    return wf_end_output(out->output, out->status, out->file.error);
 }
 
-/* Starts a field, and says whether its value is to follow. */
-static bool put_name(sheet *out, const char *prefix, const char *name) {
-    fputs(out->fields++ ? "," : "", out->stream);
-    if (out->geojson || out->heading) {
-        fprintf(out->stream, out->geojson ? "\"%s%s\":" : "%s%s", prefix, name);
-    }
-    return !out->heading;
+static void add_attribute(feature_output *out, wf_attribute attribute) {
+    assert(out->feature.attribute_count < WF_MOST_ATTRIBUTES);
+    out->feature.attributes[out->feature.attribute_count++] = attribute;
 }
 
-/* NaN and infinity are left empty. */
-static void put_number(sheet *out, const char *prefix, const char *name, double value) {
-    if (put_name(out, prefix, name)) {
-        const char *none = out->geojson ? "null" : "";
-        fputs(isfinite(value) ? wf_number_text(value).text : none, out->stream);
-    }
+static void add_number(feature_output *out, const char *name, double number) {
+    add_attribute(out, (wf_attribute){name, NULL, number});
 }
 
-static void put_text(sheet *out, const char *prefix, const char *name, const char *text) {
-    if (put_name(out, prefix, name)) {
-        (out->geojson ? wf_put_json_text : wf_put_csv_text)(out->stream, text);
-    }
+static void add_text(feature_output *out, const char *name, const char *text) {
+    add_attribute(out, (wf_attribute){name, text, NAN});
 }
 
-static wf_position position_of(sheet *out, wf_node node) {
+static wf_position position_of(feature_output *out, wf_node node) {
+    const wf_feature_file *file = &out->file;
     wf_position at = {NAN, NAN};
     if (node != WF_NO_NODE && !out->status) {
-        out->status = wf_dataset_positions(out->dataset, out->coords, &node, 1, &at, out->error);
+        out->status = wf_dataset_positions(file->dataset, file->coords, &node, 1, &at, file->error);
         if (!out->status && !isfinite(at.x + at.y)) {
-            out->status = wf_fail(out->error, WF_INVALID, "a cell has no longitude and latitude");
+            out->status = wf_fail(file->error, WF_INVALID, "a cell has no longitude and latitude");
         }
     }
     return at;
 }
 
-/* A feature's own position, which has no prefix, is in its geometry instead. */
-static void put_place(sheet *out, const char *prefix, wf_node node) {
-    if (out->graph) {
-        wf_point_buffer buffer;
-        put_text(out, prefix, "node", wf_node_id(out->dataset, node, &buffer));
+typedef struct place_names {
+    const char *node, *x, *y, *lon, *lat;
+} place_names;
+
+static const place_names own_place = {"node", "x", "y", "lon", "lat"};
+static const place_names site_place = {"site_node", "site_x", "site_y", "site_lon", "site_lat"};
+
+/* A feature's own position is in its geometry, if it has one. */
+static void add_place(feature_output *out, const place_names *names, wf_node node) {
+    if (out->has_ids) {
+        wf_point_buffer *buffer = &out->id_buffers[out->feature.attribute_count];
+        add_text(out, names->node, wf_node_id(out->file.dataset, node, buffer));
     }
-    if (out->placed && (!out->geojson || *prefix)) {
+    bool in_geometry = out->writer->has_geometry && names == &own_place;
+    if (out->has_positions && !in_geometry) {
         wf_position at = position_of(out, node);
-        put_number(out, prefix, out->coords == WF_COORDS_LONLAT ? "lon" : "x", at.x);
-        put_number(out, prefix, out->coords == WF_COORDS_LONLAT ? "lat" : "y", at.y);
+        bool lonlat = out->file.coords == WF_COORDS_LONLAT;
+        add_number(out, lonlat ? names->lon : names->x, at.x);
+        add_number(out, lonlat ? names->lat : names->y, at.y);
     }
 }
 
-static void begin_record(sheet *out) {
-    out->fields = 0;
-    if (out->geojson) {
-        fputs(out->records++ ? ",\n" : "\n", out->stream);
-        fputs("{\"type\":\"Feature\",\"properties\":{", out->stream);
+/* Writes the attributes that have been added, with this geometry. */
+static void put_feature(feature_output *out, const wf_node *nodes, size_t count, bool is_line) {
+    out->feature.nodes = nodes;
+    out->feature.node_count = count;
+    out->feature.is_line = is_line;
+    if (!out->begun) {
+        out->writer->begin(&out->file, &out->feature);
+        out->begun = true;
+    } else if (!out->status) {
+        out->status = out->writer->put(&out->file, &out->feature);
+        out->file.written++;
     }
+    out->feature.attribute_count = 0;
+    out->feature.nodes = NULL;
 }
 
-static void end_record(sheet *out, const wf_node *nodes, size_t count, bool line) {
-    if (!out->geojson || !count) {
-        fputs(out->geojson ? "},\"geometry\":null}" : "\n", out->stream);
-        return;
+static wf_status check_farms(const wf_places *farms, const wf_siting *siting, wf_error *error) {
+    if (farms->count != siting->farm_count) {
+        return wf_fail(error, WF_INVALID, "the siting is for %zu farms, not for these %zu",
+                       siting->farm_count, farms->count);
     }
-    fputs("},\"geometry\":", out->stream);
-    if (!out->status) {
-        out->status =
-            wf_put_geometry(out->stream, out->dataset, out->coords, nodes, count, line, out->error);
-    }
-    fputs("}", out->stream);
+    return WF_OK;
 }
 
 /* ---- Sites ---- */
@@ -130,34 +138,10 @@ typedef struct catchment {
     double total;
 } catchment;
 
-static void put_site(sheet *out, size_t index, wf_node node, catchment served) {
-    begin_record(out);
-    put_number(out, "", "site", (double)index);
-    put_place(out, "", node);
-    put_number(out, "", "farms", served.farms);
-    put_number(out, "", "weight", served.weight);
-    put_number(out, "", "total", served.total);
-    end_record(out, &node, 1, false);
-    out->heading = false;
-}
-
-static wf_status check_farms(const wf_places *farms, const wf_siting *siting, wf_error *error) {
-    return farms->count == siting->farm_count
-               ? WF_OK
-               : wf_fail(error, WF_INVALID, "the siting is for %zu farms, not for these %zu",
-                         siting->farm_count, farms->count);
-}
-
-wf_status wf_write_sites(const wf_dataset *dataset, const char *path, const wf_places *farms,
-                         const wf_siting *siting, wf_error *error) {
-    if (check_farms(farms, siting, error)) {
-        return WF_INVALID;
-    }
+/* One for each site, or NULL when memory runs out. */
+static catchment *sum_catchments(const wf_places *farms, const wf_siting *siting) {
     catchment *served = wf_allocate_zeroed(siting->site_count, sizeof *served);
-    if (!served) {
-        return wf_no_memory(error);
-    }
-    for (size_t i = 0; i < farms->count; i++) {
+    for (size_t i = 0; served && i < farms->count; i++) {
         if (siting->farms[i].site < siting->site_count && siting->farms[i].service == WF_SERVED) {
             catchment *site = &served[siting->farms[i].site];
             site->farms++;
@@ -165,16 +149,36 @@ wf_status wf_write_sites(const wf_dataset *dataset, const char *path, const wf_p
             site->total += farms->weights[i] > 0 ? farms->weights[i] * siting->farms[i].cost : 0;
         }
     }
-    sheet out;
-    wf_status status = open_sheet(&out, dataset, path, error);
-    if (!status && out.heading) {
-        put_site(&out, 0, WF_NO_NODE, (catchment){0});
+    return served;
+}
+
+static void put_site(feature_output *out, size_t index, wf_node node, catchment served) {
+    add_number(out, "site", (double)index);
+    add_place(out, &own_place, node);
+    add_number(out, "farms", served.farms);
+    add_number(out, "weight", served.weight);
+    add_number(out, "total", served.total);
+    put_feature(out, &node, 1, false);
+}
+
+wf_status wf_write_sites(const wf_dataset *dataset, const char *path, const wf_places *farms,
+                         const wf_siting *siting, wf_error *error) {
+    WF_TRY(check_farms(farms, siting, error));
+    catchment *served = sum_catchments(farms, siting);
+    if (!served) {
+        return wf_no_memory(error);
     }
-    for (size_t i = 0; !status && i < siting->site_count; i++) {
-        put_site(&out, i, siting->sites[i], served[i]);
+    feature_output out;
+    wf_status status = open_features(&out, dataset, path, error);
+    if (!status) {
+        put_site(&out, 0, WF_NO_NODE, (catchment){0});
+        for (size_t i = 0; i < siting->site_count; i++) {
+            put_site(&out, i, siting->sites[i], served[i]);
+        }
+        status = close_features(&out);
     }
     wf_free(served);
-    return status ? status : close_sheet(&out);
+    return status;
 }
 
 /* ---- Farms ---- */
@@ -189,72 +193,72 @@ typedef struct farm {
     wf_service service;
 } farm;
 
-static void put_farm(sheet *out, farm row) {
-    begin_record(out);
-    put_text(out, "", "id", row.id);
-    put_place(out, "", row.node);
-    put_number(out, "", "weight", row.weight);
-    put_number(out, "", "site", row.site);
-    put_place(out, "site_", row.site_node);
-    put_number(out, "", "cost", row.cost);
-    put_text(out, "", "service", wf_service_name(row.service));
-    end_record(out, &row.node, 1, false);
-    out->heading = false;
+static void put_farm(feature_output *out, farm row) {
+    add_text(out, "id", row.id);
+    add_place(out, &own_place, row.node);
+    add_number(out, "weight", row.weight);
+    add_number(out, "site", row.site);
+    add_place(out, &site_place, row.site_node);
+    add_number(out, "cost", row.cost);
+    add_text(out, "service", wf_service_name(row.service));
+    put_feature(out, &row.node, 1, false);
 }
 
 wf_status wf_write_assignments(const wf_dataset *dataset, const char *path, const wf_places *farms,
                                const wf_siting *siting, wf_error *error) {
-    sheet out;
-    wf_status status = check_farms(farms, siting, error);
-    status = status ? status : open_sheet(&out, dataset, path, error);
-    if (status) {
-        return status;
-    }
-    if (out.heading) {
-        put_farm(&out, (farm){.node = WF_NO_NODE, .site_node = WF_NO_NODE});
-    }
-
+    feature_output out;
+    WF_TRY(check_farms(farms, siting, error));
+    WF_TRY(open_features(&out, dataset, path, error));
+    put_farm(&out, (farm){.id = "", .node = WF_NO_NODE, .site_node = WF_NO_NODE});
     for (size_t i = 0; i < farms->count; i++) {
         uint32_t site = siting->farms[i].site;
         bool served = site < siting->site_count;
         wf_short_text number = wf_number_text((double)i + 1);
-        put_farm(&out, (farm){farms->ids ? farms->ids[i] : number.text, farms->nodes[i],
-                              farms->weights[i], served ? (double)site : NAN,
-                              served ? siting->sites[site] : WF_NO_NODE, siting->farms[i].cost,
-                              siting->farms[i].service});
+        put_farm(&out, (farm){.id = farms->ids ? farms->ids[i] : number.text,
+                              .node = farms->nodes[i],
+                              .weight = farms->weights[i],
+                              .site = served ? (double)site : NAN,
+                              .site_node = served ? siting->sites[site] : WF_NO_NODE,
+                              .cost = siting->farms[i].cost,
+                              .service = siting->farms[i].service});
     }
-    return close_sheet(&out);
+    return close_features(&out);
 }
 
 /* ---- Routes ---- */
 
-static void put_route(sheet *out, const char *id, const wf_route *route, size_t step) {
-    begin_record(out);
-    put_text(out, "", "route", id);
-    if (!out->geojson) {
-        put_number(out, "", "step", route->count ? (double)step : NAN);
-        put_place(out, "", route->count ? route->nodes[step] : WF_NO_NODE);
+static void put_step(feature_output *out, const char *id, double step, wf_node node, double cost) {
+    add_text(out, "route", id);
+    add_number(out, "step", step);
+    add_place(out, &own_place, node);
+    add_number(out, "cost", cost);
+    put_feature(out, NULL, 0, false);
+}
+
+/* A route without nodes still gets one feature. */
+static void put_route(feature_output *out, const char *id, const wf_route *route) {
+    if (out->writer->has_geometry) {
+        add_text(out, "route", id);
+        add_number(out, "cost", route->cost);
+        put_feature(out, route->nodes, route->count, true);
+        return;
     }
-    put_number(out, "", "cost", route->cost);
-    end_record(out, route->nodes, route->count, true);
-    out->heading = false;
+    if (route->count == 0) {
+        put_step(out, id, NAN, WF_NO_NODE, route->cost);
+    }
+    for (size_t step = 0; step < route->count; step++) {
+        put_step(out, id, (double)step, route->nodes[step], route->cost);
+    }
 }
 
 wf_status wf_write_routes(const wf_dataset *dataset, const char *path, const wf_route *routes,
                           const char *const *ids, size_t count, wf_error *error) {
-    sheet out;
-    wf_status status = open_sheet(&out, dataset, path, error);
-    if (status) {
-        return status;
-    }
-    if (out.heading) {
-        put_route(&out, "", &(wf_route){0}, 0);
-    }
+    feature_output out;
+    WF_TRY(open_features(&out, dataset, path, error));
+    put_route(&out, "", &(wf_route){0});
     for (size_t i = 0; i < count; i++) {
         wf_short_text number = wf_number_text((double)i + 1);
-        for (size_t step = 0; !step || (!out.geojson && step < routes[i].count); step++) {
-            put_route(&out, ids ? ids[i] : number.text, &routes[i], step);
-        }
+        put_route(&out, ids ? ids[i] : number.text, &routes[i]);
     }
-    return close_sheet(&out);
+    return close_features(&out);
 }

@@ -5,7 +5,9 @@
 
 #include "base/memory.h"
 #include "io/frame.h"
+#include "io/nodes/nodes.h"
 
+#include <assert.h>
 #include <math.h>
 
 typedef struct polyline {
@@ -37,8 +39,8 @@ static bool trace_cells(const wf_dataset *dataset, const wf_node *nodes, size_t 
     wf_cell last = wf_grid_cell(dataset->map, nodes[0]);
     for (size_t i = 0; i < count; i++) {
         wf_cell cell = wf_grid_cell(dataset->map, nodes[i]);
-        wf_position from = wf_frame_to_world(&dataset->frame, last.x + 0.5, last.y + 0.5);
-        wf_position to = wf_frame_to_world(&dataset->frame, cell.x + 0.5, cell.y + 0.5);
+        wf_position from = wf_frame_centre(&dataset->frame, last);
+        wf_position to = wf_frame_centre(&dataset->frame, cell);
         double steps = fmax(abs(cell.x - last.x), abs(cell.y - last.y));
         double pieces = ceil(wf_straight_length(from, to, false) / longest_piece(dataset));
         if (!add_segment(line, from, to, (size_t)fmax(1, fmin(pieces, steps)))) {
@@ -56,12 +58,11 @@ static wf_status trace(const wf_dataset *dataset, wf_coords coords, const wf_nod
         return wf_dataset_positions(dataset, coords, nodes, count, line->points, error);
     }
     /* This checks the nodes, and needs no projection. */
-    wf_status status =
-        wf_dataset_positions(dataset, WF_COORDS_CELL, nodes, count, line->points, error);
-    if (!status && !trace_cells(dataset, nodes, count, line)) {
-        status = wf_no_memory(error);
+    WF_TRY(wf_dataset_positions(dataset, WF_COORDS_CELL, nodes, count, line->points, error));
+    if (!trace_cells(dataset, nodes, count, line)) {
+        return wf_no_memory(error);
     }
-    return status ? status : wf_from_own_system(dataset, coords, line->points, line->count, error);
+    return wf_from_own_system(dataset, coords, line->points, line->count, error);
 }
 
 static void put_position(FILE *stream, const char *before, wf_position at) {
@@ -77,32 +78,39 @@ static bool crosses(wf_position from, wf_position to) {
     return fabs(to.x - from.x) > 180;
 }
 
+/* Ends a part of a line at the antimeridian, and starts the next on its other side. */
+static void put_crossing(FILE *stream, wf_position from, wf_position to) {
+    double edge = copysign(180, from.x);
+    double span = to.x + 2 * edge - from.x;
+    double latitude = from.y + (span != 0 ? (to.y - from.y) * (edge - from.x) / span : 0);
+    put_position(stream, ",", (wf_position){edge, latitude});
+    put_position(stream, "],[", (wf_position){-edge, latitude});
+}
+
 static void put_line(FILE *stream, const polyline *line, bool lonlat) {
+    const wf_position *points = line->points;
     bool cut = false;
     for (size_t i = 1; i < line->count; i++) {
-        cut |= lonlat && crosses(line->points[i - 1], line->points[i]);
+        cut |= lonlat && crosses(points[i - 1], points[i]);
     }
     fprintf(stream, "{\"type\":\"%sLineString\",\"coordinates\":[%s", cut ? "Multi" : "",
             cut ? "[" : "");
-    put_position(stream, "", line->points[0]);
-    /* A line needs two positions, so that of a single node has it twice. */
-    for (size_t i = line->count > 1; i < line->count; i++) {
-        wf_position from = line->points[i ? i - 1 : 0];
-        wf_position to = line->points[i];
-        if (cut && crosses(from, to)) {
-            double edge = copysign(180, from.x);
-            double span = to.x + 2 * edge - from.x;
-            double latitude = from.y + (span != 0 ? (to.y - from.y) * (edge - from.x) / span : 0);
-            put_position(stream, ",", (wf_position){edge, latitude});
-            put_position(stream, "],[", (wf_position){-edge, latitude});
+    put_position(stream, "", points[0]);
+    if (line->count == 1) {
+        put_position(stream, ",", points[0]); /* a line needs two positions */
+    }
+    for (size_t i = 1; i < line->count; i++) {
+        if (cut && crosses(points[i - 1], points[i])) {
+            put_crossing(stream, points[i - 1], points[i]);
         }
-        put_position(stream, ",", to);
+        put_position(stream, ",", points[i]);
     }
     fputs(cut ? "]]}" : "]}", stream);
 }
 
 wf_status wf_put_geometry(FILE *stream, const wf_dataset *dataset, wf_coords coords,
                           const wf_node *nodes, size_t count, bool line, wf_error *error) {
+    assert(count > 0);
     polyline shape = {wf_allocate(count, sizeof *shape.points), .capacity = count};
     if (!shape.points) {
         return wf_no_memory(error);

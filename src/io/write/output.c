@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "base/platform/io/replacement.h"
-#include "io/gis.h"
 
 #include <string.h>
 
@@ -13,8 +12,7 @@ struct wf_output {
     char *target; /* with links followed */
 };
 
-/* As an output, "-" is a name like any other. */
-static wf_status name_output(wf_status status, const char *path, wf_error *error) {
+wf_status wf_name_output(wf_status status, const char *path, wf_error *error) {
     return wf_name_file(status, strcmp(path, "-") ? path : "./-", error);
 }
 
@@ -60,7 +58,7 @@ wf_status wf_output_open(const wf_dataset *dataset, const char *path, wf_output 
         wf_output_discard(*output);
         *output = NULL;
     }
-    return name_output(status, path, error);
+    return wf_name_output(status, path, error);
 }
 
 FILE *wf_output_stream(const wf_output *output) {
@@ -80,7 +78,7 @@ wf_status wf_end_output(wf_output *output, wf_status status, wf_error *error) {
     if (!status && !wf_replacement_commit(&output->file)) {
         status = wf_system_error(error);
     }
-    name_output(status, output->path, error);
+    wf_name_output(status, output->path, error);
     wf_output_discard(output);
     return status;
 }
@@ -89,41 +87,7 @@ wf_status wf_output_commit(wf_output *output, wf_error *error) {
     return wf_end_output(output, WF_OK, error);
 }
 
-/* ---- Formats by ending ---- */
-
-static wf_status find_ending(const wf_dataset *dataset, const char *path, wf_output_kind kind,
-                             wf_ending *ending, wf_error *error) {
-    bool grid = wf_map_describe(dataset->map).kind == WF_GRID;
-    bool placed = grid || wf_graph_positions(dataset->map);
-    const char *wanted = placed ? ".csv or .geojson" : ".csv, as the nodes have no coordinates";
-    if (kind == WF_OUTPUT_RASTER) {
-        wanted = grid ? ".npy, .csv or .tif" : ".npy or .csv";
-    }
-    const wf_gdal *gdal = NULL;
-    if (wf_ends_with(path, ".csv")) {
-        *ending = WF_CSV;
-    } else if (kind == WF_OUTPUT_RASTER && wf_ends_with(path, ".npy")) {
-        *ending = WF_NPY;
-    } else if (kind == WF_OUTPUT_RASTER && grid &&
-               (wf_ends_with(path, ".tif") || wf_ends_with(path, ".tiff"))) {
-        *ending = WF_GEOTIFF;
-        return wf_load_gdal(&gdal, error);
-    } else if (kind == WF_OUTPUT_FEATURES && placed &&
-               (wf_ends_with(path, ".geojson") || wf_ends_with(path, ".json"))) {
-        *ending = WF_GEOJSON;
-    } else {
-        return wf_fail(error, WF_INVALID, "the name must end in %s", wanted);
-    }
-    return WF_OK;
-}
-
-wf_status wf_begin_output(const wf_dataset *dataset, const char *path, wf_output_kind kind,
-                          wf_ending *ending, wf_output **output, wf_error *error) {
-    wf_status status = name_output(find_ending(dataset, path, kind, ending, error), path, error);
-    return status ? status : wf_output_open(dataset, path, output, error);
-}
-
-static wf_status check_place(const wf_dataset *dataset, const char *path, wf_error *error) {
+wf_status wf_check_place(const wf_dataset *dataset, const char *path, wf_error *error) {
     wf_file_info old;
     WF_TRY(check_old_file(dataset, path, &old, error));
     if (old.kind == WF_FILE_SPECIAL) {
@@ -137,13 +101,4 @@ static wf_status check_place(const wf_dataset *dataset, const char *path, wf_err
     wf_status status = wf_may_create_in(folder) ? WF_OK : wf_system_error(error);
     wf_free(folder);
     return status;
-}
-
-wf_status wf_output_check(const wf_dataset *dataset, const char *path, wf_output_kind kind,
-                          wf_error *error) {
-    wf_ending ending = WF_CSV;
-    if (kind != WF_OUTPUT_ANY) {
-        WF_TRY(name_output(find_ending(dataset, path, kind, &ending, error), path, error));
-    }
-    return name_output(check_place(dataset, path, error), path, error);
 }

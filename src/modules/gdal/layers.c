@@ -35,14 +35,16 @@ static wf_status visit_feature(OGRFeatureH feature, size_t number, const wf_gis_
 
 static wf_status visit_features(OGRLayerH layer, const wf_gis_visitor *visitor, wf_error *error) {
     CPLErrorReset();
-    wf_status status = WF_OK;
-    OGRFeatureH feature = NULL;
-    for (size_t number = 1; !status && (feature = OGR_L_GetNextFeature(layer)); number++) {
-        status = visit_feature(feature, number, visitor, error);
+    size_t number = 0;
+    for (OGRFeatureH feature; (feature = OGR_L_GetNextFeature(layer));) {
+        number++;
+        wf_status status = visit_feature(feature, number, visitor, error);
         OGR_F_Destroy(feature);
+        if (status) {
+            return status;
+        }
     }
-    return !status && CPLGetLastErrorType() >= CE_Failure ? wf_gdal_error("read a feature", error)
-                                                          : status;
+    return CPLGetLastErrorType() >= CE_Failure ? wf_gdal_error("read a feature", error) : WF_OK;
 }
 
 /* Without its table, GDAL would give a shapefile's points no fields and say nothing. */
@@ -59,6 +61,18 @@ static bool lacks_table(const wf_opened *opened) {
     return !found;
 }
 
+static wf_status visit_names(OGRLayerH layer, const wf_gis_visitor *visitor) {
+    OGRFeatureDefnH definition = OGR_L_GetLayerDefn(layer);
+    char **names = NULL;
+    int count = OGR_FD_GetFieldCount(definition);
+    for (int i = 0; i < count; i++) {
+        names = CSLAddString(names, OGR_Fld_GetNameRef(OGR_FD_GetFieldDefn(definition, i)));
+    }
+    wf_status status = visitor->names(visitor->context, names, (size_t)count);
+    CSLDestroy(names);
+    return status;
+}
+
 static wf_status read_layer(const wf_opened *opened, void *context) {
     const wf_gis_visitor *visitor = context;
     OGRLayerH layer = opened->layer;
@@ -67,20 +81,9 @@ static wf_status read_layer(const wf_opened *opened, void *context) {
         return wf_fail(error, WF_INVALID,
                        "the shapefile's .dbf, which holds its fields, is missing");
     }
-    wf_crs crs;
-    char *wkt = wf_describe_crs(OGR_L_GetSpatialRef(layer), &crs);
-    wf_status status = visitor->crs(visitor->context, &crs);
-    CPLFree(wkt);
-    OGRFeatureDefnH definition = OGR_L_GetLayerDefn(layer);
-    char **names = NULL;
-    int count = OGR_FD_GetFieldCount(definition);
-    for (int i = 0; i < count; i++) {
-        names = CSLAddString(names, OGR_Fld_GetNameRef(OGR_FD_GetFieldDefn(definition, i)));
-    }
-    status = status ? status : visitor->names(visitor->context, names, (size_t)count);
-    status = status ? status : visit_features(layer, visitor, error);
-    CSLDestroy(names);
-    return status;
+    WF_TRY(wf_visit_crs(OGR_L_GetSpatialRef(layer), visitor));
+    WF_TRY(visit_names(layer, visitor));
+    return visit_features(layer, visitor, error);
 }
 
 wf_status wf_gdal_read_points(const wf_gis_file *file, const wf_gis_visitor *visitor,

@@ -89,10 +89,12 @@ static wf_status read_axes(wf_opened *opened, GDALMDArrayH variable) {
     }
     GDALReleaseDimensions(axes, count);
     opened->lonlat = rows == LATITUDE && columns == LONGITUDE;
-    return misplaced ? wf_fail(opened->error, WF_UNSUPPORTED,
-                               "its last two axes are not y and x, in that order; save it "
-                               "transposed")
-                     : WF_OK;
+    if (misplaced) {
+        return wf_fail(opened->error, WF_UNSUPPORTED,
+                       "its last two axes are not y and x, in that order; save it "
+                       "transposed");
+    }
+    return WF_OK;
 }
 
 wf_status wf_inspect_netcdf(wf_opened *opened, const char *path, const char *name) {

@@ -41,12 +41,32 @@ static char **list_rasters(GDALDatasetH dataset) {
     return names;
 }
 
-static OGRLayerH layer_of_features(GDALDatasetH dataset, size_t index) {
+/* A GeoPackage may hold plain tables too. */
+static bool has_features(OGRLayerH layer) {
+    return OGR_L_GetGeomType(layer) != wkbNone;
+}
+
+static char **add_layer_names(GDALDatasetH dataset, char **names) {
     for (int i = 0; i < GDALDatasetGetLayerCount(dataset); i++) {
         OGRLayerH layer = GDALDatasetGetLayer(dataset, i);
-        if (OGR_L_GetGeomType(layer) != wkbNone && index-- == 0) {
+        if (has_features(layer)) {
+            names = CSLAddString(names, OGR_L_GetName(layer));
+        }
+    }
+    return names;
+}
+
+static OGRLayerH layer_of_features(GDALDatasetH dataset, size_t index) {
+    size_t passed = 0;
+    for (int i = 0; i < GDALDatasetGetLayerCount(dataset); i++) {
+        OGRLayerH layer = GDALDatasetGetLayer(dataset, i);
+        if (!has_features(layer)) {
+            continue;
+        }
+        if (passed == index) {
             return layer;
         }
+        passed++;
     }
     return NULL;
 }
@@ -76,7 +96,9 @@ static wf_status open_raster(wf_opened *opened, const char *path, int index, con
     bool has_parts = GDALGetRasterCount(whole) == 0;
     const char *part = has_parts ? subdataset(whole, index) : path;
     wf_status status = has_parts ? open_path(opened, part, GDAL_OF_RASTER) : WF_OK;
-    status = status || !netcdf ? status : settle_netcdf(opened, path, part, name);
+    if (!status && netcdf) {
+        status = settle_netcdf(opened, path, part, name);
+    }
     if (has_parts) {
         GDALClose(whole);
     }
@@ -87,16 +109,16 @@ static wf_status open_layer(wf_opened *opened, const char *path, unsigned kinds)
     GDALDatasetH whole = opened->dataset;
     char **names = kinds & GDAL_OF_RASTER ? list_rasters(whole) : NULL;
     size_t rasters = (size_t)CSLCount(names);
-    size_t count = rasters;
-    for (OGRLayerH layer;
-         kinds & GDAL_OF_VECTOR && (layer = layer_of_features(whole, count - rasters)); count++) {
-        names = CSLAddString(names, OGR_L_GetName(layer));
+    if (kinds & GDAL_OF_VECTOR) {
+        names = add_layer_names(whole, names);
+    }
+    size_t count = (size_t)CSLCount(names);
+    if (count == 0) {
+        return wf_fail(opened->error, WF_INVALID, "holds no %s",
+                       kinds & GDAL_OF_VECTOR ? "features" : "raster");
     }
     size_t index = 0;
-    wf_status status = count
-                           ? opened->file->choose_layer(opened->file->context, names, count, &index)
-                           : wf_fail(opened->error, WF_INVALID, "holds no %s",
-                                     kinds & GDAL_OF_VECTOR ? "features" : "raster");
+    wf_status status = opened->file->choose_layer(opened->file->context, names, count, &index);
     if (!status && index >= rasters) {
         opened->layer = layer_of_features(whole, index - rasters);
     } else if (!status) {
@@ -116,6 +138,17 @@ static wf_status note_companions(const wf_opened *opened) {
     return status;
 }
 
+static wf_status open_and_read(wf_opened *opened, const char *path, unsigned kinds,
+                               wf_gdal_reader *reader, void *context) {
+    if (kinds & GDAL_OF_RASTER) {
+        WF_TRY(wf_vet_raster(opened->file, path, opened->error));
+    }
+    WF_TRY(open_path(opened, path, kinds));
+    WF_TRY(open_layer(opened, path, kinds));
+    WF_TRY(reader(opened, context));
+    return note_companions(opened);
+}
+
 wf_status wf_with_dataset(const wf_gis_file *file, unsigned kinds, wf_gdal_reader *reader,
                           void *context, wf_error *error) {
     wf_enter_gdal();
@@ -126,11 +159,7 @@ wf_status wf_with_dataset(const wf_gis_file *file, unsigned kinds, wf_gdal_reade
     }
     const char *path = file->path ? file->path : scratch.path;
     wf_opened opened = {.file = file, .error = error};
-    wf_status status = kinds & GDAL_OF_RASTER ? wf_vet_raster(file, path, error) : WF_OK;
-    status = status ? status : open_path(&opened, path, kinds);
-    status = status ? status : open_layer(&opened, path, kinds);
-    status = status ? status : reader(&opened, context);
-    status = status ? status : note_companions(&opened);
+    wf_status status = open_and_read(&opened, path, kinds, reader, context);
     if (opened.dataset) {
         GDALClose(opened.dataset);
     }

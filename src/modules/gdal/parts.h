@@ -56,6 +56,15 @@ wf_status wf_vet_raster(const wf_gis_file *file, const char *path, wf_error *err
 /* Describes a system, which may be NULL. Returns what to release with CPLFree after use. */
 char *wf_describe_crs(OGRSpatialReferenceH system, wf_crs *crs);
 
+/* Hands such a description to the visitor. */
+wf_status wf_visit_crs(OGRSpatialReferenceH system, const wf_gis_visitor *visitor);
+
+/* GDAL's name for one of the types in which cells travel. */
+GDALDataType wf_gdal_type(wf_type type);
+
+/* Reads or writes all the cells of a band. */
+bool wf_transfer_cells(GDALRasterBandH band, GDALRWFlag way, const wf_array *cells);
+
 wf_status wf_gdal_holds_raster(const wf_gis_file *file, bool *raster, wf_error *error);
 wf_status wf_gdal_read_raster(const wf_gis_file *file, const wf_gis_visitor *visitor,
                               wf_error *error);

@@ -1,4 +1,4 @@
-/* Reading rasters, and writing GeoTIFFs. */
+/* Reading a band of a raster. */
 #include "modules/gdal/parts.h"
 
 #include <cpl_conv.h>
@@ -6,10 +6,13 @@
 #include <math.h>
 #include <string.h>
 
-static const GDALDataType types[] = {[WF_FLOAT64] = GDT_Float64,
-                                     [WF_FLOAT32] = GDT_Float32,
-                                     [WF_INT32] = GDT_Int32,
-                                     [WF_UINT8] = GDT_Byte};
+GDALDataType wf_gdal_type(wf_type type) {
+    static const GDALDataType types[] = {[WF_FLOAT64] = GDT_Float64,
+                                         [WF_FLOAT32] = GDT_Float32,
+                                         [WF_INT32] = GDT_Int32,
+                                         [WF_UINT8] = GDT_Byte};
+    return types[type];
+}
 
 /* The narrowest of our types that holds a band's values. */
 static wf_type type_for(GDALRasterBandH band) {
@@ -26,17 +29,19 @@ static bool is_signed_byte(GDALRasterBandH band) {
 }
 
 /* Goes by rows of blocks and drops each from GDAL's cache, which would hold a second copy. */
-static bool transfer(GDALRasterBandH band, GDALRWFlag way, const wf_array *cells) {
+bool wf_transfer_cells(GDALRasterBandH band, GDALRWFlag way, const wf_array *cells) {
     int block_width = 0;
     int step = 0;
     GDALGetBlockSize(band, &block_width, &step);
-    step *= 1 + 63 / step;
-    size_t row_size = (size_t)cells->width * (size_t)GDALGetDataTypeSizeBytes(types[cells->type]);
+    enum { LEAST_ROWS = 64 }; /* fewer would mean more calls, and more a fuller cache */
+    step *= 1 + (LEAST_ROWS - 1) / step;
+    size_t row_size =
+        (size_t)cells->width * (size_t)GDALGetDataTypeSizeBytes(wf_gdal_type(cells->type));
     for (int top = 0, rows = 0; top < cells->height; top += rows) {
         rows = cells->height - top < step ? cells->height - top : step;
         if (GDALRasterIO(band, way, 0, top, cells->width, rows,
                          (char *)cells->data + (size_t)top * row_size, cells->width, rows,
-                         types[cells->type], 0, 0) ||
+                         wf_gdal_type(cells->type), 0, 0) ||
             GDALFlushRasterCache(band)) {
             return false;
         }
@@ -92,13 +97,12 @@ static bool interpret(GDALRasterBandH band, const wf_array *cells, double no_dat
 static wf_status choose_band(const wf_opened *opened, GDALRasterBandH *band) {
     GDALDatasetH dataset = opened->dataset;
     int count = GDALGetRasterCount(dataset);
-    count -= count == 2 &&
-             GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, 2)) == GCI_AlphaBand;
-    int number = 1;
-    wf_status status = opened->file->choose_band(opened->file->context, count, &number);
-    if (status) {
-        return status;
+    if (count == 2 &&
+        GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, 2)) == GCI_AlphaBand) {
+        count = 1;
     }
+    int number = 1;
+    WF_TRY(opened->file->choose_band(opened->file->context, count, &number));
     *band = GDALGetRasterBand(dataset, number);
     if (GDALDataTypeIsComplex(GDALGetRasterDataType(*band))) {
         return wf_fail(opened->error, WF_UNSUPPORTED, "holds complex numbers");
@@ -110,29 +114,19 @@ static wf_status choose_band(const wf_opened *opened, GDALRasterBandH *band) {
     return WF_OK;
 }
 
-static wf_status read_raster(const wf_opened *opened, void *context) {
-    const wf_gis_visitor *visitor = context;
-    GDALDatasetH dataset = opened->dataset;
-    wf_error *error = opened->error;
-    GDALRasterBandH band = NULL;
-    wf_status status = choose_band(opened, &band);
-    if (status) {
-        return status;
-    }
-    int has_no_data = 0;
-    double no_data = GDALGetRasterNoDataValue(band, &has_no_data);
-    no_data = has_no_data ? no_data : NAN;
+/* Whether a band's stored values are what they mean, except perhaps for one no-data value. */
+static bool is_plain(GDALRasterBandH band) {
     gaps missing = gaps_of(band);
     bool has_gaps = !isnan(missing.value) || isfinite(missing.below) || isfinite(missing.above);
-    bool plain = !has_gaps && (GDALGetMaskFlags(band) & (GMF_ALL_VALID | GMF_NODATA)) &&
-                 !is_signed_byte(band) && GDALGetRasterScale(band, NULL) == 1 &&
-                 GDALGetRasterOffset(band, NULL) == 0;
-    wf_band about = {
-        .driver = GDALGetDriverLongName(GDALGetDatasetDriver(dataset)),
-        .shape = {NULL, plain ? type_for(band) : WF_FLOAT64, GDALGetRasterXSize(dataset),
-                  GDALGetRasterYSize(dataset), 0},
-        .no_data = plain ? no_data : NAN,
-    };
+    return !has_gaps && (GDALGetMaskFlags(band) & (GMF_ALL_VALID | GMF_NODATA)) &&
+           !is_signed_byte(band) && GDALGetRasterScale(band, NULL) == 1 &&
+           GDALGetRasterOffset(band, NULL) == 0;
+}
+
+/* Adds where the raster lies to `about`, and hands that to the visitor, which gives the `cells`. */
+static wf_status visit_band(const wf_opened *opened, const wf_gis_visitor *visitor, wf_band about,
+                            void **cells) {
+    GDALDatasetH dataset = opened->dataset;
     about.placed = !GDALGetGeoTransform(dataset, about.transform) && !opened->uneven;
     about.warped = GDALGetGCPCount(dataset) || GDALGetMetadata(dataset, "GEOLOCATION") ||
                    GDALGetMetadata(dataset, "RPC") || opened->has_coordinates;
@@ -140,60 +134,42 @@ static wf_status read_raster(const wf_opened *opened, void *context) {
     OGRSpatialReferenceH assumed =
         opened->lonlat && !system ? OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG) : NULL;
     char *wkt = wf_describe_crs(assumed ? assumed : system, &about.crs);
-    for (int i = 0; opened->in_kilometres && about.crs.surface.kind == WF_PROJECTED && i < 6; i++) {
-        about.transform[i] *= 1000 / about.crs.surface.length;
+    if (opened->in_kilometres && about.crs.surface.kind == WF_PROJECTED) {
+        for (int i = 0; i < 6; i++) {
+            about.transform[i] *= 1000 / about.crs.surface.length;
+        }
     }
-    void *cells = NULL;
-    status = visitor->band(visitor->context, &about, &cells);
+    wf_status status = visitor->band(visitor->context, &about, cells);
     CPLFree(wkt);
     OSRDestroySpatialReference(assumed);
-    about.shape.data = cells;
-    if (!status && !(transfer(band, GF_Read, &about.shape) &&
-                     (plain || interpret(band, &about.shape, no_data)))) {
-        return wf_gdal_error("read the cells", error);
-    }
     return status;
+}
+
+static wf_status read_raster(const wf_opened *opened, void *visitor) {
+    GDALDatasetH dataset = opened->dataset;
+    GDALRasterBandH band = NULL;
+    WF_TRY(choose_band(opened, &band));
+    int has_no_data = 0;
+    double no_data = GDALGetRasterNoDataValue(band, &has_no_data);
+    no_data = has_no_data ? no_data : NAN;
+    bool plain = is_plain(band);
+    wf_band about = {
+        .driver = GDALGetDriverLongName(GDALGetDatasetDriver(dataset)),
+        .shape = {NULL, plain ? type_for(band) : WF_FLOAT64, GDALGetRasterXSize(dataset),
+                  GDALGetRasterYSize(dataset), 0},
+        .no_data = plain ? no_data : NAN,
+    };
+    void *cells = NULL;
+    WF_TRY(visit_band(opened, visitor, about, &cells));
+    about.shape.data = cells;
+    bool done = wf_transfer_cells(band, GF_Read, &about.shape);
+    if (done && !plain) {
+        done = interpret(band, &about.shape, no_data);
+    }
+    return done ? WF_OK : wf_gdal_error("read the cells", opened->error);
 }
 
 wf_status wf_gdal_read_raster(const wf_gis_file *file, const wf_gis_visitor *visitor,
                               wf_error *error) {
     return wf_with_dataset(file, GDAL_OF_RASTER, read_raster, (void *)visitor, error);
-}
-
-static bool fill_geotiff(GDALDatasetH dataset, const wf_array *cells, const wf_frame *frame) {
-    GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
-    if (frame) {
-        const char *crs = !*frame->crs && frame->degrees ? SRS_WKT_WGS84_LAT_LONG : frame->crs;
-        if (GDALSetGeoTransform(dataset, (double *)frame->transform) ||
-            (*crs && GDALSetProjection(dataset, crs))) {
-            return false;
-        }
-    }
-    return !GDALSetRasterNoDataValue(band, cells->type == WF_INT32 ? -1 : INFINITY) &&
-           transfer(band, GF_Write, cells);
-}
-
-wf_status wf_gdal_write_geotiff(FILE *stream, const wf_array *cells, const wf_frame *frame,
-                                wf_text_maker *make_text, char **sidecar, wf_error *error) {
-    wf_enter_gdal();
-    wf_scratch scratch;
-    wf_name_scratch(&scratch);
-    GDALDatasetH dataset = GDALCreate(GDALGetDriverByName("GTiff"), scratch.path, cells->width,
-                                      cells->height, 1, types[cells->type], NULL);
-    bool written = dataset && fill_geotiff(dataset, cells, frame);
-    if (dataset) {
-        GDALClose(dataset);
-    }
-    written &= CPLGetLastErrorType() < CE_Failure;
-    wf_status status = written ? WF_OK : wf_gdal_error("write the GeoTIFF", error);
-    if (written) {
-        vsi_l_offset size = 0;
-        const GByte *bytes = VSIGetMemFileBuffer(scratch.path, &size, false);
-        (void)fwrite(bytes, 1, size, stream); /* the commit sees a failure */
-        bytes = VSIGetMemFileBuffer(CPLSPrintf("%s.aux.xml", scratch.path), &size, false);
-        *sidecar = bytes ? make_text((const char *)bytes, size, "") : NULL;
-        status = bytes && !*sidecar ? wf_no_memory(error) : WF_OK;
-    }
-    wf_remove_scratch(&scratch);
-    return wf_leave_gdal(status);
 }

@@ -28,21 +28,44 @@ static bool is_undefined(const char *name) {
            EQUAL(name, "Undefined Cartesian SRS");
 }
 
+static const char *unit_of(OGRSpatialReferenceH system, wf_surface_kind kind) {
+    char *unit = NULL;
+    if (kind == WF_GEOGRAPHIC) {
+        OSRGetAngularUnits(system, &unit);
+    } else {
+        OSRGetLinearUnits(system, &unit);
+    }
+    if (!unit || !strcmp(unit, "unknown")) {
+        return "";
+    }
+    return EQUAL(unit, "meter") ? "metre" : unit;
+}
+
+static const char *name_of(OGRSpatialReferenceH system) {
+    const char *name = OSRGetName(system);
+    return name ? name : "unnamed";
+}
+
 char *wf_describe_crs(OGRSpatialReferenceH system, wf_crs *crs) {
     static const char *const options[] = {"FORMAT=WKT2_2018", NULL};
     *crs = (wf_crs){"", "", "", {0}};
-    const char *name = system && OSRGetName(system) ? OSRGetName(system) : "unnamed";
     char *wkt = NULL;
-    if (system && !is_undefined(name) && !OSRExportToWktEx(system, &wkt, options)) {
-        wf_surface surface = surface_of(system);
-        char *unit = NULL;
-        (surface.kind == WF_GEOGRAPHIC ? OSRGetAngularUnits : OSRGetLinearUnits)(system, &unit);
-        name = OSRGetName(system);
-        *crs = (wf_crs){wkt, name ? name : "unnamed", unit ? unit : "", surface};
-        crs->unit = EQUAL(crs->unit, "meter") ? "metre" : crs->unit;
-        crs->unit = strcmp(crs->unit, "unknown") ? crs->unit : "";
+    if (system && !is_undefined(name_of(system)) && !OSRExportToWktEx(system, &wkt, options)) {
+        /* The name is asked for last, since the other calls may move it. */
+        crs->wkt = wkt;
+        crs->surface = surface_of(system);
+        crs->unit = unit_of(system, crs->surface.kind);
+        crs->name = name_of(system);
     }
     return wkt;
+}
+
+wf_status wf_visit_crs(OGRSpatialReferenceH system, const wf_gis_visitor *visitor) {
+    wf_crs crs;
+    char *wkt = wf_describe_crs(system, &crs);
+    wf_status status = visitor->crs(visitor->context, &crs);
+    CPLFree(wkt);
+    return status;
 }
 
 /* NULL if the text is no WKT. */
@@ -77,10 +100,7 @@ wf_status wf_gdal_read_prj(const char *text, const wf_gis_visitor *visitor, wf_e
     if (OSRImportFromESRI(system, lines)) {
         status = wf_gdal_error("read this coordinate system", error);
     } else {
-        wf_crs crs;
-        char *wkt = wf_describe_crs(system, &crs);
-        status = visitor->crs(visitor->context, &crs);
-        CPLFree(wkt);
+        status = wf_visit_crs(system, visitor);
     }
     CSLDestroy(lines);
     OSRDestroySpatialReference(system);

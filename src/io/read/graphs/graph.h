@@ -2,11 +2,11 @@
 #ifndef WF_IO_READ_GRAPHS_GRAPH_H
 #define WF_IO_READ_GRAPHS_GRAPH_H
 
-#include "io/read/loading.h"
+#include "io/read/formats.h"
 #include "io/read/places/records.h"
 
 /* A graph as read so far. Start from {0}. */
-typedef struct wf_draft {
+typedef struct wf_graph_builder {
     wf_edge *edges;
     size_t edge_count;
     size_t edge_capacity;
@@ -16,34 +16,40 @@ typedef struct wf_draft {
     bool may_be_lonlat; /* nothing says what the positions are, and they are in range */
     size_t measured;    /* of the edges, see wf_compare_length */
     size_t in_metres;
-} wf_draft;
+} wf_graph_builder;
 
-wf_status wf_add_edge(wf_draft *draft, wf_edge edge, wf_error *error);
+wf_status wf_add_edge(wf_graph_builder *builder, wf_edge edge, wf_error *error);
 
 /* Adds an edge from the words "from to cost" of the line last read, with its ends as numbered. */
-wf_status wf_add_numbered_edge(wf_loading *loading, wf_draft *draft, char **words, size_t least,
-                               size_t most);
+wf_status wf_add_numbered_edge(wf_loading *loading, wf_graph_builder *builder, char **words,
+                               size_t least, size_t most);
 
 /* Takes an edge's length as evidence of whether the positions are in degrees. */
-void wf_compare_length(wf_draft *draft, wf_edge edge, double length);
+void wf_compare_length(wf_graph_builder *builder, wf_edge edge, double length);
 
 /* Refuses a header whose counts the lines that were read do not bear out. */
-wf_status wf_check_counts(const wf_draft *draft, size_t edge_count, wf_error *error);
+wf_status wf_check_counts(const wf_graph_builder *builder, size_t edge_count, wf_error *error);
 
-/* Frees the draft. Passes on a failure; otherwise makes the dataset's map of it. */
-wf_status wf_finish_graph(wf_loading *loading, wf_draft *draft, wf_status status);
+/* Frees the builder. Passes on a failure; otherwise makes the dataset's map of it. */
+wf_status wf_finish_graph(wf_loading *loading, wf_graph_builder *builder, wf_status status);
 
 /* Has `reader` take the file of nodes: that of the options, or else `usual` if that is a file. */
-typedef wf_status wf_node_reader(wf_loading *loading, wf_source *source, wf_draft *draft);
+typedef wf_status wf_node_reader(wf_loading *loading, wf_source *source, wf_graph_builder *builder);
 wf_status wf_read_nodes(wf_loading *loading, const char *usual, wf_node_reader *reader,
-                        wf_draft *draft);
+                        wf_graph_builder *builder);
 
-/* Reads a table or layer of nodes: their positions into the draft, and any ids and weights into the
- * dataset. */
+/* Reads a table or layer of nodes: their positions into the builder, and any ids and weights into
+ * the dataset. */
 wf_node_reader wf_read_node_table;
 
+/* Takes the positions for longitudes and latitudes, and says so. */
+void wf_take_as_degrees(wf_dataset *dataset, wf_graph_builder *builder);
+
 /* Sets `may_be_lonlat` if the options and the positions allow it. */
-void wf_doubt_plane(const wf_load_options *options, wf_draft *draft);
+void wf_consider_degrees(const wf_load_options *options, wf_graph_builder *builder);
+
+/* Refuses two ids that look like one name typed in two ways, such as "Mill" and "mill". */
+wf_status wf_check_spellings(const wf_ids *ids, wf_error *error);
 
 /* Two-way edges of which some run from a to b and others from b to a. */
 typedef struct wf_opposites {
@@ -54,10 +60,11 @@ typedef struct wf_opposites {
 } wf_opposites;
 
 /* If `split`, it also makes the paired edges one-way. */
-wf_status wf_find_opposites(wf_draft *draft, bool split, wf_opposites *found, wf_error *error);
+wf_status wf_find_opposites(wf_graph_builder *builder, bool split, wf_opposites *found,
+                            wf_error *error);
 
-/* Frees the draft. Passes on a failure; otherwise makes the dataset's point set of it. */
-wf_status wf_finish_point_set(wf_loading *loading, wf_draft *draft, wf_status status);
+/* Frees the builder. Passes on a failure; otherwise makes the dataset's point set of it. */
+wf_status wf_finish_point_set(wf_loading *loading, wf_graph_builder *builder, wf_status status);
 
 /* Given the nearest node of each record, makes new nodes of the records that are not on theirs. A
  * failure changes nothing in the dataset. */

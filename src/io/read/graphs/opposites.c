@@ -40,11 +40,11 @@ static void judge(wf_edge *edge, const link *both, bool split, wf_opposites *fou
 }
 
 /* `first` and `next` list each node's edges to higher nodes, counted from 1. */
-static void compare(wf_draft *draft, const uint32_t *first, const uint32_t *next, link *links,
-                    bool split, wf_opposites *found) {
-    for (wf_node node = 0; node < draft->node_count; node++) {
+static void compare(wf_graph_builder *builder, const uint32_t *first, const uint32_t *next,
+                    link *links, bool split, wf_opposites *found) {
+    for (wf_node node = 0; node < builder->node_count; node++) {
         for (uint32_t at = first[node]; at; at = next[at - 1]) {
-            const wf_edge *edge = &draft->edges[at - 1];
+            const wf_edge *edge = &builder->edges[at - 1];
             link *both = &links[upper_end(edge)];
             if (both->low != node + 1) {
                 *both = (link){node + 1, {NAN, NAN}};
@@ -53,26 +53,27 @@ static void compare(wf_draft *draft, const uint32_t *first, const uint32_t *next
             *cost = wf_min(*cost, edge->cost); /* which takes the second for NaN */
         }
         for (uint32_t at = first[node]; at; at = next[at - 1]) {
-            wf_edge *edge = &draft->edges[at - 1];
+            wf_edge *edge = &builder->edges[at - 1];
             judge(edge, &links[upper_end(edge)], split, found);
         }
     }
 }
 
-wf_status wf_find_opposites(wf_draft *draft, bool split, wf_opposites *found, wf_error *error) {
+wf_status wf_find_opposites(wf_graph_builder *builder, bool split, wf_opposites *found,
+                            wf_error *error) {
     *found = (wf_opposites){.uneven.cost = NAN};
-    uint32_t *first = wf_allocate_zeroed(draft->node_count, sizeof *first);
-    uint32_t *next = wf_allocate(draft->edge_count, sizeof *next);
-    link *links = wf_allocate_zeroed(draft->node_count, sizeof *links);
+    uint32_t *first = wf_allocate_zeroed(builder->node_count, sizeof *first);
+    uint32_t *next = wf_allocate(builder->edge_count, sizeof *next);
+    link *links = wf_allocate_zeroed(builder->node_count, sizeof *links);
     wf_status status = first && next && links ? WF_OK : wf_no_memory(error);
-    for (uint32_t i = 0; !status && i < draft->edge_count; i++) {
-        if (is_two_way(&draft->edges[i])) {
-            next[i] = first[lower_end(&draft->edges[i])];
-            first[lower_end(&draft->edges[i])] = i + 1;
+    for (uint32_t i = 0; !status && i < builder->edge_count; i++) {
+        if (is_two_way(&builder->edges[i])) {
+            next[i] = first[lower_end(&builder->edges[i])];
+            first[lower_end(&builder->edges[i])] = i + 1;
         }
     }
     if (!status) {
-        compare(draft, first, next, links, split, found);
+        compare(builder, first, next, links, split, found);
     }
     wf_free(first);
     wf_free(next);

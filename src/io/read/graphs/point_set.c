@@ -2,31 +2,35 @@
 #include "io/read/graphs/graph.h"
 
 #include "base/memory.h"
-#include "io/frame.h"
+#include "io/nodes/nodes.h"
 
 #include <string.h>
 
-wf_status wf_finish_point_set(wf_loading *loading, wf_draft *draft, wf_status status) {
+wf_status wf_finish_point_set(wf_loading *loading, wf_graph_builder *builder, wf_status status) {
     if (!status) {
         wf_note_reading(loading->dataset, "every two points are joined by a %s",
-                        draft->lonlat ? "great circle, in metres" : "straight line");
-        wf_nodes nodes = {draft->node_count, draft->positions, draft->lonlat};
+                        builder->lonlat ? "great circle, in metres" : "straight line");
+        wf_nodes nodes = {builder->node_count, builder->positions, builder->lonlat};
         status = wf_points_create(&nodes, &loading->dataset->map, loading->error);
     }
-    wf_free(draft->positions);
+    wf_free(builder->positions);
     return status;
+}
+
+bool wf_is_point_layer(const wf_loading *loading) {
+    return loading->gis_kind == WF_GIS_LAYER;
 }
 
 wf_status wf_read_points(wf_loading *loading) {
     wf_dataset *dataset = loading->dataset;
-    wf_draft draft = {0};
-    wf_status status = wf_read_node_table(loading, &loading->source, &draft);
+    wf_graph_builder builder = {0};
+    wf_status status = wf_read_node_table(loading, &loading->source, &builder);
     /* Points without ids are known by where they are. */
     dataset->first_id = 1;
     if (!dataset->ids.texts.count && !dataset->options.coords) {
         dataset->coords = WF_COORDS_WORLD;
     }
-    return wf_finish_point_set(loading, &draft, status);
+    return wf_finish_point_set(loading, &builder, status);
 }
 
 /* A new node keeps its record's id. If there is none or it is taken, the node is called after its

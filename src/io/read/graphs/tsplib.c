@@ -6,10 +6,9 @@
 
 #include <string.h>
 
-bool wf_is_tsplib(const wf_source *source) {
-    return wf_source_is_named(source, ".tsp") ||
-           wf_memmem(source->bytes, source->size < 4096 ? source->size : 4096, "NODE_COORD_SECTION",
-                     18);
+bool wf_is_tsplib(const wf_loading *loading) {
+    enum { SEARCHED = 4096 }; /* far more than a header holds, and little of a large grid */
+    return wf_source_start_holds(&loading->source, SEARCHED, "NODE_COORD_SECTION");
 }
 
 /* `*dimension` stays SIZE_MAX if the file gives none. */
@@ -36,7 +35,7 @@ static wf_status read_header(wf_source *source, size_t *dimension, wf_error *err
     return wf_fail(error, WF_INVALID, "has no NODE_COORD_SECTION");
 }
 
-static wf_status read_points(wf_loading *loading, wf_draft *draft) {
+static wf_status read_points(wf_loading *loading, wf_graph_builder *builder) {
     wf_source *source = &loading->source;
     size_t capacity = 0;
     for (char *line; (line = wf_next_line(source));) {
@@ -54,10 +53,10 @@ static wf_status read_points(wf_loading *loading, wf_draft *draft) {
         if (count != 3 || !wf_parse_finite(words[1], &at.x) || !wf_parse_finite(words[2], &at.y)) {
             return wf_bad_line(source, loading->error, "expected an id, x and y");
         }
-        if (!wf_reserve(draft->positions, capacity, draft->node_count + 1)) {
+        if (!wf_reserve(builder->positions, capacity, builder->node_count + 1)) {
             return wf_no_memory(loading->error);
         }
-        draft->positions[draft->node_count++] = at;
+        builder->positions[builder->node_count++] = at;
         wf_status status = wf_add_id(&loading->dataset->ids, words[0], loading->error);
         if (status) {
             wf_name_line(source, loading->error);
@@ -68,14 +67,16 @@ static wf_status read_points(wf_loading *loading, wf_draft *draft) {
 }
 
 wf_status wf_read_tsplib(wf_loading *loading) {
-    wf_draft draft = {.lonlat = loading->dataset->options.coords == WF_COORDS_LONLAT};
+    wf_graph_builder builder = {.lonlat = loading->dataset->options.coords == WF_COORDS_LONLAT};
     size_t dimension = SIZE_MAX;
     wf_status status = read_header(&loading->source, &dimension, loading->error);
-    status = status ? status : read_points(loading, &draft);
-    if (!status && dimension != SIZE_MAX && dimension != draft.node_count) {
+    if (!status) {
+        status = read_points(loading, &builder);
+    }
+    if (!status && dimension != SIZE_MAX && dimension != builder.node_count) {
         status = wf_fail(loading->error, WF_INVALID,
                          "the header promises %zu points, but the file holds %zu", dimension,
-                         draft.node_count);
+                         builder.node_count);
     }
-    return wf_finish_point_set(loading, &draft, status);
+    return wf_finish_point_set(loading, &builder, status);
 }

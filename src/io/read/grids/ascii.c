@@ -7,15 +7,15 @@
 #include "io/text/decimal.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-typedef struct placing {
+typedef struct ascii_raster {
     wf_loading *loading;
     wf_ascii_header *header;
-} placing;
+} ascii_raster;
 
-bool wf_is_ascii_raster(const wf_source *source) {
+bool wf_is_ascii_raster(const wf_loading *loading) {
+    const wf_source *source = &loading->source;
     return wf_is_esri_header(source) || wf_is_grass_header(source);
 }
 
@@ -37,20 +37,23 @@ static wf_status read_values(wf_source *source, const wf_ascii_header *header, d
         for (text = wf_skip_blanks(text); *text; text = wf_skip_blanks(text)) {
             double value = 0;
             const char *end = scan_value(text, header->null, &value);
-            if (!end || filled == count) {
-                return end ? wf_bad_line(source, error, "more than the header's %zu values", count)
-                           : wf_bad_line(source, error, "expected a number, found %s",
-                                         wf_quoted(text).text);
+            if (!end) {
+                return wf_bad_line(source, error, "expected a number, found %s",
+                                   wf_quoted(text).text);
+            }
+            if (filled == count) {
+                return wf_bad_line(source, error, "more than the header's %zu values", count);
             }
             /* Writers print the no-data value of a float raster with varying digits. */
             cells[filled++] = (float)value == (float)no_data ? no_data : value;
             text = end;
         }
     }
-    return filled == count
-               ? WF_OK
-               : wf_bad_line(source, error, "the file ends after %zu of the header's %zu values",
-                             filled, count);
+    if (filled < count) {
+        return wf_bad_line(source, error, "the file ends after %zu of the header's %zu values",
+                           filled, count);
+    }
+    return WF_OK;
 }
 
 /* A product may equal the no-data value by chance, so missing cells become NaN. */
@@ -62,8 +65,8 @@ static void multiply(double *cells, size_t count, wf_ascii_header *header) {
 }
 
 static wf_status on_crs(void *context, const wf_crs *crs) {
-    placing *place = context;
-    return wf_place_raster(place->loading, place->header->transform, crs);
+    ascii_raster *raster = context;
+    return wf_place_raster(raster->loading, raster->header->transform, crs);
 }
 
 /* An old .prj of ArcInfo may have the line "Units DS", for seconds of arc. */
@@ -72,40 +75,47 @@ static bool is_in_seconds(const char *prj) {
     return line && wf_starts_with(wf_skip_blanks(line + strlen("\nunits")), "ds");
 }
 
-static wf_status read_prj(placing *place, const char *path) {
-    wf_error *error = place->loading->error;
-    wf_source text;
-    const wf_gdal *gdal = NULL;
-    wf_gis_visitor visitor = {.context = place, .crs = on_crs};
-    wf_status status = wf_open_input(place->loading->dataset, path, &text, error);
-    status = status ? status : wf_source_as_text(&text, error);
-    if (!status && is_in_seconds(text.next)) {
+static wf_status place_by_prj(ascii_raster *raster, wf_source *prj) {
+    enum { SECONDS_IN_DEGREE = 3600 };
+    wf_error *error = raster->loading->error;
+    WF_TRY(wf_source_as_text(prj, error));
+    if (is_in_seconds(prj->next)) {
         for (int i = 0; i < 6; i++) {
-            place->header->transform[i] /= 3600;
+            raster->header->transform[i] /= SECONDS_IN_DEGREE;
         }
     }
-    status = status ? status : wf_load_gdal(&gdal, error);
-    status = status ? status : gdal->read_prj(text.next, &visitor, error);
-    wf_source_close(&text);
+    const wf_gdal *gdal = NULL;
+    WF_TRY(wf_load_gdal(&gdal, error));
+    return gdal->read_prj(prj->next, &(wf_gis_visitor){.context = raster, .crs = on_crs}, error);
+}
+
+static wf_status read_prj(ascii_raster *raster, const char *path) {
+    wf_error *error = raster->loading->error;
+    wf_source prj;
+    wf_status status = wf_open_input(raster->loading->dataset, path, &prj, error);
+    if (!status) {
+        status = place_by_prj(raster, &prj);
+    }
+    wf_source_close(&prj);
     return wf_name_file(status, path, error);
 }
 
-static wf_status place_grid(placing *place) {
+static wf_status place_grid(ascii_raster *raster) {
     static const char *const endings[] = {".prj", ".PRJ"};
-    for (int i = 0; i < 2 && strcmp(place->loading->source.path, "-") != 0; i++) {
-        char *path = wf_path_with_ending(place->loading->source.path, endings[i]);
+    for (int i = 0; i < 2 && strcmp(raster->loading->source.path, "-") != 0; i++) {
+        char *path = wf_path_with_ending(raster->loading->source.path, endings[i]);
         if (!path) {
-            return wf_no_memory(place->loading->error);
+            return wf_no_memory(raster->loading->error);
         }
         bool found = wf_is_file(path);
-        wf_status status = found ? read_prj(place, path) : WF_OK;
+        wf_status status = found ? read_prj(raster, path) : WF_OK;
         wf_free(path);
         if (found) {
             return status;
         }
     }
-    wf_crs none = {"", "", "", place->header->degrees ? wf_degrees_on_earth() : (wf_surface){0}};
-    return on_crs(place, &none);
+    wf_crs none = {"", "", "", raster->header->degrees ? wf_degrees_on_earth() : (wf_surface){0}};
+    return on_crs(raster, &none);
 }
 
 /* The format has no place for a scale or an offset, so GDAL keeps them in a file beside it. */
@@ -128,18 +138,14 @@ static wf_status check_unscaled(wf_loading *loading) {
 }
 
 static bool is_count(double number) {
-    return number >= 0 && number < 1e18 && number == floor(number);
+    return number >= 0 && number < WF_HUGE_COUNT && number == floor(number);
 }
 
 wf_status wf_read_ascii_raster(wf_loading *loading) {
     wf_source *source = &loading->source;
     wf_ascii_header header;
-    wf_status status = wf_is_grass_header(source)
-                           ? wf_read_grass_header(source, &header, loading->error)
-                           : wf_read_esri_header(source, &header, loading->error);
-    if (status) {
-        return status;
-    }
+    WF_TRY(wf_is_grass_header(source) ? wf_read_grass_header(source, &header, loading->error)
+                                      : wf_read_esri_header(source, &header, loading->error));
     if (!is_count(header.columns) || !is_count(header.rows)) {
         return wf_fail(loading->error, WF_INVALID,
                        "the header needs the counts of columns and rows, as whole numbers");
@@ -148,21 +154,19 @@ wf_status wf_read_ascii_raster(wf_loading *loading) {
     size_t height = (size_t)header.rows;
     size_t held = source->size - (size_t)(source->next - source->bytes);
     int band = 1;
-    status = wf_check_size(width, height, loading->error);
-    status = status ? status : wf_check_holds(held, 2 * width * height - 1, loading->error);
-    status = status ? status : wf_choose_band(loading->dataset, source, 1, &band, loading->error);
-    double *cells = status ? NULL : wf_new_cells(loading, width, height, WF_FLOAT64, &status);
-    if (!cells) {
-        return status;
-    }
+    WF_TRY(wf_check_size(width, height, loading->error));
+    /* Each value takes a digit at least, and all but the last a blank. */
+    WF_TRY(wf_check_holds(held, 2 * width * height - 1, loading->error));
+    WF_TRY(wf_choose_band(loading->dataset, source, 1, &band, loading->error));
+    WF_TRY(wf_new_cells(loading, width, height, WF_FLOAT64));
     wf_note(loading->dataset, "kind", "%s", header.kind);
     wf_note_no_data(loading, header.no_data);
-    status = read_values(source, &header, cells, width * height, loading->error);
-    if (!status && header.multiplier != 1) {
+    WF_TRY(read_values(source, &header, loading->memory, width * height, loading->error));
+    if (header.multiplier != 1) {
         wf_note(loading->dataset, "multiplier", "%s", wf_number_text(header.multiplier).text);
-        multiply(cells, width * height, &header);
+        multiply(loading->memory, width * height, &header);
     }
-    status = status ? status : check_unscaled(loading);
-    status = status ? status : place_grid(&(placing){loading, &header});
-    return status ? status : wf_cells_from_numbers(loading, header.no_data);
+    WF_TRY(check_unscaled(loading));
+    WF_TRY(place_grid(&(ascii_raster){loading, &header}));
+    return wf_cells_from_numbers(loading, header.no_data);
 }

@@ -2,7 +2,7 @@
 #ifndef WF_IO_READ_GRIDS_ASCII_H
 #define WF_IO_READ_GRIDS_ASCII_H
 
-#include "io/read/loading.h"
+#include "io/read/grids/cells.h"
 
 /* What either header says. */
 typedef struct wf_ascii_header {

@@ -1,5 +1,5 @@
 /* Uncompressed Windows bitmaps: with a palette, or of 24 or 32 bits. */
-#include "io/read/grids/image.h"
+#include "io/read/grids/pixels.h"
 
 #include "base/memory.h"
 
@@ -8,6 +8,9 @@
 /* Where the header keeps its fields. */
 enum { START = 10, INFO = 14, WIDTH = 18, HEIGHT = 22, BITS = 28, PACKING = 30, MASKS = 54 };
 enum { PLAIN = 0, BIT_FIELDS = 3 };
+
+/* The part of the header from INFO on starts with its own size. Older and shorter forms differ. */
+enum { LEAST_INFO_SIZE = 40 };
 
 typedef struct bitmap {
     const uint8_t *palette;
@@ -38,7 +41,7 @@ static bool decode_row(bitmap format, const uint8_t *row, size_t width, int chan
 }
 
 static bool is_supported(const wf_source *source, size_t bits) {
-    if (wf_little_endian(source, INFO) < 40) {
+    if (wf_little_endian(source, INFO) < LEAST_INFO_SIZE) {
         return false;
     }
     if (wf_little_endian(source, PACKING) == BIT_FIELDS) {
@@ -67,12 +70,9 @@ wf_status wf_decode_bmp(wf_source *source, wf_image *image, wf_error *error) {
     *image = (wf_image){.width = wf_little_endian(source, WIDTH),
                         .height = (size_t)llabs(height),
                         .channels = alpha ? 4 : 3};
-    size_t stride = (image->width * bits + 31) / 32 * 4;
-    wf_status status = wf_check_size(image->width, image->height, error);
-    status = status ? status : wf_check_holds(source->size - start, stride * image->height, error);
-    if (status) {
-        return status;
-    }
+    size_t stride = (image->width * bits + 31) / 32 * 4; /* rows are padded to four bytes */
+    WF_TRY(wf_check_size(image->width, image->height, error));
+    WF_TRY(wf_check_holds(source->size - start, stride * image->height, error));
     size_t row_size = image->width * (size_t)image->channels;
     image->pixels = image->memory = wf_allocate(image->height, row_size);
     if (!image->pixels) {

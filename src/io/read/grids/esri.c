@@ -49,10 +49,7 @@ wf_status wf_read_esri_header(wf_source *source, wf_ascii_header *header, wf_err
     for (int key = 0; key < KEYS; key++) {
         values[key] = key == NO_DATA ? usual_no_data : NAN;
     }
-    wf_status status = read_keys(source, values, given, error);
-    if (status) {
-        return status;
-    }
+    WF_TRY(read_keys(source, values, given, error));
     if ((given[SIZE] && (given[DX] || given[DY])) || (given[X_CORNER] && given[X_CENTRE]) ||
         (given[Y_CORNER] && given[Y_CENTRE])) {
         return wf_fail(error, WF_INVALID, "the header gives the cell size or the origin twice");

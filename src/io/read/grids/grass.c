@@ -21,21 +21,25 @@ bool wf_is_grass_header(const wf_source *source) {
 
 /* A plain number, or degrees with any minutes and seconds and then a hemisphere: 47:30:15.5N. */
 static bool parse_edge(const char *text, const char *hemispheres, double *value, bool *degrees) {
+    static const int parts_in_degree[] = {1, 60, 3600};
     if (wf_parse_finite(text, value)) {
         return true;
     }
     *degrees = true;
     *value = 0;
-    for (int parts = 1; text && parts <= 3600; parts *= 60) {
-        double part = 0;
-        text = wf_is_digit(*text) ? wf_scan_number(text, '.', &part) : NULL;
-        *value += part / parts;
-        if (text && *text != ':') {
-            const char *side = *text && !text[1] ? strchr(hemispheres, wf_lower(*text)) : NULL;
-            *value *= side == hemispheres ? 1 : -1;
-            return side != NULL;
+    for (size_t i = 0; i < sizeof parts_in_degree / sizeof *parts_in_degree; i++) {
+        if (!wf_is_digit(*text)) {
+            return false;
         }
-        text = text ? text + 1 : NULL;
+        double part = 0;
+        text = wf_scan_number(text, '.', &part);
+        *value += part / parts_in_degree[i];
+        if (*text != ':') {
+            char side = wf_lower(*text);
+            *value *= side == hemispheres[0] ? 1 : -1;
+            return (side == hemispheres[0] || side == hemispheres[1]) && !text[1];
+        }
+        text++;
     }
     return false;
 }
@@ -48,21 +52,24 @@ static bool parse_value(int key, char *text, double *value, wf_ascii_header *hea
     if (key == TYPE) {
         return wf_is_one_of(text, "int float double");
     }
-    return key <= WEST ? parse_edge(text, key <= SOUTH ? "ns" : "ew", value, &header->degrees)
-                       : wf_parse_finite(text, value);
+    if (key <= WEST) {
+        return parse_edge(text, key <= SOUTH ? "ns" : "ew", value, &header->degrees);
+    }
+    return wf_parse_finite(text, value);
 }
 
 wf_status wf_read_grass_header(wf_source *source, wf_ascii_header *header, wf_error *error) {
     *header = (wf_ascii_header){.kind = "GRASS ASCII grid", .no_data = NAN, .null = "*"};
     double values[KEYS] = {NAN, NAN, NAN, NAN, NAN, NAN, [MULTIPLIER] = 1};
     bool given[KEYS] = {0};
-    for (int key; (key = key_at(wf_first_text(source))) >= 0; given[key] = true) {
+    for (int key = key_at(wf_first_text(source)); key >= 0; key = key_at(wf_first_text(source))) {
         char *line = wf_next_line(source);
         wf_short_text quoted = wf_quoted(line);
         if (given[key] || !parse_value(key, wf_trim(strchr(line, ':') + 1), &values[key], header)) {
             return wf_bad_line(source, error, "%s is not a new key with a value that suits it",
                                quoted.text);
         }
+        given[key] = true;
     }
     /* A region in degrees may lie across the antimeridian. */
     values[EAST] += header->degrees && values[EAST] <= values[WEST] ? 360 : 0;

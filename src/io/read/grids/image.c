@@ -1,256 +1,28 @@
-/* From pixels to cells: plain images, in which dark is wall, and Nav2 costmaps. */
-#include "io/read/grids/image.h"
-
-#include "base/cpu.h"
+/* Plain images, in which dark is wall. */
+#include "io/read/grids/pixels.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-/* A pixel's code is its grey, or TRANSPARENT, or LISTED plus its colour's place in the legend. */
-enum { TRANSPARENT = WF_GREYS, OTHER, LISTED };
-
-/* The greys with which ROS saves a map. */
-enum { SAVED_OCCUPIED = 0, SAVED_UNSEEN = 205, SAVED_FREE = 254, WHITE = 255 };
-
-static wf_decoder *decoder_of(const wf_source *source) {
-    const char *bytes = source->bytes;
-    if (wf_source_starts_with(source, "\x89PNG", 4)) {
-        return wf_decode_png;
-    }
-    if (source->size > 2 && bytes[0] == 'P' && bytes[1] && strchr("2356", bytes[1]) && bytes[2] &&
-        strchr(" \t\r\n#", bytes[2])) {
-        return wf_decode_pgm;
-    }
-    bool bmp = source->size > 17 && wf_source_starts_with(source, "BM", 2) && !bytes[17];
-    return bmp ? wf_decode_bmp : NULL;
-}
-
-bool wf_is_image(const wf_source *source) {
-    return decoder_of(source) != NULL;
-}
-
-/* Where a legend prices greys, those between black and white are classes, and need an entry. */
-static double unlisted_cost(const wf_legend *legend, const wf_shades *shades, int grey) {
-    if (!isnan(legend->other)) {
-        return legend->other;
-    }
-    if (shades->plain && legend->keeps) {
-        return grey ? (double)grey : NAN;
-    }
-    bool is_class = shades->plain && legend->prices_classes && legend->number_count;
-    return is_class && grey > SAVED_OCCUPIED && grey < SAVED_FREE ? NAN : shades->greys[grey];
-}
-
-static void fill_costs(const wf_legend *legend, const wf_shades *shades, double *costs) {
-    for (int grey = 0; grey < WF_GREYS; grey++) {
-        double listed = wf_legend_number(legend, grey);
-        costs[grey] = isnan(listed) ? unlisted_cost(legend, shades, grey) : listed;
-    }
-    double listed = wf_legend_text(legend, "transparent");
-    listed = isnan(listed) ? legend->other : listed;
-    costs[TRANSPARENT] = isnan(listed) ? shades->transparent : listed;
-    costs[OTHER] = legend->other;
-    for (size_t i = 0; i < legend->count; i++) {
-        int32_t colour = legend->entries[i].colour;
-        costs[LISTED + i] = legend->entries[i].cost;
-        if (colour == (colour & 0xff) * 0x010101) {
-            costs[colour & 0xff] = legend->entries[i].cost;
-        }
-    }
-}
-
-/* Once there is a legend, a colour that it lacks has no meaning. */
-static int code_of_colour(const wf_legend *legend, int32_t colour) {
-    if (!legend->given || colour == (colour & 0xff) * 0x010101) {
-        /* Luma by Rec. 601, as in the image library that Nav2 uses. */
-        return (299 * (colour >> 16) + 587 * (colour >> 8 & 0xff) + 114 * (colour & 0xff) + 500) /
-               1000;
-    }
-    for (size_t i = legend->number_count; i < legend->count; i++) {
-        if (legend->entries[i].colour == colour) {
-            return LISTED + (int)i;
-        }
-    }
-    return OTHER;
-}
-
-WF_INLINE wf_status encode(const wf_loading *loading, const wf_image *image, int least_alpha,
-                           const double *costs, uint16_t *codes, int channels) {
-    int32_t previous = -2;
-    int code = 0;
-    const uint8_t *pixel = image->pixels;
-    size_t count = image->width * image->height;
-    for (size_t i = 0; i < count; i++, pixel += channels) {
-        int32_t colour =
-            channels > 2 ? pixel[0] << 16 | pixel[1] << 8 | pixel[2] : pixel[0] * 0x010101;
-        colour = channels % 2 || pixel[channels - 1] >= least_alpha ? colour : -1;
-        if (colour != previous) {
-            previous = colour;
-            code = colour < 0 ? TRANSPARENT : code_of_colour(&loading->legend, colour);
-            if (isnan(costs[code]) && code >= WF_GREYS) {
-                char name[16] = "transparent";
-                if (colour >= 0) {
-                    (void)snprintf(name, sizeof name, "#%06x", (unsigned)colour);
-                }
-                return wf_refuse_cell(loading, name, i % image->width, i / image->width);
-            }
-        }
-        codes[i] = (uint16_t)code;
-    }
-    return WF_OK;
-}
-
-/* Some savers wrote thresholds by which their own grey for unseen space is free. */
-static void price_unseen(wf_loading *loading, const wf_shades *shades, const bool *used,
-                         double *costs) {
-    bool saved =
-        used[SAVED_UNSEEN] && !isnan(shades->unseen) && (used[SAVED_FREE] || !shades->plain);
-    for (int grey = SAVED_OCCUPIED + 1; grey < SAVED_FREE; grey++) {
-        saved &= !used[grey] || grey == SAVED_UNSEEN;
-    }
-    const wf_legend *legend = &loading->legend;
-    bool listed = !isnan(wf_legend_number(legend, SAVED_UNSEEN)) || !isnan(legend->other);
-    if (saved && !listed && costs[SAVED_UNSEEN] == shades->greys[SAVED_UNSEEN] &&
-        costs[SAVED_UNSEEN] != shades->unseen) {
-        costs[SAVED_UNSEEN] = shades->unseen;
-        wf_note_reading(loading->dataset, "grey 205 is unseen space, as ROS saves it");
-    } else if (used[SAVED_UNSEEN] && !shades->plain && !isnan(shades->unseen) && !listed &&
-               costs[SAVED_UNSEEN] != shades->unseen) {
-        wf_note_reading(loading->dataset, "the map has been retouched, so grey 205 goes by the "
-                                          "thresholds (if it is unseen, say --legend 205=wall)");
-    }
-}
-
-static wf_status check_greys(const wf_loading *loading, const bool *used, const double *costs) {
-    const wf_array *cells = &loading->cells;
-    const wf_legend *legend = &loading->legend;
-    bool unpriced = false;
-    bool named = false;
-    bool found = false;
-    for (int grey = 0; grey < WF_GREYS; grey++) {
-        bool is_class = grey > 0 && grey < WHITE && !isnan(wf_legend_number(legend, grey));
-        unpriced |= used[grey] && isnan(costs[grey]);
-        named |= is_class;
-        found |= is_class && used[grey];
-    }
-    for (size_t at = 0; unpriced; at++) {
-        int code = cells->type == WF_UINT8 ? ((const uint8_t *)cells->data)[at]
-                                           : ((const uint16_t *)cells->data)[at];
-        if (isnan(costs[code])) {
-            size_t width = (size_t)cells->width;
-            return wf_refuse_cell(loading, wf_number_text(code).text, at % width, at / width);
-        }
-    }
-    if (named && !found && used[OTHER] && !legend->word_count) {
-        return wf_fail(loading->error, WF_INVALID,
-                       "the legend's numbers are greys, and the image has colours instead; name "
-                       "them as #rrggbb or, for the numbers in a palette, say --format gis");
-    }
-    return WF_OK;
-}
-
-static wf_status cells_from_image(wf_loading *loading, wf_image *image, const wf_shades *shades) {
-    int width = (int)image->width;
-    int height = (int)image->height;
-    if (image->classes) {
-        loading->cells = (wf_array){image->classes, WF_FLOAT32, width, height, 0};
-        return wf_cells_from_numbers(loading, NAN);
-    }
-    double costs[WF_MOST_CODES];
-    fill_costs(&loading->legend, shades, costs);
-    wf_status status = WF_OK;
-    if (image->channels == 1) {
-        loading->cells = (wf_array){image->pixels, WF_UINT8, width, height, 0};
-    } else {
-        uint16_t *codes = wf_new_cells(loading, image->width, image->height, WF_UINT16, &status);
-        if (codes && image->channels == 3) {
-            status = encode(loading, image, shades->least_alpha, costs, codes, 3);
-        } else if (codes) {
-            status = encode(loading, image, shades->least_alpha, costs, codes, image->channels);
-        }
-    }
-    if (status) {
-        return status;
-    }
-    bool used[WF_MOST_CODES] = {0};
-    wf_mark_used_codes(loading, used);
-    price_unseen(loading, shades, used, costs);
-    status = check_greys(loading, used, costs);
-    size_t count = image->channels == 1 ? WF_GREYS : LISTED + loading->legend.count;
-    return status ? status : wf_cells_from_codes(loading, costs, used, count);
-}
-
-wf_status wf_read_pixels(wf_loading *loading, wf_source *source, const wf_shades *shades) {
-    wf_decoder *decode = decoder_of(source);
-    if (!decode) {
-        return wf_fail(loading->error, WF_INVALID, "not a PGM, PNG or BMP image");
-    }
-    const wf_legend *legend = &loading->legend;
-    wf_image image = {.greatest_class = shades->plain && legend->keeps};
-    if (shades->plain && legend->number_count) {
-        double greatest = legend->entries[legend->number_count - 1].number;
-        image.greatest_class = fmax(image.greatest_class, greatest);
-    }
-    wf_status status = decode(source, &image, loading->error);
-    status = status ? status : cells_from_image(loading, &image, shades);
-    if (!status && !loading->memory) {
-        /* The cells have taken the pixels' place, so the loading keeps whatever holds them. */
-        void **holder = image.memory ? &image.memory : (void **)&source->bytes;
-        loading->memory = *holder;
-        *holder = NULL;
-    }
-    wf_free(image.memory);
-    return status;
+bool wf_is_image(const wf_loading *loading) {
+    return wf_decoder_of(&loading->source) != NULL;
 }
 
 wf_status wf_read_image(wf_loading *loading) {
-    if (decoder_of(&loading->source) == wf_decode_pgm && !loading->dataset->options.format &&
+    if (wf_decoder_of(&loading->source) == wf_decode_pgm && !loading->dataset->options.format &&
         !loading->mask) {
         return wf_fail(loading->error, WF_INVALID,
                        "dark is wall in a plain PGM and free in a costmap: say --format image or "
                        "--format costmap, or give the map's YAML file");
     }
-    wf_shades shades = {.transparent = loading->mask ? INFINITY : NAN,
-                        .least_alpha = WF_GREYS / 2,
-                        .plain = true,
-                        .unseen = INFINITY};
+    wf_pixel_costs pricing = {.transparent = loading->mask ? INFINITY : NAN,
+                              .least_alpha = WF_GREYS / 2,
+                              .plain = true,
+                              .unseen = INFINITY};
     for (int grey = 0; grey < WF_GREYS; grey++) {
-        shades.greys[grey] = grey < WF_GREYS / 2 ? INFINITY : 1;
+        pricing.greys[grey] = grey < WF_GREYS / 2 ? INFINITY : 1;
     }
     if (!loading->legend.given) {
         wf_note_reading(loading->dataset, "dark is wall");
     }
-    return wf_read_pixels(loading, &loading->source, &shades);
-}
-
-void wf_note_unknown(wf_loading *loading) {
-    double cost = loading->dataset->options.unknown_cost;
-    wf_note(loading->dataset, "unknown cells", "%s%s", isinf(cost) ? "walls" : "cost ",
-            isinf(cost) ? "" : wf_number_text(cost).text);
-}
-
-wf_shades wf_costmap_shades(wf_loading *loading) {
-    enum { MOST_GRADED = 252, UNKNOWN = 255 };
-    const wf_load_options *options = &loading->dataset->options;
-    wf_shades shades = {
-        .transparent = options->unknown_cost, .least_alpha = WF_GREYS - 1, .unseen = NAN};
-    for (int value = 0; value < WF_GREYS; value++) {
-        shades.greys[value] =
-            value <= MOST_GRADED ? 1 + options->costmap_k * value / (double)MOST_GRADED : INFINITY;
-    }
-    shades.greys[UNKNOWN] = options->unknown_cost;
-    wf_note(loading->dataset, "cost of value v", "1 + %s v / 252",
-            wf_number_text(options->costmap_k).text);
-    wf_note_unknown(loading);
-    return shades;
-}
-
-wf_status wf_read_costmap(wf_loading *loading) {
-    if (!wf_is_image(&loading->source)) {
-        wf_status status = wf_source_as_text(&loading->source, loading->error);
-        return status ? status : wf_read_ros(loading);
-    }
-    wf_shades shades = wf_costmap_shades(loading);
-    return wf_read_pixels(loading, &loading->source, &shades);
+    return wf_read_pixels(loading, &loading->source, &pricing);
 }

@@ -2,10 +2,11 @@
  *
  * The rows are laid out as lines, in place, and then read as any text grid is. A JSON library would
  * take some forty bytes a cell, and refuse the NaN and Infinity that Python writes. */
-#include "io/read/loading.h"
+#include "io/read/grids/text.h"
 
 #include "base/platform/strings.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct rewriting {
@@ -18,9 +19,11 @@ static const char *skip_space(const char *text) {
     return text + strspn(text, " \t\r\n");
 }
 
-bool wf_is_json_grid(const wf_source *source) {
+bool wf_is_json_grid(const wf_loading *loading) {
+    const wf_source *source = &loading->source;
     const char *text = wf_source_start(source);
-    if (*text != '[') {
+    /* A legend may make the bracket a cell. */
+    if (*text != '[' || !isnan(wf_legend_text(&loading->legend, "["))) {
         return false;
     }
     text = skip_space(text + 1);
@@ -45,7 +48,11 @@ static void copy(rewriting *text, size_t length) {
 static bool copy_string(rewriting *text) {
     size_t length = strcspn(text->in, "\"\\\r\n");
     copy(text, length);
-    return length && *text->in == '"' && text->in++;
+    if (length == 0 || *text->in != '"') {
+        return false;
+    }
+    text->in++;
+    return true;
 }
 
 static bool copy_value(rewriting *text) {
@@ -58,7 +65,7 @@ static bool copy_value(rewriting *text) {
         return sound;
     }
     size_t length = strcspn(text->in, " \t\r\n,[]{}\"");
-    if (length == 4 && !strncmp(text->in, "null", length)) {
+    if (length == strlen("null") && !strncmp(text->in, "null", length)) {
         text->in += length;
         text->out = wf_stpcpy(text->out, "nan");
     } else {
@@ -80,7 +87,9 @@ static bool copy_values(rewriting *text) {
 static bool copy_rows(rewriting *text, bool strings) {
     do {
         text->rows++;
-        if (!take(text, strings ? '"' : '[') || !(strings ? copy_string : copy_values)(text)) {
+        bool copied =
+            strings ? take(text, '"') && copy_string(text) : take(text, '[') && copy_values(text);
+        if (!copied) {
             return false;
         }
         *text->out++ = '\n';
@@ -103,10 +112,7 @@ wf_status wf_read_json_grid(wf_loading *loading) {
     memset(text.out, 0, WF_PADDING);
     source->next = NULL;
     source->counted = "row";
-    wf_status status = wf_source_as_text(source, loading->error);
-    if (status) {
-        return status;
-    }
+    WF_TRY(wf_source_as_text(source, loading->error));
     return strings ? wf_read_characters(loading, strcspn(source->next, "\n"))
                    : wf_read_matrix(loading, ',', true);
 }

@@ -1,10 +1,16 @@
 /* Moving AI maps, and the blocks of rows that they share with patch files. */
-#include "io/read/loading.h"
+#include "io/read/grids/text.h"
 
 #include <string.h>
 
-bool wf_is_movingai(const wf_source *source) {
-    return wf_first_word_is(source, "type");
+bool wf_is_movingai(const wf_loading *loading) {
+    return wf_first_word_is(&loading->source, "type");
+}
+
+/* Without the blanks around it; NULL at the end. */
+static char *next_trimmed_line(wf_source *source) {
+    char *line = wf_next_line(source);
+    return line ? wf_trim(line) : NULL;
 }
 
 static wf_status expect(const wf_source *source, const char *line, const char *wanted,
@@ -14,8 +20,7 @@ static wf_status expect(const wf_source *source, const char *line, const char *w
 }
 
 wf_status wf_read_count_line(wf_source *source, const char *key, size_t *value, wf_error *error) {
-    char *line = wf_next_line(source);
-    line = line ? wf_trim(line) : NULL;
+    char *line = next_trimmed_line(source);
     if (line && wf_starts_with(line, key) &&
         wf_parse_count(wf_trim(line + strlen(key)), SIZE_MAX, value)) {
         return WF_OK;
@@ -26,26 +31,25 @@ wf_status wf_read_count_line(wf_source *source, const char *key, size_t *value, 
 }
 
 static wf_status read_size(wf_source *source, size_t *width, size_t *height, wf_error *error) {
-    bool width_first = wf_first_word_is(source, "width");
-    wf_status status = width_first ? wf_read_count_line(source, "width", width, error) : WF_OK;
-    status = status ? status : wf_read_count_line(source, "height", height, error);
-    status = status || width_first ? status : wf_read_count_line(source, "width", width, error);
-    status = status ? status : wf_check_size(*width, *height, error);
-    if (status) {
-        return status;
+    if (wf_first_word_is(source, "width")) {
+        WF_TRY(wf_read_count_line(source, "width", width, error));
+        WF_TRY(wf_read_count_line(source, "height", height, error));
+    } else {
+        WF_TRY(wf_read_count_line(source, "height", height, error));
+        WF_TRY(wf_read_count_line(source, "width", width, error));
     }
+    WF_TRY(wf_check_size(*width, *height, error));
     char *line = wf_next_line(source);
-    return line && wf_is_one_of(wf_trim(line), "map") ? WF_OK
-                                                      : expect(source, line, "'map'", error);
+    if (!line || !wf_is_one_of(wf_trim(line), "map")) {
+        return expect(source, line, "'map'", error);
+    }
+    return WF_OK;
 }
 
 wf_status wf_read_movingai_block(wf_source *source, wf_array *rows, wf_error *error) {
     size_t width = 0;
     size_t height = 0;
-    wf_status status = read_size(source, &width, &height, error);
-    if (status) {
-        return status;
-    }
+    WF_TRY(read_size(source, &width, &height, error));
     char *packed = source->next;
     for (size_t y = 0; y < height; y++) {
         char *line = wf_next_line(source);
@@ -66,15 +70,15 @@ wf_status wf_read_movingai_block(wf_source *source, wf_array *rows, wf_error *er
 
 wf_status wf_read_movingai(wf_loading *loading) {
     wf_source *source = &loading->source;
-    char *line = wf_next_line(source);
-    line = line ? wf_trim(line) : NULL;
-    if (!line || !wf_starts_with(line, "type") || !wf_is_one_of(wf_trim(line + 4), "octile")) {
+    char *line = next_trimmed_line(source);
+    if (!line || !wf_starts_with(line, "type") ||
+        !wf_is_one_of(wf_trim(line + strlen("type")), "octile")) {
         return expect(source, line, "'type octile'", loading->error);
     }
-    wf_status status = wf_read_movingai_block(source, &loading->cells, loading->error);
-    if (!status && wf_next_line(source)) {
+    WF_TRY(wf_read_movingai_block(source, &loading->cells, loading->error));
+    if (wf_next_line(source)) {
         return wf_bad_line(source, loading->error, "more rows than the header's height of %d",
                            loading->cells.height);
     }
-    return status ? status : wf_cells_from_characters(loading, true);
+    return wf_cells_from_characters(loading);
 }

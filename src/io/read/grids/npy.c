@@ -1,5 +1,5 @@
 /* NumPy's .npy files, versions 1 to 3: a Python dictionary, then the numbers. */
-#include "io/read/loading.h"
+#include "io/read/grids/cells.h"
 
 #include "base/cpu.h"
 
@@ -16,8 +16,16 @@ typedef struct npy {
     const char *data;
 } npy;
 
-bool wf_is_npy(const wf_source *source) {
-    return wf_source_starts_with(source, "\x93NUMPY", 6);
+/* Where the file keeps its version and the length of its header. That length takes two bytes in
+ * version 1, and four since. */
+enum { VERSION_AT = 6, LENGTH_AT = 8 };
+
+/* The columns that are transposed together. More of them use each cache line of the cells better,
+ * and need more lines of the file at once. */
+enum { STRIP = 16 };
+
+bool wf_is_npy(const wf_loading *loading) {
+    return wf_source_starts_with(&loading->source, "\x93NUMPY", VERSION_AT);
 }
 
 /* The text after a key of the dictionary; "" if the key is missing. */
@@ -42,9 +50,11 @@ static bool parse_shape(const char *text, npy *array) {
     size_t *sides[] = {&array->height, &array->width};
     for (int i = 0; i < 2; i++) {
         double side = 0;
-        text = *text == "(,"[i] ? text + 1 + strspn(text + 1, " ") : "";
-        text = wf_scan_number(text, '.', &side);
-        if (!text || !(side >= 0 && side < 1e18)) {
+        if (*text != (i == 0 ? '(' : ',')) {
+            return false;
+        }
+        text = wf_scan_number(text + 1 + strspn(text + 1, " "), '.', &side);
+        if (!text || !(side >= 0 && side < WF_HUGE_COUNT)) {
             return false;
         }
         *sides[i] = (size_t)side;
@@ -53,11 +63,13 @@ static bool parse_shape(const char *text, npy *array) {
     return text[strspn(text, ", ")] == ')';
 }
 
-static wf_status read_header(wf_source *source, npy *array, wf_error *error) {
-    bool first_version = (wf_little_endian(source, 6) & 0xff) < 2;
-    size_t start = first_version ? 10 : 12;
-    size_t length = wf_little_endian(source, 8) & (first_version ? UINT16_MAX : UINT32_MAX);
-    if (!wf_is_npy(source) || !length || start + length > source->size) {
+static wf_status read_header(wf_loading *loading, npy *array) {
+    wf_source *source = &loading->source;
+    wf_error *error = loading->error;
+    bool first_version = (wf_little_endian(source, VERSION_AT) & 0xff) < 2;
+    size_t start = LENGTH_AT + (first_version ? sizeof(uint16_t) : sizeof(uint32_t));
+    size_t length = wf_little_endian(source, LENGTH_AT) & (first_version ? UINT16_MAX : UINT32_MAX);
+    if (!wf_is_npy(loading) || !length || start + length > source->size) {
         return wf_fail(error, WF_INVALID, "the .npy header is missing or cut short");
     }
     char *header = source->bytes + start;
@@ -72,12 +84,12 @@ static wf_status read_header(wf_source *source, npy *array, wf_error *error) {
         return wf_fail(error, WF_INVALID, "the array's shape is %s; a grid needs two dimensions",
                        wf_quoted(value_of(header, "shape")).text);
     }
-    wf_status status = wf_check_size(array->width, array->height, error);
-    return status ? status
-                  : wf_check_holds(source->size - start - length,
-                                   array->width * array->height * array->item_size, error);
+    WF_TRY(wf_check_size(array->width, array->height, error));
+    return wf_check_holds(source->size - start - length,
+                          array->width * array->height * array->item_size, error);
 }
 
+/* IEEE 754's binary16: a sign, five bits of exponent and ten of fraction. */
 static double half_float(uint64_t bits) {
     int exponent = (int)(bits >> 10 & 31);
     double fraction = (double)(bits & 1023);
@@ -114,7 +126,7 @@ WF_INLINE double item_at(const npy *array, size_t index, size_t size) {
 
 /* Goes by strips of columns if the array does, so that both sides stay in the cache. */
 WF_INLINE void convert(npy array, double *cells, size_t size) {
-    size_t strip = array.by_columns ? 16 : array.width;
+    size_t strip = array.by_columns ? STRIP : array.width;
     size_t x_step = array.by_columns ? array.height : 1;
     size_t y_step = array.by_columns ? 1 : array.width;
     for (size_t left = 0; left < array.width; left += strip) {
@@ -139,31 +151,30 @@ static bool use_in_place(wf_loading *loading, const npy *array) {
     return true;
 }
 
+/* Each size of item gets a loop of its own. */
+static void convert_to_doubles(npy array, double *cells) {
+    switch (array.item_size) {
+    case 1:
+        convert(array, cells, 1);
+        break;
+    case 2:
+        convert(array, cells, 2);
+        break;
+    case 4:
+        convert(array, cells, 4);
+        break;
+    default:
+        convert(array, cells, 8);
+    }
+}
+
 wf_status wf_read_npy(wf_loading *loading) {
     npy array = {0};
-    wf_status status = read_header(&loading->source, &array, loading->error);
-    if (status) {
-        return status;
-    }
+    WF_TRY(read_header(loading, &array));
     wf_note(loading->dataset, "type", "%c%zu", array.kind, array.item_size);
     if (!use_in_place(loading, &array)) {
-        double *cells = wf_new_cells(loading, array.width, array.height, WF_FLOAT64, &status);
-        if (!cells) {
-            return status;
-        }
-        switch (array.item_size) {
-        case 1:
-            convert(array, cells, 1);
-            break;
-        case 2:
-            convert(array, cells, 2);
-            break;
-        case 4:
-            convert(array, cells, 4);
-            break;
-        default:
-            convert(array, cells, 8);
-        }
+        WF_TRY(wf_new_cells(loading, array.width, array.height, WF_FLOAT64));
+        convert_to_doubles(array, loading->memory);
     }
     return wf_cells_from_numbers(loading, NAN);
 }

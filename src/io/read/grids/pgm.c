@@ -1,5 +1,5 @@
 /* Netpbm's grey and colour images, plain (P2, P3) and raw (P5, P6), of 8 or 16 bits. */
-#include "io/read/grids/image.h"
+#include "io/read/grids/pixels.h"
 
 #include "base/memory.h"
 
@@ -11,12 +11,13 @@ static bool is_space(char c) {
 
 /* Reads a whole number after white space and comments. */
 static bool scan_count(const char **cursor, size_t *value) {
+    enum { MOST_DIGITS = 18 }; /* so that the value cannot overflow */
     const char *text = *cursor;
     while (is_space(*text) || *text == '#') {
         text += *text == '#' ? strcspn(text, "\r\n") : 1;
     }
     const char *start = text;
-    for (*value = 0; wf_is_digit(*text) && text - start < 18; text++) {
+    for (*value = 0; wf_is_digit(*text) && text - start < MOST_DIGITS; text++) {
         *value = *value * 10 + (size_t)(*text - '0');
     }
     *cursor = text;
@@ -53,21 +54,21 @@ wf_status wf_decode_pgm(wf_source *source, wf_image *image, wf_error *error) {
     const char *data = source->bytes + 2;
     size_t most = 0;
     if (!scan_count(&data, &image->width) || !scan_count(&data, &image->height) ||
-        !scan_count(&data, &most) || !most || most > UINT16_MAX || !is_space(*data++)) {
+        !scan_count(&data, &most) || !most || most > UINT16_MAX || !is_space(*data)) {
         return wf_fail(error, WF_INVALID,
                        "the PGM header needs a width, a height and a greatest value up to 65535");
     }
-    wf_status status = wf_check_size(image->width, image->height, error);
+    data++;
+    WF_TRY(wf_check_size(image->width, image->height, error));
     size_t start = (size_t)(data - source->bytes);
     size_t held = source->size - start;
     size_t needed = image->width * image->height * (size_t)image->channels;
     needed *= !plain && most > 255 ? 2 : 1;
-    status = status ? status : wf_check_holds(held, needed, error);
-    if (status) {
-        return status;
-    }
+    WF_TRY(wf_check_holds(held, needed, error));
     /* A header that was written on Windows ends in two characters. */
-    start += !plain && held > needed && data[-1] == '\r' && *data == '\n';
+    if (!plain && held > needed && data[-1] == '\r' && *data == '\n') {
+        start++;
+    }
     if (!plain && most == 255) {
         image->pixels = (uint8_t *)source->bytes + start;
         return WF_OK;

@@ -1,5 +1,5 @@
 /* PNG images through libpng. Samples are taken as stored, with no gamma correction. */
-#include "io/read/grids/image.h"
+#include "io/read/grids/pixels.h"
 
 #if WF_HAVE_PNG
 #include "base/memory.h"
@@ -8,6 +8,7 @@
 #include <png.h>
 #include <string.h>
 
+/* Deflate packs no tighter than this, so a small file cannot claim much memory. */
 enum { MOST_DEFLATE_RATIO = 1032 };
 
 typedef struct decoding {
@@ -62,11 +63,8 @@ static wf_status decode(png_structp png, png_infop info, const decoding *state, 
     image->width = png_get_image_width(png, info);
     image->height = png_get_image_height(png, info);
     size_t least = png_get_rowbytes(png, info) * image->height / MOST_DEFLATE_RATIO;
-    wf_status status = wf_check_size(image->width, image->height, state->error);
-    status = status ? status : wf_check_holds(state->source->size, least, state->error);
-    if (status) {
-        return status;
-    }
+    WF_TRY(wf_check_size(image->width, image->height, state->error));
+    WF_TRY(wf_check_holds(state->source->size, least, state->error));
     int bits = png_get_bit_depth(png, info);
     bool classes = !(png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR) &&
                    wf_keeps_samples(image, (1U << bits) - 1);

@@ -6,13 +6,20 @@
 #include <math.h>
 #include <string.h>
 
+/* Cells smaller than this, at an origin that could be in degrees, earn a warning. */
+static const double suspect_cell_size = 0.1;
+
+bool wf_is_gis_raster(const wf_loading *loading) {
+    return loading->gis_kind == WF_GIS_RASTER;
+}
+
 wf_status wf_place_raster(wf_loading *loading, const double *transform, const wf_crs *crs) {
     wf_dataset *dataset = loading->dataset;
     loading->surface = crs->surface;
     bool unknown = !*crs->wkt && crs->surface.kind == WF_FLAT;
     if (unknown && dataset->options.coords == WF_COORDS_LONLAT) {
         loading->surface = wf_degrees_on_earth();
-    } else if (unknown && !dataset->options.planar && fabs(transform[1]) < 0.1 &&
+    } else if (unknown && !dataset->options.planar && fabs(transform[1]) < suspect_cell_size &&
                wf_may_be_degrees((wf_position){transform[0], transform[3]})) {
         wf_note_reading(dataset, "no coordinate system, so lengths are in the raster's own unit "
                                  "(if that is degrees, say --coords lonlat)");
@@ -57,23 +64,21 @@ static wf_status on_band(void *context, const wf_band *band, void **cells) {
     reading->no_data = band->no_data;
     wf_note(loading->dataset, "kind", "%s", band->driver);
     wf_note_no_data(loading, band->no_data);
-    wf_status status = band->placed ? wf_place_raster(loading, band->transform, &band->crs)
-                                    : leave_unplaced(loading, band);
-    if (!status) {
-        *cells = wf_new_cells(loading, (size_t)band->shape.width, (size_t)band->shape.height,
-                              band->shape.type, &status);
-    }
-    return status;
+    WF_TRY(band->placed ? wf_place_raster(loading, band->transform, &band->crs)
+                        : leave_unplaced(loading, band));
+    WF_TRY(wf_new_cells(loading, (size_t)band->shape.width, (size_t)band->shape.height,
+                        band->shape.type));
+    *cells = loading->memory;
+    return WF_OK;
 }
 
 wf_status wf_read_gis(wf_loading *loading) {
-    wf_status status = WF_OK;
-    if (wf_gis_kind_of(&loading->source) == WF_NOT_GIS && !wf_is_image(&loading->source)) {
-        status = wf_source_as_text(&loading->source, loading->error);
-        return status ? status : wf_read_ascii_raster(loading);
+    if (wf_gis_kind_of(&loading->source) == WF_NOT_GIS && !wf_is_image(loading)) {
+        WF_TRY(wf_source_as_text(&loading->source, loading->error));
+        return wf_read_ascii_raster(loading);
     }
     raster reading = {loading, NAN};
     wf_gis_visitor visitor = {.context = &reading, .band = on_band};
-    status = wf_visit_gis(loading->dataset, &loading->source, &visitor, loading->error);
-    return status ? status : wf_cells_from_numbers(loading, reading.no_data);
+    WF_TRY(wf_visit_gis(loading->dataset, &loading->source, &visitor, loading->error));
+    return wf_cells_from_numbers(loading, reading.no_data);
 }

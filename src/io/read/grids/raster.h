@@ -3,7 +3,7 @@
 #define WF_IO_READ_GRIDS_RASTER_H
 
 #include "io/gis.h"
-#include "io/read/loading.h"
+#include "io/read/grids/cells.h"
 
 /* Gives the dataset its frame, and notes the coordinate system. */
 wf_status wf_place_raster(wf_loading *loading, const double *transform, const wf_crs *crs);

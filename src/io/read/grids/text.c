@@ -1,5 +1,5 @@
 /* Grids as plain text: which kind a text is, and those with a character for each cell. */
-#include "io/read/loading.h"
+#include "io/read/grids/text.h"
 
 #include "io/text/table.h"
 
@@ -28,13 +28,14 @@ static size_t count_characters(const char *text, size_t length) {
 
 /* A title has several letters that are no cells, and is not as long as the rows. */
 static bool is_title(const wf_loading *loading, const char *line, size_t width) {
+    enum { SEVERAL = 3 };
     size_t strangers = 0;
-    for (const char *each = line; *each && strangers < 3; each++) {
+    for (const char *each = line; *each && strangers < SEVERAL; each++) {
         char symbol[2] = {*each};
-        strangers += (unsigned char)*each >= 0x80 ||
+        strangers += !wf_is_ascii(*each) ||
                      (wf_is_letter(*each) && isnan(wf_cost_of_symbol(loading, symbol)));
     }
-    return strangers == 3 && count_characters(line, strlen(line)) != width;
+    return strangers == SEVERAL && count_characters(line, strlen(line)) != width;
 }
 
 wf_status wf_read_characters(wf_loading *loading, size_t last_width) {
@@ -44,7 +45,7 @@ wf_status wf_read_characters(wf_loading *loading, size_t last_width) {
     size_t width = 0;
     size_t height = 0;
     size_t title = 0;
-    for (char *line; (line = spaces_are_cells ? wf_next_raw_line(source) : wf_next_line(source));) {
+    for (char *line; (line = wf_next_raw_line(source));) {
         line = spaces_are_cells ? line : wf_trim(line);
         size_t length = strlen(line);
         if (!height && is_title(loading, line, last_width)) {
@@ -58,16 +59,14 @@ wf_status wf_read_characters(wf_loading *loading, size_t last_width) {
                 return wf_refuse_width(loading, length, width);
             }
             width = length;
-            memmove(packed + height++ * width, line, width);
+            memmove(packed + height * width, line, width);
+            height++;
         }
     }
-    wf_status status = wf_check_size(width, height, loading->error);
-    if (status) {
-        return status;
-    }
+    WF_TRY(wf_check_size(width, height, loading->error));
     wf_note_title(loading, title);
     loading->cells = (wf_array){packed, WF_UINT8, (int)width, (int)height, 0};
-    return wf_cells_from_characters(loading, true);
+    return wf_cells_from_characters(loading);
 }
 
 /* The last line tells how the cells are written, since the first may be a title. */

@@ -11,6 +11,7 @@ typedef struct wf_owned_queries {
     float *patch_cells; /* behind the costs of all edits */
 } wf_owned_queries;
 
+bool wf_is_scenario(const wf_source *source);
 wf_status wf_read_scenario(wf_dataset *dataset, wf_source *source, wf_owned_queries *owned,
                            wf_error *error);
 

@@ -12,7 +12,9 @@ typedef struct wf_point_records {
     wf_position *positions; /* NULL if the file has none */
     double *weights;
     size_t *lines; /* or the numbers of features */
-    size_t capacities[3];
+    size_t position_capacity;
+    size_t weight_capacity;
+    size_t line_capacity;
     wf_texts ids;       /* each of these two is empty, or has a text for each record */
     wf_texts nodes;     /* ids of a graph's nodes */
     wf_coords coords;   /* what the columns' names or the layer's system say, else WF_COORDS_AUTO */
@@ -40,7 +42,9 @@ void wf_point_records_free(wf_point_records *records);
 wf_status wf_name_record(wf_status status, const wf_point_records *records, size_t index,
                          wf_error *error);
 
-/* Whether a text has a header that names coordinates. */
-wf_status wf_is_point_table(const wf_source *source, bool *found, wf_error *error);
+/* The ids by which the records name nodes: those of a column of nodes, or else their own. */
+static inline const wf_texts *wf_record_node_ids(const wf_point_records *records) {
+    return records->nodes.count ? &records->nodes : &records->ids;
+}
 
 #endif

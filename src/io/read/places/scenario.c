@@ -2,12 +2,20 @@
 #include "io/read/places/queries.h"
 
 #include "base/memory.h"
-#include "io/read/loading.h"
+#include "io/nodes/nodes.h"
+#include "io/read/grids/text.h"
 
 #include <math.h>
 #include <string.h>
 
+/* Leaves room on a line for a map's name with spaces, or for many kinds of cost. */
 enum { MOST_WORDS = 40 };
+
+/* The words of "P bucket patch x y", and of "Q bucket sx sy gx gy" before its costs. */
+enum { PATCH_WORDS = 5, QUERY_WORDS = 6 };
+
+/* The words of a row of version 1, and how many of them follow the map's name. */
+enum { ROW_WORDS = 9, AFTER_NAME = 7 };
 
 typedef struct header {
     int version;
@@ -32,9 +40,13 @@ bool wf_is_scenario(const wf_source *source) {
     return wf_first_word_is(source, "version");
 }
 
+bool wf_is_open_grid(const wf_loading *loading) {
+    return wf_is_scenario(&loading->source);
+}
+
 static bool parse_costs(char *names, header *head) {
     char *count = wf_next_word(&names);
-    if (!count || !wf_parse_count(count, MOST_WORDS - 6, &head->cost_count)) {
+    if (!count || !wf_parse_count(count, MOST_WORDS - QUERY_WORDS, &head->cost_count)) {
         return false;
     }
     for (char *name; (name = wf_next_word(&names)); head->octile++) {
@@ -53,36 +65,37 @@ static char *after_key(wf_source *source, const char *key) {
 
 static wf_status read_header(wf_source *source, header *head, wf_error *error) {
     const char *version = after_key(source, "version");
-    head->version = version ? (wf_word_index(version, "1 1.0 2 2.0") + 2) / 2 : 0;
-    if (head->version != 2) {
-        return head->version ? WF_OK
-                             : wf_bad_line(source, error, "expected 'version 1' or 'version 2'");
+    if (version && wf_is_one_of(version, "1 1.0")) {
+        head->version = 1;
+        return WF_OK;
     }
-    wf_status status = wf_read_count_line(source, "height", &head->height, error);
-    status = status ? status : wf_read_count_line(source, "width", &head->width, error);
-    status = status ? status : wf_check_size(head->width, head->height, error);
-    if (status) {
-        return status;
+    if (!version || !wf_is_one_of(version, "2 2.0")) {
+        return wf_bad_line(source, error, "expected 'version 1' or 'version 2'");
     }
+    head->version = 2;
+    WF_TRY(wf_read_count_line(source, "height", &head->height, error));
+    WF_TRY(wf_read_count_line(source, "width", &head->width, error));
+    WF_TRY(wf_check_size(head->width, head->height, error));
     char *costs = after_key(source, "cost");
     if (!costs || !parse_costs(costs, head)) {
         return wf_bad_line(source, error, "expected 'cost', a count and names, one of them octile");
     }
     head->patch_file = after_key(source, "patch");
-    return head->patch_file && *head->patch_file && after_key(source, "commands")
-               ? WF_OK
-               : wf_bad_line(source, error, "expected 'patch FILE' and then 'commands'");
+    if (!head->patch_file || !*head->patch_file || !after_key(source, "commands")) {
+        return wf_bad_line(source, error, "expected 'patch FILE' and then 'commands'");
+    }
+    return WF_OK;
 }
 
 wf_status wf_read_open_grid(wf_loading *loading) {
     header head = {0};
-    wf_status status = read_header(&loading->source, &head, loading->error);
-    if (!status && head.version == 1) {
+    WF_TRY(read_header(&loading->source, &head, loading->error));
+    if (head.version == 1) {
         return wf_fail(loading->error, WF_INVALID,
                        "a scenario of version 1 holds only queries; give its map as well");
     }
     loading->cells = (wf_array){.width = (int)head.width, .height = (int)head.height};
-    return status;
+    return WF_OK;
 }
 
 /* ---- Patches ---- */
@@ -90,13 +103,13 @@ wf_status wf_read_open_grid(wf_loading *loading) {
 static wf_status read_patch(wf_source *source, size_t index, float *cells, wf_array *patch,
                             wf_error *error) {
     size_t number = 0;
-    wf_status status = wf_read_count_line(source, "patch", &number, error);
-    if (!status && number != index) {
+    WF_TRY(wf_read_count_line(source, "patch", &number, error));
+    if (number != index) {
         return wf_bad_line(source, error, "expected patch %zu", index);
     }
-    status = status ? status : wf_read_movingai_block(source, patch, error);
+    WF_TRY(wf_read_movingai_block(source, patch, error));
     const char *characters = patch->data;
-    for (size_t i = 0; !status && i < (size_t)patch->width * (size_t)patch->height; i++) {
+    for (size_t i = 0; i < (size_t)patch->width * (size_t)patch->height; i++) {
         cells[i] = (float)wf_terrain_cost(characters[i]);
         if (isnan(cells[i])) {
             return wf_fail(error, WF_INVALID,
@@ -106,30 +119,31 @@ static wf_status read_patch(wf_source *source, size_t index, float *cells, wf_ar
     }
     patch->data = cells;
     patch->type = WF_FLOAT32;
-    return status;
+    return WF_OK;
 }
 
 static wf_status read_patches(scenario *run, wf_source *source) {
+    WF_TRY(wf_source_as_text(source, run->error));
     const char *type = after_key(source, "type");
     if (!type || !wf_is_one_of(type, "patch")) {
         return wf_bad_line(source, run->error, "expected 'type patch'");
     }
     size_t count = 0;
-    wf_status status = wf_read_count_line(source, "patches", &count, run->error);
-    if (status || count > source->filled_lines) {
-        return status ? status : wf_bad_line(source, run->error, "more patches than lines");
+    WF_TRY(wf_read_count_line(source, "patches", &count, run->error));
+    if (count > source->filled_lines) {
+        return wf_bad_line(source, run->error, "more patches than lines");
     }
     run->patches = wf_allocate_zeroed(count, sizeof *run->patches);
     float *cells = run->owned->patch_cells = wf_allocate(source->size, sizeof *cells);
     if (!run->patches || !cells) {
         return wf_no_memory(run->error);
     }
-    for (; !status && run->patch_count < count; run->patch_count++) {
+    for (; run->patch_count < count; run->patch_count++) {
         wf_array *patch = &run->patches[run->patch_count];
-        status = read_patch(source, run->patch_count, cells, patch, run->error);
+        WF_TRY(read_patch(source, run->patch_count, cells, patch, run->error));
         cells += (size_t)patch->width * (size_t)patch->height;
     }
-    return status;
+    return WF_OK;
 }
 
 static wf_status open_patches(scenario *run) {
@@ -137,8 +151,10 @@ static wf_status open_patches(scenario *run) {
     wf_source source;
     wf_status status = wf_open_named_input(run->dataset, run->source, run->head.patch_file, &path,
                                            &source, run->error);
-    status = status ? status : wf_source_as_text(&source, run->error);
-    status = wf_name_file(status ? status : read_patches(run, &source), path, run->error);
+    if (!status) {
+        status = read_patches(run, &source);
+    }
+    status = wf_name_file(status, path, run->error);
     wf_source_close(&source);
     wf_free(path);
     return status;
@@ -158,14 +174,15 @@ static wf_status parse_counts(const scenario *run, char **words, size_t count, s
 
 static wf_status check_size(const scenario *run, size_t width, size_t height) {
     wf_map_info map = wf_map_describe(run->dataset->map);
-    if (map.kind != WF_GRID) {
+    if (!wf_has_cells(run->dataset)) {
         return wf_fail(run->error, WF_INVALID, "a scenario needs a grid, but the map is a graph");
     }
-    return width == (size_t)map.width && height == (size_t)map.height
-               ? WF_OK
-               : wf_bad_line(run->source, run->error,
-                             "the scenario is for %zu x %zu cells, but the map has %d x %d", width,
-                             height, map.width, map.height);
+    if (width != (size_t)map.width || height != (size_t)map.height) {
+        return wf_bad_line(run->source, run->error,
+                           "the scenario is for %zu x %zu cells, but the map has %d x %d", width,
+                           height, map.width, map.height);
+    }
+    return WF_OK;
 }
 
 /* Half a unit of the last digit. A whole length has lost its zeros: it stands for two decimals or
@@ -180,13 +197,11 @@ static double tolerance_of(const char *text, double length) {
 static wf_status add_query(scenario *run, char **ends, const char *length_text) {
     wf_queries *queries = &run->owned->queries;
     size_t at[4];
-    wf_status status = parse_counts(run, ends, 4, at);
-    if (status) {
-        return status;
-    }
+    WF_TRY(parse_counts(run, ends, 4, at));
     wf_position positions[] = {{(double)at[0], (double)at[1]}, {(double)at[2], (double)at[3]}};
     wf_node nodes[2];
-    status = wf_dataset_locate(run->dataset, WF_COORDS_CELL, positions, 2, nodes, run->error);
+    wf_status status =
+        wf_dataset_locate(run->dataset, WF_COORDS_CELL, positions, 2, nodes, run->error);
     if (status) {
         wf_name_line(run->source, run->error);
         return status;
@@ -209,10 +224,7 @@ static wf_status add_query(scenario *run, char **ends, const char *length_text) 
 static wf_status add_edit(scenario *run, char **words) {
     wf_queries *queries = &run->owned->queries;
     size_t values[3];
-    wf_status status = parse_counts(run, words, 3, values);
-    if (status) {
-        return status;
-    }
+    WF_TRY(parse_counts(run, words, 3, values));
     if (values[0] >= run->patch_count) {
         return wf_bad_line(run->source, run->error, "there is no patch %zu", values[0]);
     }
@@ -230,11 +242,11 @@ static wf_status add_edit(scenario *run, char **words) {
 }
 
 static wf_status read_command(scenario *run, char **words, size_t count) {
-    if (count == 5 && wf_is_one_of(words[0], "p")) {
+    if (count == PATCH_WORDS && wf_is_one_of(words[0], "p")) {
         return add_edit(run, words + 2);
     }
-    if (count == 6 + run->head.cost_count && wf_is_one_of(words[0], "q")) {
-        return add_query(run, words + 2, words[6 + run->head.octile]);
+    if (count == QUERY_WORDS + run->head.cost_count && wf_is_one_of(words[0], "q")) {
+        return add_query(run, words + 2, words[QUERY_WORDS + run->head.octile]);
     }
     return wf_bad_line(run->source, run->error,
                        "expected 'P bucket patch x y' or 'Q bucket sx sy gx gy' and the costs");
@@ -242,31 +254,36 @@ static wf_status read_command(scenario *run, char **words, size_t count) {
 
 /* The map's name may hold spaces, so the numbers are counted from the end. */
 static wf_status read_row(scenario *run, char **words, size_t count) {
-    if (count < 9 || count > MOST_WORDS) {
+    if (count < ROW_WORDS || count > MOST_WORDS) {
         return wf_bad_line(run->source, run->error,
                            "expected 'bucket map width height sx sy gx gy length'");
     }
-    words += count - 7;
+    words += count - AFTER_NAME;
     size_t size[2];
-    wf_status status = parse_counts(run, words, 2, size);
-    status = status ? status : check_size(run, size[0], size[1]);
-    return status ? status : add_query(run, words + 2, words[6]);
+    WF_TRY(parse_counts(run, words, 2, size));
+    WF_TRY(check_size(run, size[0], size[1]));
+    return add_query(run, words + 2, words[AFTER_NAME - 1]);
+}
+
+static wf_status read_lines(scenario *run) {
+    WF_TRY(read_header(run->source, &run->head, run->error));
+    bool dynamic = run->head.version == 2;
+    if (dynamic) {
+        WF_TRY(check_size(run, run->head.width, run->head.height));
+        WF_TRY(open_patches(run));
+    }
+    for (char *line; (line = wf_next_line(run->source));) {
+        char *words[MOST_WORDS];
+        size_t count = wf_split_words(line, words, MOST_WORDS);
+        WF_TRY(dynamic ? read_command(run, words, count) : read_row(run, words, count));
+    }
+    return WF_OK;
 }
 
 wf_status wf_read_scenario(wf_dataset *dataset, wf_source *source, wf_owned_queries *owned,
                            wf_error *error) {
     scenario run = {.dataset = dataset, .source = source, .owned = owned, .error = error};
-    wf_status status = read_header(source, &run.head, error);
-    bool dynamic = run.head.version == 2;
-    if (!status && dynamic) {
-        status = check_size(&run, run.head.width, run.head.height);
-        status = status ? status : open_patches(&run);
-    }
-    for (char *line; !status && (line = wf_next_line(source));) {
-        char *words[MOST_WORDS];
-        size_t count = wf_split_words(line, words, MOST_WORDS);
-        status = (dynamic ? read_command : read_row)(&run, words, count);
-    }
+    wf_status status = read_lines(&run);
     wf_free(run.patches);
     return status;
 }

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+/* As in "cost A B 2". */
 enum { MOST_WORDS = 4 };
 
 struct wf_script {
@@ -33,21 +34,26 @@ static const struct verb {
     [WF_DO_PLAN] = {"plan", 0, 0, "nothing after it"},
 };
 
+static wf_status open_stream(wf_script *script, wf_dataset *dataset, const char *path,
+                             wf_error *error) {
+    script->dataset = dataset;
+    script->path = wf_copy_text(path);
+    if (!script->path) {
+        return wf_no_memory(error);
+    }
+    WF_TRY(wf_note_input(dataset, path, error));
+    script->stream = strcmp(path, "-") ? wf_open_stream(path) : stdin;
+    return script->stream ? WF_OK : wf_system_error(error);
+}
+
 wf_status wf_script_open(wf_dataset *dataset, const char *path, wf_script **script,
                          wf_error *error) {
-    wf_script *made = wf_calloc(1, sizeof *made);
-    wf_status status = made && (made->path = wf_copy_text(path))
-                           ? wf_note_input(dataset, path, error)
-                           : wf_no_memory(error);
-    if (!status) {
-        made->dataset = dataset;
-        made->stream = strcmp(path, "-") ? wf_open_stream(path) : stdin;
-        status = made->stream ? WF_OK : wf_system_error(error);
-    }
+    *script = wf_calloc(1, sizeof **script);
+    wf_status status = *script ? open_stream(*script, dataset, path, error) : wf_no_memory(error);
     if (status) {
-        wf_script_free(made);
+        wf_script_free(*script);
+        *script = NULL;
     }
-    *script = status ? NULL : made;
     return wf_name_file(status, path, error);
 }
 
@@ -65,7 +71,9 @@ void wf_script_free(wf_script *script) {
 /* `*ended` says that no line was left. */
 static wf_status read_line(wf_script *script, bool *ended, wf_error *error) {
     int c = getc(script->stream);
-    c = script->after_return && c == '\n' ? getc(script->stream) : c;
+    if (script->after_return && c == '\n') {
+        c = getc(script->stream);
+    }
     *ended = c == EOF;
     script->line++;
     for (size_t length = 0; length <= WF_MAX_LINE; c = getc(script->stream)) {
@@ -134,29 +142,35 @@ static wf_status parse(const wf_dataset *dataset, char **words, size_t count, wf
         (verb == WF_DO_MAP && !strcmp(words[1], "-"))) {
         return wf_fail(error, WF_INVALID, "'%s' takes %s", verbs[verb].name, verbs[verb].usage);
     }
-    wf_status status = points ? wf_point_parse(dataset, words[1], &command->a, error) : WF_OK;
-    if (!status && points == 2) {
-        status = wf_point_parse(dataset, words[2], &command->b, error);
+    if (points >= 1) {
+        WF_TRY(wf_point_parse(dataset, words[1], &command->a, error));
+    }
+    if (points == 2) {
+        WF_TRY(wf_point_parse(dataset, words[2], &command->b, error));
     }
     command->file = verb == WF_DO_MAP ? words[1] : NULL;
-    command->verb = status ? WF_DO_END : verb;
-    return status;
+    command->verb = verb;
+    return WF_OK;
+}
+
+static wf_status read_command(wf_script *script, wf_command *command, wf_error *error) {
+    char *words[MOST_WORDS] = {"\""}; /* the first word of a line that opens with a stray quote */
+    for (bool ended = false; !ended;) {
+        WF_TRY(read_line(script, &ended, error));
+        size_t skipped = script->line == 1 ? wf_byte_order_mark_length(script->text) : 0;
+        bool pairs = script->dataset->coords != WF_COORDS_AUTO;
+        size_t count = split(script->text + skipped, pairs, words);
+        if (count > 0) {
+            return parse(script->dataset, words, count, command, error);
+        }
+    }
+    return WF_OK;
 }
 
 wf_status wf_script_next(wf_script *script, wf_command *command, wf_error *error) {
-    *command = (wf_command){.a = WF_NO_NODE, .b = WF_NO_NODE};
-    wf_status status = WF_OK;
-    char *words[MOST_WORDS] = {"\""}; /* the first word of a line that opens with a stray quote */
-    size_t count = 0;
-    for (bool ended = false; !status && !count && !ended;) {
-        status = read_line(script, &ended, error);
-        if (!status) {
-            bool marked = script->line == 1 && !strncmp(script->text, "\xef\xbb\xbf", 3);
-            count = split(script->text + (marked ? 3 : 0), script->dataset->coords, words);
-        }
-    }
+    *command = (wf_command){.verb = WF_DO_END, .a = WF_NO_NODE, .b = WF_NO_NODE};
+    wf_status status = read_command(script, command, error);
     command->line = script->line;
-    status = count ? parse(script->dataset, words, count, command, error) : status;
     if (status) {
         wf_name_place("line", script->line, error);
     }

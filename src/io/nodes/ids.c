@@ -1,5 +1,5 @@
 /* Lists of texts, and a hash table of ids with linear probing. */
-#include "io/ids.h"
+#include "io/nodes/ids.h"
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -14,8 +14,14 @@ struct wf_id_slot {
     wf_node node;
 };
 
+enum { LONGEST_PACKED = 7 };
 static const uint64_t hashed = (uint64_t)1 << 63;
+
+/* 2^64 over the golden ratio, as in Fibonacci hashing. */
 static const uint64_t mixer = 0x9e3779b97f4a7c15U;
+
+/* The slots are a power of two, and at most half full, so every probe ends. */
+enum { FIRST_SLOTS = 64 };
 
 bool wf_texts_add(wf_texts *texts, const char *text) {
     size_t size = strlen(text) + 1;
@@ -38,7 +44,7 @@ void wf_texts_free(wf_texts *texts) {
 static uint64_t key_of(const char *id) {
     uint64_t key = 1;
     size_t length = 0;
-    for (; id[length] && length < 7; length++) {
+    for (; id[length] && length < LONGEST_PACKED; length++) {
         key = key << 8 | (unsigned char)id[length];
     }
     for (; id[length]; length++) {
@@ -49,16 +55,21 @@ static uint64_t key_of(const char *id) {
 
 /* The slot that holds `id`, or else the empty one where it belongs; always that if `id` is NULL. */
 static struct wf_id_slot *find_slot(const wf_ids *ids, uint64_t key, const char *id) {
+    assert(ids->slots_used < ids->slot_count);
     for (size_t at = ((key ^ key >> 32) * mixer) >> 32;; at++) {
         struct wf_id_slot *slot = &ids->slots[at & (ids->slot_count - 1)];
-        if (!slot->key || (id && slot->key == key &&
-                           (key < hashed || !strcmp(id, wf_texts_get(&ids->texts, slot->node))))) {
+        if (!slot->key) {
+            return slot;
+        }
+        if (id && slot->key == key &&
+            (key < hashed || !strcmp(id, wf_texts_get(&ids->texts, slot->node)))) {
             return slot;
         }
     }
 }
 
 bool wf_ids_expect_numbers(wf_ids *ids, size_t most) {
+    assert(ids->texts.count == 0);
     ids->by_number = wf_calloc(most + 1, sizeof *ids->by_number);
     ids->most_number = most;
     return ids->by_number != NULL;
@@ -67,10 +78,11 @@ bool wf_ids_expect_numbers(wf_ids *ids, size_t most) {
 /* The id's place in the array of numbers, or NULL if it belongs in the hash table. */
 static wf_node *number_place(const wf_ids *ids, const char *id) {
     size_t number = 0;
-    return ids->by_number && wf_parse_count(id, ids->most_number, &number) &&
-                   (id[0] != '0' || !id[1])
-               ? &ids->by_number[number]
-               : NULL;
+    if (!ids->by_number || !wf_parse_count(id, ids->most_number, &number)) {
+        return NULL;
+    }
+    bool padded = id[0] == '0' && id[1]; /* "007" is another id than "7" */
+    return padded ? NULL : &ids->by_number[number];
 }
 
 wf_node wf_ids_find(const wf_ids *ids, const char *id) {
@@ -83,7 +95,7 @@ wf_node wf_ids_find(const wf_ids *ids, const char *id) {
 }
 
 static bool double_slots(wf_ids *ids) {
-    wf_ids grown = {.slot_count = ids->slot_count ? 2 * ids->slot_count : 64};
+    wf_ids grown = {.slot_count = ids->slot_count ? 2 * ids->slot_count : FIRST_SLOTS};
     grown.slots = wf_allocate_zeroed(grown.slot_count, sizeof *grown.slots);
     if (!grown.slots) {
         return false;
@@ -131,9 +143,10 @@ wf_status wf_add_id(wf_ids *ids, const char *id, wf_error *error) {
     if (node == WF_NO_NODE) {
         return wf_no_memory(error);
     }
-    return node == count
-               ? WF_OK
-               : wf_fail(error, WF_INVALID, "two nodes have the id %s", wf_quoted(id).text);
+    if (node != count) {
+        return wf_fail(error, WF_INVALID, "two nodes have the id %s", wf_quoted(id).text);
+    }
+    return WF_OK;
 }
 
 void wf_ids_free(wf_ids *ids) {
@@ -141,46 +154,4 @@ void wf_ids_free(wf_ids *ids) {
     wf_free(ids->slots);
     wf_free(ids->by_number);
     *ids = (wf_ids){0};
-}
-
-/* A name in small letters and without a final point. False for what is more likely a code than a
- * name: something very short or long, or with capitals here and there. */
-static bool fold_name(const char *id, wf_short_text *folded) {
-    const size_t fewest_letters = 3;
-    size_t letters = 0;
-    size_t length = 0;
-    bool small = false;
-    bool inner_capital = false;
-    for (; id[length] && length + 1 < sizeof folded->text; length++) {
-        folded->text[length] = wf_lower(id[length]);
-        bool capital = folded->text[length] != id[length];
-        letters += wf_is_letter(id[length]);
-        small |= wf_is_letter(id[length]) && !capital;
-        inner_capital |= capital && length > 0 && !strchr(" -_", id[length - 1]);
-    }
-    folded->text[length - (length > 0 && id[length - 1] == '.')] = '\0';
-    return !id[length] && letters >= fewest_letters && !(small && inner_capital);
-}
-
-wf_status wf_check_spellings(const wf_ids *ids, wf_error *error) {
-    wf_ids folded = {0};
-    wf_status status = WF_OK;
-    for (size_t i = 0; !status && ids->slots_used && i < ids->texts.count; i++) {
-        const char *id = wf_texts_get(&ids->texts, i);
-        wf_short_text name;
-        if (!fold_name(id, &name) || !strcmp(id, name.text)) {
-            continue;
-        }
-        if (wf_ids_find(ids, name.text) != WF_NO_NODE ||
-            wf_ids_find(&folded, name.text) != WF_NO_NODE) {
-            status = wf_fail(error, WF_INVALID,
-                             "the node %s is also spelt in other letter case or without a point; "
-                             "spell it one way or, if these are two nodes, say --format edges",
-                             wf_quoted(id).text);
-        } else if (wf_ids_intern(&folded, name.text) == WF_NO_NODE) {
-            status = wf_no_memory(error);
-        }
-    }
-    wf_ids_free(&folded);
-    return status;
 }

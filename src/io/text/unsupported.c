@@ -2,8 +2,6 @@
  * would be refused with advice that cannot help. */
 #include "io/text/source.h"
 
-#include "base/platform/strings.h"
-
 #include <string.h>
 
 #define AS_TABLE "save the table as CSV"
@@ -46,21 +44,31 @@ static const struct {
 };
 
 static bool is_json_of_objects(const char *text) {
-    text += *text == '[' ? 1 + strspn(text + 1, " \t\r\n") : 0;
+    if (*text == '[') {
+        text += 1 + strspn(text + 1, " \t\r\n");
+    }
     return *text == '{' && text[1 + strspn(text + 1, " \t\r\n")] == '"';
 }
 
-wf_status wf_refuse_foreign(const wf_source *source, wf_error *error) {
+/* NULL if the file is in none of these formats. */
+static const char *describe(const wf_source *source) {
+    enum { FIRST_BLOB_NAME_END = 16 }; /* in OpenStreetMap's PBF */
     const char *text = wf_source_start(source);
-    const char *what = NULL;
-    for (size_t i = 0; !what && i < sizeof formats / sizeof *formats; i++) {
-        what = strncmp(text, formats[i].start, strlen(formats[i].start)) ? NULL : formats[i].what;
-    }
     if (is_json_of_objects(text)) {
-        what = "JSON, but neither GeoJSON nor an array of rows; " AS_TABLE;
-    } else if (wf_memmem(source->bytes, source->size < 16 ? source->size : 16, "\x09OSMHeader",
-                         10)) {
-        what = "an OpenStreetMap extract; " AS_EDGES;
+        return "JSON, but neither GeoJSON nor an array of rows; " AS_TABLE;
     }
+    if (wf_source_start_holds(source, FIRST_BLOB_NAME_END, "\x09OSMHeader")) {
+        return "an OpenStreetMap extract; " AS_EDGES;
+    }
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        if (!strncmp(text, formats[i].start, strlen(formats[i].start))) {
+            return formats[i].what;
+        }
+    }
+    return NULL;
+}
+
+wf_status wf_refuse_unsupported(const wf_source *source, wf_error *error) {
+    const char *what = describe(source);
     return what ? wf_fail(error, WF_UNSUPPORTED, "cannot be read, as it is %s", what) : WF_OK;
 }

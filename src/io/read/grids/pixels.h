@@ -1,8 +1,8 @@
 /* Images: their decoders, and the step from pixels to cells. */
-#ifndef WF_IO_READ_GRIDS_IMAGE_H
-#define WF_IO_READ_GRIDS_IMAGE_H
+#ifndef WF_IO_READ_GRIDS_PIXELS_H
+#define WF_IO_READ_GRIDS_PIXELS_H
 
-#include "io/read/loading.h"
+#include "io/read/grids/cells.h"
 
 /* Rows from the top, without gaps, of a byte for each channel. */
 typedef struct wf_image {
@@ -25,21 +25,24 @@ static inline bool wf_keeps_samples(const wf_image *image, size_t most) {
 typedef wf_status wf_decoder(wf_source *source, wf_image *image, wf_error *error);
 wf_decoder wf_decode_png, wf_decode_pgm, wf_decode_bmp;
 
+/* The decoder that a source's first bytes call for, or NULL. */
+wf_decoder *wf_decoder_of(const wf_source *source);
+
 enum { WF_GREYS = 256 };
 
 /* What pixels cost where the legend is silent. */
-typedef struct wf_shades {
+typedef struct wf_pixel_costs {
     double greys[WF_GREYS];
     double transparent; /* NaN if the legend has to say */
     int least_alpha;    /* below this a pixel is transparent */
     bool plain;         /* greys have no meaning but dark and light, so they may be classes */
     double unseen;      /* of grey 205 in an image that ROS saved; NaN if it is a grey like any */
-} wf_shades;
+} wf_pixel_costs;
 
 /* Decodes `source`, which is the loading's own or is closed by the caller, into the cells. */
-wf_status wf_read_pixels(wf_loading *loading, wf_source *source, const wf_shades *shades);
+wf_status wf_read_pixels(wf_loading *loading, wf_source *source, const wf_pixel_costs *pricing);
 
-wf_shades wf_costmap_shades(wf_loading *loading);
+wf_pixel_costs wf_costmap_pixel_costs(wf_loading *loading);
 
 /* Notes what the unknown cells of a robot's map became. */
 void wf_note_unknown(wf_loading *loading);

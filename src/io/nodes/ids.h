@@ -1,6 +1,6 @@
 /* Texts kept in one block, and a graph's ids with an index over them. */
-#ifndef WF_IO_IDS_H
-#define WF_IO_IDS_H
+#ifndef WF_IO_NODES_IDS_H
+#define WF_IO_NODES_IDS_H
 
 #include <assert.h>
 #include <wayfield/base.h>
@@ -46,9 +46,6 @@ wf_node wf_ids_intern(wf_ids *ids, const char *id);
 
 /* Adds an id, which must be new and be UTF-8. */
 wf_status wf_add_id(wf_ids *ids, const char *id, wf_error *error);
-
-/* Refuses two ids that look like one name typed in two ways, such as "Mill" and "mill". */
-wf_status wf_check_spellings(const wf_ids *ids, wf_error *error);
 
 void wf_ids_free(wf_ids *ids);
 

@@ -1,0 +1,121 @@
+/* Finding the nodes that point records stand for, by their ids or by their positions. */
+#include "io/read/places/places.h"
+
+#include "io/frame.h"
+#include "io/gis.h"
+#include "io/nodes/nodes.h"
+#include "io/read/graphs/graph.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Of the records that are off the map, a message names so many. */
+enum { MOST_NAMED = 5 };
+
+/* The error for the first record off the map, and the ids or lines of the next few. */
+static wf_status refuse_outside(const wf_dataset *dataset, const wf_point_records *records,
+                                wf_locate_options how, const wf_node *nodes, wf_error *error) {
+    char names[MOST_NAMED * sizeof(wf_short_text)] = "";
+    size_t outside = 0;
+    for (size_t i = 0; i < records->count; i++) {
+        if (nodes[i] != WF_NO_NODE) {
+            continue;
+        }
+        outside++;
+        if (outside > MOST_NAMED) {
+            continue;
+        }
+        if (outside == 1) {
+            wf_name_record(wf_refuse_position(dataset, how, records->positions[i], error), records,
+                           i, error);
+        }
+        wf_short_text name = records->ids.count ? wf_quoted(wf_texts_get(&records->ids, i))
+                                                : wf_number_text((double)i + 1);
+        size_t used = strlen(names);
+        (void)snprintf(names + used, sizeof names - used, "%s%.50s", used ? ", " : "", name.text);
+    }
+    if (outside) {
+        wf_explain_more(error, "; %zu of %zu points %s off the map: %s%s", outside, records->count,
+                        outside > 1 ? "are" : "is", names, outside > MOST_NAMED ? ", ..." : "");
+    }
+    return outside ? WF_INVALID : WF_OK;
+}
+
+/* On a graph that does not know its system, degrees are refused where they fall outside nodes that
+ * cannot be in degrees. */
+static wf_status refuse_degrees(const wf_map *graph, const wf_point_records *records,
+                                wf_error *error) {
+    wf_bounds box = wf_graph_bounds(graph);
+    bool among = wf_may_be_degrees(box.low) && wf_may_be_degrees(box.high);
+    for (size_t i = 0; !among && i < records->count; i++) {
+        wf_position at = records->positions[i];
+        among = at.x >= box.low.x && at.x <= box.high.x && at.y >= box.low.y && at.y <= box.high.y;
+    }
+    if (!among) {
+        return wf_fail(error, WF_INVALID,
+                       "the points are in longitude and latitude, but the graph's nodes are "
+                       "not; convert one of them, as with ogr2ogr -t_srs");
+    }
+    return WF_OK;
+}
+
+/* Converts a layer's positions where both it and the map have a system, and says what they are. */
+static wf_status to_map_system(const wf_dataset *dataset, wf_point_records *records,
+                               wf_coords *coords, wf_error *error) {
+    *coords = records->features ? WF_COORDS_AUTO : records->coords;
+    if (records->features && dataset->framed && dataset->coords == WF_COORDS_CELL) {
+        *coords = WF_COORDS_WORLD; /* a geometry never counts columns and rows of a placed map */
+    }
+    bool lonlat = wf_map_describe(dataset->map).lonlat || dataset->frame.degrees;
+    const char *crs = wf_dataset_crs(dataset);
+    if (!records->crs || !(crs || lonlat)) {
+        bool degrees = records->crs && records->coords == WF_COORDS_LONLAT;
+        if (degrees && wf_graph_positions(dataset->map)) {
+            return refuse_degrees(dataset->map, records, error);
+        }
+        return WF_OK;
+    }
+    /* Nodes in degrees get them straight from the layer's own system. */
+    bool in_degrees = wf_map_describe(dataset->map).lonlat;
+    *coords = in_degrees ? WF_COORDS_LONLAT : WF_COORDS_WORLD;
+    return wf_project(records->crs, in_degrees ? NULL : crs, records->positions, records->count,
+                      error);
+}
+
+static wf_status locate_by_id(const wf_dataset *dataset, const wf_point_records *records,
+                              wf_node *nodes, wf_error *error) {
+    const wf_texts *ids = wf_record_node_ids(records);
+    wf_status status = WF_OK;
+    for (size_t i = 0; !status && i < records->count; i++) {
+        status = wf_require_id(dataset, wf_texts_get(ids, i), &nodes[i], error);
+        wf_name_record(status, records, i, error);
+    }
+    if (status && records->positions) {
+        wf_explain_more(error, "; to go by the positions instead, say --column node=none");
+    }
+    return status;
+}
+
+static wf_status locate_by_position(wf_dataset *dataset, wf_point_records *records, bool may_add,
+                                    wf_node *nodes, wf_error *error) {
+    wf_locate_options how = {WF_COORDS_AUTO, may_add ? INFINITY : dataset->choices->snap};
+    WF_TRY(to_map_system(dataset, records, &how.coords, error));
+    WF_TRY(wf_locate_each(dataset, how, records->positions, records->count, nodes, error));
+    WF_TRY(refuse_outside(dataset, records, how, nodes, error));
+    if (!may_add) {
+        return WF_OK;
+    }
+    WF_TRY(wf_to_own_system(dataset, how.coords, records->positions, records->count, error));
+    return wf_extend_point_set(dataset, records, nodes, error);
+}
+
+wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, bool may_add,
+                            wf_node *nodes, bool *by_id, wf_error *error) {
+    /* Where a record has both, its node counts on a network, and its position on a point set. */
+    bool point_set = wf_node_kind_of(dataset)->joins_all;
+    *by_id = !records->positions || (records->nodes.count && !point_set);
+    if (*by_id) {
+        return locate_by_id(dataset, records, nodes, error);
+    }
+    return locate_by_position(dataset, records, may_add && point_set, nodes, error);
+}

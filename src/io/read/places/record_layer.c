@@ -1,0 +1,71 @@
+/* Point records from a layer of features, through GDAL. */
+#include "io/read/places/record_reader.h"
+
+#include "base/memory.h"
+#include "io/frame.h"
+#include "io/read/gis_files.h"
+
+#include <math.h>
+
+static wf_status on_crs(void *context, const wf_crs *crs) {
+    wf_record_reader *from = context;
+    from->records->surface = crs->surface;
+    from->records->coords = wf_is_in_degrees(&crs->surface) ? WF_COORDS_LONLAT : WF_COORDS_AUTO;
+    from->records->crs = *crs->wkt ? wf_copy_text(crs->wkt) : NULL;
+    return from->records->crs || !*crs->wkt ? WF_OK : wf_no_memory(from->table.error);
+}
+
+static wf_status on_names(void *context, char **names, size_t count) {
+    wf_record_reader *from = context;
+    wf_text_table *table = &from->table;
+    if (!wf_row_copy(&table->header, names, count)) {
+        return wf_no_memory(table->error);
+    }
+    table->width = table->header.count;
+    from->position = WF_ROLE_GEOMETRY;
+    WF_TRY(wf_table_match(table));
+    return wf_prepare_record_columns(from);
+}
+
+static wf_status on_point(void *context, int64_t id, wf_position position, char **fields,
+                          size_t count) {
+    wf_record_reader *from = context;
+    if (!wf_row_copy(&from->table.row, fields, count)) {
+        return wf_no_memory(from->table.error);
+    }
+    from->table.source->line++;
+    /* GDAL takes a whole-number id of GeoJSON, or a GeoPackage's key, out of the fields. */
+    if (!wf_table_has(&from->table, WF_ROLE_ID)) {
+        char number[32];
+        (void)snprintf(number, sizeof number, "%lld", (long long)id);
+        from->counts_from[0] &= (size_t)id == from->records->count;
+        from->counts_from[1] &= (size_t)id == from->records->count + 1;
+        if (!wf_texts_add(&from->records->ids, number)) {
+            return wf_no_memory(from->table.error);
+        }
+    }
+    /* GeoJSON claims degrees unless it says otherwise, and is often written without saying. */
+    if (from->records->coords == WF_COORDS_LONLAT && !wf_may_be_degrees(position)) {
+        from->records->coords = WF_COORDS_AUTO;
+        wf_free(from->records->crs);
+        from->records->crs = NULL;
+        from->records->surface = (wf_surface){0};
+    }
+    if (!isfinite(position.x) || !isfinite(position.y)) {
+        return wf_bad_line(from->table.source, from->table.error, "the position is not finite");
+    }
+    return wf_add_record(from, &position);
+}
+
+wf_status wf_read_record_layer(wf_record_reader *from) {
+    wf_set_record_schema(from, &(wf_schema){.roles = WF_RECORD_ROLES});
+    from->table.source->counted = "feature";
+    from->counts_from[0] = true;
+    from->counts_from[1] = true;
+    wf_gis_visitor visitor = {.context = from, .crs = on_crs, .names = on_names, .point = on_point};
+    WF_TRY(wf_visit_gis(from->dataset, from->table.source, &visitor, from->table.error));
+    if (!wf_table_has(&from->table, WF_ROLE_ID) && (from->counts_from[0] || from->counts_from[1])) {
+        wf_texts_free(&from->records->ids);
+    }
+    return WF_OK;
+}
