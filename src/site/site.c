@@ -1,11 +1,10 @@
-/* The public entry points of siting. */
+/* The public entry points of siting. A call is checked and formulated (model/), solved (solve.c)
+ * and reported (result/). */
 #include <wayfield/site.h>
 
-#include <math.h>
-#include <stdlib.h>
-
-#include "base/memory.h"
-#include "site/request.h"
+#include "site/cover/cover.h"
+#include "site/result/result.h"
+#include "site/single/single.h"
 #include "site/solve.h"
 
 wf_site_options wf_site_defaults(void) {
@@ -22,76 +21,86 @@ void wf_siting_free(wf_siting *siting) {
     }
 }
 
-static bool draw_surface(const wf_request *request, wf_problem *problem) {
-    wf_space *space = request->space;
-    size_t slots = space->patch_count * WF_PATCH;
-    double *losses = wf_take(space, slots, sizeof *losses);
-    space->deadline = INFINITY;
-    bool ok = losses && wf_site_by_surface(problem, losses);
-    for (size_t slot = 0; ok && slot < slots; slot++) {
-        wf_node node = wf_space_node(space, (wf_slot)slot);
-        if (node == WF_NO_NODE) {
-            continue;
-        }
-        double total = request->on_wall ? INFINITY : losses[slot];
-        total = problem->objective == WF_COVER ? request->covered - total : total;
-        bool wall = space->map && wf_map_cost(space->map, node) == INFINITY;
-        request->options->surface[node] = wall ? NAN : total;
+/* Fills in the caller's surface, which also solves the problem. */
+static bool solve_with_surface(const wf_request *request, wf_problem *problem) {
+    wf_context *context = problem->context;
+    context->deadline = INFINITY;
+    double *surface = wf_context_allocate(context, wf_slot_count(problem->oracle), sizeof *surface);
+    bool ok = surface && wf_solve_by_surface(problem, surface);
+    if (ok) {
+        wf_report_surface(request, problem, surface);
     }
-    wf_free(losses);
+    wf_free(surface);
     return ok;
 }
 
-/* False only if there is nothing to report. */
+/* Whether there is anything to report: an answer, even of a stopped search, or a proof of none. */
 static bool search(const wf_request *request, wf_problem *problem) {
-    const wf_site_options *options = request->options;
-    if (options->surface && !draw_surface(request, problem)) {
+    if (request->options->surface && !solve_with_surface(request, problem)) {
         return false;
     }
     if (request->on_wall) {
-        return wf_serve_all(problem);
+        /* It is infeasible, and all that is left to find is which other farms are cut off. */
+        return wf_find_feasible(problem);
     }
-    return problem->loss < INFINITY || wf_solve(problem) || problem->loss < INFINITY;
+    if (problem->loss < INFINITY) {
+        return true;
+    }
+    bool ended = wf_solve(problem);
+    return ended || problem->loss < INFINITY;
 }
 
-static wf_status run(wf_space *space, const wf_farms *farms, const wf_site_options *options,
-                     wf_siting **siting) {
-    wf_site_options defaults = wf_site_defaults();
-    options = options ? options : &defaults;
+static wf_status answer(const wf_oracle *oracle, const wf_farms *farms,
+                        const wf_site_options *options, wf_siting **siting) {
+    const wf_context *context = oracle->context;
+    wf_request request = {.oracle = oracle, .options = options};
+    wf_problem problem;
+    bool answered = wf_formulate(&request, farms, &problem) && search(&request, &problem) &&
+                    context->status == WF_OK && wf_report_siting(&request, &problem);
+    wf_problem_close(&problem);
+    wf_free(request.weights);
+    if (!answered) {
+        wf_siting_free(request.siting);
+        return context->status == WF_OK ? WF_INTERRUPTED : context->status;
+    }
+    *siting = request.siting;
+    return request.siting->total < INFINITY ? WF_OK : WF_INFEASIBLE;
+}
+
+static wf_status site(const wf_map *map, const wf_cost_matrix *matrix, const wf_farms *farms,
+                      const wf_site_options *given, wf_siting **siting, wf_error *error) {
     *siting = NULL;
-    wf_status status = wf_check_request(space, farms, options, space->error);
+    wf_site_options options = given ? *given : wf_site_defaults();
+    wf_status status = wf_check_request(map, matrix, farms, &options, error);
     if (status != WF_OK) {
         return status;
     }
-    wf_request request = {.space = space, .options = options};
-    wf_problem problem = {0};
-    bool answered = wf_space_open(space, options) && wf_pose(&request, farms, &problem) &&
-                    search(&request, &problem) && wf_space_status(space) == WF_OK &&
-                    wf_conclude(&request, &problem);
-    if (answered) {
-        *siting = request.siting;
-        status = request.siting->total < INFINITY ? WF_OK : WF_INFEASIBLE;
+    wf_context context;
+    wf_oracle oracle = {0};
+    if (wf_context_open(&context, &options, error) &&
+        wf_oracle_open(&oracle, &context, map, matrix, &options)) {
+        status = answer(&oracle, farms, &options, siting);
     } else {
-        wf_siting_free(request.siting);
-        status = wf_space_status(space) == WF_OK ? WF_INTERRUPTED : space->status;
+        status = context.status;
     }
-    wf_free(request.weights);
-    wf_problem_close(&problem);
-    wf_space_close(space);
+    wf_oracle_close(&oracle);
+    wf_context_close(&context);
     return status;
 }
 
 wf_status wf_site(const wf_map *map, const wf_farms *farms, const wf_site_options *options,
                   wf_siting **siting, wf_error *error) {
     wf_farms given = farms ? *farms : (wf_farms){0};
-    given.count = given.nodes ? given.count : wf_map_describe(map).node_count;
-    return run(&(wf_space){.map = map, .error = error}, &given, options, siting);
+    if (!given.nodes) {
+        given.count = wf_map_describe(map).node_count;
+    }
+    return site(map, NULL, &given, options, siting, error);
 }
 
 wf_status wf_site_matrix(const wf_cost_matrix *matrix, const wf_site_options *options,
                          wf_siting **siting, wf_error *error) {
     wf_farms rows = {.count = matrix->farm_count, .weights = matrix->weights};
-    return run(&(wf_space){.matrix = matrix, .error = error}, &rows, options, siting);
+    return site(NULL, matrix, &rows, options, siting, error);
 }
 
 const char *wf_service_name(wf_service service) {

@@ -1,58 +1,37 @@
-/* The choice of solver, and the default bound on work. */
+/* The choice of solver, and the default limit on work. */
 #include "site/solve.h"
 
-#include "base/memory.h"
+#include <assert.h>
 
-#include <math.h>
-#include <stdlib.h>
+#include "site/cover/cover.h"
+#include "site/median/median.h"
+#include "site/single/single.h"
+#include "site/tuning.h"
 
-/* The work of a farm's field, which spans about two catchments. */
+/* ---- Work ---- */
+
+/* The work of a farm's field. */
 static double farm_work(const wf_problem *problem) {
-    const wf_space *space = problem->space;
-    return wf_field_work(space) * (space->direct ? 1 : fmin(1, 2 / (double)problem->barns));
+    double whole_map = wf_field_work(problem->oracle);
+    if (problem->oracle->direct) {
+        return whole_map;
+    }
+    return whole_map * fmin(1, WF_CATCHMENTS_SPANNED / (double)problem->barns);
 }
 
-double wf_default_work(const wf_problem *problem) {
+double wf_p_median_work(const wf_problem *problem) {
     double farms = (double)problem->farm_count;
-    if (problem->objective == WF_MAX) {
-        /* Dozens of cover problems, on a few critical farms for each barn. */
-        return 1e10 + 2000 * (double)problem->barns * farm_work(problem);
-    }
-    double pairs = farms * (double)problem->space->allowed_count;
-    return 3e8 + fmin(100 * pairs, 1e10) + 6 * farms * farm_work(problem);
+    double pairs = farms * (double)problem->oracle->allowed_count;
+    return WF_MEDIAN_BASE_WORK + fmin(WF_MEDIAN_PAIR_WORK * pairs, WF_MEDIAN_MOST_PAIR_WORK) +
+           WF_MEDIAN_PASSES * farms * farm_work(problem);
 }
 
-/* How many farms can have fields of their own in a reasonable time. */
-static size_t affordable_farms(const wf_problem *problem) {
-    const double pass_work = 2e10;
-    if (!problem->space->map) {
-        return SIZE_MAX;
-    }
-    return (size_t)fmax(pass_work / farm_work(problem), 2000 + 10 * (double)problem->barns);
+double wf_p_center_work(const wf_problem *problem) {
+    double fields = WF_CENTER_FIELDS_PER_BARN * (double)problem->barns;
+    return WF_CENTER_BASE_WORK + fields * farm_work(problem);
 }
 
-/* With no choice to make, opens every allowed slot. */
-static bool open_everything(wf_problem *problem) {
-    const wf_space *space = problem->space;
-    size_t count = 0;
-    for (size_t slot = 0; count < problem->barns; slot++) {
-        if (space->allowed[slot]) {
-            problem->sites[count++] = (wf_slot)slot;
-        }
-    }
-    problem->site_count = count;
-    bool ok = wf_offer(problem, problem->sites, count);
-    wf_raise_bound(problem, INFINITY);
-    return ok;
-}
-
-static bool site_directly(wf_problem *problem) {
-    wf_space *space = problem->space;
-    double *losses = wf_take(space, space->patch_count * WF_PATCH, sizeof *losses);
-    bool ok = losses && wf_site_by_surface(problem, losses);
-    wf_free(losses);
-    return ok;
-}
+/* ---- One barn ---- */
 
 static bool has_fallbacks(const wf_problem *problem) {
     for (size_t i = 0; i < problem->farm_count; i++) {
@@ -63,66 +42,106 @@ static bool has_fallbacks(const wf_problem *problem) {
     return false;
 }
 
-/* A first answer, so that there is one to stop with. */
-static bool begin(wf_problem *problem) {
-    if (problem->objective != WF_COVER) {
-        return problem->loss < INFINITY || wf_serve_all(problem);
+/* Where only the surface will do, these two find an incumbent first, to have one to stop with. */
+bool wf_solve_one_median(wf_problem *problem) {
+    if (problem->oracle->points) {
+        return wf_solve_by_tangents(problem);
     }
-    wf_slot site = 0;
-    double cost = 0;
-    return wf_nearest_site(problem->space, problem->farms[problem->farm_count / 2].slot, &site,
-                           &cost) &&
-           wf_offer(problem, &site, cost < INFINITY);
+    if (problem->oracle->metric && problem->farm_count > WF_FEW_FARMS && !has_fallbacks(problem)) {
+        return wf_solve_by_landmarks(problem);
+    }
+    return problem->objective->start(problem);
+}
+
+bool wf_solve_one_cover(wf_problem *problem) {
+    if (problem->oracle->points) {
+        return wf_solve_by_tangents(problem);
+    }
+    return problem->objective->start(problem);
+}
+
+static bool finish_by_surface(wf_problem *problem) {
+    double *surface =
+        wf_context_allocate(problem->context, wf_slot_count(problem->oracle), sizeof *surface);
+    bool ok = surface && wf_solve_by_surface(problem, surface);
+    wf_free(surface);
+    return ok;
 }
 
 static bool solve_one(wf_problem *problem) {
-    /* Landmarks take at least about this many fields. */
-    const size_t few_farms = 24;
-    bool ok = true;
-    if (problem->objective == WF_MAX) {
-        ok = wf_site_center(problem);
-    } else if (problem->space->map && problem->space->direct) {
-        ok = wf_site_by_tangents(problem);
-    } else if (problem->objective == WF_SUM && problem->space->map &&
-               problem->farm_count > few_farms && !has_fallbacks(problem)) {
-        ok = wf_site_one(problem);
-    } else {
-        ok = begin(problem);
+    if (!problem->objective->solve_one(problem)) {
+        return false;
     }
-    ok = ok && (problem->bound >= problem->loss || site_directly(problem));
-    return ok && (problem->loss < INFINITY || wf_serve_all(problem));
+    if (problem->bound < problem->loss && !finish_by_surface(problem)) {
+        return false;
+    }
+    if (problem->loss == INFINITY) {
+        /* The answer still has to serve what it can. */
+        return wf_find_feasible(problem);
+    }
+    return true;
 }
 
-bool wf_solve(wf_problem *problem) {
-    wf_space *space = problem->space;
-    if (problem->farm_count == 0) {
-        wf_accept(problem, problem->sites, 0, 0);
-        return true;
+/* ---- Several barns ---- */
+
+/* How many farms can have fields of their own in a reasonable time. */
+static size_t affordable_farms(const wf_problem *problem) {
+    double least = WF_AFFORDABLE_FARMS + WF_AFFORDABLE_FARMS_PER_BARN * (double)problem->barns;
+    return (size_t)fmax(WF_AFFORDABLE_PASS_WORK / farm_work(problem), least);
+}
+
+bool wf_solve_p_median(wf_problem *problem) {
+    size_t affordable = affordable_farms(problem);
+    if (problem->oracle->metric && problem->farm_count > affordable) {
+        size_t most = WF_SAMPLE_FARMS + WF_SAMPLE_FARMS_PER_BARN * problem->barns;
+        if (!wf_solve_aggregated(problem, wf_min_size(affordable / WF_SAMPLE_DIVISOR, most))) {
+            return false;
+        }
+        if (problem->may_give_up) {
+            return true;
+        }
     }
-    if (problem->barns == 0 || problem->barns == space->allowed_count) {
-        return open_everything(problem);
-    }
-    if (problem->barns == 1) {
-        return solve_one(problem);
-    }
-    if (!begin(problem)) {
+    return wf_finished(problem) || wf_solve_by_columns(problem);
+}
+
+static bool solve_several(wf_problem *problem) {
+    const wf_objective_rules *objective = problem->objective;
+    if (!objective->start(problem)) {
         return false;
     }
     if (problem->loss == INFINITY) {
         return true;
     }
-    if (problem->bounded) {
-        problem->work_limit = wf_work_done(space) + wf_default_work(problem);
+    if (problem->may_give_up) {
+        problem->work_limit = wf_work_done(problem->context) + objective->default_work(problem);
     }
-    if (problem->objective == WF_MAX) {
-        return wf_site_center(problem);
-    }
-    size_t affordable = affordable_farms(problem);
-    if (problem->farm_count > affordable) {
-        bool ok = wf_site_merged(problem, wf_fewer(affordable / 2, 6000 + 100 * problem->barns));
-        if (!ok || problem->bounded) {
-            return ok;
+    return objective->solve_several(problem);
+}
+
+/* ---- Any number ---- */
+
+/* With no choice to make, there are no new barns or one on every allowed slot. */
+static bool solve_without_choice(wf_problem *problem) {
+    size_t count = 0;
+    for (size_t slot = 0; count < problem->barns; slot++) {
+        if (problem->oracle->allowed[slot]) {
+            problem->sites[count++] = (wf_slot)slot;
         }
     }
-    return wf_finished(problem) || wf_site_several(problem);
+    problem->site_count = count;
+    bool ok = wf_try_sites(problem, problem->sites, count);
+    wf_raise_bound(problem, INFINITY);
+    return ok;
+}
+
+bool wf_solve(wf_problem *problem) {
+    assert(problem->loss == INFINITY && problem->barns <= problem->oracle->allowed_count);
+    if (problem->farm_count == 0) {
+        wf_set_incumbent(problem, problem->sites, 0, 0);
+        return true;
+    }
+    if (problem->barns == 0 || problem->barns == problem->oracle->allowed_count) {
+        return solve_without_choice(problem);
+    }
+    return problem->barns == 1 ? solve_one(problem) : solve_several(problem);
 }

@@ -1,7 +1,7 @@
 /* The methods that only large studies call on, at sizes that can still be checked. */
 #include "brute.h"
-#include "site/request.h"
-#include "site/solve.h"
+#include "site/median/median.h"
+#include "site/result/result.h"
 
 static model map;
 
@@ -35,24 +35,27 @@ static void one_barn_is_the_least_of_the_surface(void **state) {
 }
 
 /* Solves through a sample of the farms, as wf_site does when they are tens of thousands. */
-static void check_merged(const study *given, size_t sample) {
-    wf_space space = {.map = given->map};
-    wf_request request = {.space = &space, .options = &given->options};
+static void check_aggregated(const study *given, size_t sample) {
+    wf_context context;
+    wf_oracle oracle;
+    wf_problem problem;
+    wf_request request = {.oracle = &oracle, .options = &given->options};
     wf_farms farms = {given->farm_count, given->nodes, given->weights};
-    wf_problem problem = {0};
-    assert_true(wf_space_open(&space, &given->options) && wf_pose(&request, &farms, &problem));
-    problem.work_limit = INFINITY;
-    bool cover = problem.objective == WF_COVER;
-    assert_true(cover ? wf_offer(&problem, problem.sites, 0) : wf_serve_all(&problem));
-    if (problem.loss < INFINITY && !request.on_wall && problem.farm_count > sample &&
-        problem.barns < space.allowed_count) {
-        assert_true(wf_site_merged(&problem, sample) && wf_conclude(&request, &problem));
+    assert_true(wf_context_open(&context, &given->options, NULL));
+    assert_true(wf_oracle_open(&oracle, &context, given->map, NULL, &given->options));
+    assert_true(wf_formulate(&request, &farms, &problem));
+    if (!request.on_wall && problem.farm_count > sample && problem.barns < oracle.allowed_count) {
+        assert_true(problem.objective->start(&problem));
+    }
+    if (problem.loss < INFINITY) {
+        assert_true(wf_solve_aggregated(&problem, sample) && wf_report_siting(&request, &problem));
         check_siting(given, WF_OK, request.siting, best_total(given));
     }
     wf_siting_free(request.siting);
-    free(request.weights);
+    wf_free(request.weights);
     wf_problem_close(&problem);
-    wf_space_close(&space);
+    wf_oracle_close(&oracle);
+    wf_context_close(&context);
 }
 
 static void a_sample_of_the_farms_gives_a_true_bound(void **state) {
@@ -62,7 +65,7 @@ static void a_sample_of_the_farms_gives_a_true_bound(void **state) {
         random_map(&map, 9);
         study *given = map_study(&map, 30 + below(40));
         constrain(given, round % 2 ? WF_SUM : WF_COVER, 2);
-        check_merged(given, 3 + below(25));
+        check_aggregated(given, 3 + below(25));
         free_study(given);
     }
 }

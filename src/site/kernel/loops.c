@@ -1,5 +1,5 @@
 /* Plain loops, shaped so that the compiler turns them into vector code at each level. */
-#include "site/kernels.h"
+#include "site/kernel/loops.h"
 
 #include "base/arithmetic.h"
 #include "base/vector.h"
@@ -13,12 +13,11 @@ static void add_gains(double gains[restrict WF_PATCH], const double costs[restri
 }
 
 static void lower_to_lengths(double costs[restrict WF_PATCH],
-                             const wf_position positions[restrict WF_PATCH], wf_position source,
-                             double delay) {
+                             const wf_position positions[restrict WF_PATCH], wf_position source) {
     for (size_t i = 0; i < WF_PATCH; i++) {
         double dx = positions[i].x - source.x;
         double dy = positions[i].y - source.y;
-        costs[i] = wf_min(delay + sqrt(dx * dx + dy * dy), costs[i]);
+        costs[i] = wf_min(sqrt(dx * dx + dy * dy), costs[i]);
     }
 }
 
@@ -115,7 +114,7 @@ static void apply_cut(double *restrict bounds, size_t first, size_t count, const
     }
 }
 
-static wf_run survey_run(const double *bounds, size_t count, double cutoff) {
+static wf_chunk_summary summarize_chunk(const double *bounds, size_t count, double cutoff) {
     double values[WF_PATCH];
     size_t alive = 0;
     for (size_t i = 0; i < count; i++) {
@@ -134,9 +133,16 @@ static wf_run survey_run(const double *bounds, size_t count, double cutoff) {
     while (bounds[least] > values[0]) {
         least++;
     }
-    return (wf_run){least, (uint32_t)alive};
+    return (wf_chunk_summary){least, (uint32_t)alive};
 }
 
-const wf_site_kernels WF_AT_LEVEL(wf_site_loops) = {add_gains,   lower_to_lengths, rank,
-                                                    mark_within, span_blocks,      choose_terms,
-                                                    apply_cut,   survey_run};
+const wf_site_kernels WF_AT_LEVEL(wf_site_loops) = {
+    .add_gains = add_gains,
+    .lower_to_lengths = lower_to_lengths,
+    .rank = rank,
+    .mark_within = mark_within,
+    .span_blocks = span_blocks,
+    .choose_terms = choose_terms,
+    .apply_cut = apply_cut,
+    .summarize_chunk = summarize_chunk,
+};

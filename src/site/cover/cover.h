@@ -1,0 +1,22 @@
+/* Covering, and the questions that come down to it. Maximal covering itself is solved as a
+ * p-median problem (median/), with the reductions of dominance.h. */
+#ifndef WF_SITE_COVER_COVER_H
+#define WF_SITE_COVER_COVER_H
+
+#include "site/model/problem.h"
+
+/* A first incumbent for maximal covering: the site nearest one farm. */
+bool wf_cover_one_farm(wf_problem *problem);
+
+/* Finds an incumbent that serves every farm. If there is none, the sites serve what they can. */
+bool wf_find_feasible(wf_problem *problem);
+
+/* Looks for sites that put every farm within a cost, and tries them; or proves that there are
+ * none, and raises the bound to that cost. Does neither if the work runs out. `critical` marks the
+ * farms that have proved hard to serve, and carries over from call to call. */
+bool wf_cover_all(wf_problem *problem, double within, bool *critical);
+
+/* The p-center for several barns, from a first incumbent. */
+bool wf_solve_p_center(wf_problem *problem);
+
+#endif

@@ -1,0 +1,150 @@
+/* First incumbents, and whether every farm can be served at all.
+ *
+ * Take a farm that nothing serves yet, open its nearest site, and repeat. Where routes run both
+ * ways this greedy cover has one site for each region, and no fewer will do. Elsewhere too many
+ * sites prove nothing, and the question is a set cover. */
+#include "site/cover/cover.h"
+
+#include <stdlib.h>
+
+bool wf_cover_one_farm(wf_problem *problem) {
+    wf_slot farm = problem->farms[problem->farm_count / 2].slot;
+    wf_slot site = 0;
+    double cost = 0;
+    if (!wf_nearest_site(problem->oracle, farm, &site, &cost)) {
+        return false;
+    }
+    return wf_try_sites(problem, &site, cost < INFINITY ? 1 : 0);
+}
+
+typedef struct greedy_site {
+    wf_slot slot;
+    double weight; /* of the farms that it was the first to serve */
+} greedy_site;
+
+typedef struct greedy_cover {
+    greedy_site *sites;
+    size_t count;
+    size_t capacity;
+    bool stranded; /* some farm reaches no site at all */
+} greedy_cover;
+
+/* The first farm at or after a slot. */
+static size_t find_farm(const wf_problem *problem, size_t slot) {
+    size_t low = 0;
+    size_t high = problem->farm_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (problem->farms[middle].slot < slot) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* Notes the costs of the farms that the probe reaches, and returns the weight of the new ones. */
+static double serve_reached(wf_problem *problem, const wf_probe *probe) {
+    double weight = 0;
+    for (size_t k = 0; k < probe->patch_count; k++) {
+        size_t first = (size_t)probe->patches[k] * WF_PATCH;
+        for (size_t i = find_farm(problem, first);
+             i < problem->farm_count && problem->farms[i].slot < first + WF_PATCH; i++) {
+            double cost = wf_probe_cost(probe, problem->farms[i].slot);
+            if (cost < INFINITY && wf_served_cost(problem, i) == INFINITY) {
+                weight += problem->farms[i].weight;
+            }
+            problem->costs[i] = fmin(problem->costs[i], cost);
+        }
+    }
+    return weight;
+}
+
+static bool serve_farm(wf_problem *problem, wf_slot farm, greedy_cover *cover) {
+    wf_probe *probe = problem->oracle->probes;
+    wf_slot site = 0;
+    double cost = 0;
+    if (!wf_nearest_site(problem->oracle, farm, &site, &cost)) {
+        return false;
+    }
+    if (cost == INFINITY) {
+        cover->stranded = true;
+        if (problem->oracle->metric) {
+            /* The farms that this one reaches are no better off, and need no probe. */
+            serve_reached(problem, probe);
+        }
+        return true;
+    }
+    if (!wf_context_reserve(problem->context, cover->sites, cover->capacity, cover->count + 1) ||
+        !wf_probe_measure(probe, WF_AT_SITES, &site, 1, INFINITY)) {
+        return false;
+    }
+    cover->sites[cover->count++] = (greedy_site){site, serve_reached(problem, probe)};
+    return true;
+}
+
+static bool cover_greedily(wf_problem *problem, greedy_cover *cover) {
+    for (size_t i = 0; i < problem->farm_count; i++) {
+        problem->costs[i] = INFINITY;
+    }
+    for (size_t i = 0; i < problem->farm_count; i++) {
+        if (wf_served_cost(problem, i) < INFINITY) {
+            continue;
+        }
+        if (!wf_keep_going(problem->context) ||
+            !serve_farm(problem, problem->farms[i].slot, cover)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int heaviest_first(const void *a, const void *b) {
+    const greedy_site *left = a;
+    const greedy_site *right = b;
+    if (left->weight != right->weight) {
+        return WF_ORDER(right->weight, left->weight);
+    }
+    return WF_ORDER(left->slot, right->slot);
+}
+
+static void keep_heaviest(wf_problem *problem, greedy_cover *cover) {
+    if (cover->count > problem->barns) {
+        qsort(cover->sites, cover->count, sizeof *cover->sites, heaviest_first);
+    }
+    problem->site_count = wf_min_size(cover->count, problem->barns);
+    for (size_t k = 0; k < problem->site_count; k++) {
+        problem->sites[k] = cover->sites[k].slot;
+    }
+}
+
+/* "Infeasible" is never a guess, so this search may not give up. */
+static bool cover_exactly(wf_problem *problem) {
+    bool may_give_up = problem->may_give_up;
+    problem->may_give_up = false;
+    bool *critical = wf_context_allocate(problem->context, problem->farm_count, sizeof *critical);
+    bool ok = critical && wf_cover_all(problem, INFINITY, critical);
+    wf_free(critical);
+    problem->may_give_up = may_give_up;
+    return ok;
+}
+
+bool wf_find_feasible(wf_problem *problem) {
+    greedy_cover cover = {0};
+    bool ok = cover_greedily(problem, &cover);
+    if (ok) {
+        keep_heaviest(problem, &cover);
+    }
+    wf_free(cover.sites);
+    if (!ok || cover.stranded) {
+        return ok;
+    }
+    if (cover.count <= problem->barns) {
+        wf_set_incumbent(problem, problem->sites, cover.count, wf_loss(problem, problem->costs));
+        return true;
+    }
+    bool proved_infeasible =
+        problem->oracle->symmetric || problem->barns == 0 || problem->bound == INFINITY;
+    return proved_infeasible || cover_exactly(problem);
+}

@@ -1,0 +1,25 @@
+/* The solvers for several barns whose loss is a sum: the p-median, and covering as a case of it.
+ *
+ *     column_generation   the loop: relax, round, price; then branch
+ *     initial             first columns, radii and multipliers
+ *     master, fill        the restricted master problem, and its entries from fields
+ *     subproblem          a node of the search, with its multipliers and shares
+ *     lagrangian          the bound, variable fixing, and the core of columns
+ *     primal_dual         steps on the linear relaxation of that core
+ *     interchange         sitings, by swaps
+ *     pricing             the gain of every slot of the map
+ *     branch_and_bound    the rest of the gap
+ *     aggregation         all that on a sample, when the farms are very many */
+#ifndef WF_SITE_MEDIAN_MEDIAN_H
+#define WF_SITE_MEDIAN_MEDIAN_H
+
+#include "site/model/problem.h"
+
+/* By column generation, from a first incumbent. */
+bool wf_solve_by_columns(wf_problem *problem);
+
+/* The same through about so many farms, each standing for those around it. Needs a metric oracle,
+ * and seldom meets a small gap. */
+bool wf_solve_aggregated(wf_problem *problem, size_t sample_size);
+
+#endif
