@@ -48,11 +48,16 @@ const char *write_text(const char *name, const char *text) {
     return write_bytes(name, text, strlen(text));
 }
 
+size_t read_bytes(const char *name, void *bytes, size_t most) {
+    FILE *file = fopen(name, "r");
+    size_t size = file ? fread(bytes, 1, most, file) : 0;
+    assert_true(file && !fclose(file));
+    return size;
+}
+
 const char *read_text(const char *name) {
     static char text[4096];
-    FILE *file = fopen(name, "r");
-    text[file ? fread(text, 1, sizeof text - 1, file) : 0] = '\0';
-    assert_true(file && !fclose(file));
+    text[read_bytes(name, text, sizeof text - 1)] = '\0';
     return text;
 }
 

@@ -24,6 +24,9 @@ int leave_scratch(void **state);
 const char *write_bytes(const char *name, const void *bytes, size_t size);
 const char *write_text(const char *name, const char *text);
 
+/* Reads up to `most` bytes, and returns how many. */
+size_t read_bytes(const char *name, void *bytes, size_t most);
+
 /* The text lasts until the next call. */
 const char *read_text(const char *name);
 size_t count_files(void);

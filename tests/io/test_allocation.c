@@ -40,9 +40,7 @@ static void every_format_of_map(void **state) {
     assert_false(glob(SEEDS "/gr*/*", 0, NULL, &seeds));
     for (size_t i = 0; i < seeds.gl_pathc; i++) {
         uint8_t bytes[1024];
-        FILE *file = fopen(seeds.gl_pathv[i], "r");
-        size_t size = fread(bytes, 1, sizeof bytes, file);
-        (void)fclose(file);
+        size_t size = read_bytes(seeds.gl_pathv[i], bytes, sizeof bytes);
         fuzz_case test;
         bool grid = strstr(seeds.gl_pathv[i], "seeds/grids/");
         assert_true(open_case(&test, bytes, size, grid ? grid_formats : graph_formats));
