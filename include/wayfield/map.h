@@ -22,8 +22,12 @@ typedef enum wf_corners { WF_CORNERS_NEVER, WF_CORNERS_ONE, WF_CORNERS_ALWAYS } 
 /* A step costs its length times the mean of both cells, or times the cell that it enters. */
 typedef enum wf_step { WF_STEP_MEAN, WF_STEP_ENTER } wf_step;
 
+/* Which opposite edges are joined: left and right, top and bottom, or both pairs. WF_WRAP_AUTO is
+ * WF_WRAP_X for a raster file that spans the globe, and else WF_WRAP_NONE. */
+typedef enum wf_wrap { WF_WRAP_AUTO, WF_WRAP_NONE, WF_WRAP_X, WF_WRAP_Y, WF_WRAP_XY } wf_wrap;
+
 typedef struct wf_grid_options {
-    int moves; /* 8 (default) or 4 */
+    int moves; /* 8 (default), 4, or 16 with knight's moves, which need WF_STEP_MEAN */
     wf_corners corners;
     double diagonal; /* in straight steps, 1 to 2; other than the root of 2 needs square cells */
     wf_step step;
@@ -33,6 +37,7 @@ typedef struct wf_grid_options {
     const double *row_heights;
     bool allow_zero; /* an array may hold cost 0, which some tools use for walls; default false */
     wf_cpu cpu;      /* the level for all work on this map; refused if the processor lacks it */
+    wf_wrap wrap;    /* with 16 moves, a side that wraps needs at least 5 cells */
 } wf_grid_options;
 
 WF_API wf_grid_options wf_grid_defaults(void);
@@ -70,6 +75,10 @@ typedef struct wf_cell {
 
 /* The column and row of a node of this grid. */
 WF_API wf_cell wf_grid_cell(const wf_map *grid, wf_node node);
+
+/* The columns and rows from one cell of this grid to another: across a joined edge where that is
+ * fewer. Each step and each straight segment of a route runs that way. */
+WF_API wf_cell wf_grid_offset(const wf_map *grid, wf_node from, wf_node to);
 
 /* Copies a window's present costs into `costs`, row after row, with infinity for walls. */
 WF_API wf_status wf_grid_read(const wf_map *grid, int x, int y, int width, int height,

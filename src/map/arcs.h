@@ -3,38 +3,48 @@
 #define WF_MAP_ARCS_H
 
 #include "map/map.h"
+#include "map/steps/heuristic.h"
+#include "map/steps/step.h"
 
-typedef struct wf_arcs {
-    const wf_arc *arcs;
-    size_t count;
-} wf_arcs;
-
-/* The most arcs at any node, which is also enough scratch for wf_map_arcs. */
-static inline size_t wf_most_arcs(const wf_map *map) {
-    return map->kind == WF_GRID ? WF_MOVES : map->graph.most_arcs;
+/* The steps out of a node or, in reverse, into it. Closed ones may be there, infinitely heavy. */
+WF_INLINE wf_arcs wf_map_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *scratch) {
+    return map->kind->arcs(map, node, reverse, scratch);
 }
 
-WF_INLINE wf_arcs wf_graph_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *scratch) {
-    if (map->kind == WF_POINTS) {
-        wf_points_arcs(map, node, reverse, scratch);
-        return (wf_arcs){scratch, map->node_count};
-    }
+/* The same, quicker, on a map that has adjacency. */
+WF_INLINE wf_arcs wf_stored_arcs(const wf_map *map, wf_node node, bool reverse) {
     const wf_adjacency *side = &map->graph.sides[reverse];
     return (wf_arcs){side->arcs + side->first[node], side->first[node + 1] - side->first[node]};
 }
 
-/* The steps out of a node or, in reverse, into it. Closed ones may be there, infinitely heavy. */
-wf_arcs wf_map_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *scratch);
+/* The move by which an arc leads to its head. Every arc of a graph counts as a link. */
+WF_INLINE int wf_arc_move(const wf_map *map, const wf_arc *arc) {
+    return wf_map_grid(map) ? (int)arc->edge : WF_LINK;
+}
 
-/* The box around some nodes, which a search heads for. Zeroed, it is nowhere: estimates are 0. */
-typedef struct wf_target {
-    bool is_set;
-    wf_box box;
-    wf_point low;
-    wf_point high;
-} wf_target;
+/* The same, between two nodes that an arc joins. */
+static inline int wf_map_move(const wf_map *map, wf_node from, wf_node to) {
+    const wf_grid *grid = wf_map_grid(map);
+    if (!grid) {
+        return WF_LINK;
+    }
+    wf_cell a = wf_cell_of(grid, from);
+    wf_cell b = wf_cell_of(grid, to);
+    int move = wf_move_by(grid, (wf_cell){b.x - a.x, b.y - a.y});
+    return move == WF_NO_MOVE ? WF_LINK : move;
+}
 
-wf_target wf_target_around(const wf_map *map, const wf_node *nodes, size_t count);
+/* The cost of the cheapest step from one node to another, in the map's own numbers, with any toll.
+ * Infinity if there is none now. */
+static inline double wf_map_step_cost(const wf_map *map, wf_node from, wf_node to) {
+    return map->kind->step_cost(map, from, to);
+}
+
+/* ---- Estimates ---- */
+
+static inline wf_target wf_target_around(const wf_map *map, const wf_node *nodes, size_t count) {
+    return count ? map->kind->target_around(map, nodes, count) : (wf_target){0};
+}
 
 WF_INLINE double wf_graph_estimate(const wf_graph *graph, const wf_target *target, wf_node node) {
     wf_point nearest = graph->points[node];
@@ -50,15 +60,29 @@ WF_INLINE double wf_estimate(const wf_map *map, const wf_target *target, wf_node
     if (!target->is_set) {
         return 0;
     }
-    if (map->kind != WF_GRID) {
+    if (!wf_map_grid(map)) {
         return wf_graph_estimate(&map->graph, target, node);
     }
-    wf_cell at = wf_cell_of(&map->grid, node);
-    return wf_grid_estimate_boxes(&map->grid, wf_box_of(at.x, at.y), target->box);
+    return wf_grid_estimate(&map->grid, wf_box_of(wf_cell_of(&map->grid, node)), target->box);
 }
 
-/* Calls `visit` with every node that a change may have given other arcs, until it returns false. */
-bool wf_for_changed_nodes(const wf_map *map, const wf_change *change,
-                          bool (*visit)(void *context, wf_node node), void *context);
+/* The same for a node, one and the same for any target, of each step that a change has touched. */
+static inline double wf_estimate_to_change(const wf_map *map, const wf_target *target,
+                                           const wf_change *change) {
+    return map->kind->estimate_to_change(map, target, change);
+}
+
+/* The share of a usual arc's cost that estimates foresee. */
+static inline double wf_map_foresight(const wf_map *map) {
+    const wf_graph *graph = &map->graph;
+    return wf_map_has_adjacency(map)
+               ? graph->estimate_factor * graph->length_per_cost / map->scale.per_cost
+               : 1;
+}
+
+/* The weight of a usual arc, where that is known to be more than the least. */
+static inline double wf_map_typical_weight(const wf_map *map) {
+    return wf_map_has_adjacency(map) ? map->graph.typical_cost * map->scale.per_cost : 0;
+}
 
 #endif

@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* Looser boxes make fewer entries, and more unchanged cells for each follower to look at. */
+enum { MOST_CELLS_PER_CHANGED = 4, SMALL_BOX = 256 };
+
 bool wf_journal_begin(wf_journal *journal) {
     if (!journal->changes) {
         journal->changes = wf_allocate(WF_JOURNAL_LENGTH, sizeof *journal->changes);
@@ -17,18 +20,18 @@ void wf_journal_add(wf_journal *journal, wf_change change) {
     journal->changes[journal->version++ % WF_JOURNAL_LENGTH] = change;
 }
 
-void wf_journal_add_cell(wf_journal *journal, int x, int y, bool cheaper) {
+void wf_journal_add_cell(wf_journal *journal, wf_cell at, bool cheaper) {
     if (journal->open_cells > 0) {
         wf_change *last = &journal->changes[(journal->version - 1) % WF_JOURNAL_LENGTH];
-        wf_box grown = wf_box_union(last->box, wf_box_of(x, y));
-        if (wf_box_area(grown) <= 4 * journal->open_cells + 256) {
+        wf_box grown = wf_box_union(last->box, wf_box_of(at));
+        if (wf_box_area(grown) <= MOST_CELLS_PER_CHANGED * journal->open_cells + SMALL_BOX) {
             last->box = grown;
             last->cheaper |= cheaper;
             journal->open_cells++;
             return;
         }
     }
-    wf_journal_add(journal, (wf_change){.box = wf_box_of(x, y), .cheaper = cheaper});
+    wf_journal_add(journal, (wf_change){.box = wf_box_of(at), .cheaper = cheaper});
     journal->open_cells = 1;
 }
 

@@ -4,17 +4,11 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-#include <stdlib.h>
-
 void wf_map_free(wf_map *map) {
     if (!map) {
         return;
     }
-    if (map->kind == WF_GRID) {
-        wf_grid_release(&map->grid);
-    } else {
-        wf_graph_release(&map->graph);
-    }
+    map->kind->release(map);
     wf_free(map->floor.bounds);
     wf_free(map->journal.changes);
     wf_free(map->history.records);
@@ -23,29 +17,13 @@ void wf_map_free(wf_map *map) {
 
 wf_map_info wf_map_describe(const wf_map *map) {
     wf_map_info info = {
-        .kind = map->kind, .node_count = map->node_count, .version = map->journal.version};
-    if (map->kind == WF_GRID) {
-        info.width = map->grid.width;
-        info.height = map->grid.height;
-        info.grid = map->grid.options;
-        info.symmetric = info.grid.step == WF_STEP_MEAN || wf_grid_is_uniform(&map->grid);
-    } else {
-        info.edge_count = map->graph.edge_count;
-        info.lonlat = map->graph.lonlat;
-        info.symmetric = map->graph.symmetric;
-    }
+        .kind = map->kind->name, .node_count = map->node_count, .version = map->journal.version};
+    map->kind->describe(map, &info);
     return info;
 }
 
 static wf_price price_of(const wf_map *map, wf_node node) {
-    if (node >= map->node_count) {
-        return (wf_price){INFINITY, false};
-    }
-    if (map->kind != WF_GRID) {
-        return map->graph.nodes[node];
-    }
-    wf_cell cell = wf_cell_of(&map->grid, node);
-    return wf_cell_price(&map->grid, cell.x, cell.y);
+    return node < map->node_count ? map->kind->price(map, node) : (wf_price){INFINITY, false};
 }
 
 double wf_map_cost(const wf_map *map, wf_node node) {
@@ -56,24 +34,11 @@ double wf_map_own_cost(const wf_map *map, wf_node node) {
     return price_of(map, node).cost;
 }
 
-double wf_map_length(const wf_map *map, wf_node a, wf_node b) {
-    if (map->kind != WF_GRID) {
-        return wf_graph_length(&map->graph, a, b);
-    }
-    const wf_grid *grid = &map->grid;
-    wf_cell from = wf_cell_of(grid, a);
-    wf_cell to = wf_cell_of(grid, b);
-    int row = (from.y + to.y) / 2;
-    double across = (to.x - from.x) * grid->lengths[WF_ACROSS][row];
-    double down = (to.y - from.y) * grid->lengths[WF_DOWN][row];
-    return sqrt(across * across + down * down);
-}
-
 wf_status wf_check_node(const wf_map *map, wf_node node, const char *role, wf_error *error) {
     if (node < map->node_count) {
         return WF_OK;
     }
-    if (map->kind == WF_GRID) {
+    if (wf_map_grid(map)) {
         return wf_fail(error, WF_INVALID, "the %s is off the %dx%d grid", role, map->grid.width,
                        map->grid.height);
     }
@@ -91,27 +56,18 @@ wf_status wf_check_current(const wf_map *map, wf_error *error) {
     return WF_OK;
 }
 
-wf_status wf_check_window(const wf_map *map, int x, int y, int width, int height, wf_error *error) {
-    if (map->kind != WF_GRID) {
-        return wf_fail(error, WF_UNSUPPORTED, "a graph has no cells");
-    }
-    const wf_grid *grid = &map->grid;
-    if (x < 0 || y < 0 || width < 0 || height < 0 || width > grid->width - x ||
-        height > grid->height - y) {
-        return wf_fail(error, WF_INVALID,
-                       "a window %d wide and %d high from column %d of row %d does not fit a grid "
-                       "%d wide and %d high",
-                       width, height, x, y, grid->width, grid->height);
-    }
-    return WF_OK;
-}
+/* A repair looks at each node that a change touches: a box and its rim, or a few of a graph's. It
+ * is given up past a share of the map, but never for so few nodes that it is quick anyway. */
+enum { NODES_IN_RIM = 16, NODES_IN_GRAPH_CHANGE = 4, NODES_PER_TOUCHED = 64, FEW_NODES = 1024 };
 
-bool wf_was_storm(const wf_map *map, uint64_t version) {
-    double room =
-        wf_journal_covers(&map->journal, version) ? wf_max((double)map->node_count / 64, 1024) : -1;
+bool wf_too_much_changed(const wf_map *map, uint64_t version) {
+    if (!wf_journal_covers(&map->journal, version)) {
+        return true;
+    }
+    double room = wf_max((double)map->node_count / (int)NODES_PER_TOUCHED, (int)FEW_NODES);
+    int each = wf_map_grid(map) ? NODES_IN_RIM : NODES_IN_GRAPH_CHANGE;
     for (; room >= 0 && version < map->journal.version; version++) {
-        room -=
-            map->kind == WF_GRID ? 16 + wf_box_area(wf_journal_at(&map->journal, version)->box) : 4;
+        room -= each + wf_change_area(map, wf_journal_at(&map->journal, version));
     }
     return room < 0;
 }

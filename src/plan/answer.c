@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "map/derived/snap.h"
-#include "search/jump/jump.h"
+#include "plan/choose.h"
 #include "search/path/smooth.h"
 
 wf_route_options wf_route_defaults(void) {
@@ -13,23 +13,20 @@ wf_route_options wf_route_defaults(void) {
 
 wf_status wf_check_route_options(const wf_map *map, const wf_route_options *options,
                                  wf_error *error) {
-    bool is_grid = map->kind == WF_GRID;
-    if ((unsigned)options->algorithm > WF_JUMP || (unsigned)options->shape > WF_SMOOTH) {
-        return wf_fail(error, WF_INVALID, "unknown algorithm or shape of route");
+    if ((unsigned)options->shape > WF_SMOOTH) {
+        return wf_fail(error, WF_INVALID, "unknown shape of route");
     }
     if (!(options->max_cost >= 0)) {
         return wf_fail(error, WF_INVALID, "the cost limit must be 0 or more");
     }
-    if (options->algorithm == WF_TILES && !is_grid) {
-        return wf_fail(error, WF_UNSUPPORTED, "the tile search needs a grid");
+    wf_status status = wf_check_algorithm(map, options->algorithm, error);
+    if (status != WF_OK) {
+        return status;
     }
-    if (options->algorithm == WF_JUMP && wf_jump_objection(map)) {
-        return wf_fail(error, WF_UNSUPPORTED, "jump search needs %s", wf_jump_objection(map));
-    }
-    if (options->shape == WF_SMOOTH && !(is_grid && map->grid.options.moves == 8 &&
-                                         fabs(map->grid.options.diagonal - M_SQRT2) <= 1e-6)) {
-        return wf_fail(error, WF_UNSUPPORTED,
-                       "smoothing needs a grid with 8 moves and diagonals of their true length");
+    if (options->shape == WF_SMOOTH && !wf_can_smooth(map)) {
+        return wf_fail(
+            error, WF_UNSUPPORTED,
+            "smoothing needs a grid with 8 moves or 16, and diagonals of their true length");
     }
     if (options->partial && !wf_map_has_positions(map)) {
         return wf_fail(error, WF_UNSUPPORTED,
@@ -38,56 +35,74 @@ wf_status wf_check_route_options(const wf_map *map, const wf_route_options *opti
     return wf_check_snap(map, options->snap, error);
 }
 
-/* Gives their number, or 0 when memory runs out. */
-static size_t list_cells(wf_answer *answer, const wf_grid *grid, const wf_path *path) {
+/* Each of these two gives the number of nodes, or 0 when memory runs out. */
+static size_t list_every_node(wf_answer *answer, const wf_map *map, const wf_path *path) {
     /* Legs are written in whole chunks, which the next leg overwrites, to spare a branch. */
     enum { CHUNK = 8 };
     size_t count = 0;
     for (size_t i = 0; i < path->count; i++) {
-        wf_cell from = path->points[i];
-        wf_cell to = path->points[i + (i + 1 < path->count)];
-        size_t steps = (size_t)wf_max_int(wf_leg_steps(from, to), 1);
-        if (!wf_reserve(answer->nodes, answer->capacity, count + steps + CHUNK)) {
+        wf_leg leg = path->legs[i];
+        if (!wf_reserve(answer->nodes, answer->capacity, count + leg.count + CHUNK)) {
             return 0;
         }
-        wf_cell heading = wf_heading(from, to);
-        wf_node step = (wf_node)(heading.y * grid->width + heading.x);
-        wf_node node = wf_node_of(grid, from.x, from.y);
-        for (size_t done = 0; done < steps; done += CHUNK, node += CHUNK * step) {
+        if (leg.move >= WF_LINK) {
+            answer->nodes[count++] = leg.to;
+            continue;
+        }
+        wf_node stride = wf_stride_of(&map->grid, leg.move);
+        wf_node node = path->legs[i - 1].to + stride;
+        for (size_t done = 0; done < leg.count; done += CHUNK, node += CHUNK * stride) {
             for (wf_node k = 0; k < CHUNK; k++) {
-                answer->nodes[count + done + k] = node + k * step;
+                answer->nodes[count + done + k] = node + k * stride;
             }
         }
-        count += steps;
+        count += leg.count;
     }
     return count;
 }
 
-static size_t list_points(wf_answer *answer, const wf_map *map, const wf_path *path) {
-    if (!wf_reserve(answer->nodes, answer->capacity, path->count)) {
+static size_t list_turns(wf_answer *answer, const wf_map *map, const wf_path *path) {
+    const wf_grid *grid = wf_map_grid(map);
+    bool may_split = grid && grid->steps.wraps;
+    if (!wf_reserve(answer->nodes, answer->capacity, may_split ? 3 * path->count : path->count)) {
         return 0;
     }
+    size_t count = 0;
     for (size_t i = 0; i < path->count; i++) {
-        answer->nodes[i] = wf_node_of_point(map, path->points[i]);
+        wf_leg leg = path->legs[i];
+        /* Two nodes of a route are joined the shorter way round, so a long leg goes in parts. */
+        int most =
+            may_split && leg.move < WF_LINK ? wf_most_steps_between(grid, leg.move) : leg.count;
+        for (int done = most; done < leg.count; done += most) {
+            answer->nodes[count++] =
+                leg.to - (wf_node)(leg.count - done) * wf_stride_of(grid, leg.move);
+        }
+        answer->nodes[count++] = leg.to;
     }
-    return path->count;
+    assert(count <= answer->capacity);
+    return count;
+}
+
+static bool list_nodes(wf_answer *answer, const wf_map *map, const wf_path *path, wf_shape shape,
+                       wf_route *route) {
+    double cost = route->cost < INFINITY ? route->cost : wf_path_cost(map, path);
+    size_t count = shape == WF_TURNS || !wf_map_grid(map) ? list_turns(answer, map, path)
+                                                          : list_every_node(answer, map, path);
+    if (count == 0 || (shape == WF_SMOOTH && !wf_smooth(map, answer->nodes, &count, &cost))) {
+        return false;
+    }
+    route->nodes = answer->nodes;
+    route->count = count;
+    route->cost = cost;
+    return true;
 }
 
 wf_status wf_answer_with(wf_answer *answer, const wf_map *map, const wf_path *path, wf_shape shape,
                          wf_route *route, wf_error *error) {
-    if (route->status == WF_OK || route->status == WF_PARTIAL) {
-        double cost = route->cost < INFINITY ? route->cost : wf_path_cost(map, path);
-        size_t count = map->kind == WF_GRID && shape != WF_TURNS
-                           ? list_cells(answer, &map->grid, path)
-                           : list_points(answer, map, path);
-        if (count && (shape != WF_SMOOTH || wf_smooth(map, answer->nodes, &count, &cost))) {
-            route->nodes = answer->nodes;
-            route->count = count;
-            route->cost = cost;
-        } else {
-            route->status = WF_NO_MEMORY;
-            route->cost = INFINITY;
-        }
+    bool has_path = route->status == WF_OK || route->status == WF_PARTIAL;
+    if (has_path && !list_nodes(answer, map, path, shape, route)) {
+        route->status = WF_NO_MEMORY;
+        route->cost = INFINITY;
     }
     return route->status == WF_NO_MEMORY ? wf_no_memory(error) : route->status;
 }

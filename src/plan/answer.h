@@ -33,11 +33,4 @@ double wf_search_limit(const wf_map *map, const wf_route_options *options);
  * else WF_NO_PATH or WF_NO_MEMORY. */
 wf_status wf_check_limit(const wf_map *map, const wf_path *path, const wf_route_options *options);
 
-/* How far rounding to weights can move a cost, as a fraction, with room to spare. A search for a
- * route looks this far past a cost limit, and then checks the true cost. */
-#define WF_SEARCH_SLACK 1e-6
-
-/* The same for values that are reported as they are. */
-#define WF_VALUE_SLACK 1e-7
-
 #endif

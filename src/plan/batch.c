@@ -10,6 +10,9 @@
 /* A long query goes in slices of this much work, between which the batch can be stopped. */
 enum { SLICE = 1 << 20 };
 
+/* Threads take a few queries at a time. Larger shares contend less, and end less evenly. */
+enum { SHARES_PER_THREAD = 256, LARGEST_SHARE = 32 };
+
 typedef struct worker {
     wf_searcher *searcher;
     size_t failed; /* the query that gave `status` and `error`, or SIZE_MAX */
@@ -126,7 +129,8 @@ wf_status wf_batch_run(wf_batch *batch, const wf_batch_job *job, const wf_route_
         batch->workers[i].failed = SIZE_MAX;
     }
     batch->job = job;
-    batch->share = (size_t)wf_min((double)job->count / (256.0 * threads) + 1, 32);
+    batch->share = job->count / (SHARES_PER_THREAD * (size_t)threads) + 1;
+    batch->share = batch->share < LARGEST_SHARE ? batch->share : LARGEST_SHARE;
     batch->sliced = batch->options.budget == 0;
     batch->options.budget = batch->sliced ? SLICE : batch->options.budget;
     batch->done = 0;

@@ -2,7 +2,6 @@
 #include "plan/ends.h"
 
 #include "base/memory.h"
-#include "map/arcs.h"
 
 #include <string.h>
 
@@ -61,44 +60,14 @@ static bool join_start(const wf_ends *ends, const wf_map *map, wf_node *start) {
     return true;
 }
 
-/* Whether a cell is walled in close by, which a search towards it would learn only by covering the
- * whole map. In the open this look takes a few dozen steps. */
-static bool is_walled_in(const wf_map *map, wf_node node) {
-    enum { SIDE = 32 };
-    if (map->kind != WF_GRID || node == WF_NO_NODE) {
-        return false;
-    }
-    wf_cell centre = wf_cell_of(&map->grid, node);
-    uint32_t seen[SIDE] = {0};
-    wf_node stack[SIDE * SIDE + 1];
-    size_t count = 0;
-    for (stack[count++] = node; count > 0;) {
-        wf_arc scratch[WF_MOVES];
-        wf_arcs steps = wf_map_arcs(map, stack[--count], false, scratch);
-        for (const wf_arc *step = steps.arcs; step < steps.arcs + steps.count; step++) {
-            wf_cell at = wf_cell_of(&map->grid, step->head);
-            unsigned x = (unsigned)(at.x - centre.x + SIDE / 2);
-            unsigned y = (unsigned)(at.y - centre.y + SIDE / 2);
-            if (step->weight < INFINITY && (x >= SIDE || y >= SIDE)) {
-                return false;
-            }
-            if (step->weight < INFINITY && !(seen[y] >> x & 1)) {
-                seen[y] |= 1U << x;
-                stack[count++] = step->head;
-            }
-        }
-    }
-    return true;
-}
-
 /* Of several goals, one in a pocket would be passed over without any search failing. */
 static bool needs_regions(const wf_ends *ends, const wf_map *map, wf_node start) {
     if (!ends->moved || start == WF_NO_NODE || ends->asked_count == 0) {
         return false;
     }
     return ends->by_regions || ends->asked_count > 1 ||
-           is_walled_in(map, wf_map_snap(map, ends->asked_goals[0], ends->radius)) ||
-           is_walled_in(map, start);
+           wf_is_walled_in(map, wf_map_snap(map, ends->asked_goals[0], ends->radius)) ||
+           wf_is_walled_in(map, start);
 }
 
 bool wf_ends_settle(wf_ends *ends, const wf_map *map, bool *changed) {

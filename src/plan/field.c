@@ -8,69 +8,58 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/progress.h"
+#include "plan/choose.h"
 #include "plan/patch.h"
 
-enum { WORK_BETWEEN_REPORTS = 1 << 16 };
+enum {
+    WORK_BETWEEN_REPORTS = 1 << 16,
+
+    /* A repair is given up once its suspects have cost as much as computing afresh, and a few. */
+    EFFORT_PER_SUSPECT = 2,
+    FEW_SUSPECTS = 256,
+};
 
 wf_field_options wf_field_defaults(void) {
     return (wf_field_options){.direction = WF_FROM, .max_cost = INFINITY};
 }
 
 wf_status wf_field_create(const wf_map *map, wf_field **field, wf_error *error) {
-    *field = wf_calloc(1, sizeof **field);
-    if (!*field) {
+    const wf_engine *engine = wf_choose_tree(map, WF_AUTO);
+    wf_field *made = wf_calloc(1, sizeof *made);
+    wf_tree *tree = wf_calloc(1, engine->size);
+    if (!made || !tree) {
+        wf_free(made);
+        wf_free(tree);
+        *field = NULL;
         return wf_no_memory(error);
     }
-    (*field)->map = map;
+    *made = (wf_field){.map = map, .kind = engine->tree, .tree = tree};
+    *field = made;
     return WF_OK;
 }
 
 void wf_field_free(wf_field *field) {
     if (field) {
-        wf_tree_release(&field->tree);
+        wf_tree_release(field->tree);
+        wf_free(field->tree);
         wf_free(field->sources);
-        wf_free(field->patches);
-        wf_free(field->patch_listed);
         wf_free(field->suspects);
-        wf_free(field->path.points);
+        wf_free(field->path.legs);
         wf_free(field->answer.nodes);
         wf_free(field);
     }
 }
 
-/* Lists the patches of a graph's nodes that were reached from index `first` on. */
-static bool list_patches(wf_field *field, size_t first) {
-    size_t patches = wf_patch_count(field->map);
-    field->patches = field->patches ? field->patches : wf_allocate(patches, sizeof(uint32_t));
-    field->patch_listed =
-        field->patch_listed ? field->patch_listed : wf_calloc(patches, sizeof(bool));
-    if (!field->patches || !field->patch_listed) {
-        return false;
-    }
-    while (first == 0 && field->patch_count) {
-        field->patch_listed[field->patches[--field->patch_count]] = false;
-    }
-    const wf_astar *nodes = &field->tree.nodes;
-    for (size_t i = first; i < nodes->reached_count && field->patch_count < patches; i++) {
-        uint32_t patch = nodes->reached[i] / WF_PATCH;
-        if (!field->patch_listed[patch]) {
-            field->patch_listed[patch] = true;
-            field->patches[field->patch_count++] = patch;
-        }
-    }
-    return true;
-}
-
 /* Starts from every passable source that has not started yet, and runs to the end. */
-static wf_status spread(wf_field *field, wf_monitor monitor, size_t nodes_listed) {
-    wf_tree *tree = &field->tree;
+static wf_status spread(wf_field *field, wf_monitor monitor) {
+    wf_tree *tree = field->tree;
     bool any_source = false;
     for (size_t i = 0; i < field->source_count; i++) {
         wf_node source = field->sources[i];
         bool open = wf_map_is_open(field->map, source);
         any_source |= open;
         double g = field->delays ? WF_ROUND(field->delays[i] * field->map->scale.per_cost) : 0;
-        if (open && wf_tree_g(tree, source) > g && !wf_tree_set(tree, source, g, WF_NO_NODE)) {
+        if (open && wf_tree_g(tree, source) > g && !wf_tree_add_source(tree, source, g)) {
             return WF_NO_MEMORY;
         }
     }
@@ -81,14 +70,13 @@ static wf_status spread(wf_field *field, wf_monitor monitor, size_t nodes_listed
         wf_work_allow(&work, WORK_BETWEEN_REPORTS);
         status = wf_tree_run(tree, &work);
         double total = (double)field->map->node_count;
-        double reached = tree->tiled ? (double)tree->tiles.slot_count * (double)WF_TILE_CELLS
-                                     : (double)tree->nodes.reached_count;
+        double reached = (double)field->kind->reached_count(tree);
         if (status == WF_OUT_OF_BUDGET &&
             !wf_report(&pacer, (wf_progress){wf_min(reached, total), total, NAN})) {
             return WF_INTERRUPTED;
         }
     }
-    if (status != WF_OK || (!tree->tiled && !list_patches(field, nodes_listed))) {
+    if (status != WF_OK || (field->kind->list_patches && !field->kind->list_patches(tree))) {
         return WF_NO_MEMORY;
     }
     return any_source ? WF_OK : WF_START_BLOCKED;
@@ -97,26 +85,25 @@ static wf_status spread(wf_field *field, wf_monitor monitor, size_t nodes_listed
 static wf_status conclude(wf_field *field, wf_status status, wf_error *error) {
     field->version = field->map->journal.version;
     field->scale = field->map->scale;
-    field->tree.ready = status == WF_OK || status == WF_START_BLOCKED;
+    field->tree->ready = status == WF_OK || status == WF_START_BLOCKED;
     return status == WF_NO_MEMORY ? wf_no_memory(error) : status;
 }
 
 static wf_status compute(wf_field *field, wf_monitor monitor) {
     const wf_map *map = field->map;
     double max_cost = field->options.max_cost;
-    wf_tree_plan plan = {.tiled = map->kind == WF_GRID,
-                         .reverse = field->options.direction == WF_TO,
+    wf_tree_plan plan = {.reverse = field->options.direction == WF_TO,
+                         .everywhere = max_cost == INFINITY,
                          .bound = wf_scale_bound(&map->scale, max_cost, WF_VALUE_SLACK)};
-    if (!wf_tree_begin(&field->tree, map, &plan) ||
-        (plan.tiled && max_cost == INFINITY && !wf_tiles_reserve_all(&field->tree.tiles))) {
+    if (!wf_tree_begin(field->tree, field->kind, map, &plan)) {
         return WF_NO_MEMORY;
     }
-    return spread(field, monitor, 0);
+    return spread(field, monitor);
 }
 
 wf_status wf_field_compute(wf_field *field, const wf_node *sources, size_t source_count,
                            const wf_field_options *options, wf_error *error) {
-    field->tree.ready = false;
+    field->tree->ready = false;
     field->source_count = 0;
     field->options = options ? *options : wf_field_defaults();
     if (!source_count || !(field->options.max_cost >= 0) ||
@@ -157,14 +144,14 @@ static bool suspect(void *context, wf_node node) {
 /* Goes through the suspects, to which each node that falls adds those that may have leant on it.
  * WF_OUT_OF_BUDGET once there are more than `most`. */
 static wf_status drop_unsupported(wf_field *field, size_t most) {
-    wf_tree *tree = &field->tree;
+    wf_tree *tree = field->tree;
     for (size_t i = 0; i < field->suspect_count; i++) {
         wf_node node = field->suspects[i];
         double g = wf_tree_g(tree, node);
-        if (g == INFINITY || wf_tree_confirm(tree, node)) {
+        if (g == INFINITY || wf_tree_confirm(tree, node, g)) {
             continue;
         }
-        if (!wf_tree_set(tree, node, INFINITY, WF_NO_NODE)) {
+        if (!field->kind->set(tree, node, INFINITY, WF_NO_NODE)) {
             return WF_NO_MEMORY;
         }
         wf_arcs out = wf_map_arcs(field->map, node, tree->reverse, tree->scratch);
@@ -185,19 +172,18 @@ static wf_status drop_unsupported(wf_field *field, size_t most) {
 /* WF_OUT_OF_BUDGET if computing afresh is less work. */
 static wf_status repair(wf_field *field) {
     const wf_map *map = field->map;
-    wf_tree *tree = &field->tree;
+    wf_tree *tree = field->tree;
     if (!tree->ready || field->scale.epoch != map->scale.epoch ||
         !wf_journal_covers(&map->journal, field->version) ||
-        (map->kind == WF_POINTS && field->version != map->journal.version)) {
+        (wf_map_is_complete(map) && field->version != map->journal.version)) {
         return WF_OUT_OF_BUDGET;
     }
-    /* A suspect costs about as much as 32 cells of a tile, or as two nodes of a graph. */
-    size_t listed = tree->nodes.reached_count;
-    size_t most = 256 + (tree->tiled ? tree->tiles.slot_count * WF_TILE_CELLS / 32 : listed / 2);
+    size_t effort = field->kind->reached_count(tree) / field->kind->work_per_effort;
+    size_t most = FEW_SUSPECTS + effort / EFFORT_PER_SUSPECT;
     field->suspect_count = 0;
     for (uint64_t version = field->version; version < map->journal.version; version++) {
         const wf_change *change = wf_journal_at(&map->journal, version);
-        double area = map->kind == WF_GRID ? wf_box_area(change->box) : 0;
+        double area = wf_change_area(map, change);
         if ((double)field->suspect_count + area > (double)most) {
             return WF_OUT_OF_BUDGET;
         }
@@ -209,7 +195,7 @@ static wf_status repair(wf_field *field) {
     for (size_t i = 0; status == WF_OK && i < field->suspect_count; i++) {
         status = wf_tree_pull(tree, field->suspects[i]) ? WF_OK : WF_NO_MEMORY;
     }
-    return status == WF_OK ? spread(field, (wf_monitor){0}, listed) : status;
+    return status == WF_OK ? spread(field, (wf_monitor){0}) : status;
 }
 
 wf_status wf_field_update(wf_field *field, wf_error *error) {

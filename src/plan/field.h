@@ -3,13 +3,14 @@
 #define WF_PLAN_FIELD_H
 
 #include "plan/answer.h"
-#include "search/tree.h"
+#include "search/engine.h"
 
 #include <wayfield/field.h>
 
 struct wf_field {
     const wf_map *map;
-    wf_tree tree; /* not ready while the field reaches nothing */
+    const wf_tree_kind *kind;
+    wf_tree *tree; /* not ready while the field reaches nothing */
     wf_field_options options;
     wf_node *sources;
     size_t source_count;
@@ -17,10 +18,6 @@ struct wf_field {
     const double *delays; /* NULL, or the cost at which each source starts; see patch.h */
     uint64_t version;
     wf_scale scale; /* that its values are in */
-
-    uint32_t *patches; /* on a graph, those touched */
-    bool *patch_listed;
-    size_t patch_count;
 
     wf_node *suspects; /* during a repair */
     size_t suspect_count;

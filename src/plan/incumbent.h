@@ -1,4 +1,4 @@
-/* The last plan, and when it can be kept. */
+/* The incumbent: the last plan, which stands until something is shown to beat it. */
 #ifndef WF_PLAN_INCUMBENT_H
 #define WF_PLAN_INCUMBENT_H
 
@@ -15,17 +15,17 @@ typedef struct wf_incumbent {
 } wf_incumbent;
 
 /* Cuts off the route before a start, which may be WF_NO_NODE. False if it is not on a route. */
-bool wf_incumbent_advance(wf_incumbent *kept, const wf_map *map, wf_node start);
+bool wf_incumbent_advance(wf_incumbent *incumbent, const wf_map *map, wf_node start);
 
 /* Whether the last answer is proved, without a search, to stand between the snapped ends in
  * `route`. If so, fills in the rest of that. */
-bool wf_incumbent_stands(const wf_incumbent *kept, const wf_map *map,
+bool wf_incumbent_stands(const wf_incumbent *incumbent, const wf_map *map,
                          const wf_replan_options *options, wf_node asked_goal, bool on_route,
                          wf_route *route);
 
-/* Whether the kept route is as good as one just found, or within the margin of it. If so, its cost
- * replaces that one's. */
-bool wf_incumbent_will_do(const wf_incumbent *kept, const wf_map *map,
+/* Whether the incumbent route is as good as one just found, or within the margin of it. If so, its
+ * cost replaces that one's. */
+bool wf_incumbent_will_do(const wf_incumbent *incumbent, const wf_map *map,
                           const wf_replan_options *options, const wf_path *found, wf_route *route);
 
 /* Whether a smoothed route is what is left of an earlier one, from a cell that its line passes. */

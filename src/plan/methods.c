@@ -1,64 +1,25 @@
-/* The searches behind a plan, and the choice between them. */
+/* The searches behind a plan. */
 #include "plan/replanner.h"
 
-enum {
-    MOST_SETBACKS = 2,
-    LARGEST_REPAIRED_HUB = 1024, /* LPA* looks at all of a node's arcs for each one that rises */
-};
-
-/* ---- Choosing a method ---- */
-
-/* About what a guided plan costs after a change near the start. */
-static uint64_t usual_guided_effort(void) {
-    return wf_tile_effort((uint64_t)16 * WF_TILE_CELLS);
-}
-
 static wf_method choose_method(wf_replanner *replanner, wf_node goal) {
-    const wf_map *map = replanner->map;
     if (replanner->options.algorithm != WF_REPLAN_AUTO) {
         return replanner->options.algorithm == WF_REPLAN_LPA ? WF_BY_LPA : WF_BY_FRESH;
     }
-    /* Only LPA* loses none of its work to an edit. */
-    if (replanner->setbacks >= MOST_SETBACKS) {
-        return WF_BY_LPA;
-    }
-    if (replanner->kept.planned &&
-        (replanner->kept.last.goal != goal || wf_was_storm(map, replanner->kept.version))) {
-        replanner->regret = 0;
-        return WF_BY_FRESH;
-    }
-    if (map->kind != WF_GRID) {
-        bool repairs = map->kind == WF_GRAPH && wf_most_arcs(map) <= LARGEST_REPAIRED_HUB;
-        return repairs && replanner->kept.planned ? WF_BY_LPA : WF_BY_FRESH;
-    }
-    if (!wf_jump_suits(map)) {
-        return WF_BY_GUIDED;
-    }
-    /* A guide trees much of the map, which takes many jump searches to pay for. */
-    replanner->guide_price =
-        replanner->guide_price ? replanner->guide_price : wf_tile_effort(map->node_count) / 2 + 1;
-    return replanner->regret >= replanner->guide_price ? WF_BY_GUIDED : WF_BY_FRESH;
+    const wf_incumbent *incumbent = &replanner->incumbent;
+    wf_situation situation = {.follows_plan = incumbent->planned, .setbacks = replanner->setbacks};
+    situation.is_new_task =
+        incumbent->planned &&
+        (incumbent->last.goal != goal || wf_too_much_changed(replanner->map, incumbent->version));
+    return wf_choose_method(replanner->map, situation, &replanner->ledger);
 }
 
 void wf_replanner_learn(wf_replanner *replanner) {
     if (replanner->method == WF_BY_FRESH) {
-        uint64_t effort = replanner->fresh_effort = wf_searcher_effort(replanner->searcher);
-        replanner->regret += effort > usual_guided_effort() ? effort - usual_guided_effort() : 0;
+        wf_note_fresh_plan(&replanner->ledger, wf_searcher_effort(replanner->searcher));
     } else if (replanner->method == WF_BY_GUIDED && !replanner->guided.exact) {
-        /* Savings build up to twice the price, and losses use them up. */
-        uint64_t most = 2 * replanner->guide_price;
-        uint64_t credit = replanner->regret + replanner->fresh_effort;
-        uint64_t effort = wf_tile_effort(replanner->work.expanded);
-        credit = credit > effort ? credit - effort : 0;
-        replanner->regret = credit < most ? credit : most;
-        if (replanner->regret < replanner->guide_price) {
-            replanner->regret = 0;
-            replanner->guide_price = most < UINT32_MAX ? 2 * most : most;
-        }
+        wf_note_guided_plan(&replanner->ledger, replanner->work.expanded);
     }
 }
-
-/* ---- Searching ---- */
 
 static wf_status search_afresh(wf_replanner *replanner, wf_route *route) {
     wf_searcher *searcher = replanner->searcher;
@@ -85,16 +46,19 @@ static wf_status repair(wf_replanner *replanner, const wf_route *ends) {
     if (replanner->method == WF_BY_LPA) {
         status =
             wf_lpa_plan(&replanner->lpa, map, ends->start, ends->goal, bound, &replanner->work);
-        status = status == WF_OK ? wf_lpa_trace(&replanner->lpa, bound, found) : status;
+        if (status == WF_OK) {
+            status = wf_lpa_trace(&replanner->lpa, bound, found);
+        }
         if (status == WF_OK) {
             wf_path_straighten(map, found, SIZE_MAX);
         }
     } else {
         const wf_path none = {0};
-        bool reusable =
-            replanner->kept.last.status == WF_OK && replanner->kept.last.goal == ends->goal;
-        status = wf_guided_plan(&replanner->guided, map, ends->start, ends->goal, bound,
-                                reusable ? &replanner->kept.path : &none, &replanner->work, found);
+        bool reusable = replanner->incumbent.last.status == WF_OK &&
+                        replanner->incumbent.last.goal == ends->goal;
+        status =
+            wf_guided_plan(&replanner->guided, map, ends->start, ends->goal, bound,
+                           reusable ? &replanner->incumbent.path : &none, &replanner->work, found);
     }
     return status == WF_OK ? wf_check_limit(map, found, options) : status;
 }

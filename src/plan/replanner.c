@@ -20,8 +20,12 @@ wf_status wf_replanner_create(const wf_map *map, wf_node start, wf_node goal,
         return wf_fail(error, WF_INVALID, "--from-goal needs --algorithm lpa");
     }
     wf_status status = wf_check_node(map, start, "start", error);
-    status = status == WF_OK ? wf_check_node(map, goal, "goal", error) : status;
-    status = status == WF_OK ? wf_check_route_options(map, &chosen.route, error) : status;
+    if (status == WF_OK) {
+        status = wf_check_node(map, goal, "goal", error);
+    }
+    if (status == WF_OK) {
+        status = wf_check_route_options(map, &chosen.route, error);
+    }
     if (status != WF_OK) {
         return status;
     }
@@ -44,8 +48,8 @@ void wf_replanner_free(wf_replanner *replanner) {
         wf_searcher_free(replanner->searcher);
         wf_guided_release(&replanner->guided);
         wf_lpa_release(&replanner->lpa);
-        wf_free(replanner->kept.path.points);
-        wf_free(replanner->found.points);
+        wf_free(replanner->incumbent.path.legs);
+        wf_free(replanner->found.legs);
         wf_free(replanner->answers[0].nodes);
         wf_free(replanner->answers[1].nodes);
         wf_free(replanner);
@@ -93,32 +97,32 @@ static bool snap_ends(wf_replanner *replanner, wf_route *route) {
     return settled;
 }
 
-/* Sets the route's status, ends and cost, and leaves its path in `kept`. Gives whether that
+/* Sets the route's status, ends and cost, and leaves its path in `incumbent`. Gives whether that
  * changed. */
 static bool plan(wf_replanner *replanner, wf_route *route) {
     const wf_map *map = replanner->map;
     const wf_replan_options *options = &replanner->options;
-    wf_incumbent *kept = &replanner->kept;
+    wf_incumbent *incumbent = &replanner->incumbent;
     if (!snap_ends(replanner, route)) {
         return false;
     }
     wf_node start = route->start;
-    bool on_route = wf_incumbent_advance(kept, map, start);
+    bool on_route = wf_incumbent_advance(incumbent, map, start);
     if (options->algorithm == WF_REPLAN_AUTO && !replanner->paused &&
-        wf_incumbent_stands(kept, map, options, replanner->goal, on_route, route)) {
+        wf_incumbent_stands(incumbent, map, options, replanner->goal, on_route, route)) {
         replanner->method = WF_BY_PROOF;
         return false;
     }
     route->status = wf_replanner_search(replanner, route);
     if (route->status != WF_OK && route->status != WF_PARTIAL) {
-        return !kept->planned || route->status != kept->last.status;
+        return !incumbent->planned || route->status != incumbent->last.status;
     }
-    route->cost = kept->searched_cost = wf_path_cost(map, &replanner->found);
+    route->cost = incumbent->searched_cost = wf_path_cost(map, &replanner->found);
     if (on_route && route->start == start &&
-        wf_incumbent_will_do(kept, map, options, &replanner->found, route)) {
+        wf_incumbent_will_do(incumbent, map, options, &replanner->found, route)) {
         return false;
     }
-    wf_path_swap(&kept->path, &replanner->found);
+    wf_path_swap(&incumbent->path, &replanner->found);
     return true;
 }
 
@@ -129,39 +133,51 @@ static wf_status show(wf_replanner *replanner, wf_route *route, wf_error *error)
     wf_shape shape = replanner->options.route.shape;
     wf_answer *answer = &replanner->answers[shown->nodes == replanner->answers[0].nodes];
     wf_status status =
-        wf_answer_with(answer, replanner->map, &replanner->kept.path, shape, route, error);
+        wf_answer_with(answer, replanner->map, &replanner->incumbent.path, shape, route, error);
     if (shape == WF_SMOOTH && route->count && status == shown->status) {
         replanner->is_news = !wf_segments_go_on(&replanner->map->grid, shown, route);
     }
     return status;
 }
 
+/* Whether edits during a pause have undone the work of the plan under way. */
+static bool is_overtaken(const wf_replanner *replanner) {
+    return replanner->paused && replanner->paused_version != replanner->map->journal.version &&
+           (replanner->method != WF_BY_FRESH || wf_searcher_is_overtaken(replanner->searcher));
+}
+
+/* Works on the plan for one budget, and makes it the incumbent if that finishes it. */
+static void work_on_plan(wf_replanner *replanner, wf_route *route) {
+    uint64_t version = replanner->map->journal.version;
+    if (is_overtaken(replanner)) {
+        set_back(replanner);
+    }
+    replanner->work.expanded = 0;
+    wf_work_allow(&replanner->work, replanner->options.route.budget);
+    bool differs = plan(replanner, route);
+    route->expanded = replanner->work.expanded;
+    replanner->paused = route->status == WF_OUT_OF_BUDGET;
+    replanner->paused_version = version;
+    if (replanner->paused || wf_failed(route->status)) {
+        return;
+    }
+    replanner->guided.paused = false;
+    replanner->setbacks = 0;
+    replanner->is_news |= differs;
+    replanner->incumbent.planned = true;
+    replanner->incumbent.last = *route;
+    replanner->incumbent.version = version;
+    wf_replanner_learn(replanner);
+}
+
 wf_status wf_replan(wf_replanner *replanner, wf_route *route, bool *changed, wf_error *error) {
-    const wf_map *map = replanner->map;
-    const wf_route_options *options = &replanner->options.route;
-    wf_status status = wf_check_current(map, error);
-    status = status == WF_OK ? wf_check_route_options(map, options, error) : status;
+    wf_status status = wf_check_current(replanner->map, error);
+    if (status == WF_OK) {
+        status = wf_check_route_options(replanner->map, &replanner->options.route, error);
+    }
     *route = wf_no_route(status, replanner->start, replanner->goal);
     if (status == WF_OK) {
-        if (replanner->paused && replanner->paused_version != map->journal.version &&
-            (replanner->method != WF_BY_FRESH || wf_searcher_is_overtaken(replanner->searcher))) {
-            set_back(replanner);
-        }
-        replanner->work.expanded = 0;
-        wf_work_allow(&replanner->work, options->budget);
-        bool differs = plan(replanner, route);
-        route->expanded = replanner->work.expanded;
-        replanner->paused = route->status == WF_OUT_OF_BUDGET;
-        replanner->paused_version = map->journal.version;
-        if (!replanner->paused && !wf_failed(route->status)) {
-            replanner->guided.paused = false;
-            replanner->kept.planned = true;
-            replanner->setbacks = 0;
-            replanner->is_news |= differs;
-            replanner->kept.last = *route;
-            replanner->kept.version = map->journal.version;
-            wf_replanner_learn(replanner);
-        }
+        work_on_plan(replanner, route);
         status = show(replanner, route, error);
     }
     bool answered = status != WF_OUT_OF_BUDGET && !wf_failed(status);
@@ -176,11 +192,10 @@ wf_status wf_replan(wf_replanner *replanner, wf_route *route, bool *changed, wf_
 }
 
 void wf_replanner_explored(const wf_replanner *replanner, uint8_t *explored) {
-    const wf_guided *guided = &replanner->guided;
     if (replanner->method == WF_BY_FRESH) {
         wf_searcher_explored(replanner->searcher, explored);
     } else if (replanner->method == WF_BY_GUIDED) {
-        wf_tree_explored(guided->ahead.ready ? &guided->ahead : &guided->guide, explored);
+        wf_guided_explored(&replanner->guided, explored);
     }
     for (size_t i = 0; replanner->method == WF_BY_LPA && i < replanner->lpa.reached_count; i++) {
         explored[replanner->lpa.reached[i]] = 1;

@@ -7,15 +7,13 @@
 #include "search/repair/guided.h"
 #include "search/repair/lpa.h"
 
-typedef enum wf_method { WF_BY_PROOF, WF_BY_FRESH, WF_BY_GUIDED, WF_BY_LPA } wf_method;
-
 struct wf_replanner {
     const wf_map *map;
     wf_replan_options options;
     wf_node start;
     wf_node goal;
 
-    wf_incumbent kept;
+    wf_incumbent incumbent;
 
     /* The plan under way, or else the last. */
     wf_method method;
@@ -34,10 +32,7 @@ struct wf_replanner {
     wf_guided guided;
     wf_lpa lpa;
 
-    /* Where jump search serves, it often beats any repair. These decide, in node expansions. */
-    uint64_t fresh_effort; /* of the last fresh search */
-    uint64_t regret;       /* what fresh searches for this goal have cost beyond a guided one */
-    uint64_t guide_price;  /* the regret at which to build a guide */
+    wf_ledger ledger;
 };
 
 /* Searches between the route's ends by whichever method suits, and leaves any path in `found`. */

@@ -3,42 +3,30 @@
 #define WF_PLAN_SEARCHER_H
 
 #include "plan/answer.h"
+#include "plan/choose.h"
 #include "plan/ends.h"
-#include "search/approach.h"
-#include "search/jump/jump.h"
-#include "search/node/bidirectional.h"
+#include "search/partial.h"
 #include "search/reachability.h"
-#include "search/tree.h"
-
-/* The searches that one query may go through. */
-typedef enum wf_stage {
-    WF_STAGE_NEARBY, /* a few tiles, before jump search, for a goal that is close */
-    WF_STAGE_JUMP,
-    WF_STAGE_MEET,
-    WF_STAGE_TREE,     /* tiles, or node by node */
-    WF_STAGE_PARTIAL,  /* everything within reach, for a partial route */
-    WF_STAGE_APPROACH, /* which of that is nearest a goal */
-} wf_stage;
 
 struct wf_searcher {
     const wf_map *map;
-    wf_tree tree;
-    wf_jump_search jump;
-    wf_bidirectional meeting;
-    wf_reachability reach;
-    wf_approach approach;
+    void *memories[WF_MOST_ENGINES]; /* of each engine in the table that has been used */
+    wf_partial partial;
+    wf_reachability reachability;
 
     wf_route_options options;
     wf_ends ends;
-
     uint64_t version; /* of the map, and of its heuristic, that the search is right for */
     wf_scale scale;
-    double limit; /* of the stage, as a cost */
-    bool edited;  /* it has gone on past edits */
-    wf_stage stage;
-    bool searched; /* the stage has begun */
+    bool edited; /* it has gone on past edits */
     bool paused;
     wf_work work;
+
+    /* A query may go through several searches. This is the present one, or the last. */
+    wf_engine_choice choice;
+    void *search; /* the memory of choice.first; NULL if none has begun */
+    double limit; /* as a cost */
+
     wf_path path;
     wf_answer answer;
 };

@@ -3,35 +3,38 @@
 
 #include "base/memory.h"
 
-enum { TRAPS = 8 };
+enum {
+    TRAPS = 8, /* the bits of a byte */
+    NODES_PER_MARKED =
+        16, /* marking a trap goes over all nodes, so the search must have cost more */
+};
 
-void wf_reachability_release(wf_reachability *reach) {
-    wf_regions_release(&reach->regions);
-    wf_free(reach->traps);
-    memset(reach, 0, sizeof *reach);
+void wf_reachability_release(wf_reachability *known) {
+    wf_regions_release(&known->regions);
+    wf_free(known->traps);
+    memset(known, 0, sizeof *known);
 }
 
-static void catch_up(wf_reachability *reach, const wf_map *map) {
+static void catch_up(wf_reachability *known, const wf_map *map) {
     const wf_journal *journal = &map->journal;
-    bool learnt = reach->wasted || reach->labelled || reach->traps;
-    if (learnt && wf_journal_may_open(journal, reach->version)) {
-        wf_reachability_release(reach);
+    bool learnt = known->wasted || known->labelled || known->traps;
+    if (learnt && wf_journal_may_open(journal, known->version)) {
+        wf_reachability_release(known);
     }
-    reach->version = journal->version;
+    known->version = journal->version;
 }
 
-bool wf_reachability_rules_out(wf_reachability *reach, const wf_map *map, wf_node start,
+bool wf_reachability_rules_out(wf_reachability *known, const wf_map *map, wf_node start,
                                const wf_node *goals, size_t goal_count) {
-    catch_up(reach, map);
-    /* A grid is labelled 64 cells at a time. */
-    if (reach->wasted > map->node_count / (map->kind == WF_GRID ? 64 : 4)) {
-        reach->labelled = wf_regions_label(&reach->regions, map);
-        reach->wasted = 0;
+    catch_up(known, map);
+    if (known->wasted > wf_labelling_effort(map)) {
+        known->labelled = wf_regions_label(&known->regions, map);
+        known->wasted = 0;
     }
     for (size_t i = 0; i < goal_count; i++) {
-        bool apart = reach->labelled && wf_region_of(&reach->regions, map, start) !=
-                                            wf_region_of(&reach->regions, map, goals[i]);
-        if (!apart && !(reach->traps && reach->traps[start] & ~reach->traps[goals[i]])) {
+        bool apart = known->labelled && wf_region_of(&known->regions, map, start) !=
+                                            wf_region_of(&known->regions, map, goals[i]);
+        if (!apart && !(known->traps && known->traps[start] & ~known->traps[goals[i]])) {
             return false;
         }
     }
@@ -40,24 +43,26 @@ bool wf_reachability_rules_out(wf_reachability *reach, const wf_map *map, wf_nod
 
 static void mark_trapped(void *context, wf_node node, double g) {
     (void)g;
-    wf_reachability *reach = context;
-    reach->traps[node] ^= (uint8_t)(1U << reach->trap_count % TRAPS);
+    wf_reachability *known = context;
+    known->traps[node] ^= (uint8_t)(1U << known->trap_count % TRAPS);
 }
 
-void wf_reachability_note_failure(wf_reachability *reach, const wf_map *map, uint64_t work,
+void wf_reachability_note_failure(wf_reachability *known, const wf_map *map, uint64_t work,
                                   const wf_tree *tree) {
-    reach->wasted += work;
-    if (!tree || map->kind != WF_GRAPH || map->graph.symmetric || work < map->node_count / 16) {
+    known->wasted += work;
+    if (!tree || !wf_map_may_trap(map) || work < map->node_count / NODES_PER_MARKED) {
         return;
     }
-    reach->traps = reach->traps ? reach->traps : wf_calloc(map->node_count, 1);
-    if (reach->traps) {
+    if (!known->traps) {
+        known->traps = wf_calloc(map->node_count, 1);
+    }
+    if (known->traps) {
         /* What a search from the goals could not reach cannot be left either. */
-        uint8_t bit = (uint8_t)(1U << reach->trap_count % TRAPS);
+        uint8_t bit = (uint8_t)(1U << known->trap_count % TRAPS);
         for (size_t node = 0; node < map->node_count; node++) {
-            reach->traps[node] = (uint8_t)((reach->traps[node] & ~bit) | (tree->reverse ? bit : 0));
+            known->traps[node] = (uint8_t)((known->traps[node] & ~bit) | (tree->reverse ? bit : 0));
         }
-        wf_tree_each(tree, mark_trapped, reach);
-        reach->trap_count++;
+        wf_tree_each(tree, mark_trapped, known);
+        known->trap_count++;
     }
 }

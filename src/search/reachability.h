@@ -20,15 +20,15 @@ typedef struct wf_reachability {
     unsigned trap_count;
 } wf_reachability;
 
-void wf_reachability_release(wf_reachability *reach);
+void wf_reachability_release(wf_reachability *known);
 
 /* Whether no goal can be reached, as far as is known. All ends are passable. */
-bool wf_reachability_rules_out(wf_reachability *reach, const wf_map *map, wf_node start,
+bool wf_reachability_rules_out(wf_reachability *known, const wf_map *map, wf_node start,
                                const wf_node *goals, size_t goal_count);
 
 /* Notes a search that found no goal: its work in expansions of single nodes and, unless a cost
  * limit stopped it, the tree that ran out of nodes. */
-void wf_reachability_note_failure(wf_reachability *reach, const wf_map *map, uint64_t work,
+void wf_reachability_note_failure(wf_reachability *known, const wf_map *map, uint64_t work,
                                   const wf_tree *tree);
 
 #endif

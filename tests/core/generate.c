@@ -91,9 +91,9 @@ void random_grid(model *map, int side) {
     *rules = wf_grid_defaults();
     rules->allow_zero = true;
     rules->cpu = (wf_cpu)(1 + below((int)wf_cpu_best()));
-    rules->moves = below(4) ? 8 : 4;
+    rules->moves = (int[]){4, 8, 8, 16}[below(4)];
     rules->corners = (wf_corners)below(3);
-    rules->step = below(3) ? WF_STEP_MEAN : WF_STEP_ENTER;
+    rules->step = rules->moves == 16 || below(3) ? WF_STEP_MEAN : WF_STEP_ENTER;
     int shape = below(8);
     if (shape < 2) {
         const double diagonals[] = {1, 2, 1.5, 1 + unit()};
@@ -112,6 +112,9 @@ void random_grid(model *map, int side) {
     }
     map->palette = below(4) ? below(PALETTES) : UNIFORM;
     fill_grid(map, side);
+    if (below(2) && (rules->moves < 16 || (map->width >= 5 && map->height >= 5))) {
+        rules->wrap = (wf_wrap)(WF_WRAP_X + below(3));
+    }
 }
 
 void random_graph(model *map) {

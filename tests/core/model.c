@@ -14,31 +14,74 @@ static double cell_size(const model *map, int row, bool width) {
     return width ? map->rules.cell_width : map->rules.cell_height;
 }
 
+static int shorter_way(int cells, int side, bool wraps) {
+    if (wraps && 2 * abs(cells) > side) {
+        return cells > 0 ? cells - side : cells + side;
+    }
+    return cells;
+}
+
+static bool wraps(const model *map, wf_wrap axis) {
+    return map->rules.wrap == axis || map->rules.wrap == WF_WRAP_XY;
+}
+
+wf_cell way_between(const model *map, wf_node from, wf_node to) {
+    int across = (int)to % map->width - (int)from % map->width;
+    int down = (int)to / map->width - (int)from / map->width;
+    return (wf_cell){shorter_way(across, map->width, wraps(map, WF_WRAP_X)),
+                     shorter_way(down, map->height, wraps(map, WF_WRAP_Y))};
+}
+
+wf_node node_from(const model *map, wf_node from, int dx, int dy) {
+    int x = (int)from % map->width + dx;
+    int y = (int)from / map->width + dy;
+    x = wraps(map, WF_WRAP_X) ? (x % map->width + map->width) % map->width : x;
+    y = wraps(map, WF_WRAP_Y) ? (y % map->height + map->height) % map->height : y;
+    bool inside = x >= 0 && y >= 0 && x < map->width && y < map->height;
+    return inside ? (wf_node)(y * map->width + x) : WF_NO_NODE;
+}
+
 double straight_line(const model *map, wf_node from, wf_node to) {
     if (map->kind != WF_GRID) {
         return hypot(map->positions[from].x - map->positions[to].x,
                      map->positions[from].y - map->positions[to].y);
     }
+    wf_cell way = way_between(map, from, to);
     int rows[2] = {(int)from / map->width, (int)to / map->width};
-    int across = (int)to % map->width - (int)from % map->width;
-    return hypot(across * (cell_size(map, rows[0], true) + cell_size(map, rows[1], true)) / 2,
-                 (rows[1] - rows[0]) *
-                     (cell_size(map, rows[0], false) + cell_size(map, rows[1], false)) / 2);
+    return hypot(way.x * (cell_size(map, rows[0], true) + cell_size(map, rows[1], true)) / 2,
+                 way.y * (cell_size(map, rows[0], false) + cell_size(map, rows[1], false)) / 2);
+}
+
+/* The line is in each of four cells for a quarter of its length. */
+static double knight_step(const model *map, wf_node from, wf_cell way) {
+    double sum = 0;
+    double width = 0;
+    double height = 0;
+    for (int eighths = 1; eighths < 8; eighths += 2) {
+        wf_node cell = node_from(map, from, (int)lround(way.x * eighths / 8.0),
+                                 (int)lround(way.y * eighths / 8.0));
+        sum += is_open(map, cell) ? map->costs[cell] : INFINITY;
+        width += cell_size(map, (int)cell / map->width, true) / 4;
+        height += cell_size(map, (int)cell / map->width, false) / 4;
+    }
+    return hypot(way.x * width, way.y * height) * sum / 4;
 }
 
 static double grid_step(const model *map, wf_node from, wf_node to) {
-    int dx = (int)to % map->width - (int)from % map->width;
-    int dy = (int)to / map->width - (int)from / map->width;
-    if (abs(dx) > 1 || abs(dy) > 1) {
+    wf_cell way = way_between(map, from, to);
+    if (map->rules.moves == 16 && abs(way.x * way.y) == 2) {
+        return knight_step(map, from, way);
+    }
+    if (abs(way.x) > 1 || abs(way.y) > 1) {
         return INFINITY;
     }
     double length = straight_line(map, from, to);
-    if (dx && dy) {
-        int free_sides = is_open(map, from + (wf_node)dx) + is_open(map, to - (wf_node)dx);
-        int needed = map->rules.corners == WF_CORNERS_NEVER ? 2
-                     : map->rules.corners == WF_CORNERS_ONE ? 1
-                                                            : 0;
-        if (map->rules.moves == 4 || free_sides < needed) {
+    if (way.x && way.y) {
+        int free_sides = is_open(map, node_from(map, from, way.x, 0)) +
+                         is_open(map, node_from(map, from, 0, way.y));
+        const int needed[] = {
+            [WF_CORNERS_NEVER] = 2, [WF_CORNERS_ONE] = 1, [WF_CORNERS_ALWAYS] = 0};
+        if (map->rules.moves == 4 || free_sides < needed[map->rules.corners]) {
             return INFINITY;
         }
         length *= map->rules.diagonal / sqrt(2);
@@ -72,11 +115,11 @@ double step_cost(const model *map, wf_node from, wf_node to) {
 /* Every node that might be one step away. */
 static size_t neighbours(const model *map, wf_node node, wf_node *near) {
     size_t count = 0;
-    for (int i = 0; map->kind == WF_GRID && i < 9; i++) {
-        int x = (int)node % map->width + i % 3 - 1;
-        int y = (int)node / map->width + i / 3 - 1;
-        if (x >= 0 && y >= 0 && x < map->width && y < map->height) {
-            near[count++] = (wf_node)(y * map->width + x);
+    int reach = map->rules.moves == 16 ? 2 : 1;
+    for (int dy = -reach; map->kind == WF_GRID && dy <= reach; dy++) {
+        for (int dx = -reach; dx <= reach; dx++) {
+            near[count] = node_from(map, node, dx, dy);
+            count += near[count] != WF_NO_NODE;
         }
     }
     for (wf_node other = 0; map->kind != WF_GRID && other < map->count; other++) {

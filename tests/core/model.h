@@ -63,6 +63,11 @@ bool is_open(const model *map, wf_node node);
 /* Makes the same random edit to both, near `around` if that is a node. */
 void random_edit(model *map, wf_map *built, wf_node around);
 
+/* On a grid: the columns and rows between two nodes, the shorter way round, and the node that is so
+ * many from another, or WF_NO_NODE. */
+wf_cell way_between(const model *map, wf_node from, wf_node to);
+wf_node node_from(const model *map, wf_node from, int dx, int dy);
+
 /* The cost of a single step; infinity if it is not legal. */
 double step_cost(const model *map, wf_node from, wf_node to);
 double straight_line(const model *map, wf_node from, wf_node to);

@@ -9,7 +9,7 @@ static wf_cell cell_of(wf_node node) {
 }
 
 static double cost_at(const model *grid, int x, int y) {
-    wf_node node = (wf_node)(y * grid->width + x);
+    wf_node node = node_from(grid, 0, x, y);
     return is_open(grid, node) ? grid->costs[node] : INFINITY;
 }
 
@@ -29,7 +29,8 @@ static void clip(int from, int to, int cell, double times[2]) {
  * the rules forbid that. */
 static double segment_cost(const model *grid, wf_node a, wf_node b) {
     wf_cell from = cell_of(a);
-    wf_cell to = cell_of(b);
+    wf_cell way = way_between(grid, a, b);
+    wf_cell to = {from.x + way.x, from.y + way.y};
     double mean = 0;
     for (int y = (int)fmin(from.y, to.y); y <= fmax(from.y, to.y); y++) {
         for (int x = (int)fmin(from.x, to.x); x <= fmax(from.x, to.x); x++) {
@@ -48,7 +49,7 @@ static double segment_cost(const model *grid, wf_node a, wf_node b) {
 
 static void smoothable_grid(int side) {
     random_grid(&map, side);
-    map.rules.moves = 8;
+    map.rules.moves = map.rules.moves == 16 ? 16 : 8;
     map.rules.diagonal = M_SQRT2;
     map.rules.step = WF_STEP_MEAN;
     map.rules.row_widths = map.rules.row_heights = NULL;
@@ -150,12 +151,21 @@ static void inflation_equals_the_distance_to_every_wall_and_follows_edits(void *
     }
 }
 
-static double distance_to_segment(wf_cell point, wf_cell from, wf_cell to) {
-    double dx = to.x - from.x;
-    double dy = to.y - from.y;
-    double time = ((point.x - from.x) * dx + (point.y - from.y) * dy) / (dx * dx + dy * dy);
-    time = fmin(fmax(time, 0), 1);
-    return hypot(from.x + time * dx - point.x, from.y + time * dy - point.y);
+/* To a node's nearest copy, if the grid repeats. */
+static double distance_to_segment(wf_node node, wf_node from, wf_node to) {
+    wf_cell way = way_between(&map, from, to);
+    int copies = map.rules.wrap == WF_WRAP_XY;
+    double least = INFINITY;
+    for (int across = -copies; across <= copies; across++) {
+        for (int down = -copies; down <= copies; down++) {
+            double x = cell_of(node).x + across * map.width - cell_of(from).x;
+            double y = cell_of(node).y + down * map.height - cell_of(from).y;
+            double time = (x * way.x + y * way.y) / (way.x * way.x + way.y * way.y);
+            time = fmin(fmax(time, 0), 1);
+            least = fmin(least, hypot(time * way.x - x, time * way.y - y));
+        }
+    }
+    return least;
 }
 
 static void a_smoothed_route_keeps_the_clearance(void **state) {
@@ -167,6 +177,8 @@ static void a_smoothed_route_keeps_the_clearance(void **state) {
         for (wf_node node = 0; node < map.count; node++) {
             map.costs[node] = below(120) ? 1 : INFINITY;
         }
+        map.rules.wrap = round % 2 ? WF_WRAP_XY : WF_WRAP_NONE;
+        map.rules.moves = round % 4 < 2 ? 8 : 16;
         wf_inflation size = {.radius = 1 + 2 * unit()};
         wf_map *built = build(&map);
         wf_map *inflated = NULL;
@@ -177,8 +189,8 @@ static void a_smoothed_route_keeps_the_clearance(void **state) {
         for (size_t i = 1; i < route.count; i++, segments++) {
             for (wf_node wall = 0; wall < map.count; wall++) {
                 assert_true(is_open(&map, wall) ||
-                            distance_to_segment(cell_of(wall), cell_of(route.nodes[i - 1]),
-                                                cell_of(route.nodes[i])) > size.radius - 1e-9);
+                            distance_to_segment(wall, route.nodes[i - 1], route.nodes[i]) >
+                                size.radius - 1e-9);
             }
         }
         wf_searcher_free(searcher);

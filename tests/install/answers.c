@@ -98,7 +98,7 @@ static void follow_edits(wf_map *map) {
     wf_replanner_free(replanner);
 }
 
-static wf_map *make_grid(bool weighted, wf_corners corners) {
+static wf_map *make_grid(bool weighted, wf_corners corners, int moves, wf_wrap wrap) {
     static double costs[NODES];
     for (int i = 0; i < NODES; i++) {
         double cost = weighted ? 0.3 + random_below(1000) / 70.0 : 1;
@@ -106,6 +106,8 @@ static wf_map *make_grid(bool weighted, wf_corners corners) {
     }
     wf_grid_options options = wf_grid_defaults();
     options.corners = corners;
+    options.moves = moves;
+    options.wrap = wrap;
     wf_map *map = NULL;
     check(wf_grid_from_costs(&(wf_array){costs, WF_FLOAT64, WIDTH, HEIGHT, 0}, &options, &map,
                              &error));
@@ -137,10 +139,12 @@ static void answer(wf_map *map) {
 }
 
 int main(void) {
-    answer(make_grid(false, WF_CORNERS_NEVER));
-    answer(make_grid(false, WF_CORNERS_ALWAYS));
-    answer(make_grid(true, WF_CORNERS_NEVER));
-    answer(make_grid(true, WF_CORNERS_ONE));
+    answer(make_grid(false, WF_CORNERS_NEVER, 8, WF_WRAP_NONE));
+    answer(make_grid(false, WF_CORNERS_ALWAYS, 8, WF_WRAP_NONE));
+    answer(make_grid(true, WF_CORNERS_NEVER, 8, WF_WRAP_NONE));
+    answer(make_grid(true, WF_CORNERS_ONE, 8, WF_WRAP_NONE));
+    answer(make_grid(true, WF_CORNERS_NEVER, 8, WF_WRAP_X));
+    answer(make_grid(true, WF_CORNERS_NEVER, 16, WF_WRAP_XY));
     answer(make_graph());
     return 0;
 }

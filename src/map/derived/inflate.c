@@ -6,7 +6,7 @@
 #include "base/elementary.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "map/map.h"
+#include "map/edit.h"
 
 enum { NO_WALL = UINT16_MAX };
 
@@ -29,8 +29,8 @@ wf_inflation wf_inflation_defaults(void) {
 static wf_box within_reach(const wf_grid *grid, const wf_inflation *inflation, wf_box box) {
     double reach = wf_max(inflation->radius, inflation->reach);
     return wf_grid_around(grid, box,
-                          (int)wf_min(reach / grid->shortest[WF_ACROSS] + 1, grid->width),
-                          (int)wf_min(reach / grid->shortest[WF_DOWN] + 1, grid->height));
+                          (int)wf_min(reach / grid->steps.shortest[WF_ACROSS] + 1, grid->width),
+                          (int)wf_min(reach / grid->steps.shortest[WF_DOWN] + 1, grid->height));
 }
 
 static void measure_columns(window *w) {
@@ -39,7 +39,8 @@ static void measure_columns(window *w) {
     for (int y = 0; y < height; y++, row += w->width) {
         for (int x = 0; x < w->width; x++) {
             int above = y ? wf_min_int(row[x - w->width] + 1, NO_WALL) : NO_WALL;
-            bool open = wf_grid_is_open(w->source, w->walls.x0 + x, w->walls.y0 + y);
+            wf_cell at = {w->walls.x0 + x, w->walls.y0 + y};
+            bool open = wf_grid_is_open(w->source, wf_fold(w->source, at));
             row[x] = (uint16_t)(open ? above : 0);
         }
     }
@@ -77,8 +78,8 @@ static int find_envelope(window *w, const uint16_t *rows, double aspect, double 
 static void inflate_row(window *w, int y) {
     const wf_inflation *inflation = &w->inflation;
     const uint16_t *rows = w->rows + (ptrdiff_t)(y - w->walls.y0) * w->width;
-    double cell_width = w->source->lengths[WF_ACROSS][y];
-    double aspect = w->source->lengths[WF_DOWN][y] / cell_width;
+    double cell_width = w->source->steps.lengths[WF_ACROSS][y];
+    double aspect = w->source->steps.lengths[WF_DOWN][y] / cell_width;
     double radius = wf_generous(inflation->radius / cell_width);
     double reach = wf_max(radius, wf_generous(inflation->reach / cell_width));
     int count = find_envelope(w, rows, aspect, reach);
@@ -127,15 +128,11 @@ static wf_status inflate_box(wf_map *map, wf_box cells, bool is_new, wf_error *e
     return status;
 }
 
-static wf_box whole(const wf_grid *grid) {
-    return (wf_box){0, 0, grid->width - 1, grid->height - 1};
-}
-
 wf_status wf_grid_inflate(const wf_map *source, const wf_inflation *inflation, wf_map **inflated,
                           wf_error *error) {
     *inflated = NULL;
     wf_inflation size = inflation ? *inflation : wf_inflation_defaults();
-    if (source->kind != WF_GRID) {
+    if (!wf_map_grid(source)) {
         return wf_fail(error, WF_UNSUPPORTED, "an agent's radius needs a grid");
     }
     const double values[] = {size.radius, size.reach, size.penalty, size.decay};
@@ -160,7 +157,7 @@ wf_status wf_grid_inflate(const wf_map *source, const wf_inflation *inflation, w
     map->source = source;
     map->source_version = source->journal.version;
     map->inflation = size;
-    status = inflate_box(map, whole(&map->grid), true, error);
+    status = inflate_box(map, wf_grid_box(&map->grid), true, error);
     if (status != WF_OK) {
         wf_map_free(map);
         return status;
@@ -170,6 +167,46 @@ wf_status wf_grid_inflate(const wf_map *source, const wf_inflation *inflation, w
     return WF_OK;
 }
 
+/* Works out again the cells for which a box from within_reach stands. */
+static wf_status inflate_again(wf_map *map, wf_box box, wf_error *error) {
+    wf_box pieces[4];
+    int count = wf_fold_box(&map->grid, box, pieces);
+    wf_status status = WF_OK;
+    for (int i = 0; status == WF_OK && i < count; i++) {
+        status = inflate_box(map, pieces[i], false, error);
+    }
+    return status;
+}
+
+static wf_box reached_by_change(const wf_map *map, uint64_t version) {
+    return within_reach(&map->grid, &map->inflation,
+                        wf_journal_at(&map->source->journal, version)->box);
+}
+
+/* Takes the source's changes one by one, or the box around them all if that is less. */
+static wf_status follow_changes(wf_map *map, wf_error *error) {
+    const wf_journal *journal = &map->source->journal;
+    if (!wf_journal_covers(journal, map->source_version)) {
+        return inflate_again(map, wf_grid_box(&map->grid), error);
+    }
+    wf_box all = reached_by_change(map, map->source_version);
+    double separate_cells = 0;
+    for (uint64_t version = map->source_version; version < journal->version; version++) {
+        wf_box box = reached_by_change(map, version);
+        all = wf_box_union(all, box);
+        separate_cells += wf_box_area(box);
+    }
+    if (wf_box_area(all) <= separate_cells) {
+        return inflate_again(map, all, error);
+    }
+    wf_status status = WF_OK;
+    for (uint64_t version = map->source_version; status == WF_OK && version < journal->version;
+         version++) {
+        status = inflate_again(map, reached_by_change(map, version), error);
+    }
+    return status;
+}
+
 wf_status wf_grid_follow(wf_map *inflated, wf_error *error) {
     if (!inflated->source || inflated->source_version == inflated->source->journal.version) {
         return WF_OK;
@@ -177,25 +214,9 @@ wf_status wf_grid_follow(wf_map *inflated, wf_error *error) {
     if (!wf_journal_begin(&inflated->journal)) {
         return wf_no_memory(error);
     }
-    const wf_grid *grid = &inflated->grid;
-    const wf_journal *journal = &inflated->source->journal;
-    uint64_t first = inflated->source_version;
-    wf_box all = whole(grid);
-    double separate_cells = INFINITY;
-    if (wf_journal_covers(journal, first)) {
-        separate_cells = 0;
-        for (uint64_t v = first; v < journal->version; v++) {
-            wf_box box = within_reach(grid, &inflated->inflation, wf_journal_at(journal, v)->box);
-            all = v == first ? box : wf_box_union(all, box);
-            separate_cells += wf_box_area(box);
-        }
+    wf_status status = follow_changes(inflated, error);
+    if (status == WF_OK) {
+        inflated->source_version = inflated->source->journal.version;
     }
-    bool as_one = wf_box_area(all) <= separate_cells;
-    wf_status status = as_one ? inflate_box(inflated, all, false, error) : WF_OK;
-    for (uint64_t v = first; !as_one && status == WF_OK && v < journal->version; v++) {
-        wf_box box = within_reach(grid, &inflated->inflation, wf_journal_at(journal, v)->box);
-        status = inflate_box(inflated, box, false, error);
-    }
-    inflated->source_version = status == WF_OK ? journal->version : first;
     return wf_end_edit(inflated, status);
 }

@@ -1,9 +1,10 @@
-/* Connected parts by union-find, and the survey that counts them. */
+/* Connected parts by union-find. */
 #include "map/derived/regions.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "map/arcs.h"
+#include "map/steps/links.h"
 
 void wf_regions_release(wf_regions *regions) {
     wf_free(regions->labels);
@@ -64,8 +65,7 @@ static bool find_runs(wf_regions *regions, const wf_grid *grid, size_t *count) {
 }
 
 static void join_runs(wf_regions *regions, const wf_grid *grid) {
-    /* A diagonal joins what straight steps do not only if it may pass between two walls. */
-    int reach = wf_corner_rule(grid, 0, 0) != 0;
+    int reach = wf_grid_joins_corners(grid);
     const wf_cell_run *runs = regions->runs;
     const uint32_t *starts = regions->row_starts;
     for (int y = 1; y < grid->height; y++) {
@@ -80,8 +80,38 @@ static void join_runs(wf_regions *regions, const wf_grid *grid) {
     }
 }
 
+/* The run that holds a passable cell. */
+static uint32_t run_of(const wf_regions *regions, wf_cell at) {
+    uint32_t low = regions->row_starts[at.y];
+    for (uint32_t high = regions->row_starts[at.y + 1] - 1; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (regions->runs[middle].last < at.x) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+typedef struct labelling {
+    wf_regions *regions;
+    const wf_grid *grid;
+} labelling;
+
+static bool join_links(void *context, wf_cell at) {
+    const labelling *work = context;
+    wf_link links[WF_MOVES];
+    for (size_t i = wf_list_links(work->grid, at, links); i-- > 0;) {
+        if (wf_link_weight(work->grid, at, links[i], false) < INFINITY) {
+            join(work->regions, run_of(work->regions, at), run_of(work->regions, links[i].to));
+        }
+    }
+    return true;
+}
+
 static bool join_nodes(wf_regions *regions, const wf_map *map) {
-    wf_arc *scratch = wf_allocate(map->kind == WF_POINTS ? map->node_count : 0, sizeof *scratch);
+    wf_arc *scratch = wf_allocate(map->most_arcs, sizeof *scratch);
     if (!scratch) {
         return false;
     }
@@ -89,7 +119,7 @@ static bool join_nodes(wf_regions *regions, const wf_map *map) {
         regions->count -= !wf_map_is_open(map, node);
     }
     for (wf_node node = 0; node < map->node_count && regions->count > 1; node++) {
-        wf_arcs out = wf_graph_arcs(map, node, false, scratch);
+        wf_arcs out = wf_map_arcs(map, node, false, scratch);
         for (size_t i = 0; i < out.count; i++) {
             if (out.arcs[i].weight < INFINITY) {
                 join(regions, node, out.arcs[i].head);
@@ -103,7 +133,8 @@ static bool join_nodes(wf_regions *regions, const wf_map *map) {
 bool wf_regions_label(wf_regions *regions, const wf_map *map) {
     wf_regions_release(regions);
     size_t pieces = map->node_count;
-    if (map->kind == WF_GRID && !find_runs(regions, &map->grid, &pieces)) {
+    const wf_grid *grid = wf_map_grid(map);
+    if (grid && !find_runs(regions, grid, &pieces)) {
         return false;
     }
     uint32_t *labels = regions->labels = wf_allocate(pieces, sizeof *labels);
@@ -114,8 +145,9 @@ bool wf_regions_label(wf_regions *regions, const wf_map *map) {
         labels[piece] = piece;
     }
     regions->count = regions->pieces = pieces;
-    if (map->kind == WF_GRID) {
-        join_runs(regions, &map->grid);
+    if (grid) {
+        join_runs(regions, grid);
+        wf_for_linked_cells(grid, wf_grid_box(grid), join_links, &(labelling){regions, grid});
     } else if (!join_nodes(regions, map)) {
         return false;
     }
@@ -126,49 +158,44 @@ bool wf_regions_label(wf_regions *regions, const wf_map *map) {
 }
 
 uint32_t wf_region_of(const wf_regions *regions, const wf_map *map, wf_node node) {
-    if (map->kind != WF_GRID) {
-        return regions->labels[node];
+    const wf_grid *grid = wf_map_grid(map);
+    return regions->labels[grid ? run_of(regions, wf_cell_of(grid, node)) : node];
+}
+
+/* A grid is labelled a word of bits at a time, and a graph without a queue. */
+uint64_t wf_labelling_effort(const wf_map *map) {
+    return map->node_count / (wf_map_grid(map) ? 64 : 4);
+}
+
+bool wf_is_walled_in(const wf_map *map, wf_node node) {
+    enum { SIDE = 32 }; /* of the window that is searched: a word of bits */
+    const wf_grid *grid = wf_map_grid(map);
+    if (!grid || node == WF_NO_NODE) {
+        return false;
     }
-    wf_cell cell = wf_cell_of(&map->grid, node);
-    uint32_t low = regions->row_starts[cell.y];
-    for (uint32_t high = regions->row_starts[cell.y + 1] - 1; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (regions->runs[middle].last < cell.x) {
-            low = middle + 1;
-        } else {
-            high = middle;
+    wf_cell centre = wf_cell_of(grid, node);
+    uint32_t seen[SIDE] = {0};
+    wf_node stack[SIDE * SIDE + 1] = {node};
+    for (size_t count = 1; count > 0;) {
+        wf_arc scratch[WF_MOVES];
+        wf_arcs steps = wf_map_arcs(map, stack[--count], false, scratch);
+        for (const wf_arc *step = steps.arcs; step < steps.arcs + steps.count; step++) {
+            if (step->weight == INFINITY) {
+                continue;
+            }
+            wf_cell offset = wf_cell_offset(grid, centre, wf_cell_of(grid, step->head));
+            unsigned x = (unsigned)(offset.x + SIDE / 2);
+            unsigned y = (unsigned)(offset.y + SIDE / 2);
+            if (x >= SIDE || y >= SIDE) {
+                return false;
+            }
+            if (!(seen[y] >> x & 1)) {
+                seen[y] |= 1U << x;
+                stack[count++] = step->head;
+            }
         }
     }
-    return regions->labels[low];
-}
-
-static void note_cost(wf_map_survey *survey, double cost) {
-    if (cost < INFINITY) {
-        survey->cheapest = wf_min(survey->cheapest, cost);
-        survey->dearest = wf_max(survey->dearest, cost);
-    }
-}
-
-wf_status wf_map_take_survey(const wf_map *map, wf_map_survey *survey, wf_error *error) {
-    wf_regions regions = {0};
-    bool labelled = wf_regions_label(&regions, map);
-    *survey = (wf_map_survey){.regions = regions.count, .cheapest = INFINITY};
-    wf_regions_release(&regions);
-    if (!labelled) {
-        return wf_no_memory(error);
-    }
-    for (wf_node node = 0; node < map->node_count; node++) {
-        double cost = wf_map_cost(map, node);
-        survey->walls += cost == INFINITY;
-        note_cost(survey, map->kind == WF_GRID ? cost : INFINITY);
-    }
-    for (size_t edge = 0; map->kind == WF_GRAPH && edge < map->graph.edge_count; edge++) {
-        note_cost(survey, wf_graph_edge(map, edge).cost);
-    }
-    if (survey->cheapest == INFINITY) {
-        survey->cheapest = survey->dearest = NAN;
-    }
-    return WF_OK;
+    return true;
 }
 
 static wf_status are_joined(const wf_map *map, wf_node a, wf_node b, bool *joined,
@@ -183,12 +210,12 @@ static wf_status are_joined(const wf_map *map, wf_node a, wf_node b, bool *joine
 wf_status wf_grid_corners_part(const wf_map *grid, wf_node a, wf_node b, bool *parted,
                                wf_error *error) {
     *parted = false;
-    if (grid->kind != WF_GRID || isinf(wf_map_cost(grid, a)) || isinf(wf_map_cost(grid, b))) {
+    if (!wf_map_grid(grid) || isinf(wf_map_cost(grid, a)) || isinf(wf_map_cost(grid, b))) {
         return WF_OK;
     }
     bool joined = false;
     wf_status status = are_joined(grid, a, b, &joined, error);
     wf_map cutting = *grid;
-    cutting.grid.options.corners = WF_CORNERS_ALWAYS;
+    cutting.grid.steps.corners = WF_CORNERS_ALWAYS;
     return status != WF_OK || joined ? status : are_joined(&cutting, a, b, parted, error);
 }

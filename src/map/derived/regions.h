@@ -23,6 +23,14 @@ typedef struct wf_regions {
 bool wf_regions_label(wf_regions *regions, const wf_map *map);
 void wf_regions_release(wf_regions *regions);
 
+/* Whether a cell is walled in close by, which a search towards it would learn only by covering the
+ * whole map. In the open this look takes a few dozen steps. False for WF_NO_NODE, and on a graph.
+ */
+bool wf_is_walled_in(const wf_map *map, wf_node node);
+
+/* About what labelling takes, in expansions of single nodes. */
+uint64_t wf_labelling_effort(const wf_map *map);
+
 /* The label of a passable node. */
 uint32_t wf_region_of(const wf_regions *regions, const wf_map *map, wf_node node);
 

@@ -25,24 +25,39 @@ static void consider(snap *search, wf_node node) {
     }
 }
 
+static void consider_cell(snap *search, wf_cell beyond) {
+    const wf_grid *grid = &search->map->grid;
+    wf_cell at = wf_fold(grid, beyond);
+    if (wf_grid_is_open(grid, at)) {
+        consider(search, wf_node_of(grid, at));
+    }
+}
+
+/* The cells that are `ring` away from the centre along either axis. False if there are none. */
+static bool search_ring(snap *search, wf_cell centre, int ring) {
+    wf_box box = wf_grid_around(&search->map->grid, wf_box_of(centre), ring, ring);
+    bool has_side = false;
+    for (int side = -ring; side <= ring; side += 2 * ring) {
+        bool has_row = centre.y + side >= box.y0 && centre.y + side <= box.y1;
+        for (int x = box.x0; has_row && x <= box.x1; x++) {
+            consider_cell(search, (wf_cell){x, centre.y + side});
+        }
+        bool has_column = centre.x + side >= box.x0 && centre.x + side <= box.x1;
+        for (int y = box.y0; has_column && y <= box.y1; y++) {
+            consider_cell(search, (wf_cell){centre.x + side, y});
+        }
+        has_side |= has_row || has_column;
+    }
+    return has_side;
+}
+
 /* Looks at ever larger square rings until none can hold anything nearer. */
 static void search_rings(snap *search) {
     const wf_grid *grid = &search->map->grid;
     wf_cell centre = wf_cell_of(grid, search->from);
-    double step = wf_min(grid->shortest[WF_ACROSS], grid->shortest[WF_DOWN]);
-    int last_ring = wf_max_int(grid->width, grid->height);
-    for (int ring = 1; ring < last_ring && ring * step <= search->length; ring++) {
-        wf_box box = wf_grid_around(grid, wf_box_of(centre.x, centre.y), ring, ring);
-        bool has_sides = centre.x - ring >= 0 || centre.x + ring < grid->width;
-        for (int y = box.y0; y <= box.y1; y += has_sides ? 1 : wf_max_int(box.y1 - y, 1)) {
-            bool whole_row = y == centre.y - ring || y == centre.y + ring;
-            int stride = whole_row ? 1 : 2 * ring;
-            for (int x = whole_row ? box.x0 : centre.x - ring; x <= box.x1; x += stride) {
-                if (x >= 0 && wf_grid_is_open(grid, x, y)) {
-                    consider(search, wf_node_of(grid, x, y));
-                }
-            }
-        }
+    int ring = 1;
+    while (ring * wf_grid_least_size(grid) <= search->length && search_ring(search, centre, ring)) {
+        ring++;
     }
 }
 
@@ -56,7 +71,7 @@ static wf_node snap_where(const wf_map *map, wf_node node, double radius, snap_f
         return !filter || filter(context, node) ? node : WF_NO_NODE;
     }
     snap search = {map, node, WF_NO_NODE, wf_generous(radius), filter, context};
-    if (map->kind == WF_GRID) {
+    if (wf_map_grid(map)) {
         search_rings(&search);
     } else if (map->graph.points && radius > 0) {
         for (wf_node other = 0; other < map->node_count; other++) {
@@ -120,8 +135,7 @@ static bool mark_large_regions(const wf_map *map, const wf_regions *regions, boo
     uint32_t largest = 0;
     for (size_t piece = 0; sizes && piece < regions->pieces; piece++) {
         uint32_t *size = &sizes[regions->labels[piece]];
-        *size +=
-            map->kind == WF_GRID ? regions->runs[piece].last - regions->runs[piece].first + 1U : 1;
+        *size += wf_map_grid(map) ? regions->runs[piece].last - regions->runs[piece].first + 1U : 1;
         largest = *size > largest ? *size : largest;
     }
     for (size_t label = 0; sizes && label < regions->pieces; label++) {
@@ -185,18 +199,27 @@ static bool snap_by_regions(const wf_map *map, const wf_regions *regions, wf_nod
     bool any_settled = false;
     for (size_t i = 0; done && together && i < count; i++) {
         if (wf_map_is_open(map, nodes[i])) {
-            any_settled = settled[wf_region_of(regions, map, nodes[i])] = true;
+            settled[wf_region_of(regions, map, nodes[i])] = true;
+            any_settled = true;
         }
     }
     if (done && together && !any_settled) {
         done = mark_meeting_place(map, regions, nodes, count, radius, settled);
     }
     for (size_t i = 0; done && i < count; i++) {
-        wf_node node =
-            together ? wf_snap_to_marked(map, regions, settled, nodes[i], radius) : WF_NO_NODE;
-        node = node == WF_NO_NODE ? wf_snap_to_marked(map, regions, large, nodes[i], radius) : node;
-        node = node == WF_NO_NODE ? wf_map_snap(map, nodes[i], radius) : node;
-        nodes[i] = node == WF_NO_NODE ? nodes[i] : node;
+        wf_node node = WF_NO_NODE;
+        if (together) {
+            node = wf_snap_to_marked(map, regions, settled, nodes[i], radius);
+        }
+        if (node == WF_NO_NODE) {
+            node = wf_snap_to_marked(map, regions, large, nodes[i], radius);
+        }
+        if (node == WF_NO_NODE) {
+            node = wf_map_snap(map, nodes[i], radius);
+        }
+        if (node != WF_NO_NODE) {
+            nodes[i] = node;
+        }
     }
     wf_free(settled);
     return done;
@@ -205,7 +228,9 @@ static bool snap_by_regions(const wf_map *map, const wf_regions *regions, wf_nod
 wf_status wf_map_snap_all(const wf_map *map, wf_node *nodes, size_t count, double radius,
                           bool together, wf_error *error) {
     wf_status status = wf_check_snap(map, radius, error);
-    status = status == WF_OK ? wf_check_current(map, error) : status;
+    if (status == WF_OK) {
+        status = wf_check_current(map, error);
+    }
     bool blocked = false;
     for (size_t i = 0; status == WF_OK && i < count; i++) {
         status = wf_check_node(map, nodes[i], "place", error);

@@ -6,24 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-void wf_graph_release(wf_graph *graph) {
-    if (graph->sides[1].first != graph->sides[0].first) {
-        wf_free(graph->sides[1].first);
-    }
-    if (graph->sides[1].arcs != graph->sides[0].arcs) {
-        wf_free(graph->sides[1].arcs);
-    }
-    wf_free(graph->sides[0].first);
-    wf_free(graph->sides[0].arcs);
-    wf_free(graph->edges);
-    wf_free(graph->edge_blocked);
-    wf_free(graph->first_pair);
-    wf_free(graph->next_pair);
-    wf_free(graph->nodes);
-    wf_free(graph->positions);
-    wf_free(graph->points);
-}
-
 static wf_status check_nodes(const wf_nodes *nodes, wf_error *error) {
     if (nodes->count == 0) {
         return wf_fail(error, WF_INVALID, "a graph needs at least one node");
@@ -96,7 +78,7 @@ static bool link_side(wf_map *map, bool reverse) {
     }
     for (size_t node = 0; node < map->node_count; node++) {
         size_t arcs = first[node] - (node ? first[node - 1] : 0);
-        graph->most_arcs = arcs > graph->most_arcs ? arcs : graph->most_arcs;
+        map->most_arcs = arcs > map->most_arcs ? arcs : map->most_arcs;
         first[node + 1] += first[node];
     }
     side->arcs =
@@ -135,11 +117,13 @@ static bool link_edges(wf_map *map, const wf_edge *edges, size_t count) {
     return link_side(map, true);
 }
 
-static wf_status create(wf_map_kind kind, const wf_nodes *nodes, const wf_edge *edges,
+static wf_status create(const wf_kind *kind, const wf_nodes *nodes, const wf_edge *edges,
                         size_t edge_count, wf_map **map, wf_error *error) {
     *map = NULL;
     wf_status status = check_nodes(nodes, error);
-    status = status == WF_OK ? check_edges(edges, edge_count, nodes->count, error) : status;
+    if (status == WF_OK) {
+        status = check_edges(edges, edge_count, nodes->count, error);
+    }
     if (status != WF_OK) {
         return status;
     }
@@ -149,9 +133,11 @@ static wf_status create(wf_map_kind kind, const wf_nodes *nodes, const wf_edge *
     }
     made->kind = kind;
     made->node_count = nodes->count;
-    made->graph = (wf_graph){.symmetric = true, .most_arcs = kind == WF_POINTS ? nodes->count : 0};
+    made->most_arcs = wf_map_is_complete(made) ? nodes->count : 0;
+    made->graph = (wf_graph){.symmetric = true};
     if (!copy_nodes(&made->graph, nodes) ||
-        (kind == WF_GRAPH && !link_edges(made, edges, edge_count)) || !wf_graph_seal(made)) {
+        (wf_map_has_adjacency(made) && !link_edges(made, edges, edge_count)) ||
+        !wf_graph_seal(made)) {
         wf_map_free(made);
         return wf_no_memory(error);
     }
@@ -161,7 +147,7 @@ static wf_status create(wf_map_kind kind, const wf_nodes *nodes, const wf_edge *
 
 wf_status wf_graph_create(const wf_nodes *nodes, const wf_edge *edges, size_t edge_count,
                           wf_map **map, wf_error *error) {
-    return create(WF_GRAPH, nodes, edges, edge_count, map, error);
+    return create(&wf_graph_kind, nodes, edges, edge_count, map, error);
 }
 
 wf_status wf_points_create(const wf_nodes *nodes, wf_map **map, wf_error *error) {
@@ -169,15 +155,15 @@ wf_status wf_points_create(const wf_nodes *nodes, wf_map **map, wf_error *error)
         *map = NULL;
         return wf_fail(error, WF_INVALID, "a point set needs positions");
     }
-    return create(WF_POINTS, nodes, NULL, 0, map, error);
+    return create(&wf_points_kind, nodes, NULL, 0, map, error);
 }
 
 const wf_position *wf_graph_positions(const wf_map *graph) {
-    return graph->kind == WF_GRID ? NULL : graph->graph.positions;
+    return wf_map_grid(graph) ? NULL : graph->graph.positions;
 }
 
 wf_edge wf_graph_edge(const wf_map *graph, size_t index) {
-    if (graph->kind == WF_GRID || index >= graph->graph.edge_count) {
+    if (wf_map_grid(graph) || index >= graph->graph.edge_count) {
         return (wf_edge){WF_NO_NODE, WF_NO_NODE, INFINITY, false};
     }
     wf_edge edge = graph->graph.edges[index];
@@ -186,6 +172,6 @@ wf_edge wf_graph_edge(const wf_map *graph, size_t index) {
 }
 
 double wf_graph_own_cost(const wf_map *graph, size_t edge) {
-    bool exists = graph->kind != WF_GRID && edge < graph->graph.edge_count;
+    bool exists = !wf_map_grid(graph) && edge < graph->graph.edge_count;
     return exists ? graph->graph.edges[edge].cost : INFINITY;
 }

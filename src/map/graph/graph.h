@@ -12,7 +12,7 @@
 typedef struct wf_arc {
     double weight;
     wf_node head;
-    uint32_t edge;
+    uint32_t edge; /* on a grid, its move */
 } wf_arc;
 
 /* This many arcs can be read past the last. */
@@ -39,7 +39,6 @@ typedef struct wf_graph {
     size_t blocked_capacity;
     wf_price *nodes;       /* tolls and blocks */
     wf_adjacency sides[2]; /* forward and reverse; one and the same while the graph is symmetric */
-    size_t most_arcs;      /* at any node */
     bool symmetric;
 
     wf_position *positions;
@@ -56,8 +55,6 @@ typedef struct wf_graph {
     uint32_t *next_pair;
     size_t pair_capacity;
 } wf_graph;
-
-void wf_graph_release(wf_graph *graph);
 
 /* Works out the weights and the heuristic of a new graph. False when memory runs out. */
 bool wf_graph_seal(wf_map *map);
@@ -90,8 +87,15 @@ size_t wf_points_edge(wf_map *map, wf_node a, wf_node b);
 /* Writes the arcs from a point, or into it, to each point in turn. */
 void wf_points_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *arcs);
 
-/* The cost of the cheapest step from one node to another, toll included; infinity if none. */
+/* wf_map_step_cost, on a graph and on a point set. */
 double wf_graph_step_cost(const wf_map *map, wf_node from, wf_node to);
+double wf_points_step_cost(const wf_map *map, wf_node from, wf_node to);
+
+/* The cost of a step with its toll, or infinity if either end is blocked. */
+static inline double wf_with_toll(const wf_graph *graph, double cost, wf_node from, wf_node to) {
+    bool can_leave = wf_price_now(graph->nodes[from]) < INFINITY;
+    return can_leave ? cost + wf_price_now(graph->nodes[to]) : INFINITY;
+}
 
 static inline wf_price wf_edge_price(const wf_graph *graph, size_t edge) {
     return (wf_price){graph->edges[edge].cost, graph->edge_blocked[edge]};

@@ -50,7 +50,7 @@ wf_graph_span wf_graph_measure(const wf_map *graph) {
         }
     }
     wf_graph_span span = {.diagonal = length_between(low, high, own->lonlat)};
-    span.longest_edge = graph->kind == WF_POINTS ? span.diagonal : 0;
+    span.longest_edge = wf_map_is_complete(graph) ? span.diagonal : 0;
     for (size_t i = 0; i < own->edge_count; i++) {
         double length = wf_graph_length(own, own->edges[i].from, own->edges[i].to);
         span.longest_edge = wf_max(span.longest_edge, length);

@@ -4,13 +4,8 @@
 
 #include <string.h>
 
-static double with_toll(const wf_graph *graph, double cost, wf_node from, wf_node to) {
-    return wf_price_now(graph->nodes[from]) < INFINITY ? cost + wf_price_now(graph->nodes[to])
-                                                       : INFINITY;
-}
-
 static double arc_cost(const wf_graph *graph, size_t edge, wf_node from, wf_node to) {
-    return with_toll(graph, wf_price_now(wf_edge_price(graph, edge)), from, to);
+    return wf_with_toll(graph, wf_price_now(wf_edge_price(graph, edge)), from, to);
 }
 
 static void weigh_arc(const wf_map *map, wf_node node, bool reverse, wf_arc *arc) {
@@ -56,20 +51,20 @@ void wf_graph_rescale(wf_map *map) {
     wf_scale *scale = &map->scale;
     if (wf_scale_fit(scale, graph->range, 8 * sqrt((double)map->node_count))) {
         scale->epoch++;
-        if (map->kind == WF_GRAPH) {
+        if (wf_map_has_adjacency(map)) {
             weigh_all_arcs(map);
         }
     }
-    if (map->kind == WF_POINTS) {
+    if (wf_map_is_complete(map)) {
         /* Points may share a place, and each step between those weighs two quanta. */
         scale->zero_below = wf_max(scale->zero_below, wf_min(2 * (double)map->node_count, 0x1p20));
     }
     bool has_least =
-        map->kind == WF_GRAPH && graph->range.zeros == 0 && graph->range.cheapest < INFINITY;
+        wf_map_has_adjacency(map) && graph->range.zeros == 0 && graph->range.cheapest < INFINITY;
     scale->least_weight = has_least ? wf_weigh(graph->range.cheapest * scale->per_cost) : 1;
     /* The margin covers the rounding of weights, so that the heuristic stays consistent. */
     double rate = map->floor.value < INFINITY ? map->floor.value : 0;
-    rate = map->kind == WF_POINTS ? wf_min(map->floor.value, 1) : rate;
+    rate = wf_map_is_complete(map) ? wf_min(map->floor.value, 1) : rate;
     double factor = rate * scale->per_cost * (1 - 0x1p-20);
     scale->estimate_epoch += factor != graph->estimate_factor;
     graph->estimate_factor = factor;
@@ -104,7 +99,7 @@ bool wf_graph_seal(wf_map *map) {
     }
     graph->typical_cost = counted > 0 ? ldexp(1, (int)floor(exponents / counted)) : 0;
     graph->length_per_cost = counted > 0 ? chords / counted : 0;
-    if (map->kind == WF_POINTS) {
+    if (wf_map_is_complete(map)) {
         /* Quanta follow the extent, unless two points are closer than this share of it. */
         double extent = WF_MIN_COST;
         for (wf_node node = 0; node < map->node_count; node++) {
@@ -122,7 +117,7 @@ bool wf_graph_seal(wf_map *map) {
 bool wf_graph_admit(wf_map *map, double cost, bool toll) {
     wf_graph *graph = &map->graph;
     bool is_toll = toll && cost > 0 && cost < INFINITY;
-    if (is_toll && graph->symmetric && map->kind == WF_GRAPH) {
+    if (is_toll && graph->symmetric && wf_map_has_adjacency(map)) {
         size_t count = graph->sides[0].first[map->node_count] + (size_t)WF_ARC_CHUNK;
         wf_arc *copy = wf_allocate(count, sizeof *copy);
         if (!copy) {
@@ -140,7 +135,7 @@ bool wf_graph_admit(wf_map *map, double cost, bool toll) {
 void wf_graph_put_node(wf_map *map, wf_node node, wf_price price) {
     wf_graph *graph = &map->graph;
     graph->nodes[node] = price;
-    if (map->kind == WF_POINTS) {
+    if (wf_map_is_complete(map)) {
         return;
     }
     for (int reverse = 0; reverse <= !graph->symmetric; reverse++) {
@@ -154,8 +149,8 @@ void wf_graph_put_node(wf_map *map, wf_node node, wf_price price) {
 static bool is_bent(const wf_map *map, size_t edge) {
     const wf_graph *graph = &map->graph;
     const wf_edge *ends = &graph->edges[edge];
-    return map->kind == WF_POINTS && (graph->edge_blocked[edge] ||
-                                      ends->cost != wf_graph_length(graph, ends->from, ends->to));
+    return wf_map_is_complete(map) && (graph->edge_blocked[edge] ||
+                                       ends->cost != wf_graph_length(graph, ends->from, ends->to));
 }
 
 void wf_graph_put_edge(wf_map *map, size_t edge, wf_price price) {
@@ -166,86 +161,14 @@ void wf_graph_put_edge(wf_map *map, size_t edge, wf_price price) {
     ends->cost = price.cost;
     graph->edge_blocked[edge] = price.blocked;
     graph->bent_pairs += is_bent(map, edge);
-    if (map->kind == WF_GRAPH) {
+    if (wf_map_has_adjacency(map)) {
         weigh_edge(map, (uint32_t)edge);
     }
     wf_floor_note(&map->floor, edge, graph->edge_count, rate, wf_edge_rate(map, edge));
 }
 
-static uint32_t first_pair(const wf_graph *graph, wf_node node) {
-    return graph->first_pair ? graph->first_pair[node] : 0;
-}
-
-static wf_node other_end(const wf_graph *graph, uint32_t entry) {
-    const wf_edge *edge = &graph->edges[(entry - 1) / 2];
-    return entry % 2 ? edge->to : edge->from;
-}
-
-/* Goes through the lists of both ends together, so that it takes as long as the shorter. */
-static size_t find_pair(const wf_graph *graph, wf_node a, wf_node b) {
-    for (uint32_t of_a = first_pair(graph, a), of_b = first_pair(graph, b); of_a && of_b;
-         of_a = graph->next_pair[of_a], of_b = graph->next_pair[of_b]) {
-        if (other_end(graph, of_a) == b || other_end(graph, of_b) == a) {
-            return ((other_end(graph, of_a) == b ? of_a : of_b) - 1) / 2;
-        }
-    }
-    return graph->edge_count;
-}
-
-size_t wf_points_edge(wf_map *map, wf_node a, wf_node b) {
-    wf_graph *graph = &map->graph;
-    size_t edge = find_pair(graph, a, b);
-    if (edge < graph->edge_count) {
-        return edge;
-    }
-    if (!graph->first_pair) {
-        graph->first_pair = wf_calloc(map->node_count, sizeof *graph->first_pair);
-    }
-    if (!graph->first_pair || edge == WF_MAX_NODES ||
-        !wf_reserve(graph->next_pair, graph->pair_capacity, 2 * edge + 3) ||
-        !wf_reserve(graph->edges, graph->edge_capacity, edge + 1) ||
-        !wf_reserve(graph->edge_blocked, graph->blocked_capacity, edge + 1)) {
-        return SIZE_MAX;
-    }
-    graph->edges[edge] = (wf_edge){a, b, wf_graph_length(graph, a, b), false};
-    graph->edge_blocked[edge] = false;
-    graph->edge_count++;
-    for (uint32_t end = 0; end < 2; end++) {
-        uint32_t *first = &graph->first_pair[end ? b : a];
-        graph->next_pair[2 * edge + 1 + end] = *first;
-        *first = 2 * (uint32_t)edge + 1 + end;
-    }
-    wf_floor_note(&map->floor, edge, graph->edge_count, INFINITY, wf_edge_rate(map, edge));
-    return edge;
-}
-
-/* Two quanta extra make a straight line lighter than any way through points that lie on it. */
-static wf_arc point_arc(const wf_map *map, wf_node node, wf_node head, bool reverse, double cost) {
-    const wf_graph *graph = &map->graph;
-    cost = reverse ? with_toll(graph, cost, head, node) : with_toll(graph, cost, node, head);
-    return (wf_arc){head == node ? INFINITY : WF_ROUND(cost * map->scale.per_cost) + 2, head, 0};
-}
-
-void wf_points_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *arcs) {
-    const wf_graph *graph = &map->graph;
-    for (wf_node head = 0; head < map->node_count; head++) {
-        arcs[head] = point_arc(map, node, head, reverse, wf_graph_length(graph, node, head));
-    }
-    for (uint32_t entry = first_pair(graph, node); entry; entry = graph->next_pair[entry]) {
-        wf_node head = other_end(graph, entry);
-        double cost = wf_price_now(wf_edge_price(graph, (entry - 1) / 2));
-        arcs[head] = point_arc(map, node, head, reverse, cost);
-    }
-}
-
 double wf_graph_step_cost(const wf_map *map, wf_node from, wf_node to) {
     const wf_graph *graph = &map->graph;
-    if (map->kind == WF_POINTS) {
-        size_t edge = find_pair(graph, from, to);
-        return edge < graph->edge_count
-                   ? arc_cost(graph, edge, from, to)
-                   : with_toll(graph, wf_graph_length(graph, from, to), from, to);
-    }
     const wf_adjacency *out = &graph->sides[0];
     double least = INFINITY;
     for (uint32_t i = out->first[from]; i < out->first[from + 1]; i++) {

@@ -12,8 +12,9 @@ static size_t words_for(int bits) {
 bool wf_bits_init(wf_bits *bits, int row_length, int row_count) {
     /* An odd stride keeps the words of a column out of each other's cache sets. */
     size_t stride = (words_for(row_length) + 3) | 1;
-    bits->memory = wf_calloc(stride * (64 * words_for(row_count) + 2), sizeof *bits->memory);
-    bits->words = bits->memory ? bits->memory + stride + 1 : NULL;
+    bits->memory =
+        wf_calloc(stride * (64 * words_for(row_count) + 2 * WF_BITS_MARGIN), sizeof *bits->memory);
+    bits->words = bits->memory ? bits->memory + WF_BITS_MARGIN * stride + 1 : NULL;
     bits->stride = (ptrdiff_t)stride;
     return bits->memory;
 }

@@ -11,7 +11,10 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bits are read across 
 /* How many of the bits that wf_bits_from gives are valid, at least. */
 enum { WF_BITS_READ = 57 };
 
-/* Rows from -1 to the height rounded up to 64 can be read, from x = -64 to 64 past the width. */
+/* This many rows can be read before the first, and after the height rounded up to 64. Each can be
+ * read from x = -64 to 64 past the width. */
+enum { WF_BITS_MARGIN = 2 };
+
 typedef struct wf_bits {
     uint64_t *memory;
     uint64_t *words; /* the word of cell 0,0 */

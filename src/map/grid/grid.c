@@ -29,14 +29,6 @@ wf_status wf_check_row(const double *costs, int x, int y, wf_cost_range range, b
     return wf_refuse_cost(costs[bad], place, error);
 }
 
-void wf_grid_release(wf_grid *grid) {
-    wf_free(grid->open.memory);
-    wf_free(grid->columns.memory);
-    wf_free(grid->covered.memory);
-    wf_free(grid->value_memory);
-    wf_free(grid->step_memory);
-}
-
 wf_status wf_grid_begin(int width, int height, const wf_grid_options *options, wf_map **map,
                         wf_error *error) {
     *map = NULL;
@@ -52,13 +44,13 @@ wf_status wf_grid_begin(int width, int height, const wf_grid_options *options, w
     if (!made) {
         return wf_no_memory(error);
     }
-    made->kind = WF_GRID;
+    made->kind = &wf_grid_kind;
     made->node_count = (size_t)width * (size_t)height;
     wf_grid *grid = &made->grid;
     *grid =
         (wf_grid){.width = width, .height = height, .usual_cost = NAN, .range.cheapest = INFINITY};
     wf_grid_options defaults = wf_grid_defaults();
-    wf_status status = wf_grid_set_rules(grid, options ? options : &defaults, error);
+    wf_status status = wf_grid_set_rules(made, options ? options : &defaults, error);
     if (status == WF_OK && !(wf_bits_init(&grid->open, width, height) &&
                              wf_bits_init(&grid->columns, height, width))) {
         status = wf_no_memory(error);
@@ -177,15 +169,19 @@ wf_status wf_grid_from_costs(const wf_array *costs, const wf_grid_options *optio
     return from_array(costs, false, options, map, error);
 }
 
-wf_node wf_grid_node(const wf_map *grid, int x, int y) {
-    bool inside =
-        grid->kind == WF_GRID && x >= 0 && y >= 0 && x < grid->grid.width && y < grid->grid.height;
-    return inside ? wf_node_of(&grid->grid, x, y) : WF_NO_NODE;
-}
-
-wf_cell wf_grid_cell(const wf_map *grid, wf_node node) {
-    bool inside = grid->kind == WF_GRID && node < grid->node_count;
-    return inside ? wf_cell_of(&grid->grid, node) : (wf_cell){-1, -1};
+wf_status wf_check_window(const wf_map *map, int x, int y, int width, int height, wf_error *error) {
+    const wf_grid *grid = wf_map_grid(map);
+    if (!grid) {
+        return wf_fail(error, WF_UNSUPPORTED, "a graph has no cells");
+    }
+    if (x < 0 || y < 0 || width < 0 || height < 0 || width > grid->width - x ||
+        height > grid->height - y) {
+        return wf_fail(error, WF_INVALID,
+                       "a window %d wide and %d high from column %d of row %d does not fit a grid "
+                       "%d wide and %d high",
+                       width, height, x, y, grid->width, grid->height);
+    }
+    return WF_OK;
 }
 
 wf_status wf_grid_read(const wf_map *grid, int x, int y, int width, int height, double *costs,

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "map/grid/grid.h"
 
+/* Costs typed with up to three decimals are levels. Each divisor up to this may be tried. */
 enum { MOST_DIVISOR = 1000 };
 
 static bool is_level(double cost, double divisor) {
@@ -29,16 +30,17 @@ static bool convert(wf_grid *grid, double divisor, int rows) {
     next.divisor = divisor > 0 ? divisor : 1;
     next.value_stride = (grid->width + 2 * WF_GRID_MARGIN - 1) / WF_GRID_MARGIN * WF_GRID_MARGIN;
     size_t size = divisor > 0 ? sizeof(uint16_t) : sizeof(double);
-    /* A tile and its border reach at most half the margin past the last row. */
-    size_t count = (size_t)next.value_stride * (grid->height + WF_GRID_MARGIN / 2 + 2);
+    /* The last tile reaches less than half the margin past the last row, and its rim further. */
+    size_t count =
+        (size_t)next.value_stride * (grid->height + WF_GRID_MARGIN / 2 + 2 * WF_MOST_RADIUS);
     next.value_memory = wf_allocate_zeroed(count, size);
     if (!next.value_memory) {
         return false;
     }
-    next.values = (char *)next.value_memory + (next.value_stride + 1) * size;
+    next.values = (char *)next.value_memory + (next.value_stride + 1) * WF_MOST_RADIUS * size;
     for (int y = 0; y < rows; y++) {
         for (int x = 0; x < grid->width; x++) {
-            wf_store_put(&next, x, y, wf_grid_cost(grid, x, y));
+            wf_store_put(&next, (wf_cell){x, y}, wf_grid_cost(grid, (wf_cell){x, y}));
         }
     }
     wf_free(grid->value_memory);
@@ -61,8 +63,8 @@ bool wf_store_admit(wf_grid *grid, double cost, int rows, bool *converted) {
     return convert(grid, find_divisor(grid, cost), rows);
 }
 
-void wf_store_put(wf_grid *grid, int x, int y, double cost) {
-    ptrdiff_t at = y * grid->value_stride + x;
+void wf_store_put(wf_grid *grid, wf_cell cell, double cost) {
+    ptrdiff_t at = cell.y * grid->value_stride + cell.x;
     if (grid->store == WF_STORE_LEVELS) {
         ((uint16_t *)grid->values)[at] = (uint16_t)WF_ROUND(cost * grid->divisor);
     } else if (grid->store == WF_STORE_REALS) {
@@ -72,7 +74,7 @@ void wf_store_put(wf_grid *grid, int x, int y, double cost) {
 
 void wf_store_read(const wf_grid *grid, int x, int y, int count, double *restrict costs) {
     for (int i = 0; i < count; i++) {
-        costs[i] = wf_grid_cost(grid, x + i, y);
+        costs[i] = wf_grid_cost(grid, (wf_cell){x + i, y});
     }
     for (int first = 0; first < count; first += WF_BITS_READ) {
         int bits = wf_min_int(count - first, WF_BITS_READ);

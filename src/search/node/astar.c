@@ -1,67 +1,58 @@
 /* A* a node at a time. */
 #include "search/node/astar.h"
 
+#include "map/steps/links.h"
+
 #include "base/memory.h"
 
-enum { MOST_IN_ROUND = 16 };
+enum {
+    /* Several nodes of a bucket are expanded at a time, so that their loads overlap. More would
+     * expand more that a better way is about to reach. */
+    MOST_IN_ROUND = 16,
+    LARGEST_HUB_IN_ROUND = 4096, /* each node of a round needs room for that many offers */
+    REACHED_FOR_ONE_MORE = 1024, /* on a grid, rounds grow with the search */
 
-/* The hot loop's variants. */
-typedef enum terrain { PLAIN_GRID, ANY_GRID, GRAPH } terrain;
+    /* Buckets get narrower once more than a share of the expansions, and a few, were repeats. */
+    EXPANSIONS_PER_REPEAT = 8,
+    FEW_REPEATS = 64,
+    NARROWING = 8,
+};
 
-/* Several nodes of a bucket are expanded at a time, so that their loads overlap. */
+/* The hot loop's variants. The first two are for the compass moves, without links. */
+typedef enum variant { PLAIN_GRID, WEIGHTED_GRID, STORED_ARCS, ANY_MAP } variant;
+
 static size_t largest_round(const wf_map *map) {
-    return map->kind != WF_POINTS && wf_most_arcs(map) < 4096 ? MOST_IN_ROUND : 1;
+    return !wf_map_is_complete(map) && map->most_arcs < LARGEST_HUB_IN_ROUND ? MOST_IN_ROUND : 1;
 }
 
 /* On a grid, rounds start small: taking ties one by one crosses open ground in a line. */
 WF_INLINE size_t round_size(const wf_astar *search) {
-    size_t most = largest_round(search->map);
-    size_t grown = search->map->kind == WF_GRID ? 1 + search->reached_count / 1024 : most;
-    return grown < most ? grown : most;
-}
-
-void wf_astar_release(wf_astar *search) {
-    wf_free(search->offers);
-    wf_free(search->labels);
-    wf_free(search->reached);
-    wf_free(search->scratch);
-    wf_free(search->queue.entries);
-    *search = (wf_astar){0};
+    size_t most = largest_round(search->tree.map);
+    size_t grown = 1 + search->reached_count / REACHED_FOR_ONE_MORE;
+    return wf_map_grid(search->tree.map) && grown < most ? grown : most;
 }
 
 /* Wide buckets make the queue fast, and narrow ones spare repeated expansions. Dijkstra's algorithm
  * repeats none while no step is lighter than a bucket is wide. */
 static double first_width(const wf_map *map, bool has_target) {
-    double width = map->scale.least_weight;
-    if (map->kind == WF_GRAPH) {
-        width = wf_max(width, map->graph.typical_cost * map->scale.per_cost / 2);
-    }
+    double width = wf_max(map->scale.least_weight, wf_map_typical_weight(map) / 2);
     return has_target ? width / 2 : width;
 }
 
-bool wf_astar_begin(wf_astar *search, const wf_map *map, bool reverse, wf_target target,
-                    double bound) {
-    if (!search->map || search->mark >= UINT32_MAX - 2 * WF_MARK_STEP) {
-        wf_astar_release(search);
+/* Labels of earlier searches are told by their marks, until those run out. */
+static bool renew_labels(wf_astar *search) {
+    const wf_map *map = search->tree.map;
+    if (!search->labels || search->mark >= UINT32_MAX - 2 * WF_MARK_STEP) {
+        wf_free(search->labels);
         search->labels = wf_allocate_sparse(map->node_count, sizeof *search->labels);
-        size_t arcs = wf_most_arcs(map) + WF_ARC_CHUNK;
-        search->scratch = wf_calloc(arcs, sizeof *search->scratch);
-        search->offers = wf_allocate(largest_round(map) * arcs, sizeof *search->offers);
-        if (!search->labels || !search->scratch || !search->offers) {
-            return false;
-        }
-        search->map = map;
+        search->mark = 0;
     }
-    search->reverse = reverse;
-    search->target = target;
-    search->bound = bound;
-    search->best = WF_NO_NODE;
+    if (!search->offers) {
+        size_t arcs = map->most_arcs + WF_ARC_CHUNK;
+        search->offers = wf_allocate(largest_round(map) * arcs, sizeof *search->offers);
+    }
     search->mark += WF_MARK_STEP;
-    search->reached_count = 0;
-    search->per_bucket = wf_min(ldexp(1, -ilogb(first_width(map, target.is_set))), 1);
-    search->expanded = search->reopened = 0;
-    wf_radix_clear(&search->queue);
-    return true;
+    return search->labels && search->offers;
 }
 
 /* Never falls as f rises. Sums too large for a whole number order by their bits. */
@@ -98,31 +89,39 @@ WF_INLINE void open_node(wf_astar *search, wf_node node, double g, wf_node paren
     wf_label *label = touch(search, node);
     search->reopened += !(label->mark & WF_MARK_OPEN);
     *label = (wf_label){g, parent, label->mark | WF_MARK_OPEN};
-    if (g + h >= search->bound) {
+    if (g + h >= search->tree.bound) {
         return;
     }
     if (label->mark & WF_MARK_GOAL) {
-        search->bound = g;
-        search->best = node;
+        search->tree.bound = g;
+        search->tree.best = node;
     }
     wf_radix_push(&search->queue, bucket_of(search, g + h), node);
 }
 
-bool wf_astar_add_goal(wf_astar *search, wf_node goal) {
-    if (!reserve(search, 1)) {
+bool wf_astar_begin(wf_tree *tree, const wf_tree_plan *plan) {
+    wf_astar *search = (wf_astar *)tree;
+    search->reached_count = search->listed = 0;
+    search->per_bucket = wf_min(ldexp(1, -ilogb(first_width(tree->map, tree->target.is_set))), 1);
+    search->expanded = search->reopened = 0;
+    wf_radix_clear(&search->queue);
+    if (!renew_labels(search) || !reserve(search, plan->goal_count + 1)) {
         return false;
     }
-    wf_label *label = touch(search, goal);
-    *label = (wf_label){INFINITY, WF_NO_NODE, label->mark | WF_MARK_GOAL};
+    for (size_t i = 0; i < plan->goal_count; i++) {
+        wf_label *label = touch(search, plan->goals[i]);
+        *label = (wf_label){INFINITY, WF_NO_NODE, label->mark | WF_MARK_GOAL};
+    }
     return true;
 }
 
-bool wf_astar_set(wf_astar *search, wf_node node, double g, wf_node parent) {
+bool wf_astar_set(wf_tree *tree, wf_node node, double g, wf_node parent) {
+    wf_astar *search = (wf_astar *)tree;
     if (!reserve(search, 2)) { /* each touch writes past the last node reached */
         return false;
     }
     touch(search, node)->mark |= WF_MARK_OPEN;
-    open_node(search, node, g, parent, wf_estimate(search->map, &search->target, node));
+    open_node(search, node, g, parent, wf_estimate(tree->map, &tree->target, node));
     return true;
 }
 
@@ -138,11 +137,12 @@ static bool narrow_buckets(wf_astar *search) {
         nodes[count++] = wf_radix_pop(queue).item;
     }
     wf_radix_clear(queue);
-    search->per_bucket = wf_min(8 * search->per_bucket, 1);
+    search->per_bucket = wf_min(search->per_bucket * (int)NARROWING, 1);
     search->expanded = search->reopened = 0;
     while (count--) {
         wf_node node = nodes[count];
-        double f = search->labels[node].g + wf_estimate(search->map, &search->target, node);
+        double f =
+            search->labels[node].g + wf_estimate(search->tree.map, &search->tree.target, node);
         wf_radix_push(queue, bucket_of(search, f), node);
     }
     wf_free(nodes);
@@ -160,17 +160,16 @@ WF_INLINE wf_offer *add_offer(const wf_label *labels, uint32_t mark, wf_offer *e
 
 WF_INLINE wf_offer *offer_moves(const wf_astar *search, wf_node node, bool plain,
                                 wf_offer *restrict end) {
-    const wf_grid *grid = &search->map->grid;
+    const wf_grid *grid = &search->tree.map->grid;
     wf_cell at = wf_cell_of(grid, node);
-    unsigned moves = wf_grid_moves(grid, at.x, at.y);
+    unsigned moves = wf_compass_moves(grid, at);
     double g = search->labels[node].g;
 #pragma GCC unroll 8
-    for (int move = 0; move < WF_MOVES; move++) {
+    for (int move = 0; move < WF_COMPASS; move++) {
         /* A move that is not legal leads to the node itself, which it cannot better. */
-        wf_node step =
-            (wf_node)(wf_move_y[move] * grid->width + wf_move_x[move]) & -(moves >> move & 1);
-        wf_offer offer = {g + wf_move_weight(grid, at, move, search->reverse, plain), node + step,
-                          node};
+        wf_node step = wf_stride_of(grid, move) & -(moves >> move & 1);
+        wf_offer offer = {g + wf_move_weight(grid, at, move, search->tree.reverse, plain),
+                          node + step, node};
         end = add_offer(search->labels, search->mark, end, offer, true);
     }
     return end;
@@ -178,10 +177,11 @@ WF_INLINE wf_offer *offer_moves(const wf_astar *search, wf_node node, bool plain
 
 /* The first few arcs of a node are tried whether or not it has that many, so that no branch depends
  * on its degree. */
-WF_INLINE wf_offer *offer_arcs(const wf_astar *search, wf_node node, wf_offer *restrict end) {
-    wf_arcs out = wf_graph_arcs(search->map, node, search->reverse, search->scratch);
+WF_INLINE wf_offer *offer_stored_arcs(const wf_astar *search, wf_node node,
+                                      wf_offer *restrict end) {
+    wf_arcs out = wf_stored_arcs(search->tree.map, node, search->tree.reverse);
     double g = search->labels[node].g;
-    double bound = search->bound;
+    double bound = search->tree.bound;
     size_t first = 0;
     do {
 #pragma GCC unroll 4
@@ -195,25 +195,42 @@ WF_INLINE wf_offer *offer_arcs(const wf_astar *search, wf_node node, wf_offer *r
     return end;
 }
 
-WF_INLINE void expand(wf_astar *search, const wf_node *nodes, size_t count, terrain kind) {
+WF_INLINE wf_offer *offer_any_arcs(const wf_astar *search, wf_node node, wf_offer *restrict end) {
+    const wf_tree *tree = &search->tree;
+    wf_arcs out = wf_map_arcs(tree->map, node, tree->reverse, tree->scratch);
+    double g = search->labels[node].g;
+    for (size_t i = 0; i < out.count; i++) {
+        wf_offer offer = {g + out.arcs[i].weight, out.arcs[i].head, node};
+        end = add_offer(search->labels, search->mark, end, offer, offer.g < tree->bound);
+    }
+    return end;
+}
+
+WF_INLINE void expand(wf_astar *search, const wf_node *nodes, size_t count, variant kind) {
     wf_offer *end = search->offers;
     for (size_t i = 0; i < count; i++) {
-        end = kind == GRAPH ? offer_arcs(search, nodes[i], end)
-                            : offer_moves(search, nodes[i], kind == PLAIN_GRID, end);
+        if (kind == STORED_ARCS) {
+            end = offer_stored_arcs(search, nodes[i], end);
+        } else if (kind == ANY_MAP) {
+            end = offer_any_arcs(search, nodes[i], end);
+        } else {
+            end = offer_moves(search, nodes[i], kind == PLAIN_GRID, end);
+        }
     }
     for (const wf_offer *offer = search->offers; offer < end; offer++) {
         if (offer->g < wf_astar_g(search, offer->node)) {
-            double h = wf_estimate(search->map, &search->target, offer->node);
+            double h = wf_estimate(search->tree.map, &search->tree.target, offer->node);
             open_node(search, offer->node, offer->g, offer->parent, h);
         }
     }
 }
 
 /* Takes up to `most` open nodes from the first bucket of the queue. */
-WF_INLINE size_t take_round(wf_astar *search, uint64_t last, size_t most, wf_node *nodes) {
-    const wf_map *map = search->map;
-    /* While no pair of points is edited, no route is cheaper than the straight line. */
-    const bool direct = map->kind == WF_POINTS && map->graph.bent_pairs == 0;
+WF_INLINE size_t take_round(wf_astar *search, uint64_t last, size_t most, variant kind,
+                            wf_node *nodes) {
+    const wf_map *map = search->tree.map;
+    /* Where no detour is cheaper, only sources need expanding. */
+    const bool direct = kind == ANY_MAP && wf_map_is_direct(map);
     size_t count = 0;
     wf_radix_entry entry;
     do {
@@ -221,12 +238,11 @@ WF_INLINE size_t take_round(wf_astar *search, uint64_t last, size_t most, wf_nod
         wf_label *label = &search->labels[entry.item];
         if ((direct && label->parent != WF_NO_NODE) ||
             (entry.key == last &&
-             label->g + wf_estimate(map, &search->target, entry.item) >= search->bound)) {
+             label->g + wf_estimate(map, &search->tree.target, entry.item) >= search->tree.bound)) {
             continue;
         }
-        if (map->kind == WF_GRAPH) {
-            const wf_adjacency *side = &map->graph.sides[search->reverse];
-            const wf_arc *arcs = &side->arcs[side->first[entry.item]];
+        if (kind == STORED_ARCS) {
+            const wf_arc *arcs = wf_stored_arcs(map, entry.item, search->tree.reverse).arcs;
             __builtin_prefetch(arcs);
             __builtin_prefetch(arcs + WF_ARC_CHUNK - 1);
         }
@@ -237,14 +253,14 @@ WF_INLINE size_t take_round(wf_astar *search, uint64_t last, size_t most, wf_nod
     return count;
 }
 
-WF_INLINE wf_status run(wf_astar *search, wf_work *work, terrain kind) {
-    const size_t most_offers = largest_round(search->map) * wf_most_arcs(search->map);
+WF_INLINE wf_status run(wf_astar *search, wf_work *work, variant kind) {
+    const size_t most_offers = largest_round(search->tree.map) * search->tree.map->most_arcs;
     for (;;) {
-        if (!reserve(search, most_offers) ||
-            (search->reopened > search->expanded / 8 + 64 && !narrow_buckets(search))) {
+        bool repeats = search->reopened > search->expanded / EXPANSIONS_PER_REPEAT + FEW_REPEATS;
+        if (!reserve(search, most_offers) || (repeats && !narrow_buckets(search))) {
             return WF_NO_MEMORY;
         }
-        uint64_t last = bucket_of(search, wf_max(search->bound - 1, 0));
+        uint64_t last = bucket_of(search, wf_max(search->tree.bound - 1, 0));
         if (wf_radix_least(&search->queue) > last) {
             wf_radix_clear(&search->queue);
             return WF_OK;
@@ -253,16 +269,22 @@ WF_INLINE wf_status run(wf_astar *search, wf_work *work, terrain kind) {
             return WF_OUT_OF_BUDGET;
         }
         wf_node nodes[MOST_IN_ROUND];
-        size_t count = take_round(search, last, round_size(search), nodes);
+        size_t count = take_round(search, last, round_size(search), kind, nodes);
         work->expanded += count;
         search->expanded += count;
         expand(search, nodes, count, kind);
     }
 }
 
-wf_status wf_astar_run(wf_astar *search, wf_work *work) {
-    const wf_map *map = search->map;
-    return map->kind != WF_GRID           ? run(search, work, GRAPH)
-           : wf_grid_is_plain(&map->grid) ? run(search, work, PLAIN_GRID)
-                                          : run(search, work, ANY_GRID);
+wf_status wf_astar_run(wf_tree *tree, wf_work *work) {
+    wf_astar *search = (wf_astar *)tree;
+    const wf_grid *grid = wf_map_grid(tree->map);
+    if (wf_map_has_adjacency(tree->map)) {
+        return run(search, work, STORED_ARCS);
+    }
+    if (!grid || grid->steps.count > WF_COMPASS || wf_grid_has_links(grid)) {
+        return run(search, work, ANY_MAP);
+    }
+    return wf_grid_is_plain(grid) ? run(search, work, PLAIN_GRID)
+                                  : run(search, work, WEIGHTED_GRID);
 }

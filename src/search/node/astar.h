@@ -8,8 +8,7 @@
 #define WF_SEARCH_NODE_ASTAR_H
 
 #include "base/queues/radix.h"
-#include "map/arcs.h"
-#include "search/work.h"
+#include "search/tree.h"
 
 typedef struct wf_label {
     double g;
@@ -27,40 +26,26 @@ typedef struct wf_offer {
 enum { WF_MARK_OPEN = 1, WF_MARK_GOAL = 2, WF_MARK_STEP = 4 };
 
 typedef struct wf_astar {
-    const wf_map *map;
-    bool reverse;
-    wf_target target;
-    double bound; /* falls to the g of the best goal found */
-    wf_node best; /* that goal, or WF_NO_NODE */
-
+    wf_tree tree;
     wf_label *labels;
     uint32_t mark;
     wf_node *reached;
     size_t reached_count;
     size_t reached_capacity;
-    wf_arc *scratch;
     wf_offer *offers;
 
     wf_radix queue;
     double per_bucket; /* 1 over the width */
     uint64_t expanded; /* since the width was set */
     uint64_t reopened;
+
+    uint32_t *patches; /* those of the first `listed` nodes that were reached */
+    bool *patch_listed;
+    size_t patch_count;
+    size_t listed;
 } wf_astar;
 
-/* Start from zeros. Takes constant time. Each of the functions that give a bool gives false when
- * memory runs out; begin again after that. */
-bool wf_astar_begin(wf_astar *search, const wf_map *map, bool reverse, wf_target target,
-                    double bound);
-void wf_astar_release(wf_astar *search);
-
-/* Call before any wf_astar_set. */
-bool wf_astar_add_goal(wf_astar *search, wf_node goal);
-
-/* Sets a node's g. If that is finite, the search goes on from there. */
-bool wf_astar_set(wf_astar *search, wf_node node, double g, wf_node parent);
-
-/* WF_OK when done, WF_OUT_OF_BUDGET or WF_NO_MEMORY. */
-wf_status wf_astar_run(wf_astar *search, wf_work *work);
+extern const wf_tree_kind wf_node_tree;
 
 /* No queued node has a lower g + h. */
 double wf_astar_least(wf_astar *search);
@@ -69,5 +54,11 @@ WF_INLINE double wf_astar_g(const wf_astar *search, wf_node node) {
     const wf_label *label = &search->labels[node];
     return label->mark >= search->mark ? label->g : INFINITY;
 }
+
+/* ---- For tree.c in this folder, as in wf_tree_kind ---- */
+
+bool wf_astar_begin(wf_tree *tree, const wf_tree_plan *plan);
+bool wf_astar_set(wf_tree *tree, wf_node node, double g, wf_node parent);
+wf_status wf_astar_run(wf_tree *tree, wf_work *work);
 
 #endif

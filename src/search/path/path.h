@@ -1,61 +1,75 @@
-/* A route as engines hand it over: on a grid the cells where it turns, joined by straight or
- * diagonal legs; on a graph every node, in x. */
+/* A route as engines hand it over: legs, each some steps of one move or else a single link. On a
+ * graph every leg is a link. */
 #ifndef WF_SEARCH_PATH_PATH_H
 #define WF_SEARCH_PATH_PATH_H
 
-#include "map/map.h"
+#include "base/memory.h"
+#include "map/arcs.h"
+#include "map/steps/legs.h"
 
-#include <stdlib.h>
+typedef struct wf_leg {
+    wf_node to;
+    uint16_t move;
+    uint16_t count;
+} wf_leg;
 
+/* The first leg only leads to the start: it has no move and no steps. No other is empty, and no two
+ * in a row have the same move, unless they are links. Start from zeros. */
 typedef struct wf_path {
-    wf_cell *points;
+    wf_leg *legs;
     size_t count;
     size_t capacity;
 } wf_path;
 
-static inline wf_cell wf_point_of(const wf_map *map, wf_node node) {
-    return map->kind == WF_GRID ? wf_cell_of(&map->grid, node) : (wf_cell){(int)node, 0};
+WF_INLINE wf_leg wf_leg_to(wf_node to, int move, int count) {
+    return (wf_leg){to, (uint16_t)move, (uint16_t)count};
 }
 
-static inline wf_node wf_node_of_point(const wf_map *map, wf_cell point) {
-    return map->kind == WF_GRID ? wf_node_of(&map->grid, point.x, point.y) : (wf_node)point.x;
+WF_INLINE wf_stretch wf_stretch_of(wf_leg leg) {
+    return (wf_stretch){leg.move, leg.count};
 }
 
-static inline bool wf_same_cell(wf_cell a, wf_cell b) {
-    return a.x == b.x && a.y == b.y;
+static inline wf_node wf_path_start(const wf_path *path) {
+    return path->legs[0].to;
 }
 
-/* The step that a leg repeats, and how many times. */
-static inline wf_cell wf_heading(wf_cell from, wf_cell to) {
-    return (wf_cell){wf_sign(to.x - from.x), wf_sign(to.y - from.y)};
+static inline wf_node wf_path_end(const wf_path *path) {
+    return path->legs[path->count - 1].to;
 }
 
-static inline int wf_leg_steps(wf_cell from, wf_cell to) {
-    return wf_max_int(abs(to.x - from.x), abs(to.y - from.y));
+/* ---- Building. The functions that give a bool give false when memory runs out. ---- */
+
+/* Makes it the path that stays at a node. */
+bool wf_path_begin(wf_path *path, wf_node start);
+
+/* Adds a leg to the first `count`, after which there is room, and gives their new count. */
+WF_INLINE size_t wf_extend_legs(wf_leg *legs, size_t count, wf_leg leg) {
+    if (leg.count == 0) {
+        return count;
+    }
+    if (legs[count - 1].move == leg.move && leg.move != WF_LINK) {
+        leg.count = (uint16_t)(leg.count + legs[--count].count);
+    }
+    legs[count] = leg;
+    return count + 1;
 }
 
-/* Where the route that goes diagonally first and then straight makes its turn. */
-static inline wf_cell wf_elbow(wf_cell from, wf_cell to) {
-    wf_cell step = wf_heading(from, to);
-    int steps = wf_min_int(abs(to.x - from.x), abs(to.y - from.y));
-    return (wf_cell){from.x + steps * step.x, from.y + steps * step.y};
+WF_INLINE bool wf_path_add(wf_path *path, wf_leg leg) {
+    assert(path->count > 0 && leg.move <= WF_LINK && (leg.move != WF_LINK || leg.count <= 1));
+    if (!wf_reserve(path->legs, path->capacity, path->count + 1)) {
+        return false;
+    }
+    path->count = wf_extend_legs(path->legs, path->count, leg);
+    return true;
 }
 
-/* Whether every step of a leg that starts on a passable cell is legal. */
-bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_cell to);
-
-/* The same for the way between two passable cells that goes diagonally and then straight. */
-static inline bool wf_way_is_open(const wf_grid *grid, wf_cell from, wf_cell to) {
-    wf_cell elbow = wf_elbow(from, to);
-    return wf_leg_is_open(grid, elbow, to) && wf_leg_is_open(grid, from, elbow);
+/* Adds the step to a node that an arc joins to its end. */
+static inline bool wf_path_step_to(const wf_map *map, wf_path *path, wf_node node) {
+    return wf_path_add(path, wf_leg_to(node, wf_map_move(map, wf_path_end(path), node), 1));
 }
 
-/* The cost of an open leg, from the map's own numbers. */
-double wf_leg_cost(const wf_grid *grid, wf_cell from, wf_cell to);
-
-/* Adds a point at the end, which lengthens the last leg if it goes the same way. The functions that
- * give a bool give false when memory runs out. */
-bool wf_path_add(const wf_map *map, wf_path *path, wf_cell point);
+/* Adds the legs of another path from index `first` on, which begin at its end. */
+bool wf_path_append(wf_path *path, const wf_path *other, size_t first);
 void wf_path_reverse(wf_path *path);
 
 static inline void wf_path_swap(wf_path *a, wf_path *b) {
@@ -64,11 +78,15 @@ static inline void wf_path_swap(wf_path *a, wf_path *b) {
     *b = first;
 }
 
-/* Adds the points of another path from index `first` on. */
-bool wf_path_append(const wf_map *map, wf_path *path, const wf_path *other, size_t first);
+/* Cuts off what comes before a node. False, with no change, if the path does not pass it. */
+bool wf_path_start_at(const wf_map *map, wf_path *path, wf_node node);
 
-/* Cuts off what comes before a point. False, with no change, if the path does not pass it. */
-bool wf_path_start_at(const wf_map *map, wf_path *path, wf_cell point);
+/* Takes needless turns out of its first `count` legs, at no cost. */
+void wf_path_straighten(const wf_map *map, wf_path *path, size_t count);
+
+/* ---- Reading ---- */
+
+bool wf_same_path(const wf_path *a, const wf_path *b);
 
 /* The cost of a path that is known to be open. */
 double wf_path_cost(const wf_map *map, const wf_path *path);
@@ -76,7 +94,7 @@ double wf_path_cost(const wf_map *map, const wf_path *path);
 /* The cost of a path that edits may have cut; infinity if they have. */
 double wf_path_cost_now(const wf_map *map, const wf_path *path);
 
-/* Takes needless turns out of the first `count` points of a grid's path, at no cost. */
-void wf_path_straighten(const wf_map *map, wf_path *path, size_t count);
+/* Whether a change may have altered any of its steps or nodes. */
+bool wf_path_is_touched(const wf_map *map, const wf_path *path, const wf_change *change);
 
 #endif

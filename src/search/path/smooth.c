@@ -2,71 +2,97 @@
  * judged exactly. */
 #include "search/path/smooth.h"
 
+#include "base/elementary.h"
 #include "base/memory.h"
-#include "search/path/path.h"
+#include "map/arcs.h"
+#include "map/steps/legs.h"
+
+/* A straight line between two cells' centres. Its end may lie beyond a joined edge. */
+typedef struct segment {
+    wf_cell from;
+    wf_cell step; /* the signs of its way */
+    int64_t across;
+    int64_t down;
+} segment;
+
+static bool row_is_open(const wf_grid *grid, int first, int last, int y) {
+    wf_box pieces[4] = {{first, y, last, y}};
+    int count = grid->steps.wraps ? wf_fold_box(grid, pieces[0], pieces) : 1;
+    bool open = true;
+    for (int i = 0; open && i < count; i++) {
+        open = wf_bits_all(&grid->open, pieces[i].x0, pieces[i].x1, pieces[i].y0);
+    }
+    return open;
+}
 
 /* Whether every cell whose centre is less than a cell away, along both axes, is passable. The
  * segment then stays between centres that are clear of every wall, and so is as clear itself. */
-static bool has_clearance(const wf_grid *grid, wf_cell from, wf_cell to) {
-    wf_cell step = wf_heading(from, to);
-    int64_t across = abs(to.x - from.x);
-    int64_t down = abs(to.y - from.y);
-    for (int64_t row = 0; row <= down; row++) {
-        int64_t first = row ? (row - 1) * across / down : 0;
-        int64_t last = row < down ? ((row + 1) * across + down - 1) / down : across;
-        int ends[2] = {from.x + step.x * (int)first, from.x + step.x * (int)last};
-        if (!wf_bits_all(&grid->open, ends[step.x < 0], ends[step.x > 0],
-                         from.y + step.y * (int)row)) {
+static bool has_clearance(const wf_grid *grid, segment way) {
+    for (int64_t row = 0; row <= way.down; row++) {
+        int64_t first = row ? (row - 1) * way.across / way.down : 0;
+        int64_t last =
+            row < way.down ? ((row + 1) * way.across + way.down - 1) / way.down : way.across;
+        int ends[2] = {way.from.x + way.step.x * (int)first, way.from.x + way.step.x * (int)last};
+        if (!row_is_open(grid, ends[way.step.x < 0], ends[way.step.x > 0],
+                         way.from.y + way.step.y * (int)row)) {
             return false;
         }
     }
     return true;
 }
 
-/* The cost of the cells along a segment, by its length in each; infinity if it is not legal. One
- * that runs in a direction of the grid is a leg, and costs what its steps do. */
-static double segment_cost(const wf_map *map, wf_cell from, wf_cell to) {
-    const wf_grid *grid = &map->grid;
-    int64_t across = abs(to.x - from.x);
-    int64_t down = abs(to.y - from.y);
-    if (!across || !down || across == down) {
-        return wf_leg_is_open(grid, from, to) ? wf_leg_cost(grid, from, to) : INFINITY;
-    }
-    if (map->source && !has_clearance(grid, from, to)) {
-        return INFINITY;
-    }
+/* The segment's whole length, if all rows were like row y. */
+static double length_in_row(const wf_grid *grid, segment way, int y) {
+    return wf_hypotenuse((double)way.across * grid->steps.lengths[WF_ACROSS][y],
+                         (double)way.down * grid->steps.lengths[WF_DOWN][y]);
+}
+
+/* The cost of the cells along a segment, by its length in each; infinity if it is not legal. Where
+ * it passes through a corner, it must be a legal diagonal step. */
+static double cost_along(const wf_grid *grid, segment way) {
     /* Time runs to 2 * across * down. Column borders pass at odd multiples of down, and row borders
      * at odd multiples of across. */
-    const int64_t end = 2 * across * down;
-    wf_cell step = wf_heading(from, to);
-    wf_cell at = from;
+    const int64_t end = 2 * way.across * way.down;
+    const wf_stretch diagonal = {wf_move_by(grid, way.step), 1};
+    wf_cell at = way.from;
+    double length = length_in_row(grid, way, at.y);
     double sum = 0;
-    double length = 0;
-    for (int64_t time = 0, column = down, row = across, measured = -1;;) {
-        if (measured != at.y && (measured < 0 || !grid->even)) {
-            measured = at.y;
-            double width = (double)across * grid->lengths[WF_ACROSS][at.y];
-            double height = (double)down * grid->lengths[WF_DOWN][at.y];
-            length = sqrt(width * width + height * height);
-        }
+    for (int64_t time = 0, column = way.down, row = way.across;;) {
         int64_t leave = column < row ? column : row;
-        sum +=
-            (double)((leave < end ? leave : end) - time) * length * wf_grid_value(grid, at.x, at.y);
+        sum += (double)((leave < end ? leave : end) - time) * length * wf_grid_value(grid, at);
         if (leave > end) {
             return wf_grid_cost_of_value(grid, sum / (double)end);
         }
-        wf_cell next = {at.x + (column == leave) * step.x, at.y + (row == leave) * step.y};
-        if (!(column == row ? wf_leg_is_open(grid, at, next)
-                            : wf_grid_is_open(grid, next.x, next.y))) {
+        wf_cell next = {at.x + (column == leave) * way.step.x, at.y + (row == leave) * way.step.y};
+        if (grid->steps.wraps) {
+            next = wf_fold(grid, next);
+        }
+        if (!(column == row ? wf_leg_is_open(grid, at, diagonal) : wf_grid_is_open(grid, next))) {
             return INFINITY;
         }
-        column += column == leave ? 2 * down : 0;
-        row += row == leave ? 2 * across : 0;
+        if (row == leave && !grid->steps.even) {
+            length = length_in_row(grid, way, next.y);
+        }
+        column += column == leave ? 2 * way.down : 0;
+        row += row == leave ? 2 * way.across : 0;
         time = leave;
         at = next;
     }
 }
 
+/* One that runs in the direction of a move is a leg, and costs what its steps do. */
+static double segment_cost(const wf_map *map, wf_cell from, wf_cell to) {
+    const wf_grid *grid = &map->grid;
+    wf_cell offset = wf_cell_offset(grid, from, to);
+    wf_stretch leg = wf_leg_by(grid, offset);
+    if (leg.move != WF_NO_MOVE) {
+        return wf_leg_is_open(grid, from, leg) ? wf_leg_cost(grid, from, leg) : INFINITY;
+    }
+    segment way = {from, {wf_sign(offset.x), wf_sign(offset.y)}, abs(offset.x), abs(offset.y)};
+    return !map->source || has_clearance(grid, way) ? cost_along(grid, way) : INFINITY;
+}
+
+/* Rounds of moving the corners. Each costs as much as the cutting, and gains less than the last. */
 enum { TIGHTENINGS = 2 };
 
 typedef struct line {
@@ -123,11 +149,10 @@ static bool cut_once(line *route) {
 }
 
 /* Moves a corner by an offset, if that makes its two segments cheaper. */
-static void shift_corner(line *route, size_t corner, int dx, int dy) {
+static void shift_corner(line *route, size_t corner, wf_cell offset) {
     const wf_grid *grid = &route->map->grid;
-    wf_cell at = wf_cell_of(grid, route->cells[corner]);
-    at = (wf_cell){at.x + dx, at.y + dy};
-    if (!wf_grid_is_open(grid, at.x, at.y)) {
+    wf_cell at = wf_fold(grid, wf_cell_plus(wf_cell_of(grid, route->cells[corner]), offset));
+    if (!wf_grid_holds(grid, at) || !wf_grid_is_open(grid, at)) {
         return;
     }
     double *costs = &route->costs[corner];
@@ -136,7 +161,7 @@ static void shift_corner(line *route, size_t corner, int dx, int dy) {
     double out =
         in < limit ? segment_cost(route->map, at, wf_cell_of(grid, route->cells[corner + 1])) : 0;
     if (in + out < limit) {
-        route->cells[corner] = wf_node_of(grid, at.x, at.y);
+        route->cells[corner] = wf_node_of(grid, at);
         costs[0] = in;
         costs[1] = out;
     }
@@ -147,15 +172,14 @@ static void tighten(line *route) {
     const wf_grid *grid = &route->map->grid;
     for (size_t corner = 1; corner + 1 < route->count; corner++) {
         for (size_t other = corner - 1; other <= corner + 1; other += 2) {
-            wf_cell from = wf_cell_of(grid, route->cells[corner]);
-            wf_cell to = wf_cell_of(grid, route->cells[other]);
-            for (int dx = (to.x - from.x) / 2, dy = (to.y - from.y) / 2; dx || dy;
-                 dx /= 2, dy /= 2) {
-                shift_corner(route, corner, dx, dy);
+            wf_cell way = wf_cell_offset(grid, wf_cell_of(grid, route->cells[corner]),
+                                         wf_cell_of(grid, route->cells[other]));
+            for (int dx = way.x / 2, dy = way.y / 2; dx || dy; dx /= 2, dy /= 2) {
+                shift_corner(route, corner, (wf_cell){dx, dy});
             }
         }
-        for (int move = 0; move < WF_MOVES; move++) {
-            shift_corner(route, corner, wf_move_x[move], wf_move_y[move]);
+        for (int move = 0; move < WF_COMPASS; move++) {
+            shift_corner(route, corner, wf_moves[move].to);
         }
     }
 }
@@ -165,10 +189,8 @@ bool wf_smooth(const wf_map *map, wf_node *cells, size_t *count, double *cost) {
     if (!route.costs) {
         return false;
     }
-    const wf_grid *grid = &map->grid;
     for (size_t i = 1; i < route.count; i++) {
-        route.costs[i] =
-            wf_leg_cost(grid, wf_cell_of(grid, cells[i - 1]), wf_cell_of(grid, cells[i]));
+        route.costs[i] = wf_map_step_cost(map, cells[i - 1], cells[i]);
     }
     if (route.count > 2 && can_cut(&route, 0, route.count - 1, &route.costs[1])) {
         cells[1] = cells[route.count - 1];

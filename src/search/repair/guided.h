@@ -8,13 +8,14 @@
 #ifndef WF_SEARCH_REPAIR_GUIDED_H
 #define WF_SEARCH_REPAIR_GUIDED_H
 
-#include "search/tree.h"
+#include "search/tiles/tiles.h"
 
 /* A cell of the previous route from which that is still open. */
 typedef struct wf_exit {
     wf_cell at;
     double rest;   /* the weight from here to the goal */
-    uint32_t next; /* the index of the route's next point */
+    uint32_t leg;  /* the index of the leg that it goes on by */
+    uint32_t left; /* and the steps that are left of that */
 } wf_exit;
 
 /* Consecutive exits in one tile, up to but not including `end`. */
@@ -25,7 +26,7 @@ typedef struct wf_exit_run {
 } wf_exit_run;
 
 typedef struct wf_guided {
-    wf_tree guide;
+    wf_tiles guide;
     wf_node goal;
     wf_node guide_start;
     uint64_t version;
@@ -34,7 +35,7 @@ typedef struct wf_guided {
     uint64_t guide_work; /* of building it */
     uint64_t stale_work; /* that plans have since done beyond following their routes */
 
-    wf_tree ahead;
+    wf_tiles ahead;
     bool paused;
     wf_node start;
     wf_exit *exits; /* from the goal back */
@@ -53,5 +54,8 @@ typedef struct wf_guided {
 wf_status wf_guided_plan(wf_guided *search, const wf_map *map, wf_node start, wf_node goal,
                          double bound, const wf_path *previous, wf_work *work, wf_path *path);
 void wf_guided_release(wf_guided *search);
+
+/* Sets explored[node] to 1 for each cell that the last plan reached. */
+void wf_guided_explored(const wf_guided *search, uint8_t *explored);
 
 #endif

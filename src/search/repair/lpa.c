@@ -68,14 +68,16 @@ WF_INLINE void requeue(wf_lpa *search, wf_node node) {
     }
 }
 
-/* The least g of a predecessor plus its step, and that predecessor: of equals, `preferred`. */
-static double look_back(const wf_lpa *search, wf_node node, wf_node preferred, wf_node *best) {
+/* The least g of a predecessor plus its step, and the arc to that one: of equals, `preferred`. */
+WF_INLINE double look_back(const wf_lpa *search, wf_node node, wf_node preferred,
+                           const wf_arc **best) {
     wf_arcs in = wf_map_arcs(search->map, node, !search->from_goal, search->scratch[1]);
     double least = INFINITY;
     for (size_t i = 0; i < in.count; i++) {
         wf_node before = in.arcs[i].head;
         double through = unpack(search->nodes[before].g) + in.arcs[i].weight;
-        *best = (through < least) | ((through == least) & (before == preferred)) ? before : *best;
+        bool better = (through < least) | ((through == least) & (before == preferred));
+        *best = better ? &in.arcs[i] : *best;
         least = wf_min(through, least);
     }
     return least;
@@ -83,7 +85,7 @@ static double look_back(const wf_lpa *search, wf_node node, wf_node preferred, w
 
 static bool recompute(void *context, wf_node node) {
     wf_lpa *search = context;
-    wf_node best = WF_NO_NODE;
+    const wf_arc *best = NULL;
     double rhs = node == search->root ? 0 : look_back(search, node, WF_NO_NODE, &best);
     if (rhs == unpack(search->nodes[node].rhs)) {
         return true;
@@ -162,8 +164,8 @@ static bool allocate(wf_lpa *search, const wf_map *map) {
     wf_lpa_release(search);
     search->nodes = wf_allocate_sparse(map->node_count, sizeof *search->nodes);
     search->known = wf_calloc(map->node_count, sizeof *search->known);
-    search->scratch[0] = wf_allocate(wf_most_arcs(map), sizeof(wf_arc));
-    search->scratch[1] = wf_allocate(wf_most_arcs(map), sizeof(wf_arc));
+    search->scratch[0] = wf_allocate(map->most_arcs, sizeof(wf_arc));
+    search->scratch[1] = wf_allocate(map->most_arcs, sizeof(wf_arc));
     bool done = search->nodes && search->known && search->scratch[0] && search->scratch[1] &&
                 wf_heap_init(&search->queue, map->node_count);
     search->map = done ? map : NULL;
@@ -194,21 +196,20 @@ static void rekey(wf_lpa *search) {
 
 static bool catch_up(wf_lpa *search, const wf_map *map, wf_node start, wf_node goal) {
     bool same_root = search->ready && search->root == (search->from_goal ? goal : start);
-    if (search->ready && !same_root && search->tip == (search->from_goal ? start : goal)) {
-        search->from_goal = !search->from_goal;
-    } else if (search->ready && !same_root) {
-        search->from_goal = true;
+    if (search->ready && !same_root) {
+        /* The end that has stayed becomes the root or, if both have moved, the goal. */
+        bool same_tip = search->tip == (search->from_goal ? start : goal);
+        search->from_goal = !same_tip || !search->from_goal;
     }
     wf_node tip = search->from_goal ? start : goal;
     search->target = wf_target_around(map, &tip, 1);
     if (!same_root || search->scale.epoch != map->scale.epoch ||
-        wf_was_storm(map, search->version)) {
+        wf_too_much_changed(map, search->version)) {
         if (!restart(search, map, search->from_goal ? goal : start)) {
             return false;
         }
     } else if (tip != search->tip) {
-        /* A graph's estimates are rounded, so their triangle inequality can fail by a quantum. */
-        search->km += wf_estimate(map, &search->target, search->tip) + 2 * (map->kind != WF_GRID);
+        search->km += wf_estimate(map, &search->target, search->tip) + map->kind->estimate_error;
     }
     search->tip = tip;
     if (search->scale.estimate_epoch != map->scale.estimate_epoch || search->km > WF_EXACT / 16) {
@@ -260,22 +261,18 @@ wf_status wf_lpa_trace(const wf_lpa *search, double bound, wf_path *path) {
         bool more = weight < INFINITY || search->queue.count;
         return more && bound > exact_limit ? WF_TOO_LARGE : WF_NO_PATH;
     }
-    path->count = 0;
-    for (wf_node node = search->tip, before = node, next = node;; before = node, node = next) {
-        wf_node straight_on = node + (node - before);
-        bool at_root = node == search->root;
-        if (!at_root) {
-            look_back(search, node, straight_on, &next);
-        }
-        /* In a narrow grid two moves can change a node's number alike. */
-        bool within_leg = !at_root && next == straight_on && search->map->kind == WF_GRID &&
-                          search->map->grid.width > 2;
-        if (!within_leg && !wf_path_add(search->map, path, wf_point_of(search->map, node))) {
+    if (!wf_path_begin(path, search->tip)) {
+        return WF_NO_MEMORY;
+    }
+    for (wf_node node = search->tip, straight_on = node; node != search->root;) {
+        const wf_arc *arc = NULL;
+        look_back(search, node, straight_on, &arc);
+        assert(arc);
+        if (!wf_path_add(path, wf_leg_to(arc->head, wf_arc_move(search->map, arc), 1))) {
             return WF_NO_MEMORY;
         }
-        if (at_root) {
-            break;
-        }
+        straight_on = arc->head + (arc->head - node);
+        node = arc->head;
     }
     if (!search->from_goal) {
         wf_path_reverse(path);

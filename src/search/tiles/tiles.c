@@ -2,6 +2,7 @@
 #include "search/tiles/tiles.h"
 
 #include "base/memory.h"
+#include "map/steps/links.h"
 
 void wf_tiles_release(wf_tiles *tiles) {
     wf_heap_release(&tiles->queue);
@@ -9,7 +10,7 @@ void wf_tiles_release(wf_tiles *tiles) {
     wf_free(tiles->reached);
     wf_free(tiles->stirred);
     wf_free(tiles->memory);
-    *tiles = (wf_tiles){0};
+    wf_free(tiles->goals);
 }
 
 static size_t tile_bytes(bool wide) {
@@ -36,52 +37,52 @@ static bool reserve_cells(wf_tiles *tiles, size_t slots, bool wide) {
 
 /* Makes room for more tiles to be reached and queued. */
 static bool reserve(wf_tiles *tiles, size_t more) {
-    size_t slots = tiles->slot_count + more;
-    slots =
-        slots < wf_tile_count(&tiles->map->grid) + 1 ? slots : wf_tile_count(&tiles->map->grid) + 1;
+    size_t most = (size_t)tiles->across * (size_t)tiles->down + 1;
+    size_t slots = tiles->slot_count + more < most ? tiles->slot_count + more : most;
     size_t capacity = tiles->slot_capacity;
     return wf_reserve(tiles->reached, capacity, slots) &&
            wf_reserve(tiles->stirred, tiles->slot_capacity, slots) &&
-           reserve_cells(tiles, slots, tiles->wide) && wf_heap_reserve(&tiles->queue, WF_MOVES);
+           reserve_cells(tiles, slots, tiles->wide) && wf_heap_reserve(&tiles->queue, WF_COMPASS);
 }
 
-bool wf_tiles_reserve_all(wf_tiles *tiles) {
-    return reserve(tiles, wf_tile_count(&tiles->map->grid));
+static const wf_tile_kernel *wide_kernel(const wf_map *map) {
+    wf_cpu cpu = map->grid.options.cpu;
+    bool rising = map->scale.hides_steps;
+    if (map->grid.steps.radius > 1) {
+        return rising ? WF_KERNEL(wf_far_rising_tiles, cpu) : WF_KERNEL(wf_far_tiles, cpu);
+    }
+    return rising ? WF_KERNEL(wf_rising_tiles, cpu) : WF_KERNEL(wf_wide_tiles, cpu);
 }
 
 static void choose_kernel(wf_tiles *tiles, bool wide) {
-    wf_cpu cpu = tiles->map->grid.options.cpu;
+    const wf_map *map = tiles->tree.map;
     tiles->wide = wide;
-    if (!wide) {
-        tiles->kernel = WF_KERNEL(wf_narrow_tiles, cpu);
-    } else if (tiles->map->scale.hides_steps) {
-        tiles->kernel = WF_KERNEL(wf_rising_tiles, cpu);
-    } else {
-        tiles->kernel = WF_KERNEL(wf_wide_tiles, cpu);
-    }
+    tiles->kernel = wide ? wide_kernel(map) : WF_KERNEL(wf_narrow_tiles, map->grid.options.cpu);
 }
 
-bool wf_tiles_begin(wf_tiles *tiles, const wf_map *map, bool reverse, wf_target target) {
-    if (!tiles->map) {
-        tiles->across = wf_tiles_in(map->grid.width);
-        tiles->down = wf_tiles_in(map->grid.height);
-        tiles->slots = wf_calloc(wf_tile_count(&map->grid), sizeof *tiles->slots);
-        if (!tiles->slots || !wf_heap_init(&tiles->queue, wf_tile_count(&map->grid))) {
-            wf_tiles_release(tiles);
-            return false;
-        }
-        tiles->map = map;
+static bool make_tables(wf_tiles *tiles, const wf_grid *grid) {
+    tiles->across = wf_tiles_in(grid->width);
+    tiles->down = wf_tiles_in(grid->height);
+    if (!tiles->slots) {
+        tiles->slots = wf_calloc(wf_tile_count(grid), sizeof *tiles->slots);
+    }
+    return tiles->slots && wf_heap_init(&tiles->queue, wf_tile_count(grid));
+}
+
+bool wf_tiles_begin(wf_tiles *tiles, bool everywhere) {
+    const wf_grid *grid = &tiles->tree.map->grid;
+    if (!tiles->queue.places && !make_tables(tiles, grid)) {
+        return false;
     }
     for (size_t slot = 1; slot < tiles->slot_count; slot++) {
         tiles->slots[tiles->reached[slot]] = 0;
     }
     wf_heap_clear(&tiles->queue);
     tiles->slot_count = 0;
-    tiles->reverse = reverse;
-    tiles->target = target;
     tiles->guide = NULL;
-    choose_kernel(tiles, !map->grid.whole);
-    if (!reserve(tiles, 1 + WF_MOVES)) {
+    choose_kernel(tiles, !grid->steps.whole);
+    /* Making room for the whole grid at once is faster than growing to it. */
+    if (!reserve(tiles, 1 + (everywhere ? wf_tile_count(grid) : WF_COMPASS))) {
         return false;
     }
     tiles->kernel->clear(tiles->cells);
@@ -91,7 +92,7 @@ bool wf_tiles_begin(wf_tiles *tiles, const wf_map *map, bool reverse, wf_target 
 
 /* Converts in place, from the last slot down, where each doubles onto slots already done. */
 static bool widen(wf_tiles *tiles) {
-    if (!reserve_cells(tiles, tiles->slot_count + WF_MOVES, true)) {
+    if (!reserve_cells(tiles, tiles->slot_count + WF_COMPASS, true)) {
         return false;
     }
     for (size_t slot = tiles->slot_count; slot-- > 0;) {
@@ -113,19 +114,22 @@ static uint32_t claim(wf_tiles *tiles, uint32_t tile) {
     return tiles->slots[tile];
 }
 
+static double estimate(const wf_tiles *tiles, wf_cell at) {
+    const wf_target *target = &tiles->tree.target;
+    return target->is_set ? wf_grid_estimate(&tiles->tree.map->grid, wf_box_of(at), target->box)
+                          : 0;
+}
+
 /* Of equal keys the tile nearest the target goes first, which crosses open ground in a line. */
 static void wake(wf_tiles *tiles, uint32_t tile, wf_cell corner, double key) {
     if (key < wf_heap_key(&tiles->queue, tile)) {
-        wf_box middle = wf_box_of(corner.x + WF_TILE / 2, corner.y + WF_TILE / 2);
-        double to_go = tiles->target.is_set
-                           ? wf_grid_estimate_boxes(&tiles->map->grid, middle, tiles->target.box)
-                           : 0;
+        double to_go = estimate(tiles, wf_cell_plus(corner, (wf_cell){WF_TILE / 2, WF_TILE / 2}));
         wf_heap_set(&tiles->queue, (wf_heap_entry){key, tile, (float)to_go});
     }
 }
 
 bool wf_tiles_set(wf_tiles *tiles, wf_cell at, double g) {
-    const wf_grid *grid = &tiles->map->grid;
+    const wf_grid *grid = &tiles->tree.map->grid;
     bool fits = g < WF_NARROW_INFINITY || g == INFINITY;
     if ((!tiles->wide && !fits && !widen(tiles)) || !reserve(tiles, 1)) {
         return false;
@@ -140,22 +144,20 @@ bool wf_tiles_set(wf_tiles *tiles, wf_cell at, double g) {
     }
     if (g < INFINITY) {
         tiles->stirred[slot] = true;
-        double to_go = wf_estimate(tiles->map, &tiles->target, wf_node_of(grid, at.x, at.y));
-        wake(tiles, tile, wf_tile_corner(grid, tile), g + to_go);
+        wf_cell corner = {at.x - at.x % WF_TILE, at.y - at.y % WF_TILE};
+        wake(tiles, tile, corner, g + estimate(tiles, at));
     }
     return true;
 }
 
 static bool relax(wf_tiles *tiles, uint32_t tile, wf_visit *visit) {
-    int column = visit->x / WF_TILE;
-    int row = visit->y / WF_TILE;
+    wf_cell here = {visit->corner.x / WF_TILE, visit->corner.y / WF_TILE};
 #pragma GCC unroll 8
-    for (int move = 0; move < WF_MOVES; move++) {
-        int x = column + wf_move_x[move];
-        int y = row + wf_move_y[move];
-        bool inside = x >= 0 && y >= 0 && x < tiles->across && y < tiles->down;
+    for (int move = 0; move < WF_COMPASS; move++) {
+        wf_cell next = wf_cell_after(here, move, 1);
+        bool inside = next.x >= 0 && next.y >= 0 && next.x < tiles->across && next.y < tiles->down;
         visit->around[move] =
-            wf_tiles_cells(tiles, inside ? tiles->slots[y * tiles->across + x] : 0);
+            wf_tiles_cells(tiles, inside ? tiles->slots[next.y * tiles->across + next.x] : 0);
     }
     visit->cells = wf_tiles_cells(tiles, tiles->slots[tile]);
     return tiles->kernel->relax(visit);
@@ -163,7 +165,7 @@ static bool relax(wf_tiles *tiles, uint32_t tile, wf_visit *visit) {
 
 /* A tile's rows lie far apart in a large grid, where the processor does not foresee them. */
 WF_INLINE void prefetch(const wf_tiles *tiles, uint32_t tile) {
-    const wf_grid *grid = &tiles->map->grid;
+    const wf_grid *grid = &tiles->tree.map->grid;
     wf_cell corner = wf_tile_corner(grid, tile);
     ptrdiff_t size = grid->store == WF_STORE_LEVELS ? sizeof(uint16_t) : sizeof(double);
     for (int y = corner.y - 1; y <= corner.y + WF_TILE; y++) {
@@ -176,32 +178,61 @@ WF_INLINE void prefetch(const wf_tiles *tiles, uint32_t tile) {
     }
 }
 
-static bool visit_first(wf_tiles *tiles, wf_work *work) {
-    if (!reserve(tiles, WF_MOVES)) {
+static bool follow_links_from(void *context, wf_cell at) {
+    wf_tiles *tiles = context;
+    const wf_map *map = tiles->tree.map;
+    double g = wf_tiles_g(tiles, at);
+    wf_link links[WF_MOVES];
+    size_t count = g < INFINITY ? wf_list_links(&map->grid, at, links) : 0;
+    for (size_t i = 0; i < count; i++) {
+        double now = wf_tiles_g(tiles, links[i].to);
+        if (g + map->scale.least_weight >= now) {
+            continue;
+        }
+        double weight = wf_link_weight(&map->grid, at, links[i], tiles->tree.reverse);
+        double offered = wf_after_step(g, weight);
+        if (offered < now && !wf_tiles_set(tiles, links[i].to, offered)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static double least_key(const wf_tiles *tiles) {
+    return wf_heap_first(&tiles->queue).key;
+}
+
+static void read_guide(const wf_tiles *earlier, uint32_t tile, wf_tile_guide *guide) {
+    earlier->kernel->read(wf_tiles_cells(earlier, earlier->slots[tile]), guide->cells);
+    guide->target = earlier->tree.target.box;
+    guide->reach = least_key(earlier);
+}
+
+/* A front of fewer tiles stays in the cache, and then prefetching only costs. */
+enum { LONG_FRONT = 256 };
+
+static bool visit_tile(wf_tiles *tiles, uint32_t tile, wf_work *work) {
+    const wf_grid *grid = &tiles->tree.map->grid;
+    if (!reserve(tiles, WF_COMPASS)) {
         return false;
     }
-    uint32_t tile = tiles->queue.entries[0].item;
     wf_heap_remove(&tiles->queue, tile);
-    if (tiles->queue.count >= 256 && tiles->map->grid.store != WF_STORE_NONE) {
+    if (tiles->queue.count >= LONG_FRONT && grid->store != WF_STORE_NONE) {
         prefetch(tiles, tiles->queue.entries[0].item);
     }
     uint32_t slot = claim(tiles, tile);
-    wf_cell corner = wf_tile_corner(&tiles->map->grid, tile);
-    wf_visit visit = {.grid = &tiles->map->grid,
-                      .x = corner.x,
-                      .y = corner.y,
-                      .reverse = tiles->reverse,
+    wf_cell corner = wf_tile_corner(grid, tile);
+    wf_visit visit = {.grid = grid,
+                      .corner = corner,
+                      .reverse = tiles->tree.reverse,
                       .stirred = tiles->stirred[slot],
-                      .target = &tiles->target};
+                      .target = &tiles->tree.target};
     tiles->stirred[slot] = false;
-    work->expanded += (uint64_t)wf_min_int(visit.grid->width - corner.x, WF_TILE) *
-                      (uint64_t)wf_min_int(visit.grid->height - corner.y, WF_TILE);
+    work->expanded += (uint64_t)wf_min_int(grid->width - corner.x, WF_TILE) *
+                      (uint64_t)wf_min_int(grid->height - corner.y, WF_TILE);
     wf_tile_guide guide;
     if (tiles->guide) {
-        const wf_tiles *earlier = tiles->guide;
-        earlier->kernel->read(wf_tiles_cells(earlier, earlier->slots[tile]), guide.cells);
-        guide.target = earlier->target.box;
-        guide.reach = wf_tiles_least(earlier);
+        read_guide(tiles->guide, tile, &guide);
         visit.guide = &guide;
     }
     while (!relax(tiles, tile, &visit)) {
@@ -210,51 +241,29 @@ static bool visit_first(wf_tiles *tiles, wf_work *work) {
         }
         visit.stirred = true;
     }
-    for (int move = 0; move < WF_MOVES; move++) {
+    for (int move = 0; move < WF_COMPASS; move++) {
         if (visit.keys[move] < INFINITY) {
-            int dx = wf_move_x[move];
-            int dy = wf_move_y[move];
-            wake(tiles, tile + (uint32_t)(dy * tiles->across + dx),
-                 (wf_cell){corner.x + dx * WF_TILE, corner.y + dy * WF_TILE}, visit.keys[move]);
+            wf_cell way = wf_moves[move].to;
+            assert(wf_grid_holds(grid, wf_cell_after(corner, move, WF_TILE)));
+            wake(tiles, tile + (uint32_t)(way.y * tiles->across + way.x),
+                 wf_cell_after(corner, move, WF_TILE), visit.keys[move]);
         }
     }
-    return true;
+    return !wf_grid_has_links(grid) ||
+           wf_for_linked_cells(grid, wf_tile_box(corner), follow_links_from, tiles);
 }
 
-wf_status wf_tiles_run(wf_tiles *tiles, const double *bound, wf_work *work,
+wf_status wf_tiles_run(wf_tiles *tiles, wf_work *work,
                        void (*visited)(void *context, uint32_t tile), void *context) {
-    while (wf_tiles_least(tiles) < *bound) {
+    while (least_key(tiles) < tiles->tree.bound) {
         if (wf_work_is_spent(work)) {
             return WF_OUT_OF_BUDGET;
         }
         uint32_t tile = wf_heap_first(&tiles->queue).item;
-        if (!visit_first(tiles, work)) {
+        if (!visit_tile(tiles, tile, work)) {
             return WF_NO_MEMORY;
         }
         visited(context, tile);
     }
     return WF_OK;
-}
-
-WF_INLINE bool leads_back(const wf_tiles *tiles, wf_cell at, double g, int move) {
-    int dx = wf_move_x[move];
-    int dy = wf_move_y[move];
-    double before = wf_tiles_g(tiles, (wf_cell){at.x + dx, at.y + dy});
-    return before < g &&
-           before + wf_step_weight(&tiles->map->grid, at.x, at.y, dx, dy, !tiles->reverse) <= g;
-}
-
-int wf_tiles_way_back(const wf_tiles *tiles, wf_cell at, int preferred) {
-    unsigned moves = wf_grid_moves(&tiles->map->grid, at.x, at.y);
-    double g = wf_tiles_g(tiles, at);
-    if (preferred >= 0 && moves >> preferred & 1 && leads_back(tiles, at, g, preferred)) {
-        return preferred;
-    }
-#pragma GCC unroll 8
-    for (int move = 0; move < WF_MOVES; move++) {
-        if (moves >> move & 1 && leads_back(tiles, at, g, move)) {
-            return move;
-        }
-    }
-    return -1;
 }

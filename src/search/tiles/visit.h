@@ -3,9 +3,9 @@
 #define WF_SEARCH_TILES_VISIT_H
 
 #include "map/arcs.h"
+#include "map/grid/tiling.h"
 
-/* The same at every CPU level, so that all give identical results. */
-enum { WF_TILE = 16, WF_TILE_CELLS = WF_TILE * WF_TILE, WF_TILE_ALIGNMENT = 64 };
+enum { WF_TILE_ALIGNMENT = 64 };
 
 /* Infinity in 32-bit lanes. It adds to the weight of any step, or of a wall, without overflow. */
 #define WF_NARROW_INFINITY 0x7FFF0000U
@@ -21,18 +21,17 @@ typedef struct wf_tile_guide {
 
 typedef struct wf_visit {
     const wf_grid *grid;
-    int x; /* of the tile's top left cell */
-    int y;
-    bool reverse; /* follow steps against their direction */
-    bool stirred; /* cells were lowered from outside the kernel */
-    void *cells;  /* g, row after row */
-    const void *around[WF_MOVES];
+    wf_cell corner;
+    bool reverse;                   /* follow steps against their direction */
+    bool stirred;                   /* cells were lowered from outside the kernel */
+    void *cells;                    /* g, row after row */
+    const void *around[WF_COMPASS]; /* the same of each neighbour */
     const wf_target *target;
     const wf_tile_guide *guide; /* or NULL */
 
     /* Out: for each neighbour, the least g + h of the cells that would lower one of its own, or
      * infinity. */
-    double keys[WF_MOVES];
+    double keys[WF_COMPASS];
 } wf_visit;
 
 typedef struct wf_tile_kernel {
@@ -55,5 +54,7 @@ typedef struct wf_tile_kernel {
 WF_DECLARE_KERNEL(wf_tile_kernel, wf_narrow_tiles); /* 32-bit whole numbers */
 WF_DECLARE_KERNEL(wf_tile_kernel, wf_wide_tiles);   /* whole numbers in doubles */
 WF_DECLARE_KERNEL(wf_tile_kernel, wf_rising_tiles); /* the same, added by wf_after_step */
+WF_DECLARE_KERNEL(wf_tile_kernel, wf_far_tiles);    /* those two again, for a radius of 2 */
+WF_DECLARE_KERNEL(wf_tile_kernel, wf_far_rising_tiles);
 
 #endif

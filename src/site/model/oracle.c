@@ -4,8 +4,7 @@
 
 #include <assert.h>
 
-#include "map/map.h"
-#include "search/path/path.h"
+#include "map/arcs.h"
 #include "site/tuning.h"
 
 /* ---- Nodes and slots ---- */
@@ -30,17 +29,14 @@ double wf_oracle_step_cost(const wf_oracle *oracle, wf_node nearer_farm, wf_node
     const wf_map *map = oracle->map;
     wf_node from = oracle->direction == WF_TO ? nearer_farm : nearer_barn;
     wf_node to = oracle->direction == WF_TO ? nearer_barn : nearer_farm;
-    if (map->kind == WF_GRID) {
-        return wf_leg_cost(&map->grid, wf_cell_of(&map->grid, from), wf_cell_of(&map->grid, to));
-    }
-    return wf_graph_step_cost(map, from, to);
+    return wf_map_step_cost(map, from, to);
 }
 
 /* ---- Abilities ---- */
 
 /* Whether the straight line is the cheapest route between any two passable nodes. */
 static bool is_straight(const wf_map *map, const wf_map_info *info) {
-    if (info->kind != WF_POINTS || map->graph.bent_pairs > 0) {
+    if (!wf_map_is_direct(map)) {
         return false;
     }
     for (wf_node node = 0; node < info->node_count; node++) {

@@ -1,4 +1,4 @@
-/* Scanning bits for the stops of a fan. */
+/* Scanning bits for the successors of a jump point. The grid has 8 moves and cuts no corner. */
 #include "search/jump/scan.h"
 
 /* A copy of what scans need, which can stay in registers. */
@@ -10,8 +10,8 @@ typedef struct scanner {
     wf_jump *end;
 } scanner;
 
-/* The steps along a line to its next stop: the first cell beside which a wall has just ended. If a
- * wall comes first, minus the steps that are open. */
+/* The steps along a line to its next jump point: the first cell beside which a wall has just ended.
+ * If a wall comes first, minus the steps that are open. */
 WF_INLINE int scan_line(const wf_bits *bits, int from, int line, bool forward) {
     /* Words are read from whole bytes, and overlap by one so that every cell has one before it. */
     const ptrdiff_t stride = bits->stride * (ptrdiff_t)sizeof *bits->words;
@@ -41,10 +41,10 @@ WF_INLINE void add_jump(scanner *scan, int x, int y, int move, uint32_t weight) 
     *scan->end++ = (wf_jump){(uint32_t)move, weight, (uint16_t)x, (uint16_t)y};
 }
 
-/* Gives the steps that are open, up to any stop. */
+/* Gives the steps that are open, up to any jump point. */
 WF_INLINE int scan_straight(scanner *scan, wf_cell from, int move, uint32_t weight) {
-    int dx = wf_move_x[move];
-    int dy = wf_move_y[move];
+    int dx = wf_moves[move].to.x;
+    int dy = wf_moves[move].to.y;
     int found = dx ? scan_line(&scan->rows, from.x, from.y, dx > 0)
                    : scan_line(&scan->columns, from.y, from.x, dy > 0);
     if (found <= 0) {
@@ -57,8 +57,8 @@ WF_INLINE int scan_straight(scanner *scan, wf_cell from, int move, uint32_t weig
 
 WF_INLINE void scan_diagonal(scanner *scan, wf_cell at, int move, int reach[WF_STRAIGHTS]) {
     const int sides[2] = {move - WF_STRAIGHTS, (move + 1) % WF_STRAIGHTS};
-    int dx = wf_move_x[move];
-    int dy = wf_move_y[move];
+    int dx = wf_moves[move].to.x;
+    int dy = wf_moves[move].to.y;
     int open[2] = {1, 1};
     for (int steps = 1; open[0] && open[1] && wf_bits_get(&scan->rows, at.x + dx, at.y + dy);
          steps++) {
@@ -76,13 +76,13 @@ WF_INLINE void scan_diagonal(scanner *scan, wf_cell at, int move, int reach[WF_S
     }
 }
 
-static size_t scan_fan(const wf_grid *grid, wf_cell at, unsigned moves, wf_jump *jumps,
-                       wf_box *box) {
-    scanner scan = {grid->open, grid->columns, grid->straight, grid->diagonal, jumps};
+static size_t scan_successors(const wf_grid *grid, wf_cell at, unsigned moves, wf_jump *jumps,
+                              wf_box *box) {
+    scanner scan = {grid->open, grid->columns, grid->steps.straight, grid->steps.diagonal, jumps};
     int reach[WF_STRAIGHTS] = {0};
-    moves &= wf_grid_moves(grid, at.x, at.y);
+    moves &= wf_compass_moves(grid, at);
 #pragma GCC unroll 8
-    for (int move = 0; move < WF_MOVES; move++) {
+    for (int move = 0; move < WF_COMPASS; move++) {
         if (moves >> move & 1 && move < WF_STRAIGHTS) {
             reach[move] = scan_straight(&scan, at, move, 0);
         } else if (moves >> move & 1) {
@@ -94,4 +94,4 @@ static size_t scan_fan(const wf_grid *grid, wf_cell at, unsigned moves, wf_jump 
     return (size_t)(scan.end - jumps);
 }
 
-const wf_scan_kernel WF_AT_LEVEL(wf_scans) = {scan_fan};
+const wf_scan_kernel WF_AT_LEVEL(wf_scans) = {scan_successors};

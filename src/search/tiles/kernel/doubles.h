@@ -1,4 +1,5 @@
-/* Lanes of doubles for the tile kernel, which serve any grid. */
+/* Lanes of doubles for the tile kernel, which serve any grid. The file that includes this says in
+ * RISING whether sums may be large enough to hide a step. */
 #ifndef WF_SEARCH_TILES_KERNEL_DOUBLES_H
 #define WF_SEARCH_TILES_KERNEL_DOUBLES_H
 
@@ -39,8 +40,16 @@ WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y, u
 }
 
 /* That of row y, or of rows y, y + 1, ... lane by lane. */
-WF_INLINE factor load_factor(const wf_grid *grid, int kind, int y, bool by_lane) {
-    return by_lane ? wf_f64_load(grid->factors[kind] + y) : all(grid->factors[kind][y]);
+WF_INLINE factor load_factor(const wf_steps *steps, wf_span span, int y, bool by_lane) {
+    return by_lane ? wf_f64_load(steps->factors[span] + y) : all(steps->factors[span][y]);
+}
+
+/* As wf_after_step. */
+WF_INLINE lanes after_step(lanes g, lanes weight) {
+    if (RISING) {
+        return wf_f64_max(g + weight, g * WF_NEXT_UP);
+    }
+    return g + weight;
 }
 
 /* As wf_weigh. */

@@ -4,7 +4,7 @@
 
 typedef uint32_t lane;
 typedef wf_u32s lanes;
-enum { LANES = WF_U32_LANES };
+enum { LANES = WF_U32_LANES, RADIUS = 1 };
 #define EACH_LANE WF_EACH_U32
 #define UNREACHED WF_NARROW_INFINITY
 #define lanes_min wf_u32_min
@@ -44,9 +44,9 @@ WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y, u
     return where_set((uint32_t)open, values, all(WALL));
 }
 
-WF_INLINE factor load_factor(const wf_grid *grid, int kind, int y, bool by_lane) {
+WF_INLINE factor load_factor(const wf_steps *steps, wf_span span, int y, bool by_lane) {
     (void)y, (void)by_lane;
-    uint32_t times = kind == WF_SLANT ? grid->diagonal : grid->straight;
+    uint32_t times = span == WF_SLANT ? steps->diagonal : steps->straight;
     return (factor){all(times), all(UNREACHED / times + 1)};
 }
 
@@ -60,7 +60,7 @@ WF_INLINE bool has_room(const wf_grid *grid, const lanes *cells) {
         highest = wf_u32_max(highest, cells[i] - UNREACHED); /* infinity wraps to the bottom */
     }
     double value = grid->store == WF_STORE_NONE ? 1 : grid->range.dearest * grid->divisor + 1;
-    lane heaviest_step = 2 * (lane)value * grid->diagonal;
+    lane heaviest_step = 2 * (lane)value * grid->steps.diagonal;
     return !wf_any((wf_i64s)(highest >= 0 - heaviest_step));
 }
 

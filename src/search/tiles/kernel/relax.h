@@ -1,274 +1,149 @@
-/* The tile kernel, for the `lanes` type and the `after_step` of the file that includes this.
+/* The tile kernel, for the `lanes` type, `after_step` and RADIUS of the file that includes this.
  *
- * A sweep goes through the rows in turn and lowers each from the three cells before it, so it
- * follows every route within 45 degrees of its heading. Sweeps down and up alternate with the same
- * two on the transposed tile until nothing changes. Then every step within the tile has been
- * relaxed, whatever the order, so the result does not depend on the width of a vector. */
+ * A sweep goes through the rows in turn and lowers each from the rows before it, so it follows
+ * every route within 45 degrees of its heading. Sweeps down and up alternate with the same two on
+ * the transposed tile until nothing changes. Then every step within the tile has been relaxed,
+ * whatever the order, so the result does not depend on the width of a vector. */
 #ifndef WF_SEARCH_TILES_KERNEL_RELAX_H
 #define WF_SEARCH_TILES_KERNEL_RELAX_H
 
-#include "search/tiles/kernel/weights.h"
+#include "search/tiles/kernel/keys.h"
 
-enum { LAST = WF_TILE - 1 };
-
-/* A tile seen by rows, or transposed. Its end 0 is the first row, and end 1 the last. */
-typedef struct view {
-    lanes *cells;
-    lane beyond[2][RIM];   /* the neighbours' cells along each end, from lane -1 */
-    const gap *towards[2]; /* the weights of steps towards each end */
-    gap gaps[2][GAPS];
-} view;
-
-/* The steps between the row at an end and the cells beyond it: to lane x - 1, x and x + 1. */
-typedef struct crossing {
-    const lanes *weights[3];
-} crossing;
-
-WF_INLINE crossing crossing_at(const gap *gaps, int end) {
-    return end ? (crossing){{gaps[LAST_SHIFTED].rising, gaps[LAST_GAP].straight,
-                             gaps[LAST_GAP].falling}}
-               : (crossing){{gaps[FIRST_SHIFTED].falling, gaps[0].straight, gaps[0].rising}};
-}
-
-static void gather_surroundings(const wf_visit *visit, view *rows, view *columns) {
-    const lane *around[WF_MOVES];
-    for (int move = 0; move < WF_MOVES; move++) {
-        around[move] = visit->around[move];
-    }
-    const int last_row = LAST * WF_TILE;
-    memcpy(&rows->beyond[0][1], around[WF_NORTH] + last_row, WF_TILE * sizeof(lane));
-    memcpy(&rows->beyond[1][1], around[WF_SOUTH], WF_TILE * sizeof(lane));
-    rows->beyond[1][RIM - 1] = around[WF_SOUTH_EAST][0];
-    rows->beyond[1][0] = around[WF_SOUTH_WEST][LAST];
-    rows->beyond[0][0] = around[WF_NORTH_WEST][last_row + LAST];
-    rows->beyond[0][RIM - 1] = around[WF_NORTH_EAST][last_row];
-    for (int i = 0, first = 0; i < WF_TILE; i++, first += WF_TILE) {
-        columns->beyond[0][i + 1] = around[WF_WEST][first + LAST];
-        columns->beyond[1][i + 1] = around[WF_EAST][first];
-    }
-    for (int end = 0; end < 2; end++) {
-        columns->beyond[end][0] = columns->beyond[end][RIM - 1] = UNREACHED;
-    }
-}
-
-/* True if the tile is featureless: plain, and without a wall. */
-static bool weigh_views(const wf_visit *visit, view views[2]) {
-    const wf_grid *grid = visit->grid;
-    bool mean = grid->options.step == WF_STEP_MEAN || grid->store == WF_STORE_NONE;
-    for (int i = 0; i < 2; i++) {
-        views[i].towards[0] = views[i].gaps[0];
-        views[i].towards[1] = views[i].gaps[!mean];
-    }
-    uint32_t open[RIM];
-    bool no_walls = read_bits(&grid->open, visit->x, visit->y, open);
-    if (wf_grid_is_plain(grid)) {
-        weigh_plain_gaps(grid, open, false, views[0].gaps[0]);
-        if (no_walls && grid->square) {
-            views[1].towards[0] = views[1].towards[1] = views[0].gaps[0];
-            return true;
-        }
-        read_bits(&grid->columns, visit->y, visit->x, open);
-        weigh_plain_gaps(grid, open, true, views[1].gaps[0]);
-        return false;
-    }
-    tile_values values[2];
-    load_tile(visit, open, values);
-    wf_corners corners = no_walls ? WF_CORNERS_ALWAYS : grid->options.corners;
-    for (int by_columns = 0; by_columns < 2; by_columns++) {
-        for (int end = 0; end <= !mean; end++) {
-            payer who = mean ? PAY_BOTH : end != visit->reverse ? PAY_LOWER : PAY_UPPER;
-            weigh_gaps(visit, &values[by_columns], by_columns, who, corners,
-                       views[by_columns].gaps[end]);
-        }
-    }
-    return false;
-}
-
-/* Lowers the rows at both ends from the neighbours. True if anything changed. */
-WF_INLINE bool pull(view *tile, bool slants) {
+/* Lowers one row near an end by every step that enters there. Gives the bits that changed. */
+WF_INLINE wf_i64s pull_row(view *tile, int end, int depth, int moves) {
+    lanes *row = row_at(tile, end, depth);
     wf_i64s changed = {0};
-    for (int end = 0; end < 2; end++) {
-        crossing inward = crossing_at(tile->towards[!end], end);
-        lanes *row = &tile->cells[(ptrdiff_t)end * LAST * ROW];
-        for (int i = 0; i < ROW; i++) {
-            lanes least = row[i];
-            for (int k = !slants; k <= 1 + slants; k++) {
-                lanes outside = load(&tile->beyond[end][i * LANES + k]);
-                least = lanes_min(least, after_step(outside, inward.weights[k][i]));
+    for (int i = 0; i < ROW; i++) {
+        lanes least = row[i];
+#pragma GCC unroll 16
+        for (int move = 0; move < moves; move++) {
+            if (wf_moves[move].to.y > depth) {
+                lanes weight = tile->towards[!end]->crossing[end][pair_of(move)][depth][i];
+                least = lanes_min(least, after_step(outside(tile, end, move, depth, i), weight));
             }
-            changed |= (wf_i64s)least ^ (wf_i64s)row[i];
-            row[i] = least;
         }
+        changed |= (wf_i64s)least ^ (wf_i64s)row[i];
+        row[i] = least;
+    }
+    return changed;
+}
+
+/* Lowers both ends from the neighbours. True if anything changed. */
+WF_INLINE bool pull(view *tile, int moves) {
+    wf_i64s changed = {0};
+#pragma GCC unroll 2
+    for (int depth = 0; depth < RADIUS; depth++) {
+        changed |= pull_row(tile, 0, depth, moves) | pull_row(tile, 1, depth, moves);
     }
     return wf_any(changed);
 }
 
-/* Lowers `row` from `previous`, which it then replaces. Gives the bits that changed. */
-WF_INLINE wf_i64s lower_row(lanes previous[ROW], lanes *row, const gap *steps, bool down,
-                            bool slants) {
-    const lanes *rightward = down ? steps->falling : steps->rising;
-    const lanes *leftward = down ? steps->rising : steps->falling;
+/* A sweep under way, with its latest rows in registers. */
+typedef struct front {
+    const step_weights *weights;
+    bool down;
+    lanes rows[RADIUS][ROW]; /* the nearest first */
+} front;
+
+/* What one move offers vector i of row y. `carry` holds its sums for the vector before. */
+WF_INLINE lanes offer(const front *from, int move, ptrdiff_t y, int i, lanes *carry) {
+    wf_cell to = wf_moves[move].to;
+    const lanes *before = from->rows[to.y - 1];
+    lanes weight = from->weights->inner[pair_of(move)][from->down ? y - to.y : y][i];
+    int shift = from->down ? to.x : -to.x;
+    if (shift < 0) {
+        return after_step(from_after(before[i], i + 1 < ROW ? before[i + 1] : all(UNREACHED)),
+                          weight);
+    }
+    lanes sums = after_step(before[i], weight);
+    lanes offered = shift > 0 ? from_before(i > 0 ? *carry : all(UNREACHED), sums) : sums;
+    *carry = sums;
+    return offered;
+}
+
+/* Lowers the row that is `done` rows into a sweep. Gives the bits that changed. */
+WF_INLINE wf_i64s lower_row(front *from, lanes *cells, ptrdiff_t done, int moves) {
+    const ptrdiff_t y = from->down ? done : LAST - done;
+    lanes *row = &cells[y * ROW];
+    lanes carries[MOVES];
     wf_i64s changed = {0};
-    lanes from_left = all(UNREACHED);
 #pragma GCC unroll 8
     for (int i = 0; i < ROW; i++) {
-        lanes least = lanes_min(row[i], after_step(previous[i], steps->straight[i]));
-        if (slants) {
-            lanes next = i + 1 < ROW ? previous[i + 1] : all(UNREACHED);
-            lanes going_right = after_step(previous[i], rightward[i]);
-            least =
-                lanes_min(least, lanes_min(from_before(from_left, going_right),
-                                           after_step(from_after(previous[i], next), leftward[i])));
-            from_left = going_right;
+        lanes least = row[i];
+        /* The further rows go first, as they have been ready for longer. */
+#pragma GCC unroll 2
+        for (int back = RADIUS; back > 0; back--) {
+#pragma GCC unroll 16
+            for (int move = 0; move < moves; move++) {
+                if (is_swept(move) && wf_moves[move].to.y == back && back <= done) {
+                    least = lanes_min(least, offer(from, move, y, i, &carries[move]));
+                }
+            }
         }
         changed |= (wf_i64s)least ^ (wf_i64s)row[i];
-        previous[i] = row[i] = least;
+        from->rows[RADIUS - 1][i] = from->rows[0][i];
+        from->rows[0][i] = row[i] = least;
     }
     return changed;
 }
 
 /* Sweeps down and up at once: each row waits for the one before it, and two chains of that keep the
  * processor busier than one. True if anything changed. */
-WF_INLINE bool sweep(view *tile, bool slants) {
-    const gap *upward = tile->towards[0];
-    const gap *downward = tile->towards[1];
+WF_INLINE bool sweep(view *tile, int moves) {
     lanes *cells = tile->cells;
-    lanes above[ROW];
-    lanes below[ROW];
+    front down = {.weights = tile->towards[1], .down = true};
+    front up = {.weights = tile->towards[0], .down = false};
     for (int i = 0; i < ROW; i++) {
-        above[i] = cells[i];
-        below[i] = cells[LAST * ROW + i];
+        down.rows[0][i] = cells[i];
+        up.rows[0][i] = cells[LAST * ROW + i];
     }
     wf_i64s changed = {0};
-    for (ptrdiff_t row = 1; row < WF_TILE; row++) {
-        changed |= lower_row(above, &cells[row * ROW], &downward[row], true, slants);
-        changed |=
-            lower_row(below, &cells[(LAST - row) * ROW], &upward[WF_TILE - row], false, slants);
+    for (ptrdiff_t done = 1; done < WF_TILE; done++) {
+        changed |= lower_row(&down, cells, done, moves);
+        changed |= lower_row(&up, cells, done, moves);
     }
     return wf_any(changed);
 }
 
-/* A sweep can leave a step of its own view to relax only after a sharp turn. With square cells a
- * step across is never worse than such a turn, so only the other view has to follow a change. In a
- * featureless tile no route needs more than one sweep of each. */
-WF_INLINE void settle(const wf_visit *visit, view views[2], bool featureless, bool slants) {
-    const int after_change = visit->grid->square ? 1 : 2;
-    int sweeps_due = pull(&views[0], slants) || visit->stirred ? 2 : 0;
+/* A tile is settled when a sweep of each view has changed nothing. Two shortcuts hold for the
+ * compass moves on square cells. A sweep can leave a step of its own view to relax only after a
+ * sharp turn, and a step across is never worse than that, so only the other view has to follow a
+ * change. And in a featureless tile no route needs more than one sweep of each. */
+WF_INLINE void settle(const wf_visit *visit, view views[2], bool featureless, int moves) {
+    const bool shortcuts = RADIUS == 1 && visit->grid->steps.square;
+    int sweeps_due = pull(&views[0], moves) || visit->stirred ? 2 : 0;
     for (int turn = 0; turn < 2 || sweeps_due; turn++) {
         view *tile = &views[turn % 2];
-        bool pulled = turn == 1 && pull(tile, slants);
-        sweeps_due = pulled ? 2 : sweeps_due;
-        bool changed = sweeps_due && sweep(tile, slants);
-        sweeps_due = changed && !featureless ? after_change : sweeps_due - (sweeps_due > 0);
+        bool pulled = turn == 1 && pull(tile, moves);
+        if (pulled) {
+            sweeps_due = 2;
+        }
+        bool changed = sweeps_due && sweep(tile, moves);
+        if (changed && !(shortcuts && featureless)) {
+            sweeps_due = shortcuts ? 1 : 2;
+        } else if (sweeps_due) {
+            sweeps_due--;
+        }
         if (turn == 0 || changed || pulled) {
             transpose(tile->cells, views[!(turn % 2)].cells, ROW);
         }
     }
 }
 
-/* The heuristic towards `box` along one end of the tile. */
-WF_INLINE void estimate_end(const wf_visit *visit, wf_box box, bool by_columns, int end,
-                            double estimates[WF_TILE]) {
-    for (int i = 0; i < WF_TILE; i++) {
-        int x = visit->x + (by_columns ? end * LAST : i);
-        int y = visit->y + (by_columns ? i : end * LAST);
-        estimates[i] = wf_grid_estimate_boxes(visit->grid, wf_box_of(x, y), box);
-    }
-}
-
-WF_INLINE void find_estimates(const wf_visit *visit, bool by_columns, int end,
-                              double estimates[WF_TILE]) {
-    if (!visit->target->is_set) {
-        memset(estimates, 0, WF_TILE * sizeof *estimates);
-        return;
-    }
-    estimate_end(visit, visit->target->box, by_columns, end, estimates);
-    const wf_tile_guide *guide = visit->guide;
-    if (guide) {
-        double back[WF_TILE];
-        estimate_end(visit, guide->target, by_columns, end, back);
-        for (int i = 0; i < WF_TILE; i++) {
-            int cell = by_columns ? i * WF_TILE + end * LAST : end * LAST * WF_TILE + i;
-            estimates[i] = wf_max(estimates[i], wf_min(guide->cells[cell], guide->reach - back[i]));
-        }
-    }
-}
-
-/* Sets the key of the neighbour beyond an end and, by rows, of the two at its corners. */
-WF_INLINE void find_keys(wf_visit *visit, view *tile, bool by_columns, int end, bool slants) {
-    static const int sides[2][2] = {{WF_NORTH, WF_SOUTH}, {WF_WEST, WF_EAST}};
-    static const int corners[2][2] = {{WF_NORTH_WEST, WF_NORTH_EAST},
-                                      {WF_SOUTH_WEST, WF_SOUTH_EAST}};
-    crossing outward = crossing_at(tile->towards[end], end);
-    const lanes *row = &tile->cells[(ptrdiff_t)end * LAST * ROW];
-    const lane *beyond = tile->beyond[end];
-    const lanes first_lane = from_before(all(UNREACHED), all(0));
-    const lanes last_lane = from_after(all(0), all(UNREACHED));
-    union {
-        lanes vectors[ROW];
-        lane cells[WF_TILE];
-    } lowering;
-    wf_i64s any = {0};
-    for (int i = 0; i < ROW; i++) {
-        wf_i64s lowers = {0};
-        for (int k = !slants; k <= 1 + slants; k++) {
-            lanes outside = load(&beyond[i * LANES + k]);
-            wf_i64s lower =
-                (wf_i64s)(lanes_min(after_step(row[i], outward.weights[k][i]), outside) != outside);
-            lower &= k == 0 && i == 0 ? (wf_i64s)(first_lane == 0) : lower;
-            lower &= k == 2 && i == ROW - 1 ? (wf_i64s)(last_lane == 0) : lower;
-            lowers |= lower;
-        }
-        lowering.vectors[i] = wf_select(lowers, row[i], all(UNREACHED));
-        any |= lowers;
-    }
-    lane left = row[0][0];
-    lane right = row[ROW - 1][LANES - 1];
-    bool corner = slants && !by_columns;
-    bool to_left = corner && after_step(row[0], outward.weights[0][0])[0] < beyond[0];
-    bool to_right = corner && after_step(row[ROW - 1], outward.weights[2][ROW - 1])[LANES - 1] <
-                                  beyond[RIM - 1];
-    if (!wf_any(any) && !to_left && !to_right) {
-        return;
-    }
-    double estimates[WF_TILE];
-    find_estimates(visit, by_columns, end, estimates);
-    if (corner) {
-        visit->keys[corners[end][0]] = to_left ? lane_weight(left) + estimates[0] : INFINITY;
-        visit->keys[corners[end][1]] = to_right ? lane_weight(right) + estimates[LAST] : INFINITY;
-    }
-    for (int i = 0; i < WF_TILE; i++) {
-        estimates[i] += lane_weight(lowering.cells[i]);
-    }
-    wf_f64s least = wf_f64_load(estimates);
-    for (int i = WF_F64_LANES; i < WF_TILE; i += WF_F64_LANES) {
-        least = wf_f64_min(least, wf_f64_load(estimates + i));
-    }
-    visit->keys[sides[by_columns][end]] = wf_f64_least(least);
-}
-
-WF_INLINE void settle_and_wake(wf_visit *visit, view views[2], bool featureless, bool slants) {
-    settle(visit, views, featureless, slants);
-    for (int move = 0; move < WF_MOVES; move++) {
-        visit->keys[move] = INFINITY;
-    }
-    find_keys(visit, &views[0], false, 0, slants);
-    find_keys(visit, &views[0], false, 1, slants);
-    find_keys(visit, &views[1], true, 0, slants);
-    find_keys(visit, &views[1], true, 1, slants);
-}
-
 static bool relax(wf_visit *visit) {
+    assert(visit->grid->steps.radius == RADIUS);
     lanes transposed[WF_TILE * ROW];
     view views[2];
     views[0].cells = visit->cells;
     views[1].cells = transposed;
-    gather_surroundings(visit, &views[0], &views[1]);
+    gather_surroundings(visit, views);
     bool featureless = weigh_views(visit, views);
-    if (visit->grid->options.moves == 8) {
-        settle_and_wake(visit, views, featureless, true);
+    if (has_only_straights(&visit->grid->steps)) {
+        settle(visit, views, featureless, WF_STRAIGHTS);
+        find_keys(visit, views, WF_STRAIGHTS);
     } else {
-        settle_and_wake(visit, views, featureless, false);
+        settle(visit, views, featureless, MOVES);
+        find_keys(visit, views, MOVES);
     }
     return has_room(visit->grid, visit->cells);
 }

@@ -1,37 +1,57 @@
-/* The weights of all steps in and around a tile, for the `lanes` type of the file that includes
- * this. They equal wf_step_weight, and are infinite for steps that are not legal. */
+/* The weights of all steps in and around a tile, for the `lanes` type and the RADIUS of the file
+ * that includes this. They equal wf_step_weight, and are infinite for steps that are not legal.
+ *
+ * The kernel sees a tile in two views, by rows and transposed, and in each follows only the moves
+ * that change rows. Loops over the moves are unrolled, so that each is compiled with its stencil as
+ * constants. */
 #ifndef WF_SEARCH_TILES_KERNEL_WEIGHTS_H
 #define WF_SEARCH_TILES_KERNEL_WEIGHTS_H
 
 #include "search/tiles/kernel/shuffle.h"
 
-enum { ROW = WF_TILE / LANES, RIM = WF_TILE + 2 };
+enum {
+    LAST = WF_TILE - 1,
+    ROW = WF_TILE / LANES,      /* vectors in a row */
+    RIM = WF_TILE + 2 * RADIUS, /* cells across a tile and the ring around it */
+    RIM_ROW = (RIM + LANES - 1) / LANES,
+    MOVES = RADIUS > 1 ? WF_MOVES : WF_COMPASS,
+};
 
-/* The values of a tile and of the ring of cells around it. */
+/* Of each pair of opposite moves, the one that goes down the rows stands for both. */
+WF_INLINE bool descends(int move) {
+    return wf_moves[move].to.y > 0;
+}
+
+WF_INLINE int pair_of(int move) {
+    return move / 4 * 2 + move % 2;
+}
+
+/* A move that goes further across than one lane is swept in the other view. */
+WF_INLINE bool is_swept(int move) {
+    return descends(move) && abs(wf_moves[move].to.x) <= 1;
+}
+
+/* The steps of a view that head for one of its ends. End 0 is the first row, and end 1 the last. */
+typedef struct step_weights {
+    /* Those within the tile, by their upper row and left lane. */
+    lanes inner[MOVES / 2][WF_TILE][ROW];
+    /* Those across each end, by how far in their inner cell is, and its lane. */
+    lanes crossing[2][MOVES / 2][RADIUS][ROW];
+} step_weights;
+
+/* The values of a tile and its ring. A wall's is infinite. */
 typedef union tile_values {
-    lanes vectors[RIM][ROW + 1];
-    lane cells[RIM][WF_TILE + LANES];
+    lanes vectors[RIM][RIM_ROW];
+    lane cells[RIM][RIM_ROW * LANES];
 } tile_values;
 
-/* The steps between two rows. At lane x, `falling` joins upper x to lower x + 1, and `rising` joins
- * lower x to upper x + 1. */
-typedef struct gap {
-    lanes straight[ROW];
-    lanes falling[ROW];
-    lanes rising[ROW];
-} gap;
-
-/* Gap i lies above row i. The first and the last come again, shifted one lane to the left. */
-enum { LAST_GAP = WF_TILE, FIRST_SHIFTED, LAST_SHIFTED, GAPS };
-
-/* Whose values a step between two rows pays for. */
-typedef enum payer { PAY_BOTH, PAY_UPPER, PAY_LOWER } payer;
+/* ---- Reading the tile ---- */
 
 /* The bits of a tile and its ring. True if all are set. */
 WF_INLINE bool read_bits(const wf_bits *bits, int x, int y, uint32_t rows[RIM]) {
     uint32_t common = UINT32_MAX;
     for (int row = 0; row < RIM; row++) {
-        rows[row] = (uint32_t)wf_bits_from(bits, x - 1, y + row - 1);
+        rows[row] = (uint32_t)wf_bits_from(bits, x - RADIUS, y + row - RADIUS);
         common &= rows[row];
     }
     return ~common % (1U << RIM) == 0;
@@ -40,15 +60,15 @@ WF_INLINE bool read_bits(const wf_bits *bits, int x, int y, uint32_t rows[RIM]) 
 WF_INLINE void load_rows(const wf_visit *visit, const uint32_t open[RIM], wf_store store,
                          tile_values *restrict values) {
     for (int row = 0; row < RIM; row++) {
-        int y = visit->y + row - 1;
-        for (int i = 0; i <= ROW; i++) {
-            values->vectors[row][i] = load_values(visit->grid, store, visit->x - 1 + i * LANES, y,
-                                                  open[row] >> i * LANES);
+        int y = visit->corner.y + row - RADIUS;
+        for (int i = 0; i < RIM_ROW; i++) {
+            int x = visit->corner.x - RADIUS + i * LANES;
+            values->vectors[row][i] = load_values(visit->grid, store, x, y, open[row] >> i * LANES);
         }
     }
 }
 
-/* Fills in the values by rows and, transposed, by columns. */
+/* Fills in the values of both views. */
 static void load_tile(const wf_visit *visit, const uint32_t open[RIM], tile_values values[2]) {
     switch (visit->grid->store) {
     case WF_STORE_NONE:
@@ -60,7 +80,7 @@ static void load_tile(const wf_visit *visit, const uint32_t open[RIM], tile_valu
     default:
         load_rows(visit, open, WF_STORE_REALS, values);
     }
-    transpose(values[0].vectors[0], values[1].vectors[0], ROW + 1);
+    transpose(values[0].vectors[0], values[1].vectors[0], RIM_ROW);
     for (int i = 0; i < RIM; i++) {
         for (int edge = WF_TILE; edge < RIM; edge++) {
             values[1].cells[i][edge] = values[0].cells[edge][i];
@@ -69,83 +89,139 @@ static void load_tile(const wf_visit *visit, const uint32_t open[RIM], tile_valu
     }
 }
 
-WF_INLINE lanes paid(lanes upper, lanes lower, payer who) {
-    return who == PAY_BOTH    ? upper + lower
-           : who == PAY_UPPER ? upper + upper + walls_only(lower)
-                              : lower + lower + walls_only(upper);
+/* ---- Weighing ---- */
+
+/* What one view is weighed from. */
+typedef struct source {
+    const wf_steps *steps;
+    int top; /* the grid's row of the tile's corner */
+    bool transposed;
+    bool upper_first;          /* the steps are travelled from their upper cell */
+    const uint32_t *open;      /* on a plain grid, where the bits are all that matters */
+    const tile_values *values; /* on any other */
+} source;
+
+/* The rules that a loop is compiled for, as far as they are constants. */
+typedef struct variant {
+    bool plain;
+    int moves;
+    wf_corners corners;
+    wf_step pricing;
+} variant;
+
+WF_INLINE wf_span span_in(source from, int move) {
+    return from.transposed ? wf_transposed_span[wf_moves[move].span] : wf_moves[move].span;
 }
 
-/* A wall where the two cells beside a diagonal forbid it. */
-WF_INLINE lanes squeeze(lanes one_side, lanes other_side, wf_corners corners) {
-    return corners == WF_CORNERS_NEVER ? walls_only(one_side + other_side)
-           : corners == WF_CORNERS_ONE ? walls_only(lanes_min(one_side, other_side))
-                                       : all(0);
+/* wf_corner_rule in lanes: a wall where the two cells beside a move forbid it, and else 0. */
+WF_INLINE lanes corner_toll(wf_corners corners, lanes one_side, lanes other_side) {
+    if (corners == WF_CORNERS_NEVER) {
+        return walls_only(one_side + other_side);
+    }
+    return corners == WF_CORNERS_ONE ? walls_only(lanes_min(one_side, other_side)) : all(0);
 }
 
-WF_INLINE int row_above(int index) {
-    return index <= LAST_GAP ? index : index == FIRST_SHIFTED ? 0 : LAST_GAP;
+WF_INLINE lanes values_at(source from, wf_cell at, wf_cell offset) {
+    return load(&from.values->cells[RADIUS + at.y + offset.y][RADIUS + at.x + offset.x]);
 }
 
-/* On a plain grid the weights follow from the bits alone, which the grid holds both ways. */
-static void weigh_plain_gaps(const wf_grid *grid, const uint32_t rows[RIM], bool by_columns,
-                             gap *restrict gaps) {
-    const lanes straight = all((lane)grid->least[by_columns ? WF_ACROSS : WF_DOWN]);
-    const lanes slant = all((lane)grid->least[WF_SLANT]);
-    const bool cuts = grid->options.corners != WF_CORNERS_NEVER;
-#pragma GCC unroll 19
-    for (int index = 0; index < GAPS; index++) {
-        uint32_t upper = rows[row_above(index)] >> (index <= LAST_GAP);
-        uint32_t lower = rows[row_above(index) + 1] >> (index <= LAST_GAP);
-        uint32_t both = upper & lower;
-        uint32_t falling = both & both >> 1;
-        uint32_t rising = falling;
-        if (cuts) {
-            falling = upper & lower >> 1 & wf_corner_rule(grid, upper >> 1, lower);
-            rising = upper >> 1 & lower & wf_corner_rule(grid, upper, lower >> 1);
-        }
+/* The steps of a descending move from `at` and the cells to its right. A wall in any cell that is
+ * paid for makes the sum infinite. */
+WF_INLINE lanes weigh_values(source from, variant rules, int index, wf_cell at) {
+    const wf_move *move = &wf_moves[index];
+    lanes upper = values_at(from, at, (wf_cell){0, 0});
+    lanes lower = values_at(from, at, move->to);
+    lanes via[2] = {values_at(from, at, move->via[0]), values_at(from, at, move->via[1])};
+    bool forward = rules.pricing == WF_STEP_MEAN || from.upper_first;
+    lanes left = forward ? upper : lower;
+    lanes entered = forward ? lower : upper;
+    lanes paid = WF_PAID(move, rules.pricing, left, entered, via[0], via[1]);
+    if (rules.pricing == WF_STEP_ENTER) {
+        paid += walls_only(left);
+    }
+    if (move->passage == WF_BETWEEN && rules.corners != WF_CORNERS_ALWAYS) {
+        paid += corner_toll(rules.corners, via[0], via[1]);
+    }
+    int row = from.top + (from.transposed ? at.x + wf_min_int(move->to.x, 0) : at.y);
+    return weigh(paid, load_factor(from.steps, span_in(from, index), row, from.transposed));
+}
+
+/* A whole row of them. */
+WF_INLINE void weigh_row(source from, variant rules, int move, wf_cell at, lanes *restrict row) {
+    if (rules.plain) {
+        uint32_t legal =
+            wf_legal_along(from.open + RADIUS + at.y, RADIUS + at.x, move, rules.corners);
+        lanes weight = all((lane)from.steps->plain[span_in(from, move)]);
         for (int i = 0; i < ROW; i++) {
-            gaps[index].straight[i] = where_set(both >> i * LANES, straight, all(UNREACHED));
-            gaps[index].falling[i] = where_set(falling >> i * LANES, slant, all(UNREACHED));
-            gaps[index].rising[i] = where_set(rising >> i * LANES, slant, all(UNREACHED));
+            row[i] = where_set(legal >> i * LANES, weight, all(UNREACHED));
+        }
+        return;
+    }
+    for (int i = 0; i < ROW; i++) {
+        row[i] = weigh_values(from, rules, move, (wf_cell){at.x + i * LANES, at.y});
+    }
+}
+
+WF_INLINE void weigh_inner_row(source from, variant rules, int y, step_weights *restrict weights) {
+#pragma GCC unroll 16
+    for (int move = 0; move < rules.moves; move++) {
+        wf_cell to = wf_moves[move].to;
+        if (is_swept(move)) {
+            weigh_row(from, rules, move, (wf_cell){to.x < 0, y}, weights->inner[pair_of(move)][y]);
         }
     }
 }
 
-WF_INLINE void weigh_gaps_by(const wf_visit *visit, const tile_values *values, bool by_columns,
-                             payer who, wf_corners corners, bool slants, gap *restrict gaps) {
-    const wf_grid grid = *visit->grid;
-    for (int index = 0; index < GAPS; index++) {
-        int row = row_above(index);
-        int shift = index <= LAST_GAP ? 0 : -1;
-        for (int i = 0; i < ROW; i++) {
-            const lane *upper = &values->cells[row][1 + shift + i * LANES];
-            const lane *lower = &values->cells[row + 1][1 + shift + i * LANES];
-            int y = visit->y + (by_columns ? shift + i * LANES : row - 1);
-            factor straight = load_factor(&grid, by_columns ? WF_ACROSS : WF_DOWN, y, by_columns);
-            gaps[index].straight[i] = weigh(paid(load(upper), load(lower), who), straight);
-            if (slants) {
-                factor slant = load_factor(&grid, WF_SLANT, y, by_columns);
-                lanes falling = paid(load(upper), load(lower + 1), who);
-                lanes rising = paid(load(upper + 1), load(lower), who);
-                gaps[index].falling[i] =
-                    weigh(falling + squeeze(load(upper + 1), load(lower), corners), slant);
-                gaps[index].rising[i] =
-                    weigh(rising + squeeze(load(upper), load(lower + 1), corners), slant);
-            }
+WF_INLINE void weigh_view_by(source from, variant rules, step_weights *restrict weights) {
+    const wf_steps steps = *from.steps; /* a copy, which no store to the weights can change */
+    from.steps = &steps;
+    if (rules.plain) {
+#pragma GCC unroll 16
+        for (int y = 0; y < LAST; y++) {
+            weigh_inner_row(from, rules, y, weights);
         }
-    }
-}
-
-static void weigh_gaps(const wf_visit *visit, const tile_values *values, bool by_columns, payer who,
-                       wf_corners corners, gap *gaps) {
-    if (visit->grid->options.moves == 4) {
-        weigh_gaps_by(visit, values, by_columns, who, WF_CORNERS_NEVER, false, gaps);
-    } else if (who == PAY_BOTH && corners == WF_CORNERS_NEVER) {
-        weigh_gaps_by(visit, values, by_columns, PAY_BOTH, WF_CORNERS_NEVER, true, gaps);
-    } else if (who == PAY_BOTH && corners == WF_CORNERS_ALWAYS) {
-        weigh_gaps_by(visit, values, by_columns, PAY_BOTH, WF_CORNERS_ALWAYS, true, gaps);
     } else {
-        weigh_gaps_by(visit, values, by_columns, who, corners, true, gaps);
+        for (int y = 0; y < LAST; y++) {
+            weigh_inner_row(from, rules, y, weights);
+        }
+    }
+#pragma GCC unroll 16
+    for (int move = 0; move < rules.moves; move++) {
+        wf_cell to = wf_moves[move].to;
+        for (int depth = 0; depth < to.y; depth++) {
+            weigh_row(from, rules, move, (wf_cell){-to.x, depth - to.y},
+                      weights->crossing[0][pair_of(move)][depth]);
+            weigh_row(from, rules, move, (wf_cell){0, LAST - depth},
+                      weights->crossing[1][pair_of(move)][depth]);
+        }
+    }
+}
+
+WF_INLINE bool has_only_straights(const wf_steps *steps) {
+    return RADIUS == 1 && steps->count == WF_STRAIGHTS;
+}
+
+static void weigh_plain_view(const source *from, step_weights *weights) {
+    wf_corners corners = from->steps->corners;
+    if (has_only_straights(from->steps)) {
+        weigh_view_by(*from, (variant){.plain = true, .moves = WF_STRAIGHTS}, weights);
+    } else if (corners == WF_CORNERS_NEVER) {
+        weigh_view_by(*from, (variant){true, MOVES, WF_CORNERS_NEVER, WF_STEP_MEAN}, weights);
+    } else {
+        weigh_view_by(*from, (variant){true, MOVES, corners, WF_STEP_MEAN}, weights);
+    }
+}
+
+static void weigh_view(const source *from, wf_corners corners, wf_step pricing,
+                       step_weights *weights) {
+    if (has_only_straights(from->steps)) {
+        weigh_view_by(*from, (variant){false, WF_STRAIGHTS, WF_CORNERS_NEVER, pricing}, weights);
+    } else if (pricing == WF_STEP_MEAN && corners == WF_CORNERS_NEVER) {
+        weigh_view_by(*from, (variant){false, MOVES, WF_CORNERS_NEVER, WF_STEP_MEAN}, weights);
+    } else if (pricing == WF_STEP_MEAN && corners == WF_CORNERS_ALWAYS) {
+        weigh_view_by(*from, (variant){false, MOVES, WF_CORNERS_ALWAYS, WF_STEP_MEAN}, weights);
+    } else {
+        weigh_view_by(*from, (variant){false, MOVES, corners, pricing}, weights);
     }
 }
 

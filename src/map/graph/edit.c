@@ -1,0 +1,107 @@
+/* Edits of a graph, each of which comes down to giving single items, nodes or edges, a new price.
+ */
+#include "map/edit.h"
+
+#include "base/error.h"
+
+static wf_price item_price(const wf_graph *graph, size_t item, bool is_edge) {
+    return is_edge ? wf_edge_price(graph, item) : graph->nodes[item];
+}
+
+static void put_item(wf_map *map, size_t item, bool is_edge, wf_price price) {
+    const wf_graph *graph = &map->graph;
+    wf_change change = {.cheaper =
+                            wf_price_now(price) < wf_price_now(item_price(graph, item, is_edge))};
+    change.a = is_edge ? graph->edges[item].from : (wf_node)item;
+    change.b = is_edge ? graph->edges[item].to : WF_NO_NODE;
+    if (is_edge) {
+        wf_graph_put_edge(map, item, price);
+    } else {
+        wf_graph_put_node(map, (wf_node)item, price);
+    }
+    wf_journal_add(&map->journal, change);
+}
+
+static bool edit_item(wf_map *map, size_t item, bool is_edge, wf_edit edit) {
+    wf_price old = item_price(&map->graph, item, is_edge);
+    wf_price price = wf_price_after(old, edit);
+    if (wf_same_price(old, price)) {
+        return true;
+    }
+    wf_record record = {old.cost, (uint32_t)item, is_edge, old.blocked};
+    if (!wf_graph_admit(map, price.cost, !is_edge) || !wf_history_add(&map->history, record)) {
+        return false;
+    }
+    put_item(map, item, is_edge, price);
+    return true;
+}
+
+static wf_status edit_edges(wf_map *map, wf_node a, wf_node b, wf_edit edit, wf_error *error) {
+    if (wf_map_is_complete(map)) {
+        size_t edge = wf_points_edge(map, a, b);
+        bool done = edge != SIZE_MAX && edit_item(map, edge, true, edit);
+        return done ? WF_OK : wf_no_memory(error);
+    }
+    const wf_adjacency *out = &map->graph.sides[0];
+    bool found = false;
+    for (uint32_t i = out->first[a]; i < out->first[a + 1]; i++) {
+        if (out->arcs[i].head == b) {
+            found = true;
+            if (!edit_item(map, out->arcs[i].edge, true, edit)) {
+                return wf_no_memory(error);
+            }
+        }
+    }
+    return found ? WF_OK
+                 : wf_fail(error, WF_INVALID, "no edge leads from the first node to the second");
+}
+
+wf_status wf_edit_graph(wf_map *map, wf_node a, wf_node b, wf_edit edit, wf_error *error) {
+    if (b != WF_NO_NODE) {
+        return edit_edges(map, a, b, edit, error);
+    }
+    return edit_item(map, a, false, edit) ? WF_OK : wf_no_memory(error);
+}
+
+wf_status wf_graph_block_edge(wf_map *graph, size_t edge, wf_error *error) {
+    wf_status status = wf_begin_edit(graph, error);
+    if (status != WF_OK) {
+        return status;
+    }
+    if (wf_map_grid(graph) || edge >= graph->graph.edge_count) {
+        return wf_fail(error, WF_INVALID, "the map has no edge %zu", edge);
+    }
+    bool done = edit_item(graph, edge, true, (wf_edit){WF_BLOCK, 0});
+    return wf_end_edit(graph, done ? WF_OK : wf_no_memory(error));
+}
+
+wf_status wf_assign_graph(wf_map *map, const wf_map *other, wf_error *error) {
+    if (wf_map_is_complete(map)) {
+        return wf_fail(error, WF_UNSUPPORTED, "a point set cannot be replaced by another");
+    }
+    const wf_graph *ours = &map->graph;
+    const wf_graph *theirs = &other->graph;
+    bool alike = map->node_count == other->node_count && ours->edge_count == theirs->edge_count;
+    for (size_t i = 0; alike && i < ours->edge_count; i++) {
+        alike = ours->edges[i].from == theirs->edges[i].from &&
+                ours->edges[i].to == theirs->edges[i].to &&
+                ours->edges[i].one_way == theirs->edges[i].one_way;
+    }
+    if (!alike) {
+        return wf_fail(error, WF_INVALID,
+                       "the new graph must have the same nodes and edges, in the same order");
+    }
+    bool done = true;
+    for (size_t i = 0; done && i < ours->edge_count; i++) {
+        done =
+            edit_item(map, i, true, (wf_edit){WF_SET_COST, wf_price_now(wf_edge_price(theirs, i))});
+    }
+    for (size_t i = 0; done && i < map->node_count; i++) {
+        done = edit_item(map, i, false, (wf_edit){WF_SET_COST, wf_price_now(theirs->nodes[i])});
+    }
+    return done ? WF_OK : wf_no_memory(error);
+}
+
+void wf_restore_item(wf_map *map, wf_record record) {
+    put_item(map, record.item, record.is_edge, (wf_price){record.cost, record.blocked});
+}

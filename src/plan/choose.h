@@ -1,0 +1,50 @@
+/* Every choice between engines. It goes by counts and never by a clock, so that answers repeat. */
+#ifndef WF_PLAN_CHOOSE_H
+#define WF_PLAN_CHOOSE_H
+
+#include "search/engine.h"
+
+/* Refuses an algorithm that is unknown, or whose engine cannot serve the map. */
+wf_status wf_check_algorithm(const wf_map *map, wf_algorithm algorithm, wf_error *error);
+
+/* An engine to run. If there is a second, that takes over once the first has done so much work. */
+typedef struct wf_engine_choice {
+    const wf_engine *first;
+    const wf_engine *second;
+    uint64_t first_work;
+} wf_engine_choice;
+
+/* For a checked algorithm. It depends on the map and the query alone, so that the route does too.
+ */
+wf_engine_choice wf_choose_engine(const wf_query *query, wf_algorithm algorithm);
+
+/* An engine that is a search tree: for fields and partial routes, and to go on past edits. */
+const wf_engine *wf_choose_tree(const wf_map *map, wf_algorithm algorithm);
+
+/* ---- Replanning ---- */
+
+typedef enum wf_method { WF_BY_PROOF, WF_BY_FRESH, WF_BY_GUIDED, WF_BY_LPA } wf_method;
+
+/* What is known of a plan that is to be made. */
+typedef struct wf_situation {
+    bool follows_plan; /* an earlier one was finished */
+    bool is_new_task;  /* since then the goal has moved, or much has changed */
+    unsigned setbacks; /* times that an edit or a move has overtaken this one */
+} wf_situation;
+
+/* Where jump search serves, it often beats any repair. This decides between the two as one does
+ * between renting and buying, in expansions of single nodes. Start from zeros. */
+typedef struct wf_ledger {
+    uint64_t fresh_effort; /* of the last fresh search */
+    uint64_t regret;       /* what fresh searches for this goal have cost beyond a guided one */
+    uint64_t guide_price;  /* the regret at which to build a guide */
+} wf_ledger;
+
+wf_method wf_choose_method(const wf_map *map, wf_situation situation, wf_ledger *ledger);
+
+/* Enter a finished plan: a fresh search's effort, or the work of one with a guide that was there.
+ */
+void wf_note_fresh_plan(wf_ledger *ledger, uint64_t effort);
+void wf_note_guided_plan(wf_ledger *ledger, uint64_t work);
+
+#endif
