@@ -6,7 +6,8 @@
  *     task=batch    all the routes at once; threads=
  *     task=site     threads=, barns=; the answers are the total, the bound and the sites
  *
- * Grids take moves=, corners=, diagonal=, step= and cpu=. With threads=, time is elapsed time. */
+ * Grids take moves=, corners=, diagonal=, step=, wrap= and cpu=.
+ * With threads=, time is elapsed time. */
 #include "job.h"
 
 #include <wayfield/wayfield.h>
@@ -60,6 +61,7 @@ static void build_grid(bench *run) {
     rules.diagonal = job_number(&run->work, "diagonal", rules.diagonal);
     rules.corners = CHOICE(run, "corners", "never", "one", "always");
     rules.step = CHOICE(run, "step", "mean", "enter");
+    rules.wrap = CHOICE(run, "wrap", "auto", "none", "x", "y", "xy");
     rules.cpu = CHOICE(run, "cpu", "best", "baseline", "avx2", "avx512");
     wf_array array = {cells->items, WF_UINT8, (int)cells->columns, (int)cells->rows, 0};
     if (cells->item_size == 1) {

@@ -9,6 +9,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ SAMPLE_SECONDS = 0.5  # a sampled entrant answers as many queries as fit in this
 LEAST_SAMPLE = 8
 PATIENCE = 2.0  # an entrant that has taken this many seconds sits out the later rounds
 BRIEF = 0.1  # one that has taken fewer than this gets up to three times as many
+COMPARISON_SECONDS = 0.5  # of each build, for each of the rounds
 
 
 class TrialError(Exception):
@@ -51,6 +53,8 @@ class Entrant:
     model: str = ""  # entrants that price steps alike have the same, and must agree
     sample_of: int = 0  # the number of queries, if it may answer only a sample of them
     tolerance: float = 1e-6
+    program: Path | None = None  # if it is a program, and how to run another in its place
+    run_as: Callable[[Path, int], Run] | None = None
 
 
 def output_of(*command):
@@ -73,7 +77,15 @@ def called(answer, queries, clock=time.process_time, **traits):
 
 def process(read_answer, commands, **traits):
     """An entrant that runs whole processes, and gets an answer from what each prints."""
-    return called(lambda *words: read_answer(output_of(*words)), commands, time.monotonic, **traits)
+
+    def run_as(program, every):
+        def answer(_, *words):
+            return read_answer(output_of(program, *words))
+
+        return called(answer, commands, time.monotonic).run(every)
+
+    program = Path(commands[0][0])
+    return Entrant(partial(run_as, program), program=program, run_as=run_as, **traits)
 
 
 def _first_run(entrant):
@@ -140,23 +152,43 @@ class Bench:
                 done.append(entrants[name].run(done[0].every))
         medians = {name: _median(done) for name, done in runs.items()}
         _check(entrants, medians, expected)
+        for name, entrant in entrants.items() if self.settings.against else ():
+            if entrant.program and entrant.program.parent == self.settings.build:
+                self._compare_builds(name, entrant, medians[name].every)
         return medians
+
+    def _compare_builds(self, name, entrant, every):
+        """Prints our time over the other build's: the median over pairs of runs, in turn first."""
+        programs = entrant.program, self.settings.against / entrant.program.name
+        pairs, began = [], time.monotonic()
+        patience = 2 * COMPARISON_SECONDS * self.settings.rounds
+        while len(pairs) < self.settings.rounds or time.monotonic() - began < patience:
+            order = programs[:: 1 if len(pairs) % 2 else -1]
+            runs = {program: entrant.run_as(program, every) for program in order}
+            pairs.append([runs[program] for program in programs])
+        ratio = statistics.median(ours.seconds / other.seconds for ours, other in pairs)
+        ready = statistics.median(
+            (ours.setup + ours.first) / (other.setup + other.first or 1) for ours, other in pairs
+        )
+        note = f"{len(pairs)} pairs" + (f", set-up and first query {ready:.3f}x" if ready else "")
+        print(f"against          {self._name + ', ' + name:60} {ratio:.3f}x  {note}", flush=True)
 
     def player(self, program, job, sampled=False, model="", **options):
         """An entrant that follows job.h."""
         if job not in self._files:
             self._files[job] = self.scratch / f"{self._name}-{len(self._files)}.job"
             job.save(self._files[job])
-        command = [program, self._files[job], *(f"{key}={value}" for key, value in options.items())]
+        words = [self._files[job], *(f"{key}={value}" for key, value in options.items())]
         if self.settings.keep:
-            print("$", *command)
+            print("$", program, *words)
 
-        def run(every):
-            result = json.loads(output_of(*command, f"every={every}"))
+        def run_as(player, every):
+            result = json.loads(output_of(player, *words, f"every={every}"))
             answers = np.array(result.pop("answers"), float)
             return Run(answers=np.where(answers < 0, np.inf, answers), **result)
 
-        return Entrant(run, model, len(job.queries) if sampled else 0)
+        sample_of = len(job.queries) if sampled else 0
+        return Entrant(partial(run_as, program), model, sample_of, program=program, run_as=run_as)
 
     def ours(self, job, **options):
         driver = self.settings.build / "wayfield-bench"

@@ -25,6 +25,7 @@ def parse_arguments():
     add("--data", type=Path, help="a folder of public maps")
     add("--peers", type=Path, help="a folder of peers' programs")
     add("--build", type=Path, default=BENCH.parent / "build", help="where Wayfield was built")
+    add("--against", type=Path, metavar="BUILD", help="time our programs beside that build's too")
     add("--cpu", choices=report.LEVELS, default="best", help="the vector instructions to use")
     add("--only", default="", metavar="REGEX", help="only the cases whose names match")
     add("--rounds", type=int, default=3, help="runs of each entrant; default 3")
@@ -33,7 +34,7 @@ def parse_arguments():
     settings = parser.parse_args()
     if unknown := set(settings.suites) - set(SUITES):
         parser.error(f"no suite is called {min(unknown)}")
-    for folder in (settings.data, settings.peers, settings.build):
+    for folder in (settings.data, settings.peers, settings.build, settings.against):
         if folder and not folder.is_dir():
             parser.error(f"{folder} is not a folder")
     return settings
