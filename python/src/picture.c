@@ -35,10 +35,10 @@ static bool read_wishes(PyObject *tuple, picture_request *request) {
 static bool read_sited(PyObject *tuple, picture_request *request) {
     PyObject *answer = NULL;
     PyObject *weights = NULL;
-    PyObject *farm_ids = Py_None;
-    PyObject *barn_ids = Py_None;
+    PyObject *farm_ids = NULL;
+    PyObject *barn_ids = NULL;
     wf_siting *siting = &request->siting;
-    return PyArg_ParseTuple(tuple, "OO|OO", &answer, &weights, &farm_ids, &barn_ids) &&
+    return PyArg_ParseTuple(tuple, "OOOO", &answer, &weights, &farm_ids, &barn_ids) &&
            read_siting(answer, request->map, siting) &&
            read_items(weights, siting->farm_count, sizeof(double), &request->weights) &&
            read_ids(farm_ids, siting->farm_count, &request->farm_ids) &&

@@ -1,6 +1,7 @@
 """Pictures show each thing in its place, at a size that suits the map."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -123,3 +124,37 @@ def test_any_title_is_drawn_quietly(cli, title):
     pixels = np.array(Image.open("out.png").convert("L"))
     assert pixels.shape[1] < 1500
     assert pixels[:45].min() < 128
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.PNG", b"\x89PNG"), ("a.Svg", b"<?xml"), ("a.pdf", b"%PDF")]
+)
+def test_the_ending_chooses_the_format(cli, name, start):
+    assert cli.run(f"field examples/farm.txt --from 2,2 --picture {name}").stderr == ""
+    assert Path(name).read_bytes().startswith(start)
+
+
+def test_another_ending_is_refused_before_the_work(cli):
+    message = cli.refusal("field examples/farm.txt --from 2,2 --out cost.npy --picture a.jpg")
+    assert "a.jpg" in message
+    assert ".png, .svg or .pdf" in message
+    assert not Path("cost.npy").exists()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "site examples/farm.txt farms.csv --existing barns.csv",
+        "info examples/farm.txt --show-farms farms.csv --show-barns barns.csv",
+    ],
+)
+def test_farms_and_barns_are_labelled_with_their_own_ids(cli, write, line):
+    def words():
+        cli.run(f"{line} --picture out.pdf --title Farms")
+        return subprocess.check_output(["pdftotext", "out.pdf", "-"], encoding="utf-8").split()
+
+    write("farms.csv", "id,x,y", "北京农场,8,6", "Ферма,106,20")
+    write("barns.csv", "id,x,y", "Östra,20,44")
+    assert {"北京农场", "Ферма", "Östra"} <= set(words())
+    write("farms.csv", "x,y", "8,6", "106,20")
+    assert "2" not in words()  # the second farm's row

@@ -195,3 +195,11 @@ def test_a_child_draws_that_was_forked_beside_drawing_threads(capfd):
             thread.join()
     assert {*in_children} == drawn == {expected}
     assert capfd.readouterr().err == ""
+
+
+def test_farms_and_existing_barns_from_files_go_by_their_ids():
+    Path("farms.csv").write_text(f"id,x,y\n{NAMES[0]},2,2\n{NAMES[1]},15,9\n", "utf-8")
+    Path("barns.csv").write_text(f"id,x,y\n{NAMES[2]},3,8\n", "utf-8")
+    grid = land()
+    siting = grid.site(grid.read_farms("farms.csv"), existing=grid.read_barns("barns.csv"))
+    assert set(NAMES[:3]) <= set(words(siting.picture()))
