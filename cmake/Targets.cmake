@@ -4,7 +4,8 @@
 # results differ between processors.
 function(wayfield_target target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_VISIBILITY_PRESET hidden
-                        POSITION_INDEPENDENT_CODE ON BUILD_RPATH ${PROJECT_BINARY_DIR})
+                        POSITION_INDEPENDENT_CODE ON BUILD_RPATH ${PROJECT_BINARY_DIR}
+                        WAYFIELD_OWN ON)
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
     -fno-semantic-interposition
@@ -76,8 +77,11 @@ function(wayfield_library name)
     if(NOT APPLE)
       target_link_options(${name}_shared PRIVATE LINKER:--exclude-libs,ALL)
     endif()
-    # A program that holds the static library must be able to find the modules.
-    target_link_options(${name} INTERFACE $<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}>
+    # A program that holds the static library must be able to find the modules. The project's own
+    # do so by BUILD_RPATH, which unlike this option does not stay in them once they are installed.
+    set(outsider $<NOT:$<BOOL:$<TARGET_PROPERTY:WAYFIELD_OWN>>>)
+    target_link_options(${name} INTERFACE
+      $<BUILD_INTERFACE:$<${outsider}:LINKER:-rpath,${PROJECT_BINARY_DIR}>>
       $<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}>)
     set(requires "wayfield = ${PROJECT_VERSION}")
   endif()

@@ -53,6 +53,7 @@ echo "The headers compile alone and together, as C and as C++"
 strict=(-Wall -Wextra -Wpedantic -Werror -fsyntax-only -I"$prefix/include")
 for header in "$prefix"/include/wayfield/*.h; do
     echo "#include <wayfield/$(basename "$header")>" | tee -a all.h >one.h
+    echo "int main(void);" | tee -a all.h >>one.h # ISO C wants more than macros
     gcc -x c -std=c11 "${strict[@]}" one.h all.h
     g++ -x c++ -std=c++11 "${strict[@]}" one.h all.h
 done
