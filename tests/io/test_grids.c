@@ -184,8 +184,25 @@ static void an_update_is_read_like_the_first_map(void **state) {
     wf_dataset_free(dataset);
 }
 
+/* The table of readers is private, and the list of their names is public. */
+static void every_named_format_has_a_reader(void **state) {
+    (void)state;
+    char names[] = WF_FORMATS ", unheard";
+    wf_load_options options = wf_load_defaults();
+    for (char *name = strtok(names, ", "); name; name = strtok(NULL, ", ")) {
+        options.format = name;
+        wf_dataset *dataset = NULL;
+        wf_status status =
+            wf_dataset_load(write_text("map", "?\n"), &options, &dataset, &last_error);
+        bool unknown = status && strstr(last_error.text, "is none of");
+        assert_int_equal(unknown, !strcmp(name, "unheard"));
+        wf_dataset_free(dataset);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_named_format_has_a_reader),
         cmocka_unit_test(files_give_their_cells),
         cmocka_unit_test(bad_files_are_refused_with_place_and_cause),
         cmocka_unit_test(numbers_of_every_length_equal_strtod),

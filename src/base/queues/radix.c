@@ -16,7 +16,8 @@ void wf_radix_clear(wf_radix *queue) {
 bool wf_radix_refill(wf_radix *queue) {
     int level = 1;
     while (!queue->filled[level]) {
-        if (++level == WF_RADIX_LEVELS) {
+        level++;
+        if (level == WF_RADIX_LEVELS) {
             return false;
         }
     }

@@ -49,9 +49,10 @@ bool wf_table_number(wf_text_table *table, const char *field, double *value) {
 
 /* Skips the separator after a number, and any spaces after that. NULL if there is none. */
 WF_INLINE const char *skip_separator(const char *text, char separator) {
-    if (*text++ != separator) {
+    if (*text != separator) {
         return NULL;
     }
+    text++;
     while (*text == ' ') {
         text++;
     }

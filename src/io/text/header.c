@@ -42,36 +42,46 @@ static int score_row(const wf_text_table *trial) {
     return wf_meets_needs(trial->schema, roles) && !is_data ? __builtin_popcount(roles) : 0;
 }
 
-/* Tries the first lines with each separator, and keeps whichever names the most roles. */
+/* Splits the line that `lines` has just passed with each separator, and keeps whichever names the
+ * most roles. A line that cannot be split is no header. False when memory runs out. */
+static bool try_line(wf_text_table *trial, const wf_source *lines, char *line,
+                     const char *separators, header_place *best) {
+    char *start = without_comment_mark(line);
+    for (const char *each = separators; *each; each++) {
+        if (each > separators && !memchr(line, *each, lines->length)) {
+            continue;
+        }
+        *trial->source = *lines;
+        trial->source->next = start;
+        trial->separator = *each;
+        wf_status status = wf_table_split(trial);
+        if (status == WF_NO_MEMORY) {
+            return false;
+        }
+        int score = status == WF_OK ? score_row(trial) : 0;
+        if (score > best->score) {
+            *best = (header_place){start, lines->line - 1, *each, score};
+        }
+    }
+    return true;
+}
+
 static wf_status find_best_line(const wf_text_table *table, const char *separators,
                                 header_place *best) {
     wf_source lines = *table->source;
     wf_source rest;
     wf_text_table trial = {.source = &rest, .schema = table->schema};
-    wf_status status = WF_OK;
-    for (size_t tried = 0; *lines.next && tried < MOST_TITLE_LINES && status != WF_NO_MEMORY;) {
+    bool had_memory = true;
+    for (size_t tried = 0; had_memory && *lines.next && tried < MOST_TITLE_LINES;) {
         char *line = lines.next;
         wf_skip_line(&lines);
         tried += lines.length > 0;
-        if (lines.length > LONGEST_HEADER || !has_letter(line, lines.length)) {
-            continue;
-        }
-        for (const char *each = separators; *each && status != WF_NO_MEMORY; each++) {
-            if (each > separators && !memchr(line, *each, lines.length)) {
-                continue;
-            }
-            rest = lines;
-            rest.next = without_comment_mark(line);
-            trial.separator = *each;
-            status = wf_table_split(&trial);
-            int score = status ? 0 : score_row(&trial);
-            if (score > best->score) {
-                *best = (header_place){without_comment_mark(line), lines.line - 1, *each, score};
-            }
+        if (lines.length <= LONGEST_HEADER && has_letter(line, lines.length)) {
+            had_memory = try_line(&trial, &lines, line, separators, best);
         }
     }
     wf_row_free(&trial.row);
-    return status == WF_NO_MEMORY ? wf_no_memory(table->error) : WF_OK;
+    return had_memory ? WF_OK : wf_no_memory(table->error);
 }
 
 /* Spaces come last, because a title may well hold the names of the columns among its words. */

@@ -105,7 +105,8 @@ static bool names_overviews(const char *path) {
 // NOLINTNEXTLINE(misc-no-recursion): MOST_DEPTH bounds it
 static wf_status vet_file(vetting *vet, const char *path, int depth) {
     static const char *const companions[] = {".msk", ".MSK", ".ovr", ".OVR"};
-    if (depth > MOST_DEPTH || ++vet->references > MOST_REFERENCES) {
+    vet->references++;
+    if (depth > MOST_DEPTH || vet->references > MOST_REFERENCES) {
         return wf_fail(vet->error, WF_TOO_LARGE,
                        "refers to more than %d rasters, or to rasters more than %d deep",
                        MOST_REFERENCES, MOST_DEPTH);

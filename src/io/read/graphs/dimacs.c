@@ -26,8 +26,10 @@ bool wf_is_dimacs(const wf_loading *loading) {
     }
     int numbers = 0;
     const char *rest = is_line_of(line, 'a') ? line + 1 : "";
-    for (double number = 0; (rest = wf_scan_number(wf_skip_blanks(rest), '.', &number));) {
-        numbers++;
+    while (rest) {
+        double number = 0;
+        rest = wf_scan_number(wf_skip_blanks(rest), '.', &number);
+        numbers += rest != NULL;
     }
     /* Other problems use the ending too, so it counts only without a "p" line. */
     return numbers == 3 || wf_source_is_named(source, ".gr");

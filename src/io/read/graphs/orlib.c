@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { NODES, EDGES, BARNS };
@@ -47,6 +48,7 @@ static wf_status keep_last_edges(wf_graph_builder *builder, wf_error *error) {
     }
     for (wf_node node = 1; node <= builder->node_count; node++) {
         for (uint32_t at = heads[node]; at; at = next[at - 1]) {
+            assert(at <= builder->edge_count);
             wf_edge *edge = &builder->edges[at - 1];
             edge->from = met_by[edge->to] == node ? WF_NO_NODE : node;
             met_by[edge->to] = node;

@@ -76,12 +76,12 @@ static bool is_in_seconds(const char *prj) {
 }
 
 static wf_status place_by_prj(ascii_raster *raster, wf_source *prj) {
-    enum { SECONDS_IN_DEGREE = 3600 };
+    const double seconds_in_degree = 3600;
     wf_error *error = raster->loading->error;
     WF_TRY(wf_source_as_text(prj, error));
     if (is_in_seconds(prj->next)) {
         for (int i = 0; i < 6; i++) {
-            raster->header->transform[i] /= SECONDS_IN_DEGREE;
+            raster->header->transform[i] /= seconds_in_degree;
         }
     }
     const wf_gdal *gdal = NULL;

@@ -129,8 +129,11 @@ static wf_status find_width(wf_matrix_reading *grid) {
         }
     }
     wf_row_free(&later.row);
+    if (status) {
+        return status;
+    }
     grid->width = count > grid->labels ? count - grid->labels : 0;
-    return status ? status : wf_check_size(grid->width, 1, table->error);
+    return wf_check_size(grid->width, 1, table->error);
 }
 
 /* No more rows than the text can hold, so that a long first row cannot claim much memory. */

@@ -11,7 +11,8 @@ enum { IMAGE, RESOLUTION, ORIGIN, OCCUPIED, FREE, NEGATE, MODE, KEYS };
 enum { TRINARY, SCALE, RAW };
 
 /* Occupancies, as Nav2 publishes them. */
-enum { FULLY_OCCUPIED = 100, UNKNOWN = 255 };
+static const double fully_occupied = 100;
+static const double unknown = 255;
 
 typedef struct document {
     wf_yaml_setting settings[KEYS];
@@ -56,13 +57,13 @@ static double occupancy_of(int grey, int mode, bool negate, double vacant, doubl
         return grey;
     }
     if (darkness >= occupied) {
-        return FULLY_OCCUPIED;
+        return fully_occupied;
     }
     if (darkness <= vacant) {
         return 0;
     }
-    return mode == SCALE ? round((darkness - vacant) / (occupied - vacant) * FULLY_OCCUPIED)
-                         : UNKNOWN;
+    return mode == SCALE ? round((darkness - vacant) / (occupied - vacant) * fully_occupied)
+                         : unknown;
 }
 
 static wf_status read_pixel_costs(wf_loading *loading, const document *yaml,
@@ -89,9 +90,9 @@ static wf_status read_pixel_costs(wf_loading *loading, const document *yaml,
     pricing->unseen = mode == TRINARY && !negate ? options->unknown_cost : NAN;
     for (int grey = 0; grey < WF_GREYS; grey++) {
         double occupancy = occupancy_of(grey, mode, negate, vacant, occupied);
-        double closed = occupancy == FULLY_OCCUPIED ? INFINITY : options->unknown_cost;
-        pricing->greys[grey] = occupancy < FULLY_OCCUPIED
-                                   ? 1 + options->costmap_k * occupancy / FULLY_OCCUPIED
+        double closed = occupancy == fully_occupied ? INFINITY : options->unknown_cost;
+        pricing->greys[grey] = occupancy < fully_occupied
+                                   ? 1 + options->costmap_k * occupancy / fully_occupied
                                    : closed;
     }
     wf_note(loading->dataset, "mode", "%s%s, free up to %s, occupied from %s", mode_name,
