@@ -1,5 +1,5 @@
-/* Under covering a site is dominated, and needless, if another covers all the farms that it does.
- */
+/* Under covering a site is dominated, and needless, if another covers all the farms that it
+ * does. */
 #ifndef WF_SITE_COVER_DOMINANCE_H
 #define WF_SITE_COVER_DOMINANCE_H
 

@@ -24,8 +24,8 @@ static bool pass_over_neighbours(wf_problem *problem, size_t farm, double within
     return true;
 }
 
-/* Marks the farms that are served worst, one from each neighbourhood. Spoils the problem's costs.
- */
+/* Marks the farms that are served worst, one from each neighbourhood. Spoils the problem's
+ * costs. */
 static bool add_critical(wf_problem *problem, double within, bool *critical) {
     for (size_t added = 0; added < WF_CRITICAL_PER_BARN * problem->barns; added++) {
         size_t worst = wf_worst_farm(problem);

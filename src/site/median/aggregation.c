@@ -14,8 +14,8 @@ typedef struct aggregation {
     double error;    /* the weighted sum of the costs to all farms */
 } aggregation;
 
-/* Systematic sampling: takes farms at even steps of weight, so that a heavy one represents itself.
- */
+/* Systematic sampling: takes farms at even steps of weight, so that a heavy one represents
+ * itself. */
 static void choose_sample(const wf_problem *problem, size_t wanted, aggregation *state) {
     wf_problem *sample = &state->sample;
     double weight = 0;

@@ -21,8 +21,8 @@ bool wf_add_if_eligible(wf_master *master, uint8_t *states, wf_slot slot) {
     return wf_master_add(master, slot);
 }
 
-/* The places of a patch in the order of a Bayer matrix, of which any first part is evenly spread.
- */
+/* The places of a patch in the order of a Bayer matrix, of which any first part is evenly
+ * spread. */
 static size_t bayer_place(size_t rank) {
     size_t x = 0;
     size_t y = 0;

@@ -251,8 +251,8 @@ static double primal_value(wf_primal_dual *core) {
     return total;
 }
 
-/* Steers the balance toward the ratio of how far the two sides have moved (Applegate et al. 2021).
- */
+/* Steers the balance toward the ratio of how far the two sides have moved (Applegate et al.
+ * 2021). */
 static void rebalance(const wf_primal_dual *core, wf_subproblem *node) {
     double dual_move = 0;
     for (size_t i = 0; i < core->row_count; i++) {

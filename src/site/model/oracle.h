@@ -82,7 +82,8 @@ wf_node wf_oracle_node(const wf_oracle *oracle, wf_slot slot);
 
 bool wf_oracle_is_wall(const wf_oracle *oracle, wf_node node);
 
-/* The cost of one step of a farm's route, in the map's own numbers. */
+/* The cost of one step of a farm's route, in the map's own numbers. It is the only place where
+ * siting depends on which moves a map has. */
 double wf_oracle_step_cost(const wf_oracle *oracle, wf_node nearer_farm, wf_node nearer_barn);
 
 static inline size_t wf_patches_for(size_t slots) {

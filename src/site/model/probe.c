@@ -48,6 +48,7 @@ static bool measure(wf_probe *probe, wf_side side, size_t count, const double *d
         return true;
     }
     wf_error error;
+    error.text[0] = '\0';
     wf_status status = compute_field(probe, delays, &error);
     if (wf_failed(status)) {
         wf_context_fail(oracle->context, status, &error);
@@ -208,7 +209,7 @@ bool wf_voronoi_open(wf_voronoi *voronoi, wf_probe *probe, const wf_slot *center
     if (!voronoi->cells) {
         return false;
     }
-    wf_error error;
+    wf_error error = {0};
     wf_status status = WF_OK;
     if (oracle->points) {
         wf_position *positions = wf_context_allocate(oracle->context, count, sizeof *positions);

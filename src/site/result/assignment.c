@@ -1,8 +1,8 @@
 /* Each farm's nearest barn, and the cost of its route in the map's own numbers.
  *
  * A route is followed only to its first stop, a barn or another farm, so that all of them together
- * take about as many steps as the map has nodes, at worst. Pointer jumping then joins the pieces.
- */
+ * take about as many steps as the map has nodes, at worst. Pointer jumping then joins the
+ * pieces. */
 #include "site/result/result.h"
 
 #include <assert.h>

@@ -1,5 +1,5 @@
-/* From a problem's incumbent to the caller's siting: every barn, each farm's service, the totals.
- */
+/* From a problem's incumbent to the caller's siting: every barn, each farm's service, the
+ * totals. */
 #include "site/result/result.h"
 
 #include <assert.h>

@@ -14,8 +14,7 @@
  * any field in place of d(u, .). So the farms are sorted into clusters, and a cluster's field
  * starts from all its farms, each timed to arrive at the incumbent at once. That is exact there,
  * and nearly so wherever their routes have merged. Later clusters take only the farms that are
- * bounded worst.
- */
+ * bounded worst. */
 #include "site/single/single.h"
 
 #include <assert.h>
@@ -247,8 +246,8 @@ static wf_features choose_features(const search *state) {
     return features;
 }
 
-/* Gives their weights to about so many farms whose bounds fell furthest short, and 0 to the rest.
- */
+/* Gives their weights to about so many farms whose bounds fell furthest short, and 0 to the
+ * rest. */
 static void choose_farms(const search *state, size_t wanted, double *weights) {
     const wf_problem *problem = state->problem;
     size_t count = problem->farm_count;

@@ -2,8 +2,7 @@
  *
  * Invariant: each slot's bound is its greatest cost to a critical farm, which its true loss is at
  * least. The slot with the least bound is tried, and the farm that it serves worst becomes
- * critical.
- */
+ * critical. */
 #include "site/single/single.h"
 
 static bool add_critical_farm(const wf_oracle *oracle, const wf_farm *farm, double *bounds) {
