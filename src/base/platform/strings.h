@@ -21,6 +21,11 @@ static inline void *wf_memmem(const void *block, size_t size, const void *part, 
     return memmem(block, size, part, part_size);
 }
 
+/* The length of a text, or `most` if that is less. */
+static inline size_t wf_strnlen(const char *text, size_t most) {
+    return strnlen(text, most);
+}
+
 /* Copies a text, and returns the end of the copy. */
 static inline char *wf_stpcpy(char *out, const char *text) {
     return stpcpy(out, text);

@@ -1,5 +1,6 @@
 /* A page's life: a Cairo surface for each format, and the bytes that come out of it. */
 #include "base/error.h"
+#include "base/platform/io/files.h"
 #include "modules/cairo/parts.h"
 
 #include <cairo-pdf.h>
@@ -35,7 +36,7 @@ wf_status wf_page_open(wf_picture_format format, wf_page **page, wf_error *error
     wf_page *made = g_new0(wf_page, 1);
     made->format = format;
     made->cairo = context_for(cairo_image_surface_create(CAIRO_FORMAT_RGB24, 0, 0));
-    made->stream = open_memstream(&made->bytes, &made->size);
+    made->stream = wf_open_memory_stream(&made->bytes, &made->size);
     if (!made->stream) {
         wf_page_close(made);
         return wf_no_memory(error);

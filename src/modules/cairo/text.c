@@ -1,6 +1,8 @@
 /* Text in any script. Pango finds a font for each character, shapes it and orders the line. */
 #include "modules/cairo/parts.h"
 
+#include "base/platform/strings.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -51,7 +53,7 @@ bool wf_open_fonts(wf_page *page) {
 
 /* Valid UTF-8, with spaces for line breaks and other control characters. */
 static char *printable(const char *text) {
-    char *valid = g_utf8_make_valid(text, (gssize)strnlen(text, MOST_BYTES));
+    char *valid = g_utf8_make_valid(text, (gssize)wf_strnlen(text, MOST_BYTES));
     for (char *c = valid; *c; c++) {
         if (g_ascii_iscntrl(*c)) {
             *c = ' ';

@@ -6,7 +6,7 @@
 #include "modules/cairo/parts.h"
 
 #ifdef __linux__
-#include <sys/prctl.h>
+#include "base/platform/io/thread_name.h"
 #endif
 
 /* Another release of Pango might keep a map or a thread for good, which must not hang a picture. */
@@ -24,12 +24,12 @@ static GMutex font_lock;
 static char own_name[16]; /* of the thread that holds font_lock */
 
 static void lend_name(void) {
-    prctl(PR_GET_NAME, own_name);
-    prctl(PR_SET_NAME, PANGO_NAME);
+    wf_get_thread_name(own_name);
+    wf_set_thread_name(PANGO_NAME);
 }
 
 static void restore_name(void) {
-    prctl(PR_SET_NAME, own_name);
+    wf_set_thread_name(own_name);
 }
 
 /* A thread that vanishes counts too, as the listing may then have skipped another. */

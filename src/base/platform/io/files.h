@@ -78,4 +78,10 @@ bool wf_file_peek(wf_file file, void *bytes, size_t count);
 /* A stream for reading, or NULL. */
 FILE *wf_open_stream(const char *path);
 
+/* A stream that writes to memory, or NULL. Once it is flushed or closed, `*bytes` and `*size` hold
+ * what was written, for free(). */
+static inline FILE *wf_open_memory_stream(char **bytes, size_t *size) {
+    return open_memstream(bytes, size);
+}
+
 #endif
