@@ -92,21 +92,22 @@ WF_INLINE wf_u32s wf_u32_max(wf_u32s a, wf_u32s b) {
 #endif
 }
 
-/* The lanes of `yes` whose bit is set, else those of `no`. */
+/* The lanes of `yes` whose bit is set, else those of `no`. Lane 0 has bit `first`. */
 #define WF_LANE_BIT(i, unused) (1 << (i))
-WF_INLINE wf_u32s wf_u32_where_set(uint32_t bits, wf_u32s yes, wf_u32s no) {
+WF_INLINE wf_u32s wf_u32_where_set(uint32_t bits, int first, wf_u32s yes, wf_u32s no) {
 #if WF_VECTOR_BYTES == 64
-    return (wf_u32s)_mm512_mask_blend_epi32((__mmask16)bits, (wf_i64s)no, (wf_i64s)yes);
+    return (wf_u32s)_mm512_mask_blend_epi32((__mmask16)(bits >> first), (wf_i64s)no, (wf_i64s)yes);
 #else
-    return wf_select(((wf_u32s){WF_EACH_U32(WF_LANE_BIT, )} & bits) == 0, no, yes);
+    return wf_select(((wf_u32s){WF_EACH_U32(WF_LANE_BIT, )} << first & bits) == 0, no, yes);
 #endif
 }
 
-WF_INLINE wf_f64s wf_f64_where_set(uint32_t bits, wf_f64s yes, wf_f64s no) {
+WF_INLINE wf_f64s wf_f64_where_set(uint32_t bits, int first, wf_f64s yes, wf_f64s no) {
 #if WF_VECTOR_BYTES == 64
-    return _mm512_mask_blend_pd((__mmask8)bits, no, yes);
+    return _mm512_mask_blend_pd((__mmask8)(bits >> first), no, yes);
 #else
-    return wf_select(((wf_i64s){WF_EACH_F64(WF_LANE_BIT, )} & (long long)bits) == 0, no, yes);
+    return wf_select(((wf_i64s){WF_EACH_F64(WF_LANE_BIT, )} << first & (long long)bits) == 0, no,
+                     yes);
 #endif
 }
 

@@ -20,9 +20,7 @@ wf_status wf_begin_edit(wf_map *map, wf_error *error) {
 }
 
 wf_status wf_end_edit(wf_map *map, wf_status status) {
-    if (map->kind->settle_floor(map)) {
-        map->kind->rescale(map);
-    }
+    map->kind->end_edit(map, false);
     return status;
 }
 
@@ -88,7 +86,6 @@ wf_status wf_map_undo(wf_map *map, wf_error *error) {
         map->kind->restore(map, map->history.records[map->history.count + count]);
     }
     *map->kind->range(map) = map->history.ranges[map->history.batches];
-    wf_end_edit(map, WF_OK);
-    map->kind->rescale(map);
+    map->kind->end_edit(map, true);
     return WF_OK;
 }

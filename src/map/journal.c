@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 /* Looser boxes make fewer entries, and more unchanged cells for each follower to look at. */
-enum { MOST_CELLS_PER_CHANGED = 4, SMALL_BOX = 256 };
+static const double most_cells_per_changed = 4;
+static const double small_box = 256;
 
 bool wf_journal_begin(wf_journal *journal) {
     if (!journal->changes) {
@@ -24,7 +25,7 @@ void wf_journal_add_cell(wf_journal *journal, wf_cell at, bool cheaper) {
     if (journal->open_cells > 0) {
         wf_change *last = &journal->changes[(journal->version - 1) % WF_JOURNAL_LENGTH];
         wf_box grown = wf_box_union(last->box, wf_box_of(at));
-        if (wf_box_area(grown) <= MOST_CELLS_PER_CHANGED * journal->open_cells + SMALL_BOX) {
+        if (wf_box_area(grown) <= most_cells_per_changed * journal->open_cells + small_box) {
             last->box = grown;
             last->cheaper |= cheaper;
             journal->open_cells++;

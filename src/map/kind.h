@@ -33,7 +33,6 @@ typedef struct wf_kind {
     wf_map_kind name;
     void (*release)(wf_map *map);
     void (*describe)(const wf_map *map, wf_map_info *info);
-    wf_price (*price)(const wf_map *map, wf_node node);
 
     /* Steps */
     wf_arcs (*arcs)(const wf_map *map, wf_node node, bool reverse, wf_arc *scratch);
@@ -57,8 +56,7 @@ typedef struct wf_kind {
     wf_status (*assign)(wf_map *map, const wf_map *other, wf_error *error);
     void (*restore)(wf_map *map, wf_record record); /* puts an old price back */
     wf_cost_range *(*range)(wf_map *map);
-    bool (*settle_floor)(wf_map *map); /* true if it moved */
-    void (*rescale)(wf_map *map);      /* the weights and heuristic, from the range and floor */
+    void (*end_edit)(wf_map *map, bool range_changed); /* sets the weights and heuristic right */
 } wf_kind;
 
 extern const wf_kind wf_grid_kind, wf_graph_kind, wf_points_kind;

@@ -23,7 +23,11 @@ wf_map_info wf_map_describe(const wf_map *map) {
 }
 
 static wf_price price_of(const wf_map *map, wf_node node) {
-    return node < map->node_count ? map->kind->price(map, node) : (wf_price){INFINITY, false};
+    if (node >= map->node_count) {
+        return (wf_price){INFINITY, false};
+    }
+    const wf_grid *grid = wf_map_grid(map);
+    return grid ? wf_cell_price(grid, wf_cell_of(grid, node)) : map->graph.nodes[node];
 }
 
 double wf_map_cost(const wf_map *map, wf_node node) {

@@ -26,8 +26,7 @@ wf_node wf_node_at(const wf_map *map, size_t slot) {
         return slot < map->node_count ? (wf_node)slot : WF_NO_NODE;
     }
     wf_cell corner = wf_tile_corner(grid, (uint32_t)(slot / WF_PATCH));
-    int place = (int)(slot % WF_PATCH);
-    wf_cell at = {corner.x + place % WF_TILE, corner.y + place / WF_TILE};
+    wf_cell at = wf_cell_in_tile(corner, (int)(slot % WF_PATCH));
     return wf_grid_holds(grid, at) ? wf_node_of(grid, at) : WF_NO_NODE;
 }
 

@@ -27,7 +27,7 @@ static void catch_up(wf_reachability *known, const wf_map *map) {
 bool wf_reachability_rules_out(wf_reachability *known, const wf_map *map, wf_node start,
                                const wf_node *goals, size_t goal_count) {
     catch_up(known, map);
-    if (known->wasted > wf_labelling_effort(map)) {
+    if (known->wasted && known->wasted > wf_labelling_effort(map)) {
         known->labelled = wf_regions_label(&known->regions, map);
         known->wasted = 0;
     }

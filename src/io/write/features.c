@@ -7,6 +7,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <wayfield/report.h>
 
 /* Features are made and written one at a time. The first is a blank, from which a format learns
  * the attributes' names. After a failure nothing more is written. */
@@ -132,30 +133,10 @@ static wf_status check_farms(const wf_places *farms, const wf_siting *siting, wf
 
 /* ---- Sites ---- */
 
-typedef struct catchment {
-    double farms;
-    double weight;
-    double total;
-} catchment;
-
-/* One for each site, or NULL when memory runs out. */
-static catchment *sum_catchments(const wf_places *farms, const wf_siting *siting) {
-    catchment *served = wf_allocate_zeroed(siting->site_count, sizeof *served);
-    for (size_t i = 0; served && i < farms->count; i++) {
-        if (siting->farms[i].site < siting->site_count && siting->farms[i].service == WF_SERVED) {
-            catchment *site = &served[siting->farms[i].site];
-            site->farms++;
-            site->weight += farms->weights[i];
-            site->total += farms->weights[i] > 0 ? farms->weights[i] * siting->farms[i].cost : 0;
-        }
-    }
-    return served;
-}
-
-static void put_site(feature_output *out, size_t index, wf_node node, catchment served) {
+static void put_site(feature_output *out, size_t index, wf_node node, wf_tally served) {
     add_number(out, "site", (double)index);
     add_place(out, &own_place, node);
-    add_number(out, "farms", served.farms);
+    add_number(out, "farms", (double)served.farms);
     add_number(out, "weight", served.weight);
     add_number(out, "total", served.total);
     put_feature(out, &node, 1, false);
@@ -164,14 +145,15 @@ static void put_site(feature_output *out, size_t index, wf_node node, catchment 
 wf_status wf_write_sites(const wf_dataset *dataset, const char *path, const wf_places *farms,
                          const wf_siting *siting, wf_error *error) {
     WF_TRY(check_farms(farms, siting, error));
-    catchment *served = sum_catchments(farms, siting);
+    wf_tally *served = wf_allocate(siting->site_count, sizeof *served);
     if (!served) {
         return wf_no_memory(error);
     }
+    wf_siting_tally(siting, farms->weights, served);
     feature_output out;
     wf_status status = open_features(&out, dataset, path, error);
     if (!status) {
-        put_site(&out, 0, WF_NO_NODE, (catchment){0});
+        put_site(&out, 0, WF_NO_NODE, (wf_tally){0});
         for (size_t i = 0; i < siting->site_count; i++) {
             put_site(&out, i, siting->sites[i], served[i]);
         }

@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "io/nodes/nodes.h"
 
+#include <wayfield/report.h>
+
 static wf_status write_raster(const wf_dataset *dataset, const char *path, wf_raster raster,
                               wf_error *error) {
     const wf_output_format *format = NULL;
@@ -22,31 +24,19 @@ wf_status wf_write_labels(const wf_dataset *dataset, const char *path, const cha
 }
 
 /* Of the step from `node`, which is in column `x`. Comparisons find the row without a division. */
-static int32_t step_code(wf_node node, wf_node next, int x, int width) {
-    static const int32_t codes[3][3] = {{6, 7, 8}, {5, 0, 1}, {4, 3, 2}};
-    int64_t from_row_start = (int64_t)next - node + x;
-    int dy = (from_row_start >= width) - (from_row_start < 0);
-    int64_t dx = from_row_start - (int64_t)dy * width - x;
-    return next == WF_NO_NODE || dx < -1 || dx > 1 ? -1 : codes[dy + 1][dx + 1];
-}
-
 wf_status wf_write_directions(const wf_dataset *dataset, const char *path, const wf_node *next,
                               wf_error *error) {
     if (!wf_has_cells(dataset)) {
         return write_raster(dataset, path, (wf_raster){"next", next, WF_INT32, true}, error);
     }
-    wf_map_info map = wf_map_describe(dataset->map);
-    int32_t *codes = wf_allocate(map.node_count, sizeof *codes);
+    int32_t *codes = wf_allocate(wf_map_describe(dataset->map).node_count, sizeof *codes);
     if (!codes) {
         return wf_no_memory(error);
     }
-    for (wf_node node = 0; node < map.node_count;) {
-        for (int x = 0; x < map.width; x++, node++) {
-            codes[node] = step_code(node, next[node], x, map.width);
-        }
+    wf_status status = wf_direction_codes(dataset->map, next, codes, error);
+    if (status == WF_OK) {
+        status = write_raster(dataset, path, (wf_raster){"next", codes, WF_INT32, false}, error);
     }
-    wf_status status =
-        write_raster(dataset, path, (wf_raster){"next", codes, WF_INT32, false}, error);
     wf_free(codes);
     return status;
 }

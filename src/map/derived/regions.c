@@ -94,20 +94,17 @@ static uint32_t run_of(const wf_regions *regions, wf_cell at) {
     return low;
 }
 
-typedef struct labelling {
-    wf_regions *regions;
-    const wf_grid *grid;
-} labelling;
-
-static bool join_links(void *context, wf_cell at) {
-    const labelling *work = context;
-    wf_link links[WF_MOVES];
-    for (size_t i = wf_list_links(work->grid, at, links); i-- > 0;) {
-        if (wf_link_weight(work->grid, at, links[i], false) < INFINITY) {
-            join(work->regions, run_of(work->regions, at), run_of(work->regions, links[i].to));
+/* It asks the rules and not the weights, so that other rules can be tried on a copy of the map. */
+static void join_links(wf_regions *regions, const wf_grid *grid) {
+    for (uint32_t tile = 0; wf_grid_has_links(grid) && tile < wf_tile_count(grid); tile++) {
+        wf_links links = wf_links_of_tile(grid, tile);
+        for (const wf_link *link = links.first; link < links.end; link++) {
+            wf_stencil step = wf_stencil_of_link(grid, tile, link);
+            if (wf_step_is_legal(grid, step)) {
+                join(regions, run_of(regions, step.from), run_of(regions, step.to));
+            }
         }
     }
-    return true;
 }
 
 static bool join_nodes(wf_regions *regions, const wf_map *map) {
@@ -147,7 +144,7 @@ bool wf_regions_label(wf_regions *regions, const wf_map *map) {
     regions->count = regions->pieces = pieces;
     if (grid) {
         join_runs(regions, grid);
-        wf_for_linked_cells(grid, wf_grid_box(grid), join_links, &(labelling){regions, grid});
+        join_links(regions, grid);
     } else if (!join_nodes(regions, map)) {
         return false;
     }

@@ -28,10 +28,6 @@ static void describe(const wf_map *map, wf_map_info *info) {
     info->symmetric = map->graph.symmetric;
 }
 
-static wf_price price(const wf_map *map, wf_node node) {
-    return map->graph.nodes[node];
-}
-
 /* ---- Steps ---- */
 
 static wf_arcs graph_arcs(const wf_map *map, wf_node node, bool reverse, wf_arc *scratch) {
@@ -106,16 +102,17 @@ static wf_cost_range *range(wf_map *map) {
     return &map->graph.range;
 }
 
-static bool settle_floor(wf_map *map) {
-    return wf_floor_settle(&map->floor, map, map->graph.edge_count, wf_edge_rate);
+static void end_edit(wf_map *map, bool range_changed) {
+    if (wf_floor_settle(&map->floor, map, map->graph.edge_count, wf_edge_rate) || range_changed) {
+        wf_graph_rescale(map);
+    }
 }
 
 #define SHARED_ANSWERS                                                                             \
-    .release = release, .describe = describe, .price = price, .target_around = target_around,      \
-    .estimate_error = 2, .length = length, .images = images,                                       \
-    .for_changed_nodes = for_changed_nodes, .estimate_to_change = estimate_to_change,              \
-    .edit = wf_edit_graph, .assign = wf_assign_graph, .restore = wf_restore_item, .range = range,  \
-    .settle_floor = settle_floor, .rescale = wf_graph_rescale
+    .release = release, .describe = describe, .target_around = target_around, .estimate_error = 2, \
+    .length = length, .images = images, .for_changed_nodes = for_changed_nodes,                    \
+    .estimate_to_change = estimate_to_change, .edit = wf_edit_graph, .assign = wf_assign_graph,    \
+    .restore = wf_restore_item, .range = range, .end_edit = end_edit
 
 const wf_kind wf_graph_kind = {
     .name = WF_GRAPH, .arcs = graph_arcs, .step_cost = wf_graph_step_cost, SHARED_ANSWERS};

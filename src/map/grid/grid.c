@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "map/grid/rows.h"
 #include "map/map.h"
+#include "map/steps/links.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,6 +116,7 @@ void wf_grid_seal(wf_map *map) {
     wf_bits_transpose(&grid->open, grid->width, grid->height, &grid->columns);
     grid->outline = wf_bits_outline(&grid->open, grid->width, grid->height);
     wf_grid_rescale(map, true);
+    wf_weigh_links(map);
 }
 
 wf_status wf_grid_create(int width, int height, const wf_grid_options *options, wf_map **map,

@@ -13,6 +13,8 @@ static void release(wf_map *map) {
     wf_free(grid->covered.memory);
     wf_free(grid->value_memory);
     wf_free(grid->steps.memory);
+    wf_free(grid->steps.links);
+    wf_free(grid->steps.link_starts);
 }
 
 static void describe(const wf_map *map, wf_map_info *info) {
@@ -22,20 +24,18 @@ static void describe(const wf_map *map, wf_map_info *info) {
     info->symmetric = wf_grid_is_symmetric(&map->grid);
 }
 
-static wf_price price(const wf_map *map, wf_node node) {
-    return wf_cell_price(&map->grid, wf_cell_of(&map->grid, node));
-}
-
 /* ---- Steps ---- */
 
 /* Every move is written, and kept if it is legal, so that no branch depends on walls. */
 WF_INLINE size_t list_moves(const wf_grid *grid, wf_node node, wf_cell at, bool reverse,
                             int move_count, bool plain, wf_arc *restrict arcs) {
     unsigned moves = move_count > WF_COMPASS ? wf_grid_moves(grid, at) : wf_compass_moves(grid, at);
+    double weights[WF_MOVES];
+    wf_weigh_moves(grid, at, move_count, reverse, plain, weights);
     size_t count = 0;
 #pragma GCC unroll 16
     for (int move = 0; move < move_count; move++) {
-        arcs[count].weight = wf_move_weight(grid, at, move, reverse, plain);
+        arcs[count].weight = weights[move];
         arcs[count].head = node + wf_stride_of(grid, move);
         arcs[count].edge = (uint32_t)move;
         count += moves >> move & 1;
@@ -44,11 +44,10 @@ WF_INLINE size_t list_moves(const wf_grid *grid, wf_node node, wf_cell at, bool 
 }
 
 static size_t list_links(const wf_grid *grid, wf_cell at, bool reverse, wf_arc *arcs) {
-    wf_link links[WF_MOVES];
-    size_t count = wf_list_links(grid, at, links);
-    for (size_t i = 0; i < count; i++) {
-        arcs[i] = (wf_arc){wf_link_weight(grid, at, links[i], reverse),
-                           wf_node_of(grid, links[i].to), WF_LINK};
+    wf_links links = wf_links_of_cell(grid, at);
+    size_t count = 0;
+    for (const wf_link *link = links.first; link < links.end; link++) {
+        arcs[count++] = (wf_arc){link->weights[reverse], wf_node_of(grid, link->to), WF_LINK};
     }
     return count;
 }
@@ -60,7 +59,7 @@ __attribute__((noinline)) static wf_arcs arcs_of_any_grid(const wf_grid *grid, w
     size_t count = grid->steps.count > WF_COMPASS
                        ? list_moves(grid, node, at, reverse, WF_MOVES, false, scratch)
                        : list_moves(grid, node, at, reverse, WF_COMPASS, false, scratch);
-    if (wf_cell_has_links(grid, at)) {
+    if (wf_grid_has_links(grid)) {
         count += list_links(grid, at, reverse, scratch + count);
     }
     return (wf_arcs){scratch, count};
@@ -127,15 +126,10 @@ static size_t images(const wf_map *map, wf_node node, wf_point *points) {
 
 /* ---- Changes ---- */
 
-/* The cells that have a step with a changed cell in its stencil. */
-static wf_box touched_by(const wf_grid *grid, const wf_change *change) {
-    return wf_grid_around(grid, change->box, grid->steps.radius, grid->steps.radius);
-}
-
 static bool for_changed_nodes(const wf_map *map, const wf_change *change, wf_node_visitor *visit,
                               void *context) {
     const wf_grid *grid = &map->grid;
-    wf_box box = touched_by(grid, change);
+    wf_box box = wf_cells_touched_by(grid, change->box);
     for (int y = box.y0; y <= box.y1; y++) {
         for (int x = box.x0; x <= box.x1; x++) {
             wf_cell at = grid->steps.wraps ? wf_fold(grid, (wf_cell){x, y}) : (wf_cell){x, y};
@@ -149,7 +143,7 @@ static bool for_changed_nodes(const wf_map *map, const wf_change *change, wf_nod
 
 static double estimate_to_change(const wf_map *map, const wf_target *target,
                                  const wf_change *change) {
-    return wf_grid_estimate(&map->grid, target->box, touched_by(&map->grid, change));
+    return wf_grid_estimate(&map->grid, target->box, wf_cells_touched_by(&map->grid, change->box));
 }
 
 /* ---- Edits ---- */
@@ -159,30 +153,26 @@ static wf_cost_range *range(wf_map *map) {
 }
 
 static double cell_rate(const wf_map *map, size_t cell) {
-    return price(map, (wf_node)cell).cost;
+    return wf_map_own_cost(map, (wf_node)cell);
 }
 
 /* The floor is the cheapest cell's cost, so it also tightens the range. */
-static bool settle_floor(wf_map *map) {
-    if (!wf_floor_settle(&map->floor, map, map->node_count, cell_rate)) {
-        return false;
-    }
-    if (map->floor.value > 0 && map->floor.value < INFINITY) {
+static void end_edit(wf_map *map, bool range_changed) {
+    bool moved = wf_floor_settle(&map->floor, map, map->node_count, cell_rate);
+    if (moved && map->floor.value > 0 && map->floor.value < INFINITY) {
         map->grid.range.cheapest = map->floor.value;
         map->grid.range.zeros = 0;
     }
-    return true;
-}
-
-static void rescale(wf_map *map) {
-    wf_grid_rescale(map, false);
+    if (moved || range_changed) {
+        wf_grid_rescale(map, false);
+    }
+    wf_weigh_links(map);
 }
 
 const wf_kind wf_grid_kind = {
     .name = WF_GRID,
     .release = release,
     .describe = describe,
-    .price = price,
     .arcs = arcs,
     .step_cost = step_cost,
     .target_around = target_around,
@@ -194,6 +184,5 @@ const wf_kind wf_grid_kind = {
     .assign = wf_assign_cells,
     .restore = wf_restore_cell,
     .range = range,
-    .settle_floor = settle_floor,
-    .rescale = rescale,
+    .end_edit = end_edit,
 };

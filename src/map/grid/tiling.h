@@ -30,6 +30,10 @@ WF_INLINE wf_cell wf_tile_corner(const wf_grid *grid, uint32_t tile) {
     return (wf_cell){(int)(tile % across) * WF_TILE, (int)(tile / across) * WF_TILE};
 }
 
+WF_INLINE wf_cell wf_cell_in_tile(wf_cell corner, int place) {
+    return (wf_cell){corner.x + place % WF_TILE, corner.y + place / WF_TILE};
+}
+
 /* The tile with that corner, which may reach past the grid. */
 WF_INLINE wf_box wf_tile_box(wf_cell corner) {
     return (wf_box){corner.x, corner.y, corner.x + WF_TILE - 1, corner.y + WF_TILE - 1};

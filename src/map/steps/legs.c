@@ -11,42 +11,21 @@ static bool every_step_is_legal(const wf_grid *grid, wf_cell at, wf_stretch leg)
     return legal;
 }
 
-/* Where no corner is cut, each row between the ends needs three cells, which is one look a step. */
-static bool slant_is_open(const wf_bits *open, wf_cell from, wf_cell to, wf_cell move) {
-    int x = from.x - 1 + move.x;
-    for (int y = from.y + move.y; y != to.y; y += move.y, x += move.x) {
-        if (~wf_bits_from(open, x, y) & 7) {
-            return false;
-        }
-    }
-    return (wf_bits_from(open, from.x - (move.x < 0), from.y) &
-            wf_bits_from(open, to.x - (move.x > 0), to.y) & 3) == 3;
-}
-
-/* The commonest legs are judged many cells at a time. */
 static bool is_open(const wf_grid *grid, wf_cell from, wf_stretch leg) {
-    const wf_move *move = &wf_moves[leg.move];
     wf_cell to = wf_cell_after(from, leg.move, leg.count);
     if (wf_grid_holds(grid, to)) {
-        wf_box box = wf_box_between(from, to);
-        if (from.y == to.y) {
-            return wf_bits_all(&grid->open, box.x0, box.x1, to.y);
+        if (from.x == to.x || from.y == to.y) {
+            return wf_straight_is_open(grid, from, to);
         }
-        if (from.x == to.x) {
-            return wf_bits_all(&grid->columns, box.y0, box.y1, to.x);
-        }
-        if (move->span == WF_SLANT && grid->steps.corners == WF_CORNERS_NEVER) {
-            return slant_is_open(&grid->open, from, to, move->to);
+        if (leg.move < WF_COMPASS && grid->steps.corners == WF_CORNERS_NEVER) {
+            return wf_slant_is_open(grid, from, to);
         }
     }
     return every_step_is_legal(grid, from, leg);
 }
 
 bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_stretch leg) {
-    assert(wf_grid_holds(grid, from) && leg.move < WF_MOVES);
-    if (leg.move >= grid->steps.count && leg.count > 0) {
-        return false;
-    }
+    assert(wf_grid_holds(grid, from) && (leg.move < grid->steps.count || leg.count == 0));
     bool open = is_open(grid, from, leg);
     assert(open == every_step_is_legal(grid, from, leg));
     return open;
@@ -68,9 +47,12 @@ double wf_leg_cost(const wf_grid *grid, wf_cell from, wf_stretch leg) {
     if (wf_grid_is_same_all_over(grid)) {
         return wf_leg_cost_anywhere(grid, leg);
     }
-    double sum =
-        grid->steps.wraps ? sum_steps(grid, from, leg, true) : sum_steps(grid, from, leg, false);
-    return wf_grid_cost_of_value(grid, sum / wf_paid_count(&wf_moves[leg.move]));
+    /* The commonest case gets a loop in which all this is known. */
+    bool usual = wf_grid_holds(grid, wf_cell_after(from, leg.move, leg.count)) &&
+                 wf_moves[leg.move].passage != WF_THROUGH && grid->steps.pricing == WF_STEP_MEAN &&
+                 grid->store != WF_STORE_NONE;
+    double sum = usual ? sum_steps(grid, from, leg, false) : sum_steps(grid, from, leg, true);
+    return wf_grid_cost_of_value(grid, sum * wf_paid_share(&wf_moves[leg.move]));
 }
 
 static int most_steps_along(int cells, int period) {

@@ -10,7 +10,7 @@ typedef struct wf_stretch {
     int count;
 } wf_stretch;
 
-/* Whether its first cell is passable and every step legal. It ends on the grid. */
+/* Whether its first cell is passable and every step legal. Its move is one of the grid's. */
 bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_stretch leg);
 
 /* The cost of an open leg, from the map's own numbers. */
@@ -62,10 +62,43 @@ WF_INLINE wf_octile_way wf_octile_way_between(wf_cell from, wf_cell to) {
                            {straights[axis][backward[axis]], abs(columns - rows)}};
 }
 
+/* ---- The commonest legs are judged many cells at a time. wf_leg_is_open checks these. ---- */
+
+/* Along a row or a column. */
+WF_INLINE bool wf_straight_is_open(const wf_grid *grid, wf_cell from, wf_cell to) {
+    wf_box box = wf_box_between(from, to);
+    return from.y == to.y ? wf_bits_all(&grid->open, box.x0, box.x1, to.y)
+                          : wf_bits_all(&grid->columns, box.y0, box.y1, to.x);
+}
+
+/* Along a diagonal that may cut no corner. Each row between the ends needs three cells, and theirs
+ * need two. */
+WF_INLINE bool wf_slant_is_open(const wf_grid *grid, wf_cell from, wf_cell to) {
+    const wf_bits *open = &grid->open;
+    bool leftward = to.x < from.x;
+    wf_cell step = {leftward ? -1 : 1, to.y < from.y ? -1 : 1};
+    for (int x = from.x + step.x, y = from.y + step.y; y != to.y; x += step.x, y += step.y) {
+        if (~wf_bits_from(open, x - 1, y) & 7) {
+            return false;
+        }
+    }
+    return (wf_bits_from(open, from.x - leftward, from.y) &
+            wf_bits_from(open, to.x - !leftward, to.y) & 3) == 3;
+}
+
+/* Where the way that goes diagonally and then straight makes its turn. */
+WF_INLINE wf_cell wf_octile_bend(wf_cell from, wf_cell to) {
+    int steps = wf_min_int(abs(to.x - from.x), abs(to.y - from.y));
+    return (wf_cell){from.x + (to.x < from.x ? -steps : steps),
+                     from.y + (to.y < from.y ? -steps : steps)};
+}
+
+/* Whether that way is open, on a grid that cuts no corner. */
 static inline bool wf_octile_way_is_open(const wf_grid *grid, wf_cell from, wf_cell to) {
-    wf_octile_way way = wf_octile_way_between(from, to);
-    wf_cell bend = wf_cell_after(from, way.slant.move, way.slant.count);
-    return wf_leg_is_open(grid, bend, way.straight) && wf_leg_is_open(grid, from, way.slant);
+    assert(grid->steps.count >= WF_COMPASS && grid->steps.corners == WF_CORNERS_NEVER);
+    wf_cell bend = wf_octile_bend(from, to);
+    return wf_straight_is_open(grid, bend, to) &&
+           (bend.x == from.x || wf_slant_is_open(grid, from, bend));
 }
 
 #endif

@@ -1,45 +1,52 @@
 /* Links: the steps that do not lie in the plane of the grid, which are those across joined edges.
  *
  * The loops over moves, and the tile kernel, take all beyond the edges for wall. Each engine
- * follows links apart from them, through these functions, and so works for a grid of any size. */
+ * follows links apart from them, and so works for a grid of any size. A grid lists its links with
+ * their weights, by tile and then by the cell that they leave. Each has an opposite one. */
 #ifndef WF_MAP_STEPS_LINKS_H
 #define WF_MAP_STEPS_LINKS_H
 
+#include "map/grid/tiling.h"
 #include "map/steps/step.h"
 
-/* A link from some cell, whether or not walls allow it now. */
 typedef struct wf_link {
+    double weights[2]; /* its own, and the opposite one's; infinite while walls bar them */
     wf_cell to;
-    int move;
+    uint32_t to_tile;
+    uint8_t to_place;
+    uint8_t from_place;
+    uint8_t move;
 } wf_link;
 
+typedef struct wf_links {
+    const wf_link *first;
+    const wf_link *end;
+} wf_links;
+
+/* Lists the links of a grid that has its rules. False when memory runs out. */
+bool wf_make_links(wf_grid *grid);
+
+/* Brings their weights up to date with the grid's edits and its scale. */
+void wf_weigh_links(wf_map *map);
+
 WF_INLINE bool wf_grid_has_links(const wf_grid *grid) {
-    return grid->steps.wraps;
+    return grid->steps.links;
 }
 
-/* The cells that have no link. */
-WF_INLINE wf_box wf_unlinked_box(const wf_grid *grid) {
-    int x = grid->steps.period.x ? grid->steps.radius : 0;
-    int y = grid->steps.period.y ? grid->steps.radius : 0;
-    return (wf_box){x, y, grid->width - 1 - x, grid->height - 1 - y};
+/* These take a grid that has links. With its moves, a cell's are no more than `most_arcs`. */
+WF_INLINE wf_links wf_links_of_tile(const wf_grid *grid, uint32_t tile) {
+    const uint32_t *starts = grid->steps.link_starts;
+    return (wf_links){grid->steps.links + starts[tile], grid->steps.links + starts[tile + 1]};
 }
 
-WF_INLINE bool wf_cell_has_links(const wf_grid *grid, wf_cell at) {
-    return wf_grid_has_links(grid) && !wf_boxes_meet(wf_unlinked_box(grid), wf_box_of(at));
+wf_links wf_links_of_cell(const wf_grid *grid, wf_cell at);
+
+/* The weight of the link from one cell to another; infinity if there is none. */
+double wf_weight_between(const wf_grid *grid, wf_cell from, wf_cell to);
+
+WF_INLINE wf_stencil wf_stencil_of_link(const wf_grid *grid, uint32_t tile, const wf_link *link) {
+    return wf_folded_stencil_at(grid, wf_cell_in_tile(wf_tile_corner(grid, tile), link->from_place),
+                                link->move);
 }
-
-/* Calls `visit` for each cell of a box that has links, until that returns false. */
-bool wf_for_linked_cells(const wf_grid *grid, wf_box box, bool (*visit)(void *context, wf_cell at),
-                         void *context);
-
-/* Lists a cell's links, and gives their number. With its moves they are no more than `most_arcs`.
- * Each has an opposite one. */
-size_t wf_list_links(const wf_grid *grid, wf_cell at, wf_link links[WF_MOVES]);
-
-/* The link from one cell to another; its move is WF_NO_MOVE if there is none. */
-wf_link wf_link_between(const wf_grid *grid, wf_cell from, wf_cell to);
-
-/* Its weight or, in reverse, that of the opposite link. Infinity if walls bar it. */
-double wf_link_weight(const wf_grid *grid, wf_cell at, wf_link link, bool reverse);
 
 #endif

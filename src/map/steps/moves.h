@@ -104,8 +104,9 @@ WF_INLINE uint32_t wf_legal_along(const uint32_t *rows, int x, int index, wf_cor
 
 /* ---- Pricing. A step costs its length times the mean of the cells that it pays for. */
 
-WF_INLINE int wf_paid_count(const wf_move *move) {
-    return move->passage == WF_THROUGH ? 4 : 2;
+/* Each one's share of that mean. */
+WF_INLINE double wf_paid_share(const wf_move *move) {
+    return move->passage == WF_THROUGH ? 0.25 : 0.5;
 }
 
 /* The sum of their values, in doubles or in vectors. A step that pays only for the cell that it

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "map/map.h"
+#include "map/steps/links.h"
 
 /* The bounds on the whole-number step lengths that the 32-bit tile kernel relies on. */
 static const double least_straight = 256;
@@ -211,7 +212,7 @@ wf_status wf_grid_set_rules(wf_map *map, const wf_grid_options *options, wf_erro
     if (status != WF_OK) {
         return status;
     }
-    if (!make_tables(grid)) {
+    if (!make_tables(grid) || !wf_make_links(grid)) {
         return wf_no_memory(error);
     }
     for (int span = 0; span < steps->spans; span++) {

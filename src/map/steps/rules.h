@@ -33,6 +33,11 @@ typedef struct wf_steps {
     double plain[WF_SPANS]; /* the weights, where all steps of a span have the same */
     wf_facet facets[WF_FACETS];
 
+    struct wf_link *links; /* or NULL; see links.h */
+    uint32_t *link_starts; /* for each tile, and one more */
+    uint64_t link_version; /* of the map, and the epoch of its scale, that they are weighed for */
+    uint64_t link_epoch;
+
     uint32_t straight; /* whole numbers in the ratio of the two lengths, or 0 */
     uint32_t diagonal;
     bool whole; /* the factors are those two numbers, so weights fit 32 bits unrounded */

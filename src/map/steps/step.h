@@ -55,11 +55,39 @@ WF_INLINE double wf_step_weight(const wf_grid *grid, wf_stencil step, bool rever
     return wf_weigh(wf_step_values(grid, step, reverse) * factor);
 }
 
-/* The same, for loops that are compiled apart for plain grids. */
-WF_INLINE double wf_move_weight(const wf_grid *grid, wf_cell at, int move, bool reverse,
-                                bool plain) {
-    return plain ? grid->steps.plain[wf_moves[move].span]
-                 : wf_step_weight(grid, wf_stencil_at(at, move), reverse);
+WF_INLINE void wf_weigh_each_move(const wf_grid *grid, wf_cell at, int count, bool reverse,
+                                  double *restrict weights) {
+#pragma GCC unroll 16
+    for (int move = 0; move < count; move++) {
+        weights[move] = wf_step_weight(grid, wf_stencil_at(at, move), reverse);
+    }
+}
+
+/* The weights of the first moves from a cell, legal or not. `count` and `plain` are constants. */
+WF_INLINE void wf_weigh_moves(const wf_grid *grid, wf_cell at, int count, bool reverse, bool plain,
+                              double *restrict weights) {
+    if (plain) {
+#pragma GCC unroll 16
+        for (int move = 0; move < count; move++) {
+            weights[move] = grid->steps.plain[wf_moves[move].span];
+        }
+        return;
+    }
+    /* The commonest grids get a copy in which their store and pricing are known. */
+    // NOLINTBEGIN(bugprone-branch-clone)
+    if (grid->steps.pricing == WF_STEP_MEAN && grid->store == WF_STORE_LEVELS) {
+        wf_weigh_each_move(grid, at, count, false, weights);
+    } else if (grid->steps.pricing == WF_STEP_MEAN && grid->store == WF_STORE_REALS) {
+        wf_weigh_each_move(grid, at, count, false, weights);
+    } else {
+        wf_weigh_each_move(grid, at, count, reverse, weights);
+    }
+    // NOLINTEND(bugprone-branch-clone)
+}
+
+/* The cells that have a step with a cell of the box in its stencil, as wf_grid_around has them. */
+WF_INLINE wf_box wf_cells_touched_by(const wf_grid *grid, wf_box box) {
+    return wf_grid_around(grid, box, grid->steps.radius, grid->steps.radius);
 }
 
 /* Whether every step costs what the opposite one does. */

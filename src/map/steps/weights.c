@@ -5,8 +5,8 @@
 /* A route of the whole map is about this many times as long as the map is wide and high. */
 static const double usual_detour = 4;
 
-static int paid_count_of(int span) {
-    return wf_paid_count(&wf_moves[wf_move_of_span[span]]);
+static double paid_share_of(int span) {
+    return wf_paid_share(&wf_moves[wf_move_of_span[span]]);
 }
 
 static double factor_of(const wf_map *map, int span, double length) {
@@ -16,13 +16,13 @@ static double factor_of(const wf_map *map, int span, double length) {
     }
     /* Never 0, as a wall's infinite value times that would not be a number. */
     double per_value = length * wf_grid_cost_of_value(&map->grid, 1) * map->scale.per_cost;
-    return wf_max(per_value / paid_count_of(span), 0x1p-1000);
+    return wf_max(per_value * paid_share_of(span), 0x1p-1000);
 }
 
 /* The weight of a span's shortest step over cells of one value. */
 static double lightest_step(const wf_map *map, int span, double value) {
     double factor = factor_of(map, span, map->grid.steps.shortest[span]);
-    return wf_weigh(paid_count_of(span) * value * factor);
+    return wf_weigh(value / paid_share_of(span) * factor);
 }
 
 /* The value of the cheapest cell. */

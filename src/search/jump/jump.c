@@ -351,7 +351,7 @@ static wf_status route(void *memory, wf_path *path) {
     for (uint32_t index = search->last; done && index; index = search->arrivals[index].parent) {
         wf_cell before = {search->arrivals[index].x, search->arrivals[index].y};
         wf_octile_way way = wf_octile_way_between(before, at);
-        wf_cell bend = wf_cell_after(before, way.slant.move, way.slant.count);
+        wf_cell bend = wf_octile_bend(before, at);
         done = wf_path_add(path, back_along(grid, way.straight, bend)) &&
                wf_path_add(path, back_along(grid, way.slant, before));
         at = before;

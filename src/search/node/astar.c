@@ -164,12 +164,13 @@ WF_INLINE wf_offer *offer_moves(const wf_astar *search, wf_node node, bool plain
     wf_cell at = wf_cell_of(grid, node);
     unsigned moves = wf_compass_moves(grid, at);
     double g = search->labels[node].g;
+    double weights[WF_COMPASS];
+    wf_weigh_moves(grid, at, WF_COMPASS, search->tree.reverse, plain, weights);
 #pragma GCC unroll 8
     for (int move = 0; move < WF_COMPASS; move++) {
         /* A move that is not legal leads to the node itself, which it cannot better. */
         wf_node step = wf_stride_of(grid, move) & -(moves >> move & 1);
-        wf_offer offer = {g + wf_move_weight(grid, at, move, search->tree.reverse, plain),
-                          node + step, node};
+        wf_offer offer = {g + weights[move], node + step, node};
         end = add_offer(search->labels, search->mark, end, offer, true);
     }
     return end;

@@ -98,7 +98,7 @@ static bool add_leg(wf_guided *search, const wf_grid *grid, const wf_path *previ
     exit.left = 0;
     if (leg.move == WF_LINK) {
         wf_cell from = wf_cell_of(grid, previous->legs[index - 1].to);
-        exit.rest += wf_link_weight(grid, from, wf_link_between(grid, from, exit.at), false);
+        exit.rest += wf_weight_between(grid, from, exit.at);
         exit.at = from;
         exit.left = 1;
         if (exit.rest < INFINITY) {

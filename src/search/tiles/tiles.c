@@ -104,7 +104,7 @@ static bool widen(wf_tiles *tiles) {
     return true;
 }
 
-static uint32_t claim(wf_tiles *tiles, uint32_t tile) {
+WF_INLINE uint32_t claim(wf_tiles *tiles, uint32_t tile) {
     if (!tiles->slots[tile]) {
         uint32_t slot = tiles->slots[tile] = (uint32_t)tiles->slot_count++;
         tiles->reached[slot] = tile;
@@ -114,7 +114,7 @@ static uint32_t claim(wf_tiles *tiles, uint32_t tile) {
     return tiles->slots[tile];
 }
 
-static double estimate(const wf_tiles *tiles, wf_cell at) {
+WF_INLINE double estimate(const wf_tiles *tiles, wf_cell at) {
     const wf_target *target = &tiles->tree.target;
     return target->is_set ? wf_grid_estimate(&tiles->tree.map->grid, wf_box_of(at), target->box)
                           : 0;
@@ -128,25 +128,40 @@ static void wake(wf_tiles *tiles, uint32_t tile, wf_cell corner, double key) {
     }
 }
 
-bool wf_tiles_set(wf_tiles *tiles, wf_cell at, double g) {
-    const wf_grid *grid = &tiles->tree.map->grid;
-    bool fits = g < WF_NARROW_INFINITY || g == INFINITY;
-    if ((!tiles->wide && !fits && !widen(tiles)) || !reserve(tiles, 1)) {
-        return false;
-    }
-    uint32_t tile = wf_tile_of(grid, at);
-    uint32_t slot = claim(tiles, tile);
+WF_INLINE void put(wf_tiles *tiles, uint32_t slot, wf_cell at, double g) {
     void *cells = wf_tiles_cells(tiles, slot);
     if (tiles->wide) {
         ((double *)cells)[wf_place_in_tile(at)] = g;
     } else {
         ((uint32_t *)cells)[wf_place_in_tile(at)] = (uint32_t)wf_min(g, WF_NARROW_INFINITY);
     }
-    if (g < INFINITY) {
-        tiles->stirred[slot] = true;
-        wf_cell corner = {at.x - at.x % WF_TILE, at.y - at.y % WF_TILE};
-        wake(tiles, tile, corner, g + estimate(tiles, at));
+}
+
+/* Gives a cell a finite g, and has its tile visited. */
+WF_INLINE bool lower(wf_tiles *tiles, uint32_t tile, wf_cell at, double g) {
+    if (!tiles->wide && g >= WF_NARROW_INFINITY && !widen(tiles)) {
+        return false;
     }
+    double key = wf_heap_key(&tiles->queue, tile);
+    if ((key == INFINITY || !tiles->slots[tile]) && !reserve(tiles, 1)) {
+        return false;
+    }
+    uint32_t slot = claim(tiles, tile);
+    put(tiles, slot, at, g);
+    tiles->stirred[slot] = true;
+    double promise = g + estimate(tiles, at);
+    if (promise < key) {
+        wake(tiles, tile, (wf_cell){at.x & -WF_TILE, at.y & -WF_TILE}, promise);
+    }
+    return true;
+}
+
+bool wf_tiles_set(wf_tiles *tiles, wf_cell at, double g) {
+    uint32_t tile = wf_tile_of(&tiles->tree.map->grid, at);
+    if (g < INFINITY) {
+        return lower(tiles, tile, at, g);
+    }
+    put(tiles, tiles->slots[tile], at, g); /* slot 0 is all infinity as it is */
     return true;
 }
 
@@ -178,24 +193,37 @@ WF_INLINE void prefetch(const wf_tiles *tiles, uint32_t tile) {
     }
 }
 
-static bool follow_links_from(void *context, wf_cell at) {
-    wf_tiles *tiles = context;
-    const wf_map *map = tiles->tree.map;
-    double g = wf_tiles_g(tiles, at);
-    wf_link links[WF_MOVES];
-    size_t count = g < INFINITY ? wf_list_links(&map->grid, at, links) : 0;
-    for (size_t i = 0; i < count; i++) {
-        double now = wf_tiles_g(tiles, links[i].to);
-        if (g + map->scale.least_weight >= now) {
-            continue;
+/* The first link from `first` on that may lower its cell. In 32-bit lanes no step has overflowed,
+ * or the search would have been widened, so infinity needs no special case. */
+WF_INLINE const wf_link *next_lowering(const wf_tiles *tiles, uint32_t tile, wf_links links,
+                                       bool wide) {
+    const bool reverse = tiles->tree.reverse;
+    const wf_link *link = links.first;
+    for (; link < links.end; link++) {
+        double from = wf_tiles_lane(tiles, tile, link->from_place, wide);
+        if (from + link->weights[reverse] <
+            wf_tiles_lane(tiles, link->to_tile, link->to_place, wide)) {
+            break;
         }
-        double weight = wf_link_weight(&map->grid, at, links[i], tiles->tree.reverse);
-        double offered = wf_after_step(g, weight);
-        if (offered < now && !wf_tiles_set(tiles, links[i].to, offered)) {
+    }
+    return link;
+}
+
+static bool follow_links(wf_tiles *tiles, uint32_t tile) {
+    for (wf_links links = wf_links_of_tile(&tiles->tree.map->grid, tile);; links.first++) {
+        links.first = tiles->wide ? next_lowering(tiles, tile, links, true)
+                                  : next_lowering(tiles, tile, links, false);
+        if (links.first == links.end) {
+            return true;
+        }
+        const wf_link *link = links.first;
+        double offered = wf_after_step(wf_tiles_lane(tiles, tile, link->from_place, tiles->wide),
+                                       link->weights[tiles->tree.reverse]);
+        if (offered < wf_tiles_lane(tiles, link->to_tile, link->to_place, tiles->wide) &&
+            !lower(tiles, link->to_tile, link->to, offered)) {
             return false;
         }
     }
-    return true;
 }
 
 static double least_key(const wf_tiles *tiles) {
@@ -249,8 +277,7 @@ static bool visit_tile(wf_tiles *tiles, uint32_t tile, wf_work *work) {
                  wf_cell_after(corner, move, WF_TILE), visit.keys[move]);
         }
     }
-    return !wf_grid_has_links(grid) ||
-           wf_for_linked_cells(grid, wf_tile_box(corner), follow_links_from, tiles);
+    return !wf_grid_has_links(grid) || follow_links(tiles, tile);
 }
 
 wf_status wf_tiles_run(wf_tiles *tiles, wf_work *work,

@@ -59,14 +59,21 @@ WF_INLINE void *wf_tiles_cells(const wf_tiles *tiles, uint32_t slot) {
     return tiles->cells + (size_t)slot * WF_TILE_CELLS * (tiles->wide ? 8 : 4);
 }
 
+/* A cell's lane as it is. `wide` is that of the search, and may be a constant. */
+WF_INLINE double wf_tiles_lane(const wf_tiles *tiles, uint32_t tile, uint32_t place, bool wide) {
+    const void *cells = tiles->cells;
+    size_t index = (size_t)tiles->slots[tile] * WF_TILE_CELLS + place;
+    return wide ? ((const double *)cells)[index] : (double)((const int32_t *)cells)[index];
+}
+
 /* The g of a cell on the grid. */
 WF_INLINE double wf_tiles_g(const wf_tiles *tiles, wf_cell at) {
-    const void *cells = wf_tiles_cells(tiles, tiles->slots[wf_tile_of(&tiles->tree.map->grid, at)]);
+    uint32_t tile = wf_tile_of(&tiles->tree.map->grid, at);
     if (tiles->wide) {
-        return ((const double *)cells)[wf_place_in_tile(at)];
+        return wf_tiles_lane(tiles, tile, wf_place_in_tile(at), true);
     }
-    uint32_t g = ((const uint32_t *)cells)[wf_place_in_tile(at)];
-    return g == WF_NARROW_INFINITY ? (double)INFINITY : (double)g;
+    double g = wf_tiles_lane(tiles, tile, wf_place_in_tile(at), false);
+    return g == WF_NARROW_INFINITY ? INFINITY : g;
 }
 
 /* ---- For tree.c in this folder. Those that give a bool give false when memory runs out. ---- */

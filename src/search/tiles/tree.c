@@ -79,31 +79,35 @@ WF_INLINE bool leads_back(const wf_tiles *tiles, wf_cell at, double g, int move)
            before + wf_step_weight(&tiles->tree.map->grid, step, !tiles->tree.reverse) <= g;
 }
 
-static wf_link link_back(const wf_tiles *tiles, wf_cell at, double g) {
+typedef struct way_back {
+    wf_cell to;
+    int move;
+} way_back;
+
+static way_back link_back(const wf_tiles *tiles, wf_cell at, double g) {
     const wf_grid *grid = &tiles->tree.map->grid;
-    wf_link links[WF_MOVES];
-    size_t count = wf_cell_has_links(grid, at) ? wf_list_links(grid, at, links) : 0;
-    for (size_t i = 0; i < count; i++) {
-        double before = wf_tiles_g(tiles, links[i].to);
-        if (before < g && before + wf_link_weight(grid, at, links[i], !tiles->tree.reverse) <= g) {
-            return (wf_link){links[i].to, WF_LINK};
+    wf_links links = wf_grid_has_links(grid) ? wf_links_of_cell(grid, at) : (wf_links){0};
+    for (const wf_link *link = links.first; link != links.end; link++) {
+        double before = wf_tiles_g(tiles, link->to);
+        if (before < g && before + link->weights[!tiles->tree.reverse] <= g) {
+            return (way_back){link->to, WF_LINK};
         }
     }
-    return (wf_link){at, WF_NO_MOVE};
+    return (way_back){at, WF_NO_MOVE};
 }
 
 /* A step to a cell that is nearer the source and accounts for this one's g, by the `preferred` move
  * if it can be. Its move is WF_NO_MOVE if there is none. */
-WF_INLINE wf_link step_back(const wf_tiles *tiles, wf_cell at, int preferred) {
+WF_INLINE way_back step_back(const wf_tiles *tiles, wf_cell at, int preferred) {
     unsigned moves = wf_grid_moves(&tiles->tree.map->grid, at);
     double g = wf_tiles_g(tiles, at);
     if (moves >> preferred & 1 && leads_back(tiles, at, g, preferred)) {
-        return (wf_link){wf_cell_after(at, preferred, 1), preferred};
+        return (way_back){wf_cell_after(at, preferred, 1), preferred};
     }
 #pragma GCC unroll 16
     for (int move = 0; move < WF_MOVES; move++) {
         if (moves >> move & 1 && leads_back(tiles, at, g, move)) {
-            return (wf_link){wf_cell_after(at, move, 1), move};
+            return (way_back){wf_cell_after(at, move, 1), move};
         }
     }
     return link_back(tiles, at, g);
@@ -111,7 +115,7 @@ WF_INLINE wf_link step_back(const wf_tiles *tiles, wf_cell at, int preferred) {
 
 static wf_node previous(const wf_tree *tree, wf_node node) {
     const wf_grid *grid = &tree->map->grid;
-    wf_link step = step_back(tiles_of(tree), wf_cell_of(grid, node), WF_NO_MOVE);
+    way_back step = step_back(tiles_of(tree), wf_cell_of(grid, node), WF_NO_MOVE);
     return step.move == WF_NO_MOVE ? WF_NO_NODE : wf_node_of(grid, step.to);
 }
 
@@ -121,7 +125,7 @@ static bool confirm(wf_tree *tree, wf_node node) {
 
 static bool trace(const wf_tree *tree, wf_node node, wf_path *path) {
     const wf_grid *grid = &tree->map->grid;
-    wf_link step = {wf_cell_of(grid, node), WF_NO_MOVE};
+    way_back step = {wf_cell_of(grid, node), WF_NO_MOVE};
     bool done = wf_path_begin(path, node);
     while (done) {
         step = step_back(tiles_of(tree), step.to, step.move);
@@ -151,7 +155,7 @@ static void each_in_part(const wf_tree *tree, size_t part, wf_tree_visitor *visi
     tiles->kernel->read(wf_tiles_cells(tiles, (uint32_t)part + 1), cells);
     for (int i = 0; i < WF_TILE_CELLS; i++) {
         if (cells[i] < INFINITY) {
-            wf_cell at = {box.x0 + i % WF_TILE, box.y0 + i / WF_TILE};
+            wf_cell at = wf_cell_in_tile((wf_cell){box.x0, box.y0}, i);
             visit(context, wf_node_of(&tree->map->grid, at), cells[i]);
         }
     }

@@ -11,6 +11,7 @@ typedef wf_f64s lanes;
 enum { LANES = WF_F64_LANES };
 #define EACH_LANE WF_EACH_F64
 #define UNREACHED ((double)INFINITY)
+#define WALL UNREACHED
 #define lanes_min wf_f64_min
 #define where_set wf_f64_where_set
 #define all wf_f64_all
@@ -26,7 +27,7 @@ WF_INLINE lanes walls_only(lanes values) {
 }
 
 #define LANE_LEVEL(i, levels) (levels)[i]
-WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y, uint64_t open) {
+WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y) {
     typedef int32_t whole __attribute__((vector_size(4 * LANES)));
     lanes values = all(1);
     ptrdiff_t at = y * grid->value_stride + x;
@@ -36,7 +37,7 @@ WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y, u
     } else if (store == WF_STORE_REALS) {
         values = wf_f64_load((const double *)grid->values + at);
     }
-    return where_set((uint32_t)open, values, all(UNREACHED));
+    return values;
 }
 
 /* That of row y, or of rows y, y + 1, ... lane by lane. */

@@ -34,14 +34,14 @@ WF_INLINE lanes walls_only(lanes values) {
     return values & ~(WALL - 1);
 }
 
-WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y, uint64_t open) {
+WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y) {
     lanes values = all(1);
     if (store == WF_STORE_LEVELS) {
         levels stored;
         memcpy(&stored, (const uint16_t *)grid->values + y * grid->value_stride + x, sizeof stored);
         values = __builtin_convertvector(stored, lanes);
     }
-    return where_set((uint32_t)open, values, all(WALL));
+    return values;
 }
 
 WF_INLINE factor load_factor(const wf_steps *steps, wf_span span, int y, bool by_lane) {

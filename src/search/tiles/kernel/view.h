@@ -95,8 +95,7 @@ static bool weigh_views(const wf_visit *visit, view views[2]) {
         from.transposed = i == 1;
         from.values = &values[i];
         for (int end = 0; end <= !symmetric; end++) {
-            from.upper_first = end != visit->reverse;
-            weigh_view(&from, corners, grid->steps.pricing, &views[i].weights[end]);
+            weigh_view(&from, corners, end == visit->reverse, &views[i].weights[end]);
         }
     }
     return false;

@@ -63,7 +63,8 @@ WF_INLINE void load_rows(const wf_visit *visit, const uint32_t open[RIM], wf_sto
         int y = visit->corner.y + row - RADIUS;
         for (int i = 0; i < RIM_ROW; i++) {
             int x = visit->corner.x - RADIUS + i * LANES;
-            values->vectors[row][i] = load_values(visit->grid, store, x, y, open[row] >> i * LANES);
+            lanes stored = load_values(visit->grid, store, x, y);
+            values->vectors[row][i] = where_set(open[row], i * LANES, stored, all(WALL));
         }
     }
 }
@@ -96,7 +97,6 @@ typedef struct source {
     const wf_steps *steps;
     int top; /* the grid's row of the tile's corner */
     bool transposed;
-    bool upper_first;          /* the steps are travelled from their upper cell */
     const uint32_t *open;      /* on a plain grid, where the bits are all that matters */
     const tile_values *values; /* on any other */
 } source;
@@ -107,6 +107,7 @@ typedef struct variant {
     int moves;
     wf_corners corners;
     wf_step pricing;
+    bool upward; /* steps that are not symmetric are travelled from their lower cell */
 } variant;
 
 WF_INLINE wf_span span_in(source from, int move) {
@@ -129,12 +130,10 @@ WF_INLINE lanes values_at(source from, wf_cell at, wf_cell offset) {
  * paid for makes the sum infinite. */
 WF_INLINE lanes weigh_values(source from, variant rules, int index, wf_cell at) {
     const wf_move *move = &wf_moves[index];
-    lanes upper = values_at(from, at, (wf_cell){0, 0});
-    lanes lower = values_at(from, at, move->to);
+    const wf_cell upper = {0, 0};
+    lanes left = values_at(from, at, rules.upward ? move->to : upper);
+    lanes entered = values_at(from, at, rules.upward ? upper : move->to);
     lanes via[2] = {values_at(from, at, move->via[0]), values_at(from, at, move->via[1])};
-    bool forward = rules.pricing == WF_STEP_MEAN || from.upper_first;
-    lanes left = forward ? upper : lower;
-    lanes entered = forward ? lower : upper;
     lanes paid = WF_PAID(move, rules.pricing, left, entered, via[0], via[1]);
     if (rules.pricing == WF_STEP_ENTER) {
         paid += walls_only(left);
@@ -153,7 +152,7 @@ WF_INLINE void weigh_row(source from, variant rules, int move, wf_cell at, lanes
             wf_legal_along(from.open + RADIUS + at.y, RADIUS + at.x, move, rules.corners);
         lanes weight = all((lane)from.steps->plain[span_in(from, move)]);
         for (int i = 0; i < ROW; i++) {
-            row[i] = where_set(legal >> i * LANES, weight, all(UNREACHED));
+            row[i] = where_set(legal, i * LANES, weight, all(UNREACHED));
         }
         return;
     }
@@ -165,9 +164,13 @@ WF_INLINE void weigh_row(source from, variant rules, int move, wf_cell at, lanes
 WF_INLINE void weigh_inner_row(source from, variant rules, int y, step_weights *restrict weights) {
 #pragma GCC unroll 16
     for (int move = 0; move < rules.moves; move++) {
-        wf_cell to = wf_moves[move].to;
+        /* Both diagonals of a square weigh the same, if each needs all four cells and pays for
+         * none. Weighing one twice lets the compiler see that. */
+        bool twin = move == WF_SOUTH_WEST && rules.plain && rules.corners == WF_CORNERS_NEVER;
+        int weighed = twin ? WF_SOUTH_EAST : move;
         if (is_swept(move)) {
-            weigh_row(from, rules, move, (wf_cell){to.x < 0, y}, weights->inner[pair_of(move)][y]);
+            weigh_row(from, rules, weighed, (wf_cell){wf_moves[weighed].to.x < 0, y},
+                      weights->inner[pair_of(move)][y]);
         }
     }
 }
@@ -175,7 +178,7 @@ WF_INLINE void weigh_inner_row(source from, variant rules, int y, step_weights *
 WF_INLINE void weigh_view_by(source from, variant rules, step_weights *restrict weights) {
     const wf_steps steps = *from.steps; /* a copy, which no store to the weights can change */
     from.steps = &steps;
-    if (rules.plain) {
+    if (rules.plain && RADIUS == 1) {
 #pragma GCC unroll 16
         for (int y = 0; y < LAST; y++) {
             weigh_inner_row(from, rules, y, weights);
@@ -201,27 +204,35 @@ WF_INLINE bool has_only_straights(const wf_steps *steps) {
     return RADIUS == 1 && steps->count == WF_STRAIGHTS;
 }
 
-static void weigh_plain_view(const source *from, step_weights *weights) {
-    wf_corners corners = from->steps->corners;
+/* The commonest rules get loops of their own. Beside knight's moves they would gain little. */
+WF_INLINE void weigh_view_with(const source *from, variant rules, step_weights *weights) {
+    const variant general = rules;
     if (has_only_straights(from->steps)) {
-        weigh_view_by(*from, (variant){.plain = true, .moves = WF_STRAIGHTS}, weights);
-    } else if (corners == WF_CORNERS_NEVER) {
-        weigh_view_by(*from, (variant){true, MOVES, WF_CORNERS_NEVER, WF_STEP_MEAN}, weights);
+        rules.moves = WF_STRAIGHTS;
+        weigh_view_by(*from, rules, weights);
+    } else if (RADIUS == 1 && general.corners == WF_CORNERS_NEVER) {
+        rules.corners = WF_CORNERS_NEVER;
+        weigh_view_by(*from, rules, weights);
+    } else if (!general.plain && general.corners == WF_CORNERS_ALWAYS) {
+        rules.corners = WF_CORNERS_ALWAYS;
+        weigh_view_by(*from, rules, weights);
     } else {
-        weigh_view_by(*from, (variant){true, MOVES, corners, WF_STEP_MEAN}, weights);
+        weigh_view_by(*from, general, weights);
     }
 }
 
-static void weigh_view(const source *from, wf_corners corners, wf_step pricing,
-                       step_weights *weights) {
-    if (has_only_straights(from->steps)) {
-        weigh_view_by(*from, (variant){false, WF_STRAIGHTS, WF_CORNERS_NEVER, pricing}, weights);
-    } else if (pricing == WF_STEP_MEAN && corners == WF_CORNERS_NEVER) {
-        weigh_view_by(*from, (variant){false, MOVES, WF_CORNERS_NEVER, WF_STEP_MEAN}, weights);
-    } else if (pricing == WF_STEP_MEAN && corners == WF_CORNERS_ALWAYS) {
-        weigh_view_by(*from, (variant){false, MOVES, WF_CORNERS_ALWAYS, WF_STEP_MEAN}, weights);
+static void weigh_plain_view(const source *from, step_weights *weights) {
+    weigh_view_with(from, (variant){true, MOVES, from->steps->corners, WF_STEP_MEAN, false},
+                    weights);
+}
+
+static void weigh_view(const source *from, wf_corners corners, bool upward, step_weights *weights) {
+    if (RADIUS > 1 || from->steps->pricing == WF_STEP_MEAN) {
+        weigh_view_with(from, (variant){false, MOVES, corners, WF_STEP_MEAN, false}, weights);
+    } else if (upward) {
+        weigh_view_with(from, (variant){false, MOVES, corners, WF_STEP_ENTER, true}, weights);
     } else {
-        weigh_view_by(*from, (variant){false, MOVES, corners, pricing}, weights);
+        weigh_view_with(from, (variant){false, MOVES, corners, WF_STEP_ENTER, false}, weights);
     }
 }
 
