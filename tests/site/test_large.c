@@ -7,11 +7,19 @@ static model map;
 
 static void one_barn_is_the_least_of_the_surface(void **state) {
     (void)state;
-    for (int round = 0; round < rounds(6); round++) {
+    for (int round = 0; round < rounds(8); round++) {
         seed(round);
         wf_grid_options rules = wf_grid_defaults();
         rules.step = below(2) ? WF_STEP_MEAN : WF_STEP_ENTER;
         rules.moves = below(3) ? 8 : 4;
+        /* Blocks of cells must bound their members whichever cells are neighbours. */
+        if (round % 3 == 1) {
+            rules.moves = 16;
+            rules.step = WF_STEP_MEAN;
+        }
+        if (round % 4 >= 2) {
+            rules.wrap = WF_WRAP_X + below(3);
+        }
         int width = 280 + below(round % 3 ? 100 : 900);
         study *given = rough_study(width, 250, 120, &rules);
         given->options.direction = below(2) ? WF_TO : WF_FROM;
