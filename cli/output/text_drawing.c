@@ -49,14 +49,15 @@ static char ground_symbol(const wf_scene *scene, wf_node node, double cheapest) 
 }
 
 static void trace(const wf_map *map, const wf_line *line, char *cells) {
+    wf_map_info info = wf_map_describe(map);
     for (size_t i = 1; i < line->count; i++) {
         wf_cell from = wf_grid_cell(map, line->nodes[i - 1]);
-        wf_cell to = wf_grid_cell(map, line->nodes[i]);
-        int steps = (int)fmax(abs(to.x - from.x), abs(to.y - from.y));
+        wf_cell way = wf_grid_offset(map, line->nodes[i - 1], line->nodes[i]);
+        int steps = (int)fmax(abs(way.x), abs(way.y));
         for (int step = 1; step <= steps; step++) {
-            int x = from.x + (int)lround((to.x - from.x) * (double)step / steps);
-            int y = from.y + (int)lround((to.y - from.y) * (double)step / steps);
-            cells[wf_grid_node(map, x, y)] = '*';
+            int x = from.x + (int)lround(way.x * (double)step / steps) + info.width;
+            int y = from.y + (int)lround(way.y * (double)step / steps) + info.height;
+            cells[wf_grid_node(map, x % info.width, y % info.height)] = '*';
         }
     }
 }

@@ -10,14 +10,14 @@ typedef enum wf_algorithm {
     WF_ASTAR,
     WF_DIJKSTRA,
     WF_TILES, /* grids */
-    WF_JUMP,  /* grids of one cost with square cells, 8 moves and no corner cutting */
+    WF_JUMP,  /* grids of one cost with square cells, 8 moves, no corner cutting or wrapping */
 } wf_algorithm;
 
 /* Which nodes a route lists. Both ends are always among them. */
 typedef enum wf_shape {
     WF_CELLS,  /* every node */
-    WF_TURNS,  /* on a grid, only the cells where it turns */
-    WF_SMOOTH, /* the ends of straight segments at any angle; needs 8 moves and true diagonals */
+    WF_TURNS,  /* on a grid, the cells where it turns, and those that show its way round a wrap */
+    WF_SMOOTH, /* the ends of straight segments at any angle; needs 8 or 16 moves, true diagonals */
 } wf_shape;
 
 typedef struct wf_route_options {

@@ -12,5 +12,6 @@
 #define WF_REPLAN_ALGORITHM_WORDS "auto|lpa|fresh"
 #define WF_SHAPE_WORDS "cells|turns|smooth"
 #define WF_STEP_WORDS "mean|enter"
+#define WF_WRAP_WORDS "auto|none|x|y|xy"
 
 #endif

@@ -29,6 +29,7 @@ static const rule rules[] = {
     {MEMBER(cell_width), AMOUNT, NULL},
     {MEMBER(allow_zero), FLAG, NULL},
     {MEMBER(cpu), WHOLE, WF_CPU_WORDS},
+    {MEMBER(wrap), WHOLE, WF_WRAP_WORDS},
 };
 /* clang-format on */
 

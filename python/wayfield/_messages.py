@@ -22,7 +22,10 @@ _VALUES = {
     "format": "grid|gis|image|costmap|edges",
     "layer": rf"NAME|{_QUOTED}",
     "legend": rf"{_QUOTED}|\S+=\w+",
+    "moves": "16",
     "objective": "cover",
+    "step": "mean",
+    "wrap": "none",
 }
 _PLAIN = ("nodes", "radius", "reach", "snap", "within")
 
@@ -34,18 +37,23 @@ _ALONE = rf"{_START}({'|'.join([*_SWITCHES, *_NAMES, *_VALUES, *_PLAIN])})(?![\w
 
 def _literal(value: str) -> str:
     bare = value.removeprefix("'").removesuffix("'")
-    return {"none": "None", "FILE=NAME": "{FILE: NAME}"}.get(value, f'"{bare}"')
+    return "{FILE: NAME}" if value == "FILE=NAME" else f'"{bare}"'
+
+
+def _as_columns(found: re.Match[str]) -> str:
+    name = "None" if found[2] == "none" else _literal(found[2])
+    return f'columns={{"{found[1]}": {name}}}'
 
 
 def _with_value(found: re.Match[str]) -> str:
     name, value = found[0][2:].split(" ", 1)
-    return f"{name}=" + (value.strip("'") if name == "band" else _literal(value))
+    if name in ("band", "moves"):
+        return name + "=" + value.strip("'")
+    return f"{name}={_literal(value)}"
 
 
 def with_keywords(message: str) -> str:
     """A message in Python's terms: `--column x=east` becomes `columns={"x": "east"}`."""
-    message = re.sub(
-        _COLUMN, lambda found: f'columns={{"{found[1]}": {_literal(found[2])}}}', message
-    )
+    message = re.sub(_COLUMN, _as_columns, message)
     message = re.sub(_WITH_VALUE, _with_value, message)
     return re.sub(_ALONE, lambda found: (_SWITCHES | _NAMES).get(found[1], found[1]), message)

@@ -15,7 +15,7 @@ class GridRules(TypedDict, total=False):
     """How to move on a grid, as keywords."""
 
     moves: int
-    """8 (default) or 4."""
+    """8 (default), 4, or 16 with knight's moves."""
     corners: Literal["never", "one", "always"]
     """A diagonal passes a wall's corner "never" (default), if "one" side is free, or "always"."""
     diagonal: float
@@ -28,6 +28,9 @@ class GridRules(TypedDict, total=False):
     """Accept costs of 0 in arrays (some tools mean a wall by them). A file needs a legend."""
     cpu: Literal["best", "baseline", "avx2", "avx512"]
     """The vector instructions to use. Every level gives the same results."""
+    wrap: Literal["auto", "none", "x", "y", "xy"]
+    """Join the first and last column ("x"), row ("y") or both. By default only a raster that spans
+    the globe wraps."""
 
 
 def grid_rules(keywords: Mapping[str, Any]) -> "_core.Rules":

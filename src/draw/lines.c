@@ -1,6 +1,8 @@
 /* Routes and trips. A route has a white edge, so that it shows on any ground. */
 #include "draw/picture.h"
 
+#include "io/strokes.h"
+
 /* In pixels. Leaving out joints that are nearer together keeps a long route cheap. */
 static const double least_stroke = 1.5;
 
@@ -12,6 +14,20 @@ static bool is_needless(wf_xy last, wf_xy joint, wf_xy next) {
     return straight || fabs(in.x) + fabs(in.y) < least_stroke;
 }
 
+/* Goes on from the last joint to each joined edge between two nodes. Gives where that leaves it. */
+static wf_xy cross_edges(const wf_picture *picture, wf_xy last, const wf_node ends[2],
+                         wf_stroke_visitor *visit, void *context) {
+    wf_stroke strokes[WF_MOST_STROKES];
+    size_t count = wf_strokes_between(picture->scene->map, ends[0], ends[1], strokes);
+    for (size_t i = 0; i + 1 < count; i++) {
+        wf_xy joint = wf_pixel_at(picture, strokes[i].from);
+        visit(context, last, joint);
+        visit(context, joint, wf_pixel_at(picture, strokes[i].to));
+        last = wf_pixel_at(picture, strokes[i + 1].from);
+    }
+    return last;
+}
+
 void wf_trace_line(const wf_picture *picture, const wf_line *line, wf_stroke_visitor *visit,
                    void *context) {
     if (line->count == 0) {
@@ -19,6 +35,9 @@ void wf_trace_line(const wf_picture *picture, const wf_line *line, wf_stroke_vis
     }
     wf_xy from = wf_node_pixel(picture, line->nodes[0]);
     for (size_t i = 1; i < line->count; i++) {
+        if (picture->info.grid.wrap > WF_WRAP_NONE) {
+            from = cross_edges(picture, from, &line->nodes[i - 1], visit, context);
+        }
         wf_xy to = wf_node_pixel(picture, line->nodes[i]);
         if (i + 1 < line->count &&
             is_needless(from, to, wf_node_pixel(picture, line->nodes[i + 1]))) {

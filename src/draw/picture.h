@@ -107,6 +107,9 @@ enum { WF_STROKES_PER_MARK = 4 }; /* about what a mark or dot weighs in a vector
 /* Where a node is on the page. */
 wf_xy wf_node_pixel(const wf_picture *picture, wf_node node);
 
+/* The same of a position, or of a column and row counted from a grid's outer corner. */
+wf_xy wf_pixel_at(const wf_picture *picture, wf_position at);
+
 /* ---- colours.c ---- */
 
 /* Channel 0 is red, 1 green and 2 blue. */

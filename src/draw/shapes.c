@@ -38,15 +38,15 @@ void wf_end_layer(wf_picture *picture, bool dense) {
     }
 }
 
-wf_xy wf_node_pixel(const wf_picture *picture, wf_node node) {
-    wf_xy at;
-    if (picture->info.kind == WF_GRID) {
-        wf_cell cell = wf_grid_cell(picture->scene->map, node);
-        at = (wf_xy){cell.x + 0.5, cell.y + 0.5};
-    } else {
-        wf_position position = wf_graph_positions(picture->scene->map)[node];
-        at = (wf_xy){position.x, position.y};
-    }
+wf_xy wf_pixel_at(const wf_picture *picture, wf_position at) {
     return (wf_xy){picture->left + (at.x - picture->origin.x) * picture->scale.x,
                    picture->top + (at.y - picture->origin.y) * picture->scale.y};
+}
+
+wf_xy wf_node_pixel(const wf_picture *picture, wf_node node) {
+    if (picture->info.kind != WF_GRID) {
+        return wf_pixel_at(picture, wf_graph_positions(picture->scene->map)[node]);
+    }
+    wf_cell cell = wf_grid_cell(picture->scene->map, node);
+    return wf_pixel_at(picture, (wf_position){cell.x + 0.5, cell.y + 0.5});
 }

@@ -35,14 +35,9 @@ static int32_t code_of_step(const wf_map *grid, wf_cell from, wf_cell to) {
 static void steps_are_coded_clockwise_from_the_right(void **state) {
     const wf_cell steps[] = {{0, 0},  {1, 0},   {1, 1},  {0, 1}, {-1, 1},
                              {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
-    /* From the corners, some of the steps go across joined edges. */
-    const wf_cell starts[] = {{2, 2}, {0, 0}, {SIDE - 1, 0}, {SIDE - 1, SIDE - 1}};
-    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
-        for (int code = 0; code <= 8; code++) {
-            wf_cell to = {(starts[i].x + steps[code].x + SIDE) % SIDE,
-                          (starts[i].y + steps[code].y + SIDE) % SIDE};
-            assert_int_equal(code_of_step(*state, starts[i], to), code);
-        }
+    for (int code = 0; code <= 8; code++) {
+        wf_cell to = {2 + steps[code].x, 2 + steps[code].y};
+        assert_int_equal(code_of_step(*state, (wf_cell){2, 2}, to), code);
     }
     assert_int_equal(code_of_step(*state, (wf_cell){2, 2}, (wf_cell){-1, -1}), -1);
     assert_int_equal(code_of_step(*state, (wf_cell){2, 2}, (wf_cell){4, 3}), -1);

@@ -1,6 +1,8 @@
 """Lengths on the ground, against PROJ's geodesics, and what is written about the ground."""
 
 import json
+import pickle
+import re
 import subprocess
 from itertools import pairwise
 from pathlib import Path
@@ -134,3 +136,61 @@ def test_a_system_that_geotiff_keys_cannot_hold_is_kept_beside_the_file():
     lay_raster_at("+proj=eqearth +lon_0=30 +datum=WGS84", 30, -40.4, 100, (2, 2))
     wayfield.load("map.tif").write_values("cost.tif", np.ones((2, 2)))
     assert "+proj=eqearth +lon_0=30" in run("gdalsrsinfo -o proj4 cost.tif")
+
+
+HALF_MERCATOR = 20037508.342789244
+
+
+@pytest.mark.parametrize(
+    ("system", "west", "cell", "columns"),
+    [
+        ("EPSG:4326", -180, 1, 360),
+        ("EPSG:4326", 0, 0.25, 1440),
+        ("EPSG:4326", -180, 0.008333, 43200),
+        ("EPSG:4807", -200, 2, 200),
+        ("EPSG:3857", -HALF_MERCATOR, HALF_MERCATOR / 128, 256),
+    ],
+)
+def test_a_raster_that_spans_the_globe_wraps_by_itself(system, west, cell, columns):
+    lay_raster(system, west, 1.5 * cell, cell, (3, columns))
+    ends = (1, 0), (1, columns - 1)
+    grid = wayfield.load("map.tif")
+    apart = wayfield.load("map.tif", wrap="none")
+    step = apart.path((1, 0), (1, 1)).cost
+    assert grid.path(*ends).cost == pytest.approx(step)
+    assert pickle.loads(pickle.dumps(grid)).path(*ends).cost == pytest.approx(step)
+    assert apart.path(*ends).cost > (columns - 2) * step * 0.99
+
+
+@pytest.mark.parametrize(
+    ("system", "west", "cell", "columns"),
+    [("EPSG:4326", -180, 1, 359), ("EPSG:3857", -HALF_MERCATOR, HALF_MERCATOR / 128, 255)],
+)
+def test_a_raster_that_falls_short_of_the_globe_does_not_wrap(system, west, cell, columns):
+    lay_raster(system, west, cell / 2, cell, (1, columns))
+    assert len(wayfield.load("map.tif").path((0, 0), (0, columns - 1)).cells) == columns
+
+
+def test_a_raster_that_repeats_a_meridian_is_refused_with_its_remedy():
+    lay_raster("EPSG:4326", -180.5, 1.5, 1, (3, 361))
+    with pytest.raises(ValueError, match=r"-srcwin 0 0 360 3, or say wrap=.none.") as refusal:
+        wayfield.load("map.tif")
+    remedy = re.search(r"gdal_translate[^,]*", str(refusal.value))[0]
+    run(f"{remedy} -q map.tif turn.tif")
+    assert len(wayfield.load("turn.tif").path((1, 0), (1, 359)).cells) == 2
+
+
+@pytest.mark.parametrize(
+    ("west", "ends", "parts"),
+    [
+        (-180, (178.5, -178.5), [[178.5, 179.5, 180], [-180, -179.5, -178.5]]),
+        (0, (-1.5, 1.5), [[-1.5, -0.5, 0.5, 1.5]]),
+    ],
+)
+def test_a_route_round_the_globe_is_cut_only_at_the_antimeridian(program, west, ends, parts):
+    lay_raster("EPSG:4326", west, 0.5, 1, (1, 360))
+    run(f"{program} path map.tif --from {ends[0]},0 --to {ends[1]},0 --out route.geojson")
+    (feature,) = json.loads(Path("route.geojson").read_text())["features"]
+    lines = feature["geometry"]["coordinates"]
+    lines = lines if feature["geometry"]["type"] == "MultiLineString" else [lines]
+    assert [[x for x, _ in line] for line in lines] == parts

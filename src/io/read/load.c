@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "io/frame.h"
+#include "io/read/globe.h"
 #include "io/read/ground.h"
 
 #include <math.h>
@@ -57,6 +58,7 @@ static wf_status make_first_grid(wf_loading *loading) {
         return wf_fail(loading->error, WF_INVALID,
                        "cell_size does not apply: the file has its own");
     }
+    WF_TRY(wf_settle_wrap(loading, &options.wrap));
     double *row_sizes = NULL;
     wf_status status = wf_measure_cells(loading, &options, &row_sizes);
     if (!status) {

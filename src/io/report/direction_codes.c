@@ -17,31 +17,12 @@ static const int32_t code_of_step[SIDE][SIDE] = {
 };
 /* clang-format on */
 
-/* How far a step goes along one axis. Cells that are further apart than any move reaches can only
- * be neighbours across joined edges. */
-static int offset_along(int from, int to, int size, int reach) {
-    int offset = to - from;
-    if (offset > reach) {
-        return offset - size;
-    }
-    if (offset < -reach) {
-        return offset + size;
-    }
-    return offset;
-}
-
-static int32_t step_code(const wf_map_info *grid, wf_cell from, wf_node next) {
-    if (next >= grid->node_count) {
+static int32_t step_code(const wf_map *grid, wf_node from, wf_node next, int reach) {
+    wf_cell step = wf_grid_offset(grid, from, next);
+    if (abs(step.x) > reach || abs(step.y) > reach) {
         return NO_STEP;
     }
-    int reach = grid->grid.moves == 16 ? LONGEST_MOVE : 1;
-    wf_node width = (wf_node)grid->width;
-    int dx = offset_along(from.x, (int)(next % width), grid->width, reach);
-    int dy = offset_along(from.y, (int)(next / width), grid->height, reach);
-    if (abs(dx) > reach || abs(dy) > reach) {
-        return NO_STEP;
-    }
-    return code_of_step[LONGEST_MOVE + dy][LONGEST_MOVE + dx];
+    return code_of_step[LONGEST_MOVE + step.y][LONGEST_MOVE + step.x];
 }
 
 wf_status wf_direction_codes(const wf_map *grid, const wf_node *next, int32_t *codes,
@@ -50,11 +31,10 @@ wf_status wf_direction_codes(const wf_map *grid, const wf_node *next, int32_t *c
     if (info.kind != WF_GRID) {
         return wf_fail(error, WF_UNSUPPORTED, "only the steps on a grid have direction codes");
     }
-    size_t node = 0;
-    for (int y = 0; y < info.height; y++) {
-        for (int x = 0; x < info.width; x++, node++) {
-            codes[node] = step_code(&info, (wf_cell){x, y}, next[node]);
-        }
+    int reach = info.grid.moves == 16 ? LONGEST_MOVE : 1;
+    for (wf_node node = 0; node < info.node_count; node++) {
+        codes[node] =
+            next[node] < info.node_count ? step_code(grid, node, next[node], reach) : NO_STEP;
     }
     return WF_OK;
 }

@@ -1,11 +1,13 @@
 /* A viewer joins two positions by a line that is straight in longitude and latitude. So a long
  * segment of a grid, which is straight in the grid, gets positions between its ends. Neighbours are
- * then less than half a turn apart, which shows where the line crosses the antimeridian. */
+ * then less than half a turn apart, which shows where the line crosses the antimeridian. A line
+ * is cut there, and also where it leaves a grid by a joined edge for another place. */
 #include "io/write/geometry.h"
 
 #include "base/memory.h"
 #include "io/frame.h"
 #include "io/nodes/nodes.h"
+#include "io/strokes.h"
 
 #include <assert.h>
 #include <math.h>
@@ -14,6 +16,9 @@ typedef struct polyline {
     wf_position *points;
     size_t count;
     size_t capacity;
+    size_t *cuts; /* the points that start a part after the first, in order */
+    size_t cut_count;
+    size_t cut_capacity;
 } polyline;
 
 /* Over 20 km, a line of UTM bends by 10 m at 50 degrees north. In degrees it does not bend. */
@@ -33,33 +38,68 @@ static bool add_segment(polyline *line, wf_position from, wf_position to, size_t
     return true;
 }
 
-/* The centres of a placed grid's cells, and as many positions between them as it takes. */
-static bool trace_cells(const wf_dataset *dataset, const wf_node *nodes, size_t count,
-                        polyline *line) {
-    wf_cell last = wf_grid_cell(dataset->map, nodes[0]);
+static wf_position place_in(const wf_dataset *dataset, wf_coords coords, wf_position on_grid) {
+    return coords == WF_COORDS_CELL ? (wf_position){on_grid.x - 0.5, on_grid.y - 0.5}
+                                    : wf_frame_to_world(&dataset->frame, on_grid.x, on_grid.y);
+}
+
+/* Goes on from the opposite edge: in a new part, unless that is the same meridian. */
+static bool cross_edge(const wf_dataset *dataset, wf_coords coords, wf_position opposite,
+                       polyline *line) {
+    const double rounding = 0.05; /* degrees; a rounded cell size leaves a gap */
+    wf_position edge = line->points[line->count - 1];
+    if (coords == WF_COORDS_LONLAT && dataset->frame.degrees && edge.y == opposite.y &&
+        fabs(fabs(edge.x - opposite.x) - 360) < rounding) {
+        line->count--;
+        return true;
+    }
+    if (!wf_reserve(line->cuts, line->cut_capacity, line->cut_count + 1)) {
+        return false;
+    }
+    line->cuts[line->cut_count++] = line->count;
+    return add_segment(line, opposite, opposite, 1);
+}
+
+static bool add_stroke(const wf_dataset *dataset, wf_coords coords, wf_stroke stroke,
+                       bool after_edge, polyline *line) {
+    wf_position from = place_in(dataset, coords, stroke.from);
+    wf_position to = place_in(dataset, coords, stroke.to);
+    if (after_edge && !cross_edge(dataset, coords, from, line)) {
+        return false;
+    }
+    double pieces = 1;
+    if (coords == WF_COORDS_LONLAT) {
+        double cells = fmax(fabs(stroke.to.x - stroke.from.x), fabs(stroke.to.y - stroke.from.y));
+        pieces = fmin(ceil(wf_straight_length(from, to, false) / longest_piece(dataset)), cells);
+    }
+    return add_segment(line, from, to, (size_t)fmax(1, pieces));
+}
+
+/* The centres of a grid's cells, and as many positions between them as it takes. */
+static bool trace_cells(const wf_dataset *dataset, wf_coords coords, const wf_node *nodes,
+                        size_t count, polyline *line) {
     for (size_t i = 0; i < count; i++) {
-        wf_cell cell = wf_grid_cell(dataset->map, nodes[i]);
-        wf_position from = wf_frame_centre(&dataset->frame, last);
-        wf_position to = wf_frame_centre(&dataset->frame, cell);
-        double steps = fmax(abs(cell.x - last.x), abs(cell.y - last.y));
-        double pieces = ceil(wf_straight_length(from, to, false) / longest_piece(dataset));
-        if (!add_segment(line, from, to, (size_t)fmax(1, fmin(pieces, steps)))) {
-            return false;
+        wf_stroke strokes[WF_MOST_STROKES];
+        size_t parts = wf_strokes_between(dataset->map, nodes[i ? i - 1 : 0], nodes[i], strokes);
+        for (size_t part = 0; part < parts; part++) {
+            if (!add_stroke(dataset, coords, strokes[part], part > 0, line)) {
+                return false;
+            }
         }
-        last = cell;
     }
     return true;
 }
 
 static wf_status trace(const wf_dataset *dataset, wf_coords coords, const wf_node *nodes,
                        size_t count, polyline *line, wf_error *error) {
-    if (!dataset->framed || coords != WF_COORDS_LONLAT) {
+    if (!wf_has_cells(dataset)) {
         line->count = count;
         return wf_dataset_positions(dataset, coords, nodes, count, line->points, error);
     }
     /* This checks the nodes, and needs no projection. */
     WF_TRY(wf_dataset_positions(dataset, WF_COORDS_CELL, nodes, count, line->points, error));
-    if (!trace_cells(dataset, nodes, count, line)) {
+    WF_TRY(wf_check_coords(dataset, coords, error));
+    if (!trace_cells(dataset, coords, nodes, count, line)) {
         return wf_no_memory(error);
     }
     return wf_from_own_system(dataset, coords, line->points, line->count, error);
@@ -89,7 +129,7 @@ static void put_crossing(FILE *stream, wf_position from, wf_position to) {
 
 static void put_line(FILE *stream, const polyline *line, bool lonlat) {
     const wf_position *points = line->points;
-    bool cut = false;
+    bool cut = line->cut_count > 0;
     for (size_t i = 1; i < line->count; i++) {
         cut |= lonlat && crosses(points[i - 1], points[i]);
     }
@@ -99,11 +139,13 @@ static void put_line(FILE *stream, const polyline *line, bool lonlat) {
     if (line->count == 1) {
         put_position(stream, ",", points[0]); /* a line needs two positions */
     }
-    for (size_t i = 1; i < line->count; i++) {
-        if (cut && crosses(points[i - 1], points[i])) {
+    for (size_t i = 1, next_cut = 0; i < line->count; i++) {
+        bool starts_part = next_cut < line->cut_count && line->cuts[next_cut] == i;
+        next_cut += starts_part;
+        if (!starts_part && lonlat && crosses(points[i - 1], points[i])) {
             put_crossing(stream, points[i - 1], points[i]);
         }
-        put_position(stream, ",", points[i]);
+        put_position(stream, starts_part ? "],[" : ",", points[i]);
     }
     fputs(cut ? "]]}" : "]}", stream);
 }
@@ -131,5 +173,6 @@ wf_status wf_put_geometry(FILE *stream, const wf_dataset *dataset, wf_coords coo
         fputs("}", stream);
     }
     wf_free(shape.points);
+    wf_free(shape.cuts);
     return status;
 }
