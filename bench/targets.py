@@ -28,6 +28,8 @@ TARGETS = {
     "astar": Target("Plain A*", "Warthog A*", 2),
     "default": Target("The default engine's time over our best one's", most=1.3),
     "short": Target("Five steps on 8192x8192 over five on 64x64", most=1.1),
+    "wrap": Target("Tiles with joined edges, over the time without", most=1.5),
+    "knights": Target("Tiles with 16 moves, over the time with 8"),
     "graph astar": Target("Graphs, A*", "Boost Graph", 2),
     "graph dijkstra": Target("Graphs, Dijkstra", "Boost Graph", 2),
     "field dijkstra3d": Target("Fields, weighted", "dijkstra3d", 10),

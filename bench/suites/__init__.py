@@ -1,10 +1,10 @@
 """A suite is a function that takes the Bench and yields Figures."""
 
-from . import extremes, fields, interfaces, paths, replanning, siting
+from . import extremes, fields, interfaces, movement, paths, replanning, siting
 
 SUITES = {
     suite.__name__: suite
-    for module in (paths, fields, replanning, siting, interfaces, extremes)
+    for module in (paths, fields, movement, replanning, siting, interfaces, extremes)
     for suite in module.SUITES
 }
 

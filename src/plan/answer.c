@@ -64,9 +64,12 @@ static size_t list_every_node(wf_answer *answer, const wf_map *map, const wf_pat
 static size_t list_turns(wf_answer *answer, const wf_map *map, const wf_path *path) {
     const wf_grid *grid = wf_map_grid(map);
     bool may_split = grid && grid->steps.wraps;
-    if (!wf_reserve(answer->nodes, answer->capacity, may_split ? 3 * path->count : path->count)) {
+    /* No leg is longer than the way round, nor a part shorter than a third of that. */
+    size_t most_nodes = may_split ? 3 * path->count : path->count;
+    if (!wf_reserve(answer->nodes, answer->capacity, most_nodes)) {
         return 0;
     }
+    assert(answer->nodes);
     size_t count = 0;
     for (size_t i = 0; i < path->count; i++) {
         wf_leg leg = path->legs[i];
@@ -79,7 +82,7 @@ static size_t list_turns(wf_answer *answer, const wf_map *map, const wf_path *pa
         }
         answer->nodes[count++] = leg.to;
     }
-    assert(count <= answer->capacity);
+    assert(count <= most_nodes);
     return count;
 }
 

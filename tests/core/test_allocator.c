@@ -16,12 +16,14 @@ static void *allocate(void *context, size_t size) {
     assert_true(size > 0);
     blocks->made++;
     blocks->held++;
-    return (char *)malloc(LEAD + size) + LEAD;
+    char *block = malloc(LEAD + size);
+    return block + LEAD;
 }
 
 static void *reallocate(void *context, void *memory, size_t size) {
     (void)context;
-    return (char *)realloc((char *)memory - LEAD, LEAD + size) + LEAD;
+    char *block = realloc((char *)memory - LEAD, LEAD + size);
+    return block + LEAD;
 }
 
 static void release(void *context, void *memory) {

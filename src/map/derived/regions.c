@@ -24,7 +24,9 @@ static uint32_t find_root(uint32_t *labels, uint32_t piece) {
 static void join(wf_regions *regions, uint32_t a, uint32_t b) {
     a = find_root(regions->labels, a);
     b = find_root(regions->labels, b);
-    regions->labels[a > b ? a : b] = a > b ? b : a;
+    uint32_t lesser = a < b ? a : b;
+    uint32_t greater = a < b ? b : a;
+    regions->labels[greater] = lesser;
     regions->count -= a != b;
 }
 
@@ -82,6 +84,7 @@ static void join_runs(wf_regions *regions, const wf_grid *grid) {
 
 /* The run that holds a passable cell. */
 static uint32_t run_of(const wf_regions *regions, wf_cell at) {
+    assert(regions->row_starts);
     uint32_t low = regions->row_starts[at.y];
     for (uint32_t high = regions->row_starts[at.y + 1] - 1; low < high;) {
         uint32_t middle = (low + high) / 2;

@@ -46,10 +46,13 @@ static void weigh_edge(wf_map *map, uint32_t edge) {
     }
 }
 
+/* A route across a graph that lies in a plane has about this many edges for each along its side. */
+static const double usual_detour = 8;
+
 void wf_graph_rescale(wf_map *map) {
     wf_graph *graph = &map->graph;
     wf_scale *scale = &map->scale;
-    if (wf_scale_fit(scale, graph->range, 8 * sqrt((double)map->node_count))) {
+    if (wf_scale_fit(scale, graph->range, usual_detour * sqrt((double)map->node_count))) {
         scale->epoch++;
         if (wf_map_has_adjacency(map)) {
             weigh_all_arcs(map);

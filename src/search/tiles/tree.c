@@ -125,16 +125,17 @@ static bool confirm(wf_tree *tree, wf_node node) {
 
 static bool trace(const wf_tree *tree, wf_node node, wf_path *path) {
     const wf_grid *grid = &tree->map->grid;
-    way_back step = {wf_cell_of(grid, node), WF_NO_MOVE};
+    way_back step = step_back(tiles_of(tree), wf_cell_of(grid, node), WF_NO_MOVE);
     bool done = wf_path_begin(path, node);
-    while (done) {
-        step = step_back(tiles_of(tree), step.to, step.move);
-        if (step.move == WF_NO_MOVE) {
-            assert(wf_tiles_g(tiles_of(tree), step.to) == 0);
-            break;
+    for (int count = 1; done && step.move != WF_NO_MOVE; count++) {
+        way_back next = step_back(tiles_of(tree), step.to, step.move);
+        if (next.move != step.move || step.move == WF_LINK) {
+            done = wf_path_add(path, wf_leg_to(wf_node_of(grid, step.to), step.move, count));
+            count = 0;
         }
-        done = wf_path_add(path, wf_leg_to(wf_node_of(grid, step.to), step.move, 1));
+        step = next;
     }
+    assert(!done || wf_tiles_g(tiles_of(tree), step.to) == 0);
     return done;
 }
 

@@ -10,13 +10,24 @@ static const void *row_of(const wf_array *array, int y) {
     return (const char *)array->data + y * stride;
 }
 
+WF_INLINE double entry_of(const void *row, wf_type type, int x) {
+    switch (type) {
+    case WF_FLOAT32:
+        return ((const float *)row)[x];
+    case WF_INT64:
+        return (double)((const int64_t *)row)[x];
+    case WF_INT32:
+        return ((const int32_t *)row)[x];
+    case WF_UINT16:
+        return ((const uint16_t *)row)[x];
+    default:
+        return ((const uint8_t *)row)[x];
+    }
+}
+
 WF_INLINE const double *widen(const void *row, wf_type type, int count, double *restrict out) {
     for (int x = 0; x < count; x++) {
-        out[x] = type == WF_FLOAT32  ? (double)((const float *)row)[x]
-                 : type == WF_INT64  ? (double)((const int64_t *)row)[x]
-                 : type == WF_INT32  ? (double)((const int32_t *)row)[x]
-                 : type == WF_UINT16 ? (double)((const uint16_t *)row)[x]
-                                     : (double)((const uint8_t *)row)[x];
+        out[x] = entry_of(row, type, x);
     }
     return out;
 }

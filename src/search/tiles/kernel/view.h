@@ -67,7 +67,7 @@ static void gather_surroundings(const wf_visit *visit, view views[2]) {
 }
 
 /* Weighs both views. True if the tile is featureless: plain, square and without a wall. */
-static bool weigh_views(const wf_visit *visit, view views[2]) {
+WF_INLINE bool weigh_views(const wf_visit *visit, view views[2]) {
     const wf_grid *grid = visit->grid;
     bool symmetric = wf_grid_is_symmetric(grid);
     for (int i = 0; i < 2; i++) {

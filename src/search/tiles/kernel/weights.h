@@ -98,6 +98,7 @@ typedef struct source {
     int top; /* the grid's row of the tile's corner */
     bool transposed;
     const uint32_t *open;      /* on a plain grid, where the bits are all that matters */
+    const lanes *plain;        /* and there, the weight of each span */
     const tile_values *values; /* on any other */
 } source;
 
@@ -109,10 +110,6 @@ typedef struct variant {
     wf_step pricing;
     bool upward; /* steps that are not symmetric are travelled from their lower cell */
 } variant;
-
-WF_INLINE wf_span span_in(source from, int move) {
-    return from.transposed ? wf_transposed_span[wf_moves[move].span] : wf_moves[move].span;
-}
 
 /* wf_corner_rule in lanes: a wall where the two cells beside a move forbid it, and else 0. */
 WF_INLINE lanes corner_toll(wf_corners corners, lanes one_side, lanes other_side) {
@@ -142,7 +139,7 @@ WF_INLINE lanes weigh_values(source from, variant rules, int index, wf_cell at) 
         paid += corner_toll(rules.corners, via[0], via[1]);
     }
     int row = from.top + (from.transposed ? at.x + wf_min_int(move->to.x, 0) : at.y);
-    return weigh(paid, load_factor(from.steps, span_in(from, index), row, from.transposed));
+    return weigh(paid, load_factor(from.steps, move->span, row, from.transposed));
 }
 
 /* A whole row of them. */
@@ -150,7 +147,7 @@ WF_INLINE void weigh_row(source from, variant rules, int move, wf_cell at, lanes
     if (rules.plain) {
         uint32_t legal =
             wf_legal_along(from.open + RADIUS + at.y, RADIUS + at.x, move, rules.corners);
-        lanes weight = all((lane)from.steps->plain[span_in(from, move)]);
+        lanes weight = from.plain[wf_moves[move].span];
         for (int i = 0; i < ROW; i++) {
             row[i] = where_set(legal, i * LANES, weight, all(UNREACHED));
         }
@@ -175,9 +172,37 @@ WF_INLINE void weigh_inner_row(source from, variant rules, int y, step_weights *
     }
 }
 
+/* Copies the tables of the steps as a view has them. The copy can stay in registers, as no store to
+ * the weights can change it. */
+WF_INLINE void see_steps(source from, wf_steps *seen) {
+    seen->straight = from.steps->straight;
+    seen->diagonal = from.steps->diagonal;
+#pragma GCC unroll 8
+    for (int span = 0; span < WF_SPANS; span++) {
+        int own = from.transposed ? (int)wf_transposed_span[span] : span;
+        seen->factors[span] = from.steps->factors[own];
+    }
+}
+
 WF_INLINE void weigh_view_by(source from, variant rules, step_weights *restrict weights) {
-    const wf_steps steps = *from.steps; /* a copy, which no store to the weights can change */
+    wf_steps steps;
+    see_steps(from, &steps);
     from.steps = &steps;
+    uint32_t open[RIM]; /* likewise */
+    for (int row = 0; rules.plain && row < RIM; row++) {
+        open[row] = from.open[row];
+    }
+    from.open = open;
+    lanes plain[WF_SPANS];
+#pragma GCC unroll 8
+    for (int span = 0; span < WF_SPANS; span++) {
+        const wf_move *move = &wf_moves[wf_move_of_span[span]];
+        if (rules.plain && wf_move_of_span[span] < rules.moves) {
+            lanes paid = WF_PAID(move, WF_STEP_MEAN, all(1), all(1), all(1), all(1));
+            plain[span] = weigh(paid, load_factor(&steps, move->span, 0, false));
+        }
+    }
+    from.plain = plain;
     if (rules.plain && RADIUS == 1) {
 #pragma GCC unroll 16
         for (int y = 0; y < LAST; y++) {
