@@ -8,9 +8,20 @@
 
 /* ---- What only one kind of map has ---- */
 
+/* By a grid's wf_wrap, or NULL if none of its edges are joined. */
+static const char *joined_edges(const workspace *work) {
+    static const char *const edges[] = {[WF_WRAP_X] = "left and right",
+                                        [WF_WRAP_Y] = "top and bottom",
+                                        [WF_WRAP_XY] = "left and right, top and bottom"};
+    return edges[work->info.grid.wrap];
+}
+
 static void put_grid_size(const workspace *work, json_t *object) {
     put(object, "width", count_json(work->info.width));
     put(object, "height", count_json(work->info.height));
+    if (joined_edges(work)) {
+        put(object, "joined", json_string(joined_edges(work)));
+    }
 }
 
 static void put_graph_size(const workspace *work, json_t *object) {
@@ -25,6 +36,9 @@ static void print_grid_size(const workspace *work, const wf_map_survey *survey) 
     print_line("walls", "%zu (%.1f%%)%s", survey->walls,
                100 * (double)survey->walls / (double)info->node_count,
                work->map != work->source ? ", with the clearance" : "");
+    if (joined_edges(work)) {
+        print_line("joined", "%s", joined_edges(work));
+    }
 }
 
 static void print_graph_size(const workspace *work, const wf_map_survey *survey) {

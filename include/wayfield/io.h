@@ -280,6 +280,8 @@ typedef struct wf_command {
     wf_verb verb;
     wf_node a; /* as the edits of <wayfield/map.h> take them; `move` and `goal` have only a */
     wf_node b;
+    bool around; /* the rectangle's longitudes cross the grid's edge: a is right of b, and it is
+                    the columns between them that are left out */
     double cost;
     const char *file; /* of `map`, for wf_dataset_read_update; lasts until the next command */
     size_t line;

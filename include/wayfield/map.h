@@ -99,7 +99,7 @@ typedef struct wf_inflation {
 WF_API wf_inflation wf_inflation_defaults(void);
 
 /* A new grid with the walls of `source` grown. It is edited only through `source`, which must
- * outlive it. Smoothed routes on it keep the clearance. */
+ * outlive it. The segments that smoothing adds on it keep the clearance. */
 WF_API wf_status wf_grid_inflate(const wf_map *source, const wf_inflation *inflation,
                                  wf_map **inflated, wf_error *error);
 
@@ -173,7 +173,7 @@ typedef struct wf_map_info {
     int height;
     wf_grid_options grid; /* grids; the row sizes are owned by the map */
     bool lonlat;          /* graphs */
-    bool symmetric;       /* every route costs the same in both directions */
+    bool symmetric;       /* every route is known to cost the same both ways */
     uint64_t version;     /* grows with every edit that changes something */
 } wf_map_info;
 

@@ -24,8 +24,9 @@ typedef struct wf_route_options {
     wf_algorithm algorithm;
     wf_shape shape;
     bool partial; /* with no route, end at the reachable node nearest a goal in a straight line */
-    double snap;  /* move a blocked end this far at most, to the nearest passable node that is in
- one region with the other end, or failing that to the nearest; default 0 */
+    /* Move a blocked end this far at most: to the nearest passable node that is in one region with
+     * the other end or, failing that, to the nearest. Default 0. */
+    double snap;
     double max_cost; /* routes that are dearer in their shape do not count; default infinity */
     uint64_t budget; /* pause once a call has expanded this many nodes; default 0, no limit */
 } wf_route_options;
@@ -64,7 +65,8 @@ WF_API wf_status wf_find_nearest(wf_searcher *searcher, wf_node start, const wf_
 /* Goes on after WF_OUT_OF_BUDGET with a new budget, 0 for no limit. The answer is right for the map
  * as it is then, though of equal routes it may be another than a new search would give. An edit in
  * between starts the search again only if it changes a step that the search has seen, an end, or
- * the least cost on the map. */
+ * the least cost on the map. Jump search cannot tell what it has seen, so at the first edit the
+ * tile search starts in its place. */
 WF_API wf_status wf_searcher_resume(wf_searcher *searcher, uint64_t budget, wf_route *route,
                                     wf_error *error);
 

@@ -159,8 +159,10 @@ static void scale_bar(flow *legend) {
     double length = round_number(150 * picture->pen / pixels_per_unit);
     char number[32];
     char words[64];
-    format_number(number, length, length);
-    (void)snprintf(words, sizeof words, "%s %s", number, picture->scene->unit);
+    bool in_kilometres = length >= 1e6 && strcmp(picture->scene->unit, "m") == 0;
+    format_number(number, in_kilometres ? length / 1000 : length, 0);
+    (void)snprintf(words, sizeof words, "%s %s", number,
+                   in_kilometres ? "km" : picture->scene->unit);
     int width = (int)lrint(length * pixels_per_unit);
     int thick = (int)lrint(2 * picture->pen);
     wf_xy at = entry(legend, width, words);

@@ -37,6 +37,8 @@ struct wf_dataset {
     bool framed;
     wf_frame frame; /* with copies of the texts; a graph may have its `crs` alone */
     wf_projections *projections;
+    double row_degrees; /* the longitudes that a raster's rows span, if they follow parallels */
+    bool spans_globe;
 
     wf_ids ids; /* empty when nodes are numbered from first_id on */
     size_t first_id;

@@ -41,14 +41,21 @@ static int bits_needed(double free_steps) {
     return free_steps > 0 ? 23 + ilogb(free_steps) : 22;
 }
 
+enum {
+    USUAL_BITS =
+        30,        /* in the cheapest step: more than enough, with room for edits to undercut it */
+    SUM_BITS = 50, /* in a long route's sum, which leaves three before doubles round */
+    SURPLUS_BITS = 3, /* a quantum that is finer than need be by fewer is kept */
+};
+
 bool wf_scale_fit(wf_scale *scale, wf_cost_range steps, double length) {
     const int fewest_bits = bits_needed(steps.zeros);
-    const int most_bits = wf_max_int(fewest_bits + 1, 30);
+    const int most_bits = wf_max_int(fewest_bits + 1, USUAL_BITS);
     double cheapest = steps.cheapest < INFINITY ? steps.cheapest : 1;
-    int spare_bits = 50 - ilogb(wf_max(steps.dearest / cheapest, 1) * length);
+    int spare_bits = SUM_BITS - ilogb(wf_max(steps.dearest / cheapest, 1) * length);
     int bits = wf_min_int(wf_max_int(spare_bits, fewest_bits + 1), most_bits);
     double quanta = cheapest * scale->per_cost;
-    bool choose = quanta < ldexp(1, fewest_bits) || quanta >= ldexp(1, bits + 3);
+    bool choose = quanta < ldexp(1, fewest_bits) || quanta >= ldexp(1, bits + SURPLUS_BITS);
     if (choose) {
         scale->per_cost = ldexp(1, bits - ilogb(cheapest));
     }

@@ -10,8 +10,8 @@ enum { MOST_CHANGES = 64 };
  * costs less than this share of it, as after a barrier. */
 static const double least_trusted_share = 1e-4;
 
-/* Costs within this fraction are equal, whatever the order of their sums. */
-static const double rounding = 1e-12;
+/* A whole route has many more terms to round than a few legs. */
+static const double rounding = 10 * WF_SUM_ROUNDING;
 
 /* A lower bound on the cost of any route between the path's ends that uses a changed step. */
 static double least_cost_through(const wf_map *map, const wf_path *path, const wf_change *change) {

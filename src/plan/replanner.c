@@ -131,7 +131,8 @@ static bool plan(wf_replanner *replanner, wf_route *route) {
 static wf_status show(wf_replanner *replanner, wf_route *route, wf_error *error) {
     const wf_route *shown = &replanner->shown;
     wf_shape shape = replanner->options.route.shape;
-    wf_answer *answer = &replanner->answers[shown->nodes == replanner->answers[0].nodes];
+    bool first_is_shown = shown->nodes == replanner->answers[0].nodes;
+    wf_answer *answer = &replanner->answers[first_is_shown ? 1 : 0];
     wf_status status =
         wf_answer_with(answer, replanner->map, &replanner->incumbent.path, shape, route, error);
     if (shape == WF_SMOOTH && route->count && status == shown->status) {

@@ -38,7 +38,7 @@ wf_status wf_searcher_start(wf_searcher *searcher, wf_node start, const wf_node 
 wf_status wf_searcher_go_on(wf_searcher *searcher, uint64_t budget, wf_route *route);
 
 /* Whether edits have changed anything that a paused search has seen, so that it must start again.
- */
+ * False for an engine that cannot tell, from which another takes over. */
 bool wf_searcher_is_overtaken(const wf_searcher *searcher);
 
 /* The last query's work, in units of about one node's expansion. */

@@ -41,7 +41,7 @@ typedef struct wf_engine {
     bool (*begin)(void *search, const wf_query *query);
     /* WF_OK when done, WF_NO_MEMORY, or WF_OUT_OF_BUDGET, after which it goes on if run again. */
     wf_status (*run)(void *search, wf_work *work);
-    /* Then writes the path from the start. WF_OK, WF_NO_PATH or WF_NO_MEMORY. */
+    /* After that WF_OK, writes the path from the start. WF_OK, WF_NO_PATH or WF_NO_MEMORY. */
     wf_status (*route)(void *search, wf_path *path);
     /* Sets explored[node] to 1 for each node that it has reached. */
     void (*explored)(const void *search, uint8_t *explored);

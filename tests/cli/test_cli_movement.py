@@ -18,7 +18,8 @@ def ring(write):
 
 def test_every_command_goes_across_a_joined_edge(cli, write, ring):
     assert cli.answer(f"info {ring}")["regions"] == 2
-    assert cli.answer(f"info {ring} --wrap x")["regions"] == 1
+    joined = cli.answer(f"info {ring} --wrap x")
+    assert (joined["regions"], joined["joined"]) == (1, "left and right")
 
     for algorithm in ("auto", "astar", "dijkstra", "tiles"):
         route = cli.answer(f"path {ring} --wrap x --from 1,3 --to 10,3 --algorithm {algorithm}")

@@ -2,6 +2,7 @@
 #include "model.h"
 
 #include <string.h>
+#include <wayfield/words.h>
 
 static uint64_t state;
 static const uint8_t *choices;
@@ -32,6 +33,14 @@ int below(int limit) {
 int rounds(int usual) {
     const char *times = getenv("WAYFIELD_ROUNDS"); // NOLINT(concurrency-mt-unsafe)
     return times ? usual * (int)strtol(times, NULL, 10) : usual;
+}
+
+wf_algorithm last_algorithm(void) {
+    int last = 0;
+    for (const char *letter = WF_ALGORITHM_WORDS; *letter; letter++) {
+        last += *letter == '|';
+    }
+    return (wf_algorithm)last;
 }
 
 enum { UNIFORM, WHOLE, LARGE, TENTHS, REAL, NEARLY_EQUAL, BARRIERS, ZEROS, EXTREME, PALETTES };

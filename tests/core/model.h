@@ -47,6 +47,10 @@ void steer(const uint8_t *bytes, size_t count);
 /* How many rounds a property test runs: `usual`, times WAYFIELD_ROUNDS if that is set. */
 int rounds(int usual);
 
+/* The last of the algorithms that callers can name, so that tests take in a new one by themselves.
+ */
+wf_algorithm last_algorithm(void);
+
 /* Random maps of every kind of cost, and for grids under every rule. Sides are at most `side`. */
 void random_grid(model *map, int side);
 void random_plain_grid(model *map, int side); /* one that jump search serves */

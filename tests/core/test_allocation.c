@@ -68,9 +68,15 @@ static void check_answers(story *s, double expected) {
     double cost = 0;
     wf_batch_job job = {.starts = &s->start, .goals = &s->goal, .count = 1, .costs = &cost};
     wf_route_options options = wf_route_defaults();
-    for (; options.algorithm <= WF_ASTAR; options.algorithm++) {
-        persist(wf_batch_run(s->batch, &job, &options, NULL));
-        assert_close(cost, expected);
+    for (; options.algorithm <= last_algorithm(); options.algorithm++) {
+        wf_status status = wf_batch_run(s->batch, &job, &options, NULL);
+        if (status != WF_UNSUPPORTED || options.algorithm <= WF_DIJKSTRA) {
+            if (wf_failed(status)) {
+                check_failure(status);
+                assert_int_equal(wf_batch_run(s->batch, &job, &options, NULL), WF_OK);
+            }
+            assert_close(cost, expected);
+        }
     }
     wf_map_survey survey;
     persist(wf_map_take_survey(s->built, &survey, NULL));

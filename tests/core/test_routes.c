@@ -30,7 +30,7 @@ static wf_status find(rig *r, wf_node start, wf_node goal) {
 /* Picks an engine that serves the map. */
 static void random_engine(rig *r) {
     do {
-        r->options.algorithm = (wf_algorithm)below(WF_JUMP + 1);
+        r->options.algorithm = (wf_algorithm)below((int)last_algorithm() + 1);
     } while (find(r, 0, 0) == WF_UNSUPPORTED);
 }
 
@@ -47,10 +47,10 @@ static void every_engine_finds_the_cheapest_route_through_edits(void **state) {
             find(&r, start, goal);
             check_route(&map, &r.route, start, goal);
             wf_route first = r.route;
-            for (wf_algorithm engine = WF_ASTAR; engine <= WF_JUMP; engine++) {
+            for (wf_algorithm engine = WF_ASTAR; engine <= last_algorithm(); engine++) {
                 r.options.algorithm = engine;
                 if (find(&r, start, goal) == WF_UNSUPPORTED) {
-                    assert_true(engine == WF_JUMP || (engine == WF_TILES && map.kind != WF_GRID));
+                    assert_true(engine > WF_TILES || (engine == WF_TILES && map.kind != WF_GRID));
                     continue;
                 }
                 assert_int_equal(r.route.status, first.status);

@@ -184,6 +184,7 @@ def test_a_raster_that_repeats_a_meridian_is_refused_with_its_remedy():
     ("west", "ends", "parts"),
     [
         (-180, (178.5, -178.5), [[178.5, 179.5, 180], [-180, -179.5, -178.5]]),
+        (-180.5, (180, 182), [[-180, -179, -178]]),
         (0, (-1.5, 1.5), [[-1.5, -0.5, 0.5, 1.5]]),
     ],
 )
@@ -194,3 +195,50 @@ def test_a_route_round_the_globe_is_cut_only_at_the_antimeridian(program, west, 
     lines = feature["geometry"]["coordinates"]
     lines = lines if feature["geometry"]["type"] == "MultiLineString" else [lines]
     assert [[x for x, _ in line] for line in lines] == parts
+
+
+@pytest.mark.parametrize(
+    ("system", "west", "cell", "columns"),
+    [
+        ("EPSG:4326", -180, 0.0833, 4320),
+        ("EPSG:4326", -180, 0.167, 2160),
+        ("EPSG:4326", 0, 0.333, 1080),
+        ("EPSG:3857", -20037508, 20037508 / 128, 256),
+    ],
+)
+def test_a_rounded_cell_size_leaves_no_longitude_off_the_globe(
+    program, system, west, cell, columns
+):
+    lay_raster(system, west, cell / 2, cell, (1, columns))
+    for longitude in (180, -180, 179.99, -0.01):
+        ends = f"--coords lonlat --from {longitude},0 --to {longitude - np.sign(longitude) * 3},0"
+        assert json.loads(run(f"{program} path map.tif {ends} --json"))["cost"] < 600e3
+    route = json.loads(
+        run(f"{program} path map.tif --coords lonlat --from 179,0 --to -179,0 --json")
+    )
+    assert route["cost"] < 400e3
+
+
+@pytest.mark.parametrize("wrap", ["auto", "none"])
+@pytest.mark.parametrize("west", [-180, 0])
+@pytest.mark.parametrize(
+    ("first", "last", "inside", "outside"),
+    [
+        (-10, 10, [-9, 0, 9], [20, 180, -20]),
+        (10, -10, [-9, 0, 9], [20, 180, -20]),
+        (170, 190, [171, -171], [0, 160, -160]),
+        (-170, 170, [-160, 0, 160], [175, -175]),
+        (-180, 180, [-179, -1, 1, 179], []),
+        (0, 360, [-179, -1, 1, 179], []),
+    ],
+)
+def test_a_rectangle_has_the_longitudes_that_were_typed(
+    program, wrap, west, first, last, inside, outside
+):
+    lay_raster("EPSG:4326", west, 1.5, 1, (3, 360))
+    looks = "".join(f"move {x},0\ngoal {x},0\nplan\n" for x in inside + outside)
+    Path("box.script").write_text(f"block {first},-0.4 {last},0.4\n{looks}")
+    line = f"{program} replan map.tif box.script --wrap {wrap} --from 0,1 --to 0,1 --json"
+    plans = subprocess.run(line.split(), capture_output=True, text=True).stdout.splitlines()
+    statuses = [json.loads(plan)["status"] for plan in plans[1:]]
+    assert statuses == ["start_blocked"] * len(inside) + ["found"] * len(outside)

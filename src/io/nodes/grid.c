@@ -40,14 +40,23 @@ static int cell_along(double offset, int size, bool backwards) {
     return backwards ? size - 1 - cell : cell;
 }
 
+/* A rounded cell size leaves a gap at the seam of a globe, which goes to the cells beside it. */
+static double close_gap(const wf_dataset *dataset, double column, int width) {
+    double gap = width * fabs(360 / dataset->row_degrees - 1) + 0.5;
+    return column >= -gap && column <= width + gap ? fmin(fmax(column, 0), width) : column;
+}
+
 /* In degrees, the grid's longitudes may be a whole turn from the user's. */
 static wf_node node_at_world(const wf_dataset *dataset, const wf_map_info *map, wf_position world) {
     static const double turns[] = {0, 360, -360};
     size_t tries = dataset->frame.degrees ? sizeof turns / sizeof *turns : 1;
     wf_node node = WF_NO_NODE;
-    for (size_t i = 0; node == WF_NO_NODE && i < tries; i++) {
+    for (size_t i = 0; node == WF_NO_NODE && i < (dataset->spans_globe ? 2 * tries : tries); i++) {
         wf_position at =
-            wf_frame_to_grid(&dataset->frame, (wf_position){world.x + turns[i], world.y});
+            wf_frame_to_grid(&dataset->frame, (wf_position){world.x + turns[i % tries], world.y});
+        if (i >= tries) {
+            at.x = close_gap(dataset, at.x, map->width);
+        }
         node = wf_grid_node(dataset->map, cell_along(at.x, map->width, false),
                             cell_along(at.y, map->height, dataset->frame.from_bottom));
     }

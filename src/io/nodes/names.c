@@ -96,6 +96,33 @@ wf_status wf_point_parse(const wf_dataset *dataset, const char *text, wf_node *n
                    may_be_id ? "; the map was read as a grid (see --format)" : "");
 }
 
+wf_status wf_corners_parse(const wf_dataset *dataset, char *const texts[2], wf_command *command,
+                           wf_error *error) {
+    WF_TRY(wf_point_parse(dataset, texts[0], &command->a, error));
+    WF_TRY(wf_point_parse(dataset, texts[1], &command->b, error));
+    /* On a narrower map the corners can only mean the cells between them. */
+    wf_position at[2];
+    bool in_degrees = dataset->coords == WF_COORDS_LONLAT ||
+                      (dataset->coords == WF_COORDS_WORLD && dataset->frame.degrees);
+    if (!in_degrees || dataset->row_degrees <= 180 || !parse_pair(texts[0], &at[0]) ||
+        !parse_pair(texts[1], &at[1])) {
+        return WF_OK;
+    }
+    const wf_map *map = dataset->map;
+    bool a_is_left = (at[0].x <= at[1].x) == (dataset->frame.transform[1] > 0);
+    wf_cell left = wf_grid_cell(map, a_is_left ? command->a : command->b);
+    wf_cell right = wf_grid_cell(map, a_is_left ? command->b : command->a);
+    double span = fabs(at[1].x - at[0].x);
+    if (span >= 360 || (span > 180 && left.x == right.x)) {
+        left.x = 0;
+        right.x = wf_map_describe(map).width - 1;
+    }
+    command->a = wf_grid_node(map, left.x, left.y);
+    command->b = wf_grid_node(map, right.x, right.y);
+    command->around = left.x > right.x;
+    return WF_OK;
+}
+
 const char *wf_point_text(const wf_dataset *dataset, wf_node node, wf_point_buffer *buffer) {
     wf_position at;
     bool by_id = dataset->coords == WF_COORDS_AUTO || dataset->coords == WF_COORDS_CELL;

@@ -87,4 +87,9 @@ wf_status wf_locate_each(const wf_dataset *dataset, wf_locate_options how,
 wf_status wf_refuse_position(const wf_dataset *dataset, wf_locate_options how, wf_position position,
                              wf_error *error);
 
+/* Reads the two points of an edit. Longitudes are taken as typed, from the lesser to the greater,
+ * wherever the grid's edge lies. */
+wf_status wf_corners_parse(const wf_dataset *dataset, char *const texts[2], wf_command *command,
+                           wf_error *error);
+
 #endif

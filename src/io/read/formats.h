@@ -1,5 +1,6 @@
-/* The formats of maps. Each has a file in grids/ or graphs/, and a row in the table of formats.c,
- * which says what these functions must do. */
+/* The formats of maps. Each has a file in grids/ or graphs/, and a row in the table of formats.c.
+ * loading.h says what a reader must leave. A sniffer only says whether a source is of its format.
+ */
 #ifndef WF_IO_READ_FORMATS_H
 #define WF_IO_READ_FORMATS_H
 

@@ -4,7 +4,8 @@
 
 #include "io/read/loading.h"
 
-/* Makes WF_WRAP_AUTO into WF_WRAP_X if the rows of a grid that has a frame do. */
+/* Measures the rows of a grid that has a frame, and makes WF_WRAP_AUTO into WF_WRAP_X if they do.
+ */
 wf_status wf_settle_wrap(wf_loading *loading, wf_wrap *wrap);
 
 #endif

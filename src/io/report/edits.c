@@ -4,19 +4,31 @@
 
 #include <string.h>
 
-wf_status wf_command_edit(wf_map *map, const wf_command *command, wf_error *error) {
+static wf_status edit_between(wf_map *map, const wf_command *command, wf_node a, wf_node b,
+                              wf_error *error) {
     switch (command->verb) {
     case WF_DO_BLOCK:
-        return wf_map_block(map, command->a, command->b, error);
+        return wf_map_block(map, a, b, error);
     case WF_DO_FREE:
-        return wf_map_unblock(map, command->a, command->b, error);
+        return wf_map_unblock(map, a, b, error);
     case WF_DO_COST:
-        return wf_map_set_cost(map, command->a, command->b, command->cost, error);
+        return wf_map_set_cost(map, a, b, command->cost, error);
     case WF_DO_UNDO:
         return wf_map_undo(map, error);
     default:
         return wf_fail(error, WF_INVALID, "only block, free, cost and undo need just the map");
     }
+}
+
+wf_status wf_command_edit(wf_map *map, const wf_command *command, wf_error *error) {
+    if (!command->around) {
+        return edit_between(map, command, command->a, command->b, error);
+    }
+    wf_node right_edge =
+        wf_grid_node(map, wf_map_describe(map).width - 1, wf_grid_cell(map, command->b).y);
+    wf_node left_edge = wf_grid_node(map, 0, wf_grid_cell(map, command->a).y);
+    WF_TRY(edit_between(map, command, command->a, right_edge, error));
+    return edit_between(map, command, left_edge, command->b, error);
 }
 
 static bool has_default_ids(const wf_dataset *dataset) {

@@ -46,7 +46,7 @@ static wf_position place_in(const wf_dataset *dataset, wf_coords coords, wf_posi
 /* Goes on from the opposite edge: in a new part, unless that is the same meridian. */
 static bool cross_edge(const wf_dataset *dataset, wf_coords coords, wf_position opposite,
                        polyline *line) {
-    const double rounding = 0.05; /* degrees; a rounded cell size leaves a gap */
+    const double rounding = 2; /* degrees; a rounded cell size leaves a gap */
     wf_position edge = line->points[line->count - 1];
     if (coords == WF_COORDS_LONLAT && dataset->frame.degrees && edge.y == opposite.y &&
         fabs(fabs(edge.x - opposite.x) - 360) < rounding) {
@@ -127,6 +127,13 @@ static void put_crossing(FILE *stream, wf_position from, wf_position to) {
     put_position(stream, "],[", (wf_position){-edge, latitude});
 }
 
+/* An end on the antimeridian goes to the side of its neighbour, or it would be a part by itself. */
+static void take_side(wf_position *end, wf_position neighbour) {
+    if (fabs(end->x) == 180) {
+        end->x = copysign(180, neighbour.x);
+    }
+}
+
 static void put_line(FILE *stream, const polyline *line, bool lonlat) {
     const wf_position *points = line->points;
     bool cut = line->cut_count > 0;
@@ -165,6 +172,10 @@ wf_status wf_put_geometry(FILE *stream, const wf_dataset *dataset, wf_coords coo
             status = wf_fail(error, WF_INVALID, "a place has no longitude and latitude");
         }
         at->x = lonlat ? within_half_turn(at->x) : at->x;
+    }
+    if (!status && lonlat && shape.count > 1) {
+        take_side(&shape.points[0], shape.points[1]);
+        take_side(&shape.points[shape.count - 1], shape.points[shape.count - 2]);
     }
     if (!status && line) {
         put_line(stream, &shape, lonlat);

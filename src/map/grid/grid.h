@@ -150,7 +150,7 @@ WF_INLINE bool wf_grid_is_open(const wf_grid *grid, wf_cell at) {
     return wf_bits_get(&grid->open, at.x, at.y);
 }
 
-/* Whether all cells have one cost. */
+/* Whether it was made with one cost, and no cell has another now. */
 WF_INLINE bool wf_grid_is_uniform(const wf_grid *grid) {
     return grid->store == WF_STORE_NONE || (grid->odd_cells == 0 && !isnan(grid->usual_cost));
 }

@@ -41,7 +41,8 @@ static bool is_among(const wf_facet *facets, int count, wf_facet facet) {
 }
 
 bool wf_set_facets(wf_steps *steps, const double *least, int spans) {
-    /* Zigzags of other moves may be the cheapest way along an axis. */
+    /* Zigzags of other moves may be the cheapest way along an axis. One that goes 0 along it gives
+     * infinity there, and bounds nothing. */
     double bounds[WF_SPANS] = {INFINITY, INFINITY};
     for (int span = 0; span < spans; span++) {
         wf_cell cells = cells_of(span);

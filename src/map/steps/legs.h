@@ -4,7 +4,7 @@
 
 #include "map/steps/step.h"
 
-/* So many steps of one move. */
+/* The way that a leg goes, wherever it starts: so many steps of one move. */
 typedef struct wf_stretch {
     int move;
     int count;
@@ -12,6 +12,9 @@ typedef struct wf_stretch {
 
 /* Whether its first cell is passable and every step legal. Its move is one of the grid's. */
 bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_stretch leg);
+
+/* Costs of legs within this share of each other are equal, whatever the order of their sums. */
+#define WF_SUM_ROUNDING 1e-13
 
 /* The cost of an open leg, from the map's own numbers. */
 double wf_leg_cost(const wf_grid *grid, wf_cell from, wf_stretch leg);

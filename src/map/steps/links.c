@@ -71,8 +71,12 @@ static void weigh_tile(wf_grid *grid, uint32_t tile, wf_box changed) {
 
 /* The links from the cells for which a box stands. */
 static void weigh_box(wf_grid *grid, wf_box box) {
+    if (!is_near_seam(grid, box)) {
+        return;
+    }
     wf_box pieces[4];
-    for (int i = is_near_seam(grid, box) ? wf_fold_box(grid, box, pieces) : 0; i-- > 0;) {
+    int count = wf_fold_box(grid, box, pieces);
+    for (int i = 0; i < count; i++) {
         for (int y = pieces[i].y0 / WF_TILE * WF_TILE; y <= pieces[i].y1; y += WF_TILE) {
             for (int x = pieces[i].x0 / WF_TILE * WF_TILE; x <= pieces[i].x1; x += WF_TILE) {
                 weigh_tile(grid, wf_tile_of(grid, (wf_cell){x, y}), pieces[i]);

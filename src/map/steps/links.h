@@ -33,7 +33,7 @@ WF_INLINE bool wf_grid_has_links(const wf_grid *grid) {
     return grid->steps.links;
 }
 
-/* These take a grid that has links. With its moves, a cell's are no more than `most_arcs`. */
+/* These take a grid that has links. A cell's moves and links together are at most `most_arcs`. */
 WF_INLINE wf_links wf_links_of_tile(const wf_grid *grid, uint32_t tile) {
     const uint32_t *starts = grid->steps.link_starts;
     return (wf_links){grid->steps.links + starts[tile], grid->steps.links + starts[tile + 1]};

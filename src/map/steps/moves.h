@@ -13,13 +13,17 @@
  * 4 + i lies between straight moves i and i + 1. */
 enum { WF_EAST, WF_SOUTH, WF_WEST, WF_NORTH, WF_STRAIGHTS };
 enum { WF_SOUTH_EAST = WF_STRAIGHTS, WF_SOUTH_WEST, WF_NORTH_WEST, WF_NORTH_EAST, WF_COMPASS };
-enum { WF_MOVES = 16 };
+enum { WF_WIDE_SOUTH_EAST = WF_COMPASS, WF_TALL_SOUTH_EAST = WF_COMPASS + 4, WF_MOVES = 16 };
 
 /* In place of a move: a step that is none of them (see links.h), and no step at all. */
 enum { WF_LINK = WF_MOVES, WF_NO_MOVE };
 
 /* No stencil has a cell further than this from another, along either axis. */
 enum { WF_MOST_RADIUS = 2 };
+
+/* Hot loops are compiled for 4 moves, for the compass, and for the whole table. A fourth set needs
+ * its own wherever a count is compared with WF_COMPASS, and a longer reach its own tile kernel. */
+_Static_assert(WF_MOVES == 16 && WF_MOST_RADIUS == 2, "see the comment above");
 
 /* Moves that span as many columns and rows have one length. */
 typedef enum wf_span { WF_ACROSS, WF_DOWN, WF_SLANT, WF_WIDE, WF_TALL, WF_SPANS } wf_span;
@@ -61,7 +65,8 @@ static const wf_move wf_moves[WF_MOVES] = {
 };
 
 /* For each span, its move that heads neither left nor up. */
-static const int wf_move_of_span[WF_SPANS] = {WF_EAST, WF_SOUTH, WF_SOUTH_EAST, 8, 12};
+static const int wf_move_of_span[WF_SPANS] = {WF_EAST, WF_SOUTH, WF_SOUTH_EAST, WF_WIDE_SOUTH_EAST,
+                                              WF_TALL_SOUTH_EAST};
 
 /* And the span with columns and rows exchanged. */
 static const wf_span wf_transposed_span[WF_SPANS] = {WF_DOWN, WF_ACROSS, WF_SLANT, WF_TALL,

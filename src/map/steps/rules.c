@@ -58,8 +58,9 @@ static wf_status join_ends(int side, int radius, int *period, wf_error *error) {
     if (side > 2 * radius) {
         *period = side;
     } else if (radius > 1) {
-        return wf_fail(error, WF_UNSUPPORTED,
-                       "with --moves 16, --wrap needs a side of at least 5 cells, not %d", side);
+        return wf_fail(
+            error, WF_UNSUPPORTED,
+            "with --moves 16, a side that wraps needs at least 5 cells, not %d; see --wrap", side);
     }
     return WF_OK;
 }

@@ -63,7 +63,8 @@ WF_INLINE void wf_weigh_each_move(const wf_grid *grid, wf_cell at, int count, bo
     }
 }
 
-/* The weights of the first moves from a cell, legal or not. `count` and `plain` are constants. */
+/* The weights of the first moves from a cell; those of illegal ones mean nothing. `count` and
+ * `plain` are constants. */
 WF_INLINE void wf_weigh_moves(const wf_grid *grid, wf_cell at, int count, bool reverse, bool plain,
                               double *restrict weights) {
     if (plain) {

@@ -222,9 +222,10 @@ WF_INLINE size_t take_round(jump_search *search, uint64_t due, uint32_t taken[MO
     uint64_t left = due;
     for (; left && count < most; count++) {
         int bucket = __builtin_ctzll(left);
-        uint32_t next = search->arrivals[taken[count] = heads[bucket]].next;
+        taken[count] = heads[bucket];
+        uint32_t next = search->arrivals[taken[count]].next;
         heads[bucket] = next;
-        left &= left - (next == 0);
+        left &= left - (next == 0); /* without a branch, drops the bucket if that emptied it */
     }
     queue->filled[queue->word % WF_RING_WORDS] ^= due ^ left;
     return count;
@@ -244,7 +245,7 @@ WF_INLINE size_t list_tries(jump_search *search, aim to, const uint32_t *taken, 
         if (search->best != WF_NO_NODE && promise(to, arrival) >= search->bound) {
             continue;
         }
-        if (cache->lists[arrival->list].round != cache->round &&
+        if (cache->lists[arrival->list].stamp != cache->stamp &&
             !wf_jump_cache_refresh(cache, arrival->list)) {
             return SIZE_MAX;
         }

@@ -110,7 +110,7 @@ static bool scan_successors(wf_jump_cache *cache, uint32_t index, wf_cell at, un
     }
     cache->lists[index] = (wf_successors){.first = (uint32_t)cache->jump_count,
                                           .count = (uint16_t)count,
-                                          .round = cache->round,
+                                          .stamp = cache->stamp,
                                           .x0 = (uint16_t)box.x0,
                                           .y0 = (uint16_t)box.y0,
                                           .x1 = (uint16_t)box.x1,
@@ -129,7 +129,7 @@ static bool was_edited(const wf_jump_cache *cache, const wf_successors *list) {
     ptrdiff_t stride = blocks_in(cache->map->grid.width);
     for (int y = list->y0 / BLOCK; y <= list->y1 / BLOCK; y++) {
         for (int x = list->x0 / BLOCK; x <= list->x1 / BLOCK; x++) {
-            if (cache->edited[y * stride + x] > list->round) {
+            if (cache->edited[y * stride + x] > list->stamp) {
                 return true;
             }
         }
@@ -138,8 +138,8 @@ static bool was_edited(const wf_jump_cache *cache, const wf_successors *list) {
 }
 
 bool wf_jump_cache_refresh(wf_jump_cache *cache, uint32_t list) {
-    if (cache->lists[list].round && !was_edited(cache, &cache->lists[list])) {
-        cache->lists[list].round = cache->round;
+    if (cache->lists[list].stamp && !was_edited(cache, &cache->lists[list])) {
+        cache->lists[list].stamp = cache->stamp;
         return true;
     }
     cache->dead_jumps += cache->lists[list].count;
@@ -154,14 +154,14 @@ static void note_edits(wf_jump_cache *cache) {
     const wf_map *map = cache->map;
     ptrdiff_t stride = blocks_in(map->grid.width);
     if (cache->version != map->journal.version) {
-        cache->round++;
+        cache->stamp++;
     }
     for (; cache->version < map->journal.version; cache->version++) {
         wf_box edit = wf_journal_at(&map->journal, cache->version)->box;
         wf_box box = wf_grid_around(&map->grid, edit, 1, 1);
         for (int y = box.y0 / BLOCK; y <= box.y1 / BLOCK; y++) {
             for (int x = box.x0 / BLOCK; x <= box.x1 / BLOCK; x++) {
-                cache->edited[y * stride + x] = cache->round;
+                cache->edited[y * stride + x] = cache->stamp;
             }
         }
     }
@@ -171,7 +171,7 @@ static bool start_over(wf_jump_cache *cache, const wf_map *map) {
     wf_jump_cache_release(cache);
     size_t blocks = (size_t)blocks_in(map->grid.width) * (size_t)blocks_in(map->grid.height);
     *cache = (wf_jump_cache){.version = map->journal.version,
-                             .round = 1,
+                             .stamp = 1,
                              .edited = wf_calloc(blocks, sizeof *cache->edited),
                              .point_count = 1,
                              .jump_count = WF_MOST_JUMPS};
@@ -181,7 +181,7 @@ static bool start_over(wf_jump_cache *cache, const wf_map *map) {
 
 bool wf_jump_cache_begin(wf_jump_cache *cache, const wf_map *map, wf_cell start) {
     bool worn = !cache->map || !wf_journal_covers(&map->journal, cache->version) ||
-                cache->round == UINT16_MAX || cache->jump_count > MOST_REMEMBERED ||
+                cache->stamp == UINT16_MAX || cache->jump_count > MOST_REMEMBERED ||
                 cache->dead_jumps > cache->jump_count / 2 + FEW_DEAD_JUMPS;
     if (worn && !start_over(cache, map)) {
         return false;

@@ -21,7 +21,7 @@ enum { WF_HEADINGS = 4 };
 typedef struct wf_successors {
     uint32_t first; /* of its jumps */
     uint16_t count;
-    uint16_t round;          /* when it was last known to be right; 0 before its first scan */
+    uint16_t stamp;          /* when it was last known to be right; 0 before its first scan */
     uint16_t x0, y0, x1, y1; /* around the cells that its legs cross */
 } wf_successors;
 
@@ -33,8 +33,8 @@ typedef struct wf_point_entry {
 typedef struct wf_jump_cache {
     const wf_map *map;
     uint64_t version;
-    uint16_t round;   /* counts the times that edits were caught up with */
-    uint16_t *edited; /* for each block of cells, the round of its last edit */
+    uint16_t stamp;   /* counts the times that edits were caught up with */
+    uint16_t *edited; /* for each block of cells, the stamp of its last edit */
 
     uint32_t *keys;   /* for each jump point */
     uint64_t *labels; /* for each jump point; the search's own */
@@ -57,7 +57,7 @@ typedef struct wf_jump_cache {
 bool wf_jump_cache_begin(wf_jump_cache *cache, const wf_map *map, wf_cell start);
 void wf_jump_cache_release(wf_jump_cache *cache);
 
-/* Makes a list whose round is not the present one right. May move every array. */
+/* Makes a list whose stamp is not the present one right. May move every array. */
 bool wf_jump_cache_refresh(wf_jump_cache *cache, uint32_t list);
 
 #endif

@@ -1,9 +1,8 @@
 /* A* a node at a time. */
 #include "search/node/astar.h"
 
-#include "map/steps/links.h"
-
 #include "base/memory.h"
+#include "map/steps/links.h"
 
 enum {
     /* Several nodes of a bucket are expanded at a time, so that their loads overlap. More would

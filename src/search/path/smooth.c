@@ -85,12 +85,18 @@ static double segment_cost(const wf_map *map, wf_cell from, wf_cell to) {
     const wf_grid *grid = &map->grid;
     wf_cell offset = wf_cell_offset(grid, from, to);
     wf_stretch leg = wf_leg_by(grid, offset);
-    if (leg.move != WF_NO_MOVE) {
-        return wf_leg_is_open(grid, from, leg) ? wf_leg_cost(grid, from, leg) : INFINITY;
-    }
     segment way = {from, {wf_sign(offset.x), wf_sign(offset.y)}, abs(offset.x), abs(offset.y)};
-    return !map->source || has_clearance(grid, way) ? cost_along(grid, way) : INFINITY;
+    if (map->source && leg.move >= WF_COMPASS && !has_clearance(grid, way)) {
+        return INFINITY;
+    }
+    if (leg.move == WF_NO_MOVE) {
+        return cost_along(grid, way);
+    }
+    return wf_leg_is_open(grid, from, leg) ? wf_leg_cost(grid, from, leg) : INFINITY;
 }
+
+/* A corner moves only for a gain of this share, which rounding cannot feign. */
+static const double least_gain = 1e-9;
 
 /* Rounds of moving the corners. Each costs as much as the cutting, and gains less than the last. */
 enum { TIGHTENINGS = 2 };
@@ -111,7 +117,7 @@ static bool can_cut(const line *route, size_t first, size_t last, double *cost) 
     for (size_t i = first + 1; direct < INFINITY && i <= last; i++) {
         replaced += route->costs[i];
     }
-    bool can = direct <= replaced * (1 + 1e-13);
+    bool can = direct <= replaced * (1 + WF_SUM_ROUNDING);
     *cost = can ? wf_min(direct, replaced) : *cost;
     return can;
 }
@@ -156,7 +162,7 @@ static void shift_corner(line *route, size_t corner, wf_cell offset) {
         return;
     }
     double *costs = &route->costs[corner];
-    double limit = (costs[0] + costs[1]) * (1 - 1e-9);
+    double limit = (costs[0] + costs[1]) * (1 - least_gain);
     double in = segment_cost(route->map, wf_cell_of(grid, route->cells[corner - 1]), at);
     double out =
         in < limit ? segment_cost(route->map, at, wf_cell_of(grid, route->cells[corner + 1])) : 0;

@@ -1,9 +1,6 @@
 /* Of the many equally cheap routes on a grid, choosing one with few turns. */
 #include "search/path/path.h"
 
-/* Costs within this fraction are equal, whatever the order of their sums. */
-static const double rounding = 1e-13;
-
 static double cost_of_turn(const wf_grid *grid, wf_cell from, wf_stretch first, wf_stretch second) {
     return wf_leg_cost(grid, from, first) +
            wf_leg_cost(grid, wf_cell_after(from, first.move, first.count), second);
@@ -25,7 +22,7 @@ static bool replace_turn(const wf_grid *grid, wf_cell from, wf_leg turn[2], wf_s
     }
     if (!wf_grid_is_same_all_over(grid)) {
         double before = cost_of_turn(grid, from, wf_stretch_of(turn[0]), wf_stretch_of(turn[1]));
-        if (cost_of_turn(grid, from, first, second) > before * (1 + rounding)) {
+        if (cost_of_turn(grid, from, first, second) > before * (1 + WF_SUM_ROUNDING)) {
             return false;
         }
     }

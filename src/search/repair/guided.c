@@ -143,8 +143,11 @@ static bool find_exits(wf_guided *search, const wf_grid *grid, const wf_path *pr
 /* Of equally good exits, the one that joins the previous route soonest is taken. */
 static void try_exits(void *context, uint32_t tile) {
     wf_guided *search = context;
-    for (size_t run = search->last_runs[tile]; run--; run = search->runs[run].earlier) {
-        for (size_t i = search->runs[run].end; i-- > (run ? search->runs[run - 1].end : 0);) {
+    for (size_t number = search->last_runs[tile]; number > 0;) {
+        const wf_exit_run *run = &search->runs[number - 1];
+        size_t first = number > 1 ? run[-1].end : 0;
+        number = run->earlier;
+        for (size_t i = run->end; i-- > first;) {
             double weight = wf_tiles_g(&search->ahead, search->exits[i].at) + search->exits[i].rest;
             if (weight < search->ahead.tree.bound) {
                 search->ahead.tree.bound = weight;
@@ -179,7 +182,8 @@ static wf_status run_ahead(wf_guided *search, wf_work *work) {
 /* Even a perfect guide would have had to look at the tiles around the start, and at a band three
  * tiles wide along the new part of the route. That work is not counted against the guide. */
 static void excuse_work(wf_guided *search, const wf_path *new_part) {
-    uint64_t needed = WF_COMPASS * WF_TILE_CELLS;
+    const uint64_t tiles_around = 8;
+    uint64_t needed = tiles_around * WF_TILE_CELLS;
     for (size_t i = 1; i < new_part->count; i++) {
         needed += (uint64_t)new_part->legs[i].count * 3 * WF_TILE;
     }

@@ -4,7 +4,7 @@
  * and those that make steps dearer are ignored, so its values stay lower bounds on the weight to
  * the goal, and very sharp ones. A plan is a tile search from the start with that heuristic. It may
  * end on any cell of what is left of the previous route, so after a change near the start it does
- * not have to go far. When the guide has gone so stale that it pays, it is built again. */
+ * not have to go far. Once staleness has cost more work than the guide did, it is built again. */
 #ifndef WF_SEARCH_REPAIR_GUIDED_H
 #define WF_SEARCH_REPAIR_GUIDED_H
 

@@ -41,15 +41,20 @@ static bool reserve(wf_lpa *search, size_t more) {
            wf_reserve(search->reached, search->reached_capacity, search->reached_count + more);
 }
 
-/* Second parts are below this for nodes whose g is too low, and from this on for the others. */
+/* Second parts are below this for nodes whose g is too low, and from this on for the others.
+ * Any g times `below_lowering` is less. */
 static const float lowering = 1;
+static const double below_lowering = 0x1p-64;
+
+/* Keys are worked out afresh before km takes up the room that exact sums need. */
+static const double most_km = WF_EXACT / 16;
 
 WF_INLINE wf_heap_entry key_of(const wf_lpa *search, wf_node node) {
     double g = unpack(search->nodes[node].g);
     double rhs = unpack(search->nodes[node].rhs);
     double to_go = wf_estimate(search->map, &search->target, node) + search->km;
     return (wf_heap_entry){wf_min(g, rhs) + to_go, node,
-                           (float)(g < rhs ? g * 0x1p-64 : lowering + to_go)};
+                           (float)(g < rhs ? g * below_lowering : lowering + to_go)};
 }
 
 WF_INLINE void set_rhs(wf_lpa *search, wf_node node, double rhs) {
@@ -199,7 +204,7 @@ static bool catch_up(wf_lpa *search, const wf_map *map, wf_node start, wf_node g
     if (search->ready && !same_root) {
         /* The end that has stayed becomes the root or, if both have moved, the goal. */
         bool same_tip = search->tip == (search->from_goal ? start : goal);
-        search->from_goal = !same_tip || !search->from_goal;
+        search->from_goal = same_tip ? !search->from_goal : true;
     }
     wf_node tip = search->from_goal ? start : goal;
     search->target = wf_target_around(map, &tip, 1);
@@ -212,7 +217,7 @@ static bool catch_up(wf_lpa *search, const wf_map *map, wf_node start, wf_node g
         search->km += wf_estimate(map, &search->target, search->tip) + map->kind->estimate_error;
     }
     search->tip = tip;
-    if (search->scale.estimate_epoch != map->scale.estimate_epoch || search->km > WF_EXACT / 16) {
+    if (search->scale.estimate_epoch != map->scale.estimate_epoch || search->km > most_km) {
         rekey(search);
     }
     search->scale = map->scale;

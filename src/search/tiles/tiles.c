@@ -13,12 +13,8 @@ void wf_tiles_release(wf_tiles *tiles) {
     wf_free(tiles->goals);
 }
 
-static size_t tile_bytes(bool wide) {
-    return WF_TILE_CELLS * (wide ? sizeof(double) : sizeof(uint32_t));
-}
-
 static bool reserve_cells(wf_tiles *tiles, size_t slots, bool wide) {
-    size_t needed = slots * tile_bytes(wide) + WF_TILE_ALIGNMENT;
+    size_t needed = slots * wf_tile_bytes(wide) + WF_TILE_ALIGNMENT;
     if (needed <= tiles->memory_size) {
         return true;
     }
@@ -30,7 +26,7 @@ static bool reserve_cells(wf_tiles *tiles, size_t slots, bool wide) {
     tiles->cells = tiles->memory + lead;
     if (lead != old_lead) {
         memmove(tiles->cells, tiles->memory + old_lead,
-                tiles->slot_count * tile_bytes(tiles->wide));
+                tiles->slot_count * wf_tile_bytes(tiles->wide));
     }
     return true;
 }
@@ -97,8 +93,8 @@ static bool widen(wf_tiles *tiles) {
     }
     for (size_t slot = tiles->slot_count; slot-- > 0;) {
         double cells[WF_TILE_CELLS];
-        tiles->kernel->read(tiles->cells + slot * tile_bytes(false), cells);
-        memcpy(tiles->cells + slot * tile_bytes(true), cells, sizeof cells);
+        tiles->kernel->read(tiles->cells + slot * wf_tile_bytes(false), cells);
+        memcpy(tiles->cells + slot * wf_tile_bytes(true), cells, sizeof cells);
     }
     choose_kernel(tiles, true);
     return true;

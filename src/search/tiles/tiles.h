@@ -38,7 +38,7 @@ typedef struct wf_tiles {
     /* Tiles get a slot when first reached. Slot 0 is all infinity, and stands for the others. */
     uint32_t *slots;   /* for each tile */
     uint32_t *reached; /* for each slot, its tile */
-    bool *stirred;     /* for each slot */
+    bool *stirred;     /* for each slot, whether a cell was lowered since the last visit */
     size_t slot_count;
     size_t slot_capacity;
     char *memory;
@@ -55,8 +55,12 @@ enum { WF_CELLS_PER_EFFORT = 16 };
 wf_status wf_tiles_run(wf_tiles *tiles, wf_work *work,
                        void (*visited)(void *context, uint32_t tile), void *context);
 
+WF_INLINE size_t wf_tile_bytes(bool wide) {
+    return WF_TILE_CELLS * (wide ? sizeof(double) : sizeof(uint32_t));
+}
+
 WF_INLINE void *wf_tiles_cells(const wf_tiles *tiles, uint32_t slot) {
-    return tiles->cells + (size_t)slot * WF_TILE_CELLS * (tiles->wide ? 8 : 4);
+    return tiles->cells + slot * wf_tile_bytes(tiles->wide);
 }
 
 /* A cell's lane as it is. `wide` is that of the search, and may be a constant. */

@@ -1,6 +1,6 @@
 /* Replan scripts, read a line at a time so that a program or a person can drive them. */
 #include "base/memory.h"
-#include "io/dataset.h"
+#include "io/nodes/nodes.h"
 #include "io/read/legend.h"
 
 #include <string.h>
@@ -142,11 +142,11 @@ static wf_status parse(const wf_dataset *dataset, char **words, size_t count, wf
         (verb == WF_DO_MAP && !strcmp(words[1], "-"))) {
         return wf_fail(error, WF_INVALID, "'%s' takes %s", verbs[verb].name, verbs[verb].usage);
     }
-    if (points >= 1) {
+    if (points == 1) {
         WF_TRY(wf_point_parse(dataset, words[1], &command->a, error));
     }
     if (points == 2) {
-        WF_TRY(wf_point_parse(dataset, words[2], &command->b, error));
+        WF_TRY(wf_corners_parse(dataset, words + 1, command, error));
     }
     command->file = verb == WF_DO_MAP ? words[1] : NULL;
     command->verb = verb;
