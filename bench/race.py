@@ -153,7 +153,7 @@ class Bench:
         medians = {name: _median(done) for name, done in runs.items()}
         _check(entrants, medians, expected)
         for name, entrant in entrants.items() if self.settings.against else ():
-            if entrant.program and entrant.program.parent == self.settings.build:
+            if entrant.program and entrant.program.name.startswith("wayfield"):
                 self._compare_builds(name, entrant, medians[name].every)
         return medians
 

@@ -4,7 +4,9 @@
 #include "base/error.h"
 
 void wf_map_open_batch(wf_map *map) {
-    wf_history_begin(&map->history, *map->kind->range(map));
+    if (map->history.on) {
+        wf_history_begin(&map->history, *map->kind->range(map));
+    }
 }
 
 static wf_status begin_change(wf_map *map, wf_error *error) {

@@ -10,7 +10,7 @@ static size_t last_end(const wf_history *history) {
 }
 
 void wf_history_begin(wf_history *history, wf_cost_range range) {
-    if (history->on && !history->open) {
+    if (!history->open) {
         history->open = true;
         history->ranges[history->batches] = range;
     }

@@ -24,7 +24,7 @@ typedef struct wf_history {
     wf_cost_range ranges[WF_UNDO_DEPTH + 1]; /* before each batch, the present one too */
 } wf_history;
 
-/* Call before each edit. */
+/* Call before each edit, once it is on. */
 void wf_history_begin(wf_history *history, wf_cost_range range);
 
 /* False when memory runs out. Does nothing while the history is off. */

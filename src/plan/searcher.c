@@ -6,11 +6,19 @@
 #include "base/memory.h"
 
 wf_status wf_searcher_create(const wf_map *map, wf_searcher **searcher, wf_error *error) {
-    *searcher = wf_calloc(1, sizeof **searcher);
-    if (!*searcher) {
+    wf_searcher *made = wf_calloc(1, sizeof *made);
+    bool whole = made;
+    for (size_t i = 0; whole && wf_engines[i]; i++) {
+        made->memories[i] = wf_calloc(1, wf_engines[i]->size);
+        whole = made->memories[i];
+    }
+    if (!whole) {
+        wf_searcher_free(made);
+        *searcher = NULL;
         return wf_no_memory(error);
     }
-    (*searcher)->map = map;
+    made->map = map;
+    *searcher = made;
     return WF_OK;
 }
 
@@ -32,15 +40,11 @@ void wf_searcher_free(wf_searcher *searcher) {
     wf_free(searcher);
 }
 
-/* NULL when memory runs out. */
-static void *memory_of(wf_searcher *searcher, const wf_engine *engine) {
+static void *memory_of(const wf_searcher *searcher, const wf_engine *engine) {
     size_t index = 0;
     while (wf_engines[index] != engine) {
         assert(wf_engines[index]);
         index++;
-    }
-    if (!searcher->memories[index]) {
-        searcher->memories[index] = wf_calloc(1, engine->size);
     }
     return searcher->memories[index];
 }
@@ -71,7 +75,7 @@ static wf_status begin_with(wf_searcher *searcher, wf_engine_choice choice, void
                             const wf_query *query) {
     searcher->choice = choice;
     searcher->limit = query->max_cost;
-    searcher->search = memory && choice.first->begin(memory, query) ? memory : NULL;
+    searcher->search = choice.first->begin(memory, query) ? memory : NULL;
     return searcher->search ? WF_OK : WF_NO_MEMORY;
 }
 
@@ -88,8 +92,7 @@ static wf_status begin_partial(wf_searcher *searcher) {
     partial->tree = memory_of(searcher, tree_engine(searcher));
     wf_query query = {searcher->map, ends->start, ends->asked_goals, ends->asked_count,
                       searcher->options.max_cost};
-    return begin_with(searcher, (wf_engine_choice){.first = &wf_partial_engine},
-                      partial->tree ? partial : NULL, &query);
+    return begin_with(searcher, (wf_engine_choice){.first = &wf_partial_engine}, partial, &query);
 }
 
 static wf_status run_search(wf_searcher *searcher) {

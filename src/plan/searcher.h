@@ -10,7 +10,7 @@
 
 struct wf_searcher {
     const wf_map *map;
-    void *memories[WF_MOST_ENGINES]; /* of each engine in the table that has been used */
+    void *memories[WF_MOST_ENGINES]; /* of each engine in the table */
     wf_partial partial;
     wf_reachability reachability;
 

@@ -51,15 +51,14 @@ void wf_bits_transpose(const wf_bits *rows, int width, int height, wf_bits *colu
 }
 
 /* Adds the blocks of 2x2 bits whose top left bits are those of `mask` in `upper`. */
-static void add_blocks(wf_outline *outline, uint64_t upper, uint64_t lower, uint64_t mask,
-                       int64_t sign) {
+static void add_blocks(wf_outline *outline, uint64_t upper, uint64_t lower, uint64_t mask) {
     uint64_t across = (upper ^ upper >> 1) & mask;
     uint64_t down = (upper ^ lower) & mask;
     uint64_t one_zero =
         (across & lower & lower >> 1) | ((lower ^ lower >> 1) & upper & upper >> 1 & mask);
     if (across | down | one_zero) {
-        outline->edges += sign * (__builtin_popcountll(across) + __builtin_popcountll(down));
-        outline->corners += sign * __builtin_popcountll(one_zero);
+        outline->edges += __builtin_popcountll(across) + __builtin_popcountll(down);
+        outline->corners += __builtin_popcountll(one_zero);
     }
 }
 
@@ -69,18 +68,30 @@ wf_outline wf_bits_outline(const wf_bits *bits, int width, int height) {
     for (int y = -1; y < height; y++) {
         for (int x = -1; x < width; x += stride) {
             add_blocks(&outline, wf_bits_from(bits, x, y), wf_bits_from(bits, x, y + 1),
-                       ((uint64_t)1 << stride) - 1, 1);
+                       ((uint64_t)1 << stride) - 1);
         }
     }
     return outline;
 }
 
 void wf_bits_flip(wf_bits *bits, int x, int y, wf_outline *outline) {
-    /* The four blocks around the bit, side by side in one word. */
-    uint64_t level = wf_bits_from(bits, x - 1, y) & 7;
-    uint64_t upper = (wf_bits_from(bits, x - 1, y - 1) & 7) | level << 3;
-    uint64_t lower = level | (wf_bits_from(bits, x - 1, y + 1) & 7) << 3;
-    add_blocks(outline, upper, lower, 033, -1);
-    add_blocks(outline, upper ^ 020, lower ^ 002, 033, 1);
-    wf_bits_put(bits, x, y, !(level & 2));
+    uint64_t above = wf_bits_from(bits, x - 1, y - 1);
+    uint64_t level = wf_bits_from(bits, x - 1, y);
+    uint64_t below = wf_bits_from(bits, x - 1, y + 1);
+    /* Its eight neighbours clockwise from above, and the first again. */
+    const uint64_t ring[9] = {above >> 1, above >> 2, level >> 2, below >> 2, below >> 1,
+                              below,      level,      above,      above >> 1};
+    /* What setting the bit does. Each block of 2x2 that is left with one zero has a corner. */
+    int64_t edges = 4;
+    int64_t corners = 0;
+#pragma GCC unroll 4
+    for (int side = 0; side < 8; side += 2) {
+        uint64_t ones = (ring[side] & 1) + (ring[side + 1] & 1) + (ring[side + 2] & 1);
+        edges -= 2 * (int64_t)(ring[side] & 1);
+        corners += (ones == 2) - (ones == 3);
+    }
+    bool was_set = level & 2;
+    outline->edges += was_set ? -edges : edges;
+    outline->corners += was_set ? -corners : corners;
+    wf_bits_put(bits, x, y, !was_set);
 }

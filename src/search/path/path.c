@@ -101,21 +101,27 @@ double wf_path_cost_now(const wf_map *map, const wf_path *path) {
     return open ? wf_path_cost(map, path) : INFINITY;
 }
 
+static bool leg_meets(const wf_grid *grid, wf_node from, wf_leg leg, wf_box box) {
+    if (leg.move != WF_LINK) {
+        return wf_leg_meets(wf_cell_of(grid, from), wf_stretch_of(leg), box);
+    }
+    wf_cell gap = wf_grid_gap(grid, wf_box_of(wf_cell_of(grid, from)), box);
+    return wf_max_int(gap.x, gap.y) <= grid->steps.radius;
+}
+
 static bool passes_box(const wf_grid *grid, const wf_path *path, wf_box box) {
-    wf_cell at = wf_cell_of(grid, wf_path_start(path));
-    bool passes = wf_boxes_meet(wf_box_of(at), box);
-    for (size_t i = 1; !passes && i < path->count; i++) {
-        wf_leg leg = path->legs[i];
-        if (leg.move == WF_LINK) {
-            wf_cell gap = wf_grid_gap(grid, wf_box_of(at), box);
-            passes = wf_max_int(gap.x, gap.y) <= grid->steps.radius;
-            at = wf_cell_of(grid, leg.to);
-        } else {
-            passes = wf_leg_meets(at, wf_stretch_of(leg), box);
-            at = wf_cell_after(at, leg.move, leg.count);
+    /* Most legs are wholly above or below the box, which their nodes tell. */
+    wf_node first = wf_node_of(grid, (wf_cell){0, box.y0});
+    wf_node end = wf_node_of(grid, (wf_cell){0, box.y1 + 1});
+    const wf_leg *legs = path->legs;
+    for (size_t i = 1; i < path->count; i++) {
+        wf_node from = legs[i - 1].to;
+        bool apart = (from < first && legs[i].to < first) || (from >= end && legs[i].to >= end);
+        if ((!apart || legs[i].move == WF_LINK) && leg_meets(grid, from, legs[i], box)) {
+            return true;
         }
     }
-    return passes;
+    return wf_boxes_meet(wf_box_of(wf_cell_of(grid, wf_path_start(path))), box);
 }
 
 /* Whether it passes the node `a` or, if `b` is a node too, goes between the two. */

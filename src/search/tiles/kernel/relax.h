@@ -49,7 +49,7 @@ typedef struct front {
 WF_INLINE lanes offer(const front *from, int move, ptrdiff_t y, int i, lanes *carry) {
     wf_cell to = wf_moves[move].to;
     const lanes *before = from->rows[to.y - 1];
-    lanes weight = from->weights->inner[pair_of(move)][from->down ? y - to.y : y][i];
+    lanes weight = from->weights->inner[from->down ? y - to.y : y][swept_index(move)][i];
     int shift = from->down ? to.x : -to.x;
     if (shift < 0) {
         return after_step(from_after(before[i], i + 1 < ROW ? before[i + 1] : all(UNREACHED)),

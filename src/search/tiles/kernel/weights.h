@@ -15,6 +15,7 @@ enum {
     RIM = WF_TILE + 2 * RADIUS, /* cells across a tile and the ring around it */
     RIM_ROW = (RIM + LANES - 1) / LANES,
     MOVES = RADIUS > 1 ? WF_MOVES : WF_COMPASS,
+    SWEPT = 1 + 2 * RADIUS,
 };
 
 /* Of each pair of opposite moves, the one that goes down the rows stands for both. */
@@ -31,10 +32,16 @@ WF_INLINE bool is_swept(int move) {
     return descends(move) && abs(wf_moves[move].to.x) <= 1;
 }
 
+/* Its place among those: straight down, and then to the left and right for each row further. */
+WF_INLINE int swept_index(int move) {
+    wf_cell to = wf_moves[move].to;
+    return to.x == 0 ? 0 : 2 * to.y - (to.x > 0);
+}
+
 /* The steps of a view that head for one of its ends. End 0 is the first row, and end 1 the last. */
 typedef struct step_weights {
     /* Those within the tile, by their upper row and left lane. */
-    lanes inner[MOVES / 2][WF_TILE][ROW];
+    lanes inner[LAST][SWEPT][ROW];
     /* Those across each end, by how far in their inner cell is, and its lane. */
     lanes crossing[2][MOVES / 2][RADIUS][ROW];
 } step_weights;
@@ -142,32 +149,46 @@ WF_INLINE lanes weigh_values(source from, variant rules, int index, wf_cell at) 
     return weigh(paid, load_factor(from.steps, move->span, row, from.transposed));
 }
 
-/* A whole row of them. */
-WF_INLINE void weigh_row(source from, variant rules, int move, wf_cell at, lanes *restrict row) {
-    if (rules.plain) {
-        uint32_t legal =
-            wf_legal_along(from.open + RADIUS + at.y, RADIUS + at.x, move, rules.corners);
-        lanes weight = from.plain[wf_moves[move].span];
-        for (int i = 0; i < ROW; i++) {
-            row[i] = where_set(legal, i * LANES, weight, all(UNREACHED));
-        }
-        return;
+/* Vector i of the steps from a whole row, which starts at `at`. */
+WF_INLINE lanes weigh_steps(source from, variant rules, int move, wf_cell at, int i) {
+    if (!rules.plain) {
+        return weigh_values(from, rules, move, (wf_cell){at.x + i * LANES, at.y});
     }
+    uint32_t legal = wf_legal_along(from.open + RADIUS + at.y, RADIUS + at.x, move, rules.corners);
+    return where_set(legal, i * LANES, from.plain[wf_moves[move].span], all(UNREACHED));
+}
+
+/* All moves are weighed before any is stored, so that they share their loads. */
+WF_INLINE void weigh_inner_row(source from, variant rules, int y, step_weights *restrict weights) {
     for (int i = 0; i < ROW; i++) {
-        row[i] = weigh_values(from, rules, move, (wf_cell){at.x + i * LANES, at.y});
+        lanes found[SWEPT];
+#pragma GCC unroll 16
+        for (int move = 0; move < rules.moves; move++) {
+            /* Both diagonals of a square weigh the same, if each needs all four cells and pays for
+             * none. Weighing one twice lets the compiler see that. */
+            bool twin = move == WF_SOUTH_WEST && rules.plain && rules.corners == WF_CORNERS_NEVER;
+            int weighed = twin ? WF_SOUTH_EAST : move;
+            if (is_swept(move)) {
+                wf_cell at = {wf_moves[weighed].to.x < 0, y};
+                found[swept_index(move)] = weigh_steps(from, rules, weighed, at, i);
+            }
+        }
+        const int swept = rules.moves > WF_STRAIGHTS ? SWEPT : 1;
+#pragma GCC unroll 8
+        for (int index = 0; index < swept; index++) {
+            weights->inner[y][index][i] = found[index];
+        }
     }
 }
 
-WF_INLINE void weigh_inner_row(source from, variant rules, int y, step_weights *restrict weights) {
-#pragma GCC unroll 16
-    for (int move = 0; move < rules.moves; move++) {
-        /* Both diagonals of a square weigh the same, if each needs all four cells and pays for
-         * none. Weighing one twice lets the compiler see that. */
-        bool twin = move == WF_SOUTH_WEST && rules.plain && rules.corners == WF_CORNERS_NEVER;
-        int weighed = twin ? WF_SOUTH_EAST : move;
-        if (is_swept(move)) {
-            weigh_row(from, rules, weighed, (wf_cell){wf_moves[weighed].to.x < 0, y},
-                      weights->inner[pair_of(move)][y]);
+WF_INLINE void weigh_crossings(source from, variant rules, int move, step_weights *weights) {
+    wf_cell to = wf_moves[move].to;
+    for (int depth = 0; depth < to.y; depth++) {
+        for (int i = 0; i < ROW; i++) {
+            weights->crossing[0][pair_of(move)][depth][i] =
+                weigh_steps(from, rules, move, (wf_cell){-to.x, depth - to.y}, i);
+            weights->crossing[1][pair_of(move)][depth][i] =
+                weigh_steps(from, rules, move, (wf_cell){0, LAST - depth}, i);
         }
     }
 }
@@ -215,13 +236,7 @@ WF_INLINE void weigh_view_by(source from, variant rules, step_weights *restrict 
     }
 #pragma GCC unroll 16
     for (int move = 0; move < rules.moves; move++) {
-        wf_cell to = wf_moves[move].to;
-        for (int depth = 0; depth < to.y; depth++) {
-            weigh_row(from, rules, move, (wf_cell){-to.x, depth - to.y},
-                      weights->crossing[0][pair_of(move)][depth]);
-            weigh_row(from, rules, move, (wf_cell){0, LAST - depth},
-                      weights->crossing[1][pair_of(move)][depth]);
-        }
+        weigh_crossings(from, rules, move, weights);
     }
 }
 
