@@ -60,6 +60,19 @@ WF_INLINE wf_f64s wf_f64_load(const double *from) {
     return lanes;
 }
 
+/* GCC widens a whole vector in halves unless it is told the instruction. */
+WF_INLINE wf_u32s wf_u32_widen(const uint16_t *from) {
+#if defined(WF_X86) && WF_VECTOR_BYTES > 16
+    long long __attribute__((vector_size(WF_VECTOR_BYTES / 2))) half;
+    memcpy(&half, from, sizeof half);
+    return (wf_u32s)WF_X86(cvtepu16_epi32)(half);
+#else
+    uint16_t __attribute__((vector_size(WF_VECTOR_BYTES / 2))) half;
+    memcpy(&half, from, sizeof half);
+    return __builtin_convertvector(half, wf_u32s);
+#endif
+}
+
 WF_INLINE wf_f64s wf_f64_min(wf_f64s a, wf_f64s b) {
 #ifdef WF_X86
     return WF_X86(min_pd)(a, b);

@@ -4,12 +4,9 @@
 #include "base/arithmetic.h"
 #include "base/memory.h"
 
-/* Looking through one block, or through the bounds of 4096x4096 cells, takes a few microseconds. */
-enum { BLOCK = 4096 };
-
 /* The floor is a bound for any block that has none yet. */
 static bool cover(wf_floor *floor, size_t count) {
-    size_t blocks = (count + BLOCK - 1) / BLOCK;
+    size_t blocks = (count + WF_FLOOR_BLOCK - 1) / WF_FLOOR_BLOCK;
     if (!wf_reserve(floor->bounds, floor->capacity, blocks)) {
         return false;
     }
@@ -19,19 +16,12 @@ static bool cover(wf_floor *floor, size_t count) {
     return true;
 }
 
-void wf_floor_note(wf_floor *floor, size_t item, size_t count, double before, double after) {
-    if (after < floor->value) {
-        (void)cover(floor, count);
-        floor->value = after;
-        floor->witness = item + 1;
-        floor->doubted = false;
-        floor->moved = true;
-    } else if (before == floor->value && after > before) {
-        floor->doubted |= !floor->witness || floor->witness == item + 1;
-    }
-    if (item / BLOCK < floor->block_count) {
-        floor->bounds[item / BLOCK] = wf_min(floor->bounds[item / BLOCK], after);
-    }
+void wf_floor_lower(wf_floor *floor, size_t item, size_t count, double value) {
+    (void)cover(floor, count);
+    floor->value = value;
+    floor->witness = item + 1;
+    floor->doubted = false;
+    floor->moved = true;
 }
 
 /* Makes a block's bound exact, unless it finds an item at `least` first and makes that the witness.
@@ -39,7 +29,8 @@ void wf_floor_note(wf_floor *floor, size_t item, size_t count, double before, do
 static bool confirm(wf_floor *floor, const wf_map *map, size_t count, wf_rate_of *rate_of,
                     size_t block, double least) {
     double bound = INFINITY;
-    for (size_t item = block * BLOCK; item < count && item / BLOCK == block; item++) {
+    for (size_t item = block * WF_FLOOR_BLOCK; item < count && item / WF_FLOOR_BLOCK == block;
+         item++) {
         bound = wf_min(bound, rate_of(map, item));
         if (bound == least) {
             floor->witness = item + 1;

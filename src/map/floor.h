@@ -7,6 +7,8 @@
 #ifndef WF_MAP_FLOOR_H
 #define WF_MAP_FLOOR_H
 
+#include "base/arithmetic.h"
+
 #include <wayfield/map.h>
 
 /* Start from zeros, and set `value`. Without memory it only stays lower than it could be. */
@@ -22,8 +24,29 @@ typedef struct wf_floor {
 
 typedef double wf_rate_of(const wf_map *map, size_t item);
 
+/* Looking through one block, or through the bounds of 4096x4096 cells, takes a few microseconds. */
+enum { WF_FLOOR_BLOCK = 4096 };
+
+/* For wf_floor_note, which every edit calls, and which is otherwise inline. */
+void wf_floor_lower(wf_floor *floor, size_t item, size_t count, double value);
+
 /* Tells it that an item, one of `count`, has changed its rate. */
-void wf_floor_note(wf_floor *floor, size_t item, size_t count, double before, double after);
+static inline void wf_floor_note(wf_floor *floor, size_t item, size_t count, double before,
+                                 double after) {
+    if (after < floor->value) {
+        wf_floor_lower(floor, item, count, after);
+    } else if (before == floor->value && after > before) {
+        floor->doubted |= !floor->witness || floor->witness == item + 1;
+    }
+    size_t block = item / WF_FLOOR_BLOCK;
+    if (block < floor->block_count) {
+        floor->bounds[block] = wf_min(floor->bounds[block], after);
+    }
+}
+
+static inline bool wf_floor_is_unsettled(const wf_floor *floor) {
+    return floor->doubted || floor->moved;
+}
 
 /* Makes the value exact, and says whether it has moved. */
 bool wf_floor_settle(wf_floor *floor, const wf_map *map, size_t count, wf_rate_of *rate_of);

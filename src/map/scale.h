@@ -40,6 +40,11 @@ static inline bool wf_cost_is_valid(double cost) {
 /* Explains why `cost`, found at `place`, is refused. */
 wf_status wf_refuse_cost(double cost, const char *place, wf_error *error);
 
+/* Whether a cost lies within the range as it is, as most edits' do. */
+static inline bool wf_range_holds(const wf_cost_range *range, double cost) {
+    return cost >= range->cheapest && cost <= range->dearest;
+}
+
 /* Widens the range to hold a valid cost. True if it grew enough to matter to the scale. */
 bool wf_range_include(wf_cost_range *range, double cost);
 

@@ -10,7 +10,7 @@ static bool is_odd(const wf_grid *grid, double cost) {
 }
 
 /* Cannot fail, as the price has been admitted. */
-static void put_cell(wf_map *map, wf_cell at, wf_price old, wf_price price) {
+WF_INLINE void put_cell(wf_map *map, wf_cell at, wf_price old, wf_price price) {
     wf_grid *grid = &map->grid;
     bool open = wf_price_now(price) < INFINITY;
     if (open != (wf_price_now(old) < INFINITY)) {
@@ -35,7 +35,9 @@ static bool admit_cell(wf_map *map, wf_price price) {
         !wf_store_admit(grid, price.cost, grid->height, &converted)) {
         return false;
     }
-    if (wf_range_include(&grid->range, price.cost) || converted) {
+    bool grew =
+        !wf_range_holds(&grid->range, price.cost) && wf_range_include(&grid->range, price.cost);
+    if (grew || converted) {
         wf_grid_rescale(map, converted);
     }
     return true;

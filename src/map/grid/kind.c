@@ -158,7 +158,8 @@ static double cell_rate(const wf_map *map, size_t cell) {
 
 /* The floor is the cheapest cell's cost, so it also tightens the range. */
 static void end_edit(wf_map *map, bool range_changed) {
-    bool moved = wf_floor_settle(&map->floor, map, map->node_count, cell_rate);
+    bool moved = wf_floor_is_unsettled(&map->floor) &&
+                 wf_floor_settle(&map->floor, map, map->node_count, cell_rate);
     if (moved && map->floor.value > 0 && map->floor.value < INFINITY) {
         map->grid.range.cheapest = map->floor.value;
         map->grid.range.zeros = 0;
@@ -166,7 +167,9 @@ static void end_edit(wf_map *map, bool range_changed) {
     if (moved || range_changed) {
         wf_grid_rescale(map, false);
     }
-    wf_weigh_links(map);
+    if (wf_grid_has_links(&map->grid)) {
+        wf_weigh_links(map);
+    }
 }
 
 const wf_kind wf_grid_kind = {

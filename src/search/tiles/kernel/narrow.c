@@ -14,8 +14,6 @@ enum { LANES = WF_U32_LANES, RADIUS = 1 };
 /* Above any sum of two values, and yet a few of them add without overflow. */
 #define WALL 0x1000000U
 
-typedef uint16_t levels __attribute__((vector_size(2 * LANES)));
-
 /* A factor, and the sum of values from which a step with that factor weighs infinity. */
 typedef struct factor {
     lanes times;
@@ -37,9 +35,7 @@ WF_INLINE lanes walls_only(lanes values) {
 WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y) {
     lanes values = all(1);
     if (store == WF_STORE_LEVELS) {
-        levels stored;
-        memcpy(&stored, (const uint16_t *)grid->values + y * grid->value_stride + x, sizeof stored);
-        values = __builtin_convertvector(stored, lanes);
+        values = wf_u32_widen((const uint16_t *)grid->values + y * grid->value_stride + x);
     }
     return values;
 }

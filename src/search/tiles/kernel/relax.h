@@ -61,6 +61,29 @@ WF_INLINE lanes offer(const front *from, int move, ptrdiff_t y, int i, lanes *ca
     return offered;
 }
 
+/* Lowers vector i of row y from the row that is so far back. The two slanted offers are ready last,
+ * and meet before they join the rest. */
+WF_INLINE lanes lower_from_row(const front *from, int back, ptrdiff_t y, int i, lanes least,
+                               lanes carries[MOVES], int moves) {
+    lanes slanted[2];
+    int count = 0;
+#pragma GCC unroll 16
+    for (int move = 0; move < moves; move++) {
+        if (is_swept(move) && wf_moves[move].to.y == back) {
+            lanes offered = offer(from, move, y, i, &carries[move]);
+            if (wf_moves[move].to.x == 0) {
+                least = lanes_min(least, offered);
+            } else {
+                slanted[count++] = offered;
+            }
+        }
+    }
+    if (count == 2) {
+        least = lanes_min(least, lanes_min(slanted[0], slanted[1]));
+    }
+    return least;
+}
+
 /* Lowers the row that is `done` rows into a sweep. Gives the bits that changed. */
 WF_INLINE wf_i64s lower_row(front *from, lanes *cells, ptrdiff_t done, int moves) {
     const ptrdiff_t y = from->down ? done : LAST - done;
@@ -73,11 +96,8 @@ WF_INLINE wf_i64s lower_row(front *from, lanes *cells, ptrdiff_t done, int moves
         /* The further rows go first, as they have been ready for longer. */
 #pragma GCC unroll 2
         for (int back = RADIUS; back > 0; back--) {
-#pragma GCC unroll 16
-            for (int move = 0; move < moves; move++) {
-                if (is_swept(move) && wf_moves[move].to.y == back && back <= done) {
-                    least = lanes_min(least, offer(from, move, y, i, &carries[move]));
-                }
+            if (back <= done) {
+                least = lower_from_row(from, back, y, i, least, carries, moves);
             }
         }
         changed |= (wf_i64s)least ^ (wf_i64s)row[i];
