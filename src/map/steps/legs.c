@@ -1,10 +1,15 @@
 /* Judging and pricing legs. */
 #include "map/steps/legs.h"
 
-static bool every_step_is_legal(const wf_grid *grid, wf_cell at, wf_stretch leg) {
+WF_INLINE wf_stencil step_from(const wf_grid *grid, wf_cell at, int move, bool may_cross) {
+    return may_cross ? wf_folded_stencil_at(grid, at, move) : wf_stencil_at(at, move);
+}
+
+WF_INLINE bool every_step_is_legal(const wf_grid *grid, wf_cell at, wf_stretch leg,
+                                   bool may_cross) {
     bool legal = wf_grid_is_open(grid, at);
     for (int i = 0; legal && i < leg.count; i++) {
-        wf_stencil step = wf_folded_stencil_at(grid, at, leg.move);
+        wf_stencil step = step_from(grid, at, leg.move, may_cross);
         legal = wf_step_is_legal(grid, step);
         at = step.to;
     }
@@ -13,45 +18,54 @@ static bool every_step_is_legal(const wf_grid *grid, wf_cell at, wf_stretch leg)
 
 static bool is_open(const wf_grid *grid, wf_cell from, wf_stretch leg) {
     wf_cell to = wf_cell_after(from, leg.move, leg.count);
-    if (wf_grid_holds(grid, to)) {
-        if (from.x == to.x || from.y == to.y) {
-            return wf_straight_is_open(grid, from, to);
-        }
-        if (leg.move < WF_COMPASS && grid->steps.corners == WF_CORNERS_NEVER) {
-            return wf_slant_is_open(grid, from, to);
-        }
+    if (!wf_grid_holds(grid, to)) {
+        return every_step_is_legal(grid, from, leg, true);
     }
-    return every_step_is_legal(grid, from, leg);
+    if (from.x == to.x || from.y == to.y) {
+        return wf_straight_is_open(grid, from, to);
+    }
+    if (leg.move < WF_COMPASS && grid->steps.corners == WF_CORNERS_NEVER) {
+        return wf_slant_is_open(grid, from, to);
+    }
+    return every_step_is_legal(grid, from, leg, false);
 }
 
 bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_stretch leg) {
     assert(wf_grid_holds(grid, from) && (leg.move < grid->steps.count || leg.count == 0));
     bool open = is_open(grid, from, leg);
-    assert(open == every_step_is_legal(grid, from, leg));
+    assert(open == every_step_is_legal(grid, from, leg, true));
     return open;
 }
 
+/* Each step's end is the next one's start, and is read once. */
 WF_INLINE double sum_steps(const wf_grid *grid, wf_cell at, wf_stretch leg, bool may_cross) {
     const double *lengths = grid->steps.lengths[wf_moves[leg.move].span];
     double sum = 0;
+    double from = wf_grid_value(grid, at);
     for (int i = 0; i < leg.count; i++) {
-        wf_stencil step =
-            may_cross ? wf_folded_stencil_at(grid, at, leg.move) : wf_stencil_at(at, leg.move);
-        sum += wf_step_values(grid, step, false) * lengths[step.row];
+        wf_stencil step = step_from(grid, at, leg.move, may_cross);
+        double to = wf_grid_value(grid, step.to);
+        sum += wf_step_paid(grid, step, from, to) * lengths[step.row];
         at = step.to;
+        from = to;
     }
     return sum;
+}
+
+__attribute__((noinline)) static double sum_any_steps(const wf_grid *grid, wf_cell at,
+                                                      wf_stretch leg) {
+    return sum_steps(grid, at, leg, true);
 }
 
 double wf_leg_cost(const wf_grid *grid, wf_cell from, wf_stretch leg) {
     if (wf_grid_is_same_all_over(grid)) {
         return wf_leg_cost_anywhere(grid, leg);
     }
-    /* The commonest case gets a loop in which all this is known. */
-    bool usual = wf_grid_holds(grid, wf_cell_after(from, leg.move, leg.count)) &&
-                 wf_moves[leg.move].passage != WF_THROUGH && grid->steps.pricing == WF_STEP_MEAN &&
-                 grid->store != WF_STORE_NONE;
-    double sum = usual ? sum_steps(grid, from, leg, false) : sum_steps(grid, from, leg, true);
+    /* The commonest legs get a loop of their own, which the rest are kept out of. */
+    bool usual =
+        wf_moves[leg.move].passage != WF_THROUGH &&
+        (!grid->steps.wraps || wf_grid_holds(grid, wf_cell_after(from, leg.move, leg.count)));
+    double sum = usual ? sum_steps(grid, from, leg, false) : sum_any_steps(grid, from, leg);
     return wf_grid_cost_of_value(grid, sum * wf_paid_share(&wf_moves[leg.move]));
 }
 

@@ -40,19 +40,20 @@ WF_INLINE bool wf_step_is_legal(const wf_grid *grid, wf_stencil step) {
                             wf_grid_is_open(grid, step.via[1]));
 }
 
-/* The sum of the values that a legal step pays for or, in reverse, the opposite step. */
-WF_INLINE double wf_step_values(const wf_grid *grid, wf_stencil step, bool reverse) {
-    double here = wf_grid_value(grid, step.from);
-    double there = wf_grid_value(grid, step.to);
-    double from = reverse ? there : here;
-    double to = reverse ? here : there;
+/* The sum of the values that a legal step pays for, given those of the cells that it leaves and
+ * enters. */
+WF_INLINE double wf_step_paid(const wf_grid *grid, wf_stencil step, double from, double to) {
     return WF_PAID(step.move, grid->steps.pricing, from, to, wf_grid_value(grid, step.via[0]),
                    wf_grid_value(grid, step.via[1]));
 }
 
+/* The weight of a legal step or, in reverse, of the opposite one. */
 WF_INLINE double wf_step_weight(const wf_grid *grid, wf_stencil step, bool reverse) {
     double factor = grid->steps.factors[step.move->span][step.row];
-    return wf_weigh(wf_step_values(grid, step, reverse) * factor);
+    double here = wf_grid_value(grid, step.from);
+    double there = wf_grid_value(grid, step.to);
+    return wf_weigh(wf_step_paid(grid, step, reverse ? there : here, reverse ? here : there) *
+                    factor);
 }
 
 WF_INLINE void wf_weigh_each_move(const wf_grid *grid, wf_cell at, int count, bool reverse,

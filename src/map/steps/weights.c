@@ -50,8 +50,10 @@ static void set_heuristic(wf_map *map) {
 static void set_factors(wf_map *map) {
     wf_steps *steps = &map->grid.steps;
     for (int span = 0; span < steps->spans; span++) {
+        double usual = factor_of(map, span, steps->shortest[span]);
         for (int y = -WF_MOST_RADIUS; y < map->grid.height + WF_GRID_MARGIN; y++) {
-            steps->factors[span][y] = factor_of(map, span, steps->lengths[span][y]);
+            steps->factors[span][y] =
+                steps->even ? usual : factor_of(map, span, steps->lengths[span][y]);
         }
         steps->plain[span] = lightest_step(map, span, 1);
     }
