@@ -11,6 +11,10 @@ function(wayfield_target target)
     -fno-semantic-interposition
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
     -Wmissing-prototypes -Wformat=2 -Wvla $<$<BOOL:${WAYFIELD_WERROR}>:-Werror>)
+  # A sanitizer's checks can make a kernel's loop too large to unroll, which Clang warns of.
+  if(CMAKE_C_FLAGS MATCHES "-fsanitize" AND CMAKE_C_COMPILER_ID MATCHES "Clang")
+    target_compile_options(${target} PRIVATE -Wno-pass-failed)
+  endif()
   # A sanitizer calls dlopen from its own library, which heeds only the older kind of run path.
   if(CMAKE_C_FLAGS MATCHES "-fsanitize" AND NOT APPLE)
     target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
