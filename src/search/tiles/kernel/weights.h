@@ -219,7 +219,7 @@ WF_INLINE void weigh_view_by(source from, variant rules, step_weights *restrict 
     for (int span = 0; span < WF_SPANS; span++) {
         const wf_move *move = &wf_moves[wf_move_of_span[span]];
         if (rules.plain && wf_move_of_span[span] < rules.moves) {
-            lanes paid = all(1 / wf_paid_share(move)); /* so many cells, each of cost 1 */
+            lanes paid = all((lane)(1 / wf_paid_share(move))); /* its cells, each of cost 1 */
             plain[span] = weigh(paid, load_factor(&steps, move->span, 0, false));
         }
     }
