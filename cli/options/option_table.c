@@ -59,6 +59,13 @@ const option_row option_table[] = {
     {"wrap", WF_WRAP_WORDS, EVERY, CHOICE, AT(load.grid.wrap),
      "join left to right (x), top to bottom (y) or both (default: x if the map spans the globe)", 0,
      GRIDS_ONLY},
+    {"elevation", "FILE", EVERY, INPUT, AT(load.elevation),
+     "heights in metres, on any grid; no data is a wall", 0, GRIDS_ONLY},
+    {"slope", "tobler|langmuir|FILE", EVERY, TEXT, AT(load.slope),
+     "how a step's grade changes its cost; without --elevation, MAP holds the heights", 0,
+     GRIDS_ONLY},
+    {"max-grade", "G", EVERY, AMOUNT, AT(load.max_grade),
+     "bar steps that rise or fall by more than G times their length", 0, GRIDS_ONLY},
     {"radius", "R", EVERY, AMOUNT, AT(inflation.radius),
      "the agent's size: keep further than R from the centres of walls", 0, GRIDS_ONLY},
     {"reach", "R", EVERY, AMOUNT, AT(inflation.reach),
@@ -75,6 +82,9 @@ const option_row option_table[] = {
      "costs of characters, values or colours, such as '0=wall,T=5,41=2.5,#3050ff=wall'; "
      "other=keep lets other numbers cost themselves", 0,
      GRIDS_ONLY},
+    {"burn", "FILE=COST", EVERY, LIST, AT(burns),
+     "lay lines or polygons over the map, at a cost, as a wall, or by a field that the legend "
+     "looks up; may be repeated", 0, GRIDS_ONLY},
     {"coords", WF_COORDS_WORDS, EVERY, CHOICE, AT(load.coords),
      "what points mean (default: world on ROS and GIS maps, else cell; ids on a graph)", 0,
      ANY_MAP},

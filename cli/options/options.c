@@ -123,12 +123,13 @@ void parse_arguments(const command *chosen, int argc, char **argv, settings *giv
         add_word(&given->files, argv[i]);
     }
     check_settings(given);
+    given->load.burns = given->burns.items;
     given->load.read = read_options(given);
 }
 
 void settings_free(settings *given) {
-    const words *lists[] = {&given->files,  &given->from,  &given->to,       &given->columns,
-                            &given->layers, &given->bands, &given->encodings};
+    const words *lists[] = {&given->files,  &given->from,  &given->to,        &given->columns,
+                            &given->layers, &given->bands, &given->encodings, &given->burns};
     for (size_t i = 0; i < COUNT(lists); i++) {
         free((void *)lists[i]->items);
     }

@@ -38,7 +38,7 @@ typedef struct command {
 extern const command path_command, batch_command, replan_command, field_command, site_command,
     info_command;
 
-enum { MOST_OPTIONS = 80 };
+enum { MOST_OPTIONS = 96 };
 
 struct settings {
     const command *command;
@@ -47,6 +47,7 @@ struct settings {
 
     words from;
     words to;
+    words burns;
     words columns;
     words layers;
     words bands;

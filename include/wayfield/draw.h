@@ -121,6 +121,18 @@ WF_API wf_status wf_sketch_routes(wf_sketch *sketch, const wf_route *routes, siz
 WF_API wf_status wf_sketch_field(wf_sketch *sketch, const double *costs, const wf_node *sources,
                                  size_t source_count, wf_direction direction, wf_error *error);
 
+/* A field or a corridor between named places. */
+typedef struct wf_travel {
+    const double *costs; /* of wf_field_distances or, with `targets`, of wf_corridor */
+    const wf_sources *sources;
+    const wf_sources *targets; /* or NULL */
+    wf_direction direction;
+    const double *levels; /* the rising costs at which bands end; NULL chooses them */
+    size_t level_count;
+} wf_travel;
+
+WF_API wf_status wf_sketch_travel(wf_sketch *sketch, const wf_travel *travel, wf_error *error);
+
 /* Ids for the siting that is added next: one for each farm, and one for each existing barn. Either
  * may be NULL. A barn without an id on a grid is labelled with its index in `sites`. */
 WF_API void wf_sketch_ids(wf_sketch *sketch, const char *const *farms, const char *const *barns);

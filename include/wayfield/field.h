@@ -8,6 +8,10 @@ typedef struct wf_field_options {
     wf_direction direction; /* travel runs WF_FROM the sources (default) or WF_TO them */
     double max_cost;        /* dearer nodes count as unreached; default infinity */
     wf_monitor monitor;     /* used only during wf_field_compute */
+
+    /* For each source, the cost that it adds to its routes, 0 to WF_MAX_COST; default NULL, 0. One
+     * that another source reaches more cheaply is then a node like any other. */
+    const double *start_costs;
 } wf_field_options;
 
 WF_API wf_field_options wf_field_defaults(void);
@@ -54,5 +58,39 @@ WF_API wf_status wf_field_nearest(const wf_field *field, uint32_t *nearest, wf_e
  * route->status. Takes time in proportion to the route's length. */
 WF_API wf_status wf_field_route(wf_field *field, wf_node node, wf_shape shape, wf_route *route,
                                 wf_error *error);
+
+/* ---- Corridors ---- */
+
+typedef struct wf_corridor_options {
+    wf_field_options field;     /* WF_TO has travel run from the targets to the sources */
+    const double *target_costs; /* as its start_costs, for each target */
+    int threads;                /* default 0, one for each core; it can use two */
+} wf_corridor_options;
+
+WF_API wf_corridor_options wf_corridor_defaults(void);
+
+/* Fills in, for each node of the map, the cost of the cheapest route from a source through that
+ * node to a target: infinity if there is none within max_cost. Takes the time of two fields.
+ * Returns WF_OK, WF_START_BLOCKED, WF_GOAL_BLOCKED, WF_NO_PATH, WF_INTERRUPTED or an error. */
+WF_API wf_status wf_corridor(const wf_map *map, const wf_node *sources, size_t source_count,
+                             const wf_node *targets, size_t target_count,
+                             const wf_corridor_options *options, double *costs, wf_error *error);
+
+/* ---- Matrices ---- */
+
+typedef struct wf_matrix_options {
+    double max_cost; /* dearer pairs count as without a route; default infinity */
+    int threads;     /* default 0, one for each core */
+    wf_monitor monitor;
+} wf_matrix_options;
+
+WF_API wf_matrix_options wf_matrix_defaults(void);
+
+/* Fills in a row for each source, of the cost to each target: infinity without a route. Takes a
+ * field for each node of the shorter list, which ends at the furthest node of the other. The costs
+ * are the same for any number of threads. Returns WF_OK, WF_INTERRUPTED or an error. */
+WF_API wf_status wf_matrix(const wf_map *map, const wf_node *sources, size_t source_count,
+                           const wf_node *targets, size_t target_count,
+                           const wf_matrix_options *options, double *costs, wf_error *error);
 
 #endif

@@ -26,6 +26,47 @@ typedef enum wf_step { WF_STEP_MEAN, WF_STEP_ENTER } wf_step;
  * WF_WRAP_X for a raster file that spans the globe, and else WF_WRAP_NONE. */
 typedef enum wf_wrap { WF_WRAP_AUTO, WF_WRAP_NONE, WF_WRAP_X, WF_WRAP_Y, WF_WRAP_XY } wf_wrap;
 
+typedef enum wf_type { WF_FLOAT64, WF_FLOAT32, WF_INT64, WF_INT32, WF_UINT16, WF_UINT8 } wf_type;
+
+/* A view of the caller's rows of numbers, each row contiguous and aligned for its type. */
+typedef struct wf_array {
+    const void *data;
+    wf_type type;
+    int width;
+    int height;
+    ptrdiff_t row_stride; /* bytes from one row to the next; 0 when they follow each other */
+} wf_array;
+
+/* How its grade g, the rise h over the length d between its two ends, prices a step over cells of
+ * mean cost c. */
+typedef enum wf_slope {
+    WF_SLOPE_NONE,     /* d c */
+    WF_SLOPE_TOBLER,   /* d c exp(3.5 |g + 0.05| - 0.175); barred past WF_MAX_TOBLER_GRADE */
+    WF_SLOPE_LANGMUIR, /* 0.72 d + k h + d c seconds, as GRASS r.walk; c may be 0 */
+    WF_SLOPE_TABLE,    /* d c times a table's factor, interpolated; barred outside the table */
+} wf_slope;
+
+#define WF_MAX_TOBLER_GRADE 39 /* where the factor nears WF_MAX_COST */
+#define WF_MAX_SLOPE_ROWS 4096
+
+typedef struct wf_slope_table {
+    size_t count;          /* 2 or more */
+    const double *grades;  /* rising; below 0 is downhill */
+    const double *factors; /* 1e-6 to 1e12 */
+    bool degrees;          /* the grades are angles, -90 to 90, and are interpolated as such */
+} wf_slope_table;
+
+/* A grid's heights, and what they do to its steps. Needs WF_STEP_MEAN. */
+typedef struct wf_terrain {
+    wf_array elevation; /* of each cell, in metres. NaN is a wall, which no edit can open. */
+    wf_slope slope;
+    wf_slope_table table; /* for WF_SLOPE_TABLE */
+    double max_grade;     /* steeper steps are barred, up and down; default infinity */
+    double unit;          /* metres in the map's unit of length; default 1 */
+} wf_terrain;
+
+WF_API wf_terrain wf_terrain_defaults(void);
+
 typedef struct wf_grid_options {
     int moves; /* 8 (default), 4, or 16 with knight's moves, which need WF_STEP_MEAN */
     wf_corners corners;
@@ -38,20 +79,10 @@ typedef struct wf_grid_options {
     bool allow_zero; /* an array may hold cost 0, which some tools use for walls; default false */
     wf_cpu cpu;      /* the level for all work on this map; refused if the processor lacks it */
     wf_wrap wrap;    /* with 16 moves, a side that wraps needs at least 5 cells */
+    const wf_terrain *terrain; /* default NULL, flat */
 } wf_grid_options;
 
 WF_API wf_grid_options wf_grid_defaults(void);
-
-typedef enum wf_type { WF_FLOAT64, WF_FLOAT32, WF_INT64, WF_INT32, WF_UINT16, WF_UINT8 } wf_type;
-
-/* A view of the caller's rows of numbers, each row contiguous and aligned for its type. */
-typedef struct wf_array {
-    const void *data;
-    wf_type type;
-    int width;
-    int height;
-    ptrdiff_t row_stride; /* bytes from one row to the next; 0 when they follow each other */
-} wf_array;
 
 /* An open grid whose cells all cost 1. */
 WF_API wf_status wf_grid_create(int width, int height, const wf_grid_options *options, wf_map **map,
@@ -64,6 +95,11 @@ WF_API wf_status wf_grid_from_walls(const wf_array *walls, const wf_grid_options
 /* A grid of costs per unit of length. Infinity and NaN are walls; a negative cost is refused. */
 WF_API wf_status wf_grid_from_costs(const wf_array *costs, const wf_grid_options *options,
                                     wf_map **map, wf_error *error);
+
+/* A grid of nothing but the options' terrain. Its cells cost what makes the slopes of Tobler and
+ * Langmuir give seconds of walking, and with any other 1. */
+WF_API wf_status wf_grid_from_terrain(const wf_grid_options *options, wf_map **map,
+                                      wf_error *error);
 
 /* The node of column x and row y, or WF_NO_NODE off the grid. */
 WF_API wf_node wf_grid_node(const wf_map *grid, int x, int y);
@@ -171,10 +207,11 @@ typedef struct wf_map_info {
     size_t edge_count; /* graphs */
     int width;         /* grids */
     int height;
-    wf_grid_options grid; /* grids; the row sizes are owned by the map */
-    bool lonlat;          /* graphs */
-    bool symmetric;       /* every route is known to cost the same both ways */
-    uint64_t version;     /* grows with every edit that changes something */
+    wf_grid_options
+        grid;         /* grids; the map owns its row sizes and terrain, with WF_FLOAT64 heights */
+    bool lonlat;      /* graphs */
+    bool symmetric;   /* every route is known to cost the same both ways */
+    uint64_t version; /* grows with every edit that changes something */
 } wf_map_info;
 
 /* What a map is. Constant time. */

@@ -8,6 +8,15 @@
 #include <wayfield/route.h>
 #include <wayfield/site.h>
 
+/* ---- Times ---- */
+
+typedef struct wf_time_buffer {
+    char text[48];
+} wf_time_buffer;
+
+/* Seconds, 0 or more, rounded for a person: "4.5 s", "12 min 30 s" or "2 h 5 min". */
+WF_API const char *wf_time_text(double seconds, wf_time_buffer *buffer);
+
 /* ---- Routes ---- */
 
 /* A route's status as a word: "found" for WF_OK, and otherwise as wf_status_name. */

@@ -12,6 +12,7 @@ wf_load_options wf_load_defaults(void) {
     return (wf_load_options){.grid = wf_grid_defaults(),
                              .unknown_cost = INFINITY,
                              .costmap_k = 2,
+                             .max_grade = INFINITY,
                              .read = wf_read_defaults()};
 }
 
@@ -196,7 +197,12 @@ wf_dataset_info wf_dataset_describe(const wf_dataset *dataset) {
         .barns = dataset->barns,
         .weights = dataset->weights,
         .weights_doubt = dataset->weights_doubt,
+        .seconds = dataset->seconds,
     };
+}
+
+void wf_dataset_set_seconds(wf_dataset *dataset, bool seconds) {
+    dataset->seconds = seconds;
 }
 
 const char *wf_length_unit(const wf_dataset *dataset) {

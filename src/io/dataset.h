@@ -32,6 +32,7 @@ struct wf_dataset {
     wf_fact facts[WF_MOST_FACTS];
     char fact_values[WF_MOST_FACTS][WF_FACT_SIZE];
     size_t fact_count;
+    bool seconds;   /* costs are times */
     bool occupancy; /* a text grid was read as 0 free and 1 wall */
 
     bool framed;

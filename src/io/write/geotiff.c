@@ -74,8 +74,8 @@ static wf_status write_both(const wf_dataset *dataset, const char *path, const w
     wf_map_info map = wf_map_describe(dataset->map);
     wf_array cells = {raster->data, raster->type, map.width, map.height, 0};
     char *text = NULL;
-    WF_TRY(gdal->write_geotiff(stream, &cells, wf_dataset_describe(dataset).frame, wf_join, &text,
-                               error));
+    WF_TRY(gdal->writers->write_geotiff(stream, &cells, wf_dataset_describe(dataset).frame, wf_join,
+                                        &text, error));
     wf_status status = text ? write_sidecar(dataset, path, text, sidecar, error) : WF_OK;
     wf_free(text);
     return status;

@@ -18,8 +18,8 @@ static bool fill_geotiff(GDALDatasetH dataset, const wf_array *cells, const wf_f
            wf_transfer_cells(band, GF_Write, cells);
 }
 
-wf_status wf_gdal_write_geotiff(FILE *stream, const wf_array *cells, const wf_frame *frame,
-                                wf_text_maker *make_text, char **sidecar, wf_error *error) {
+static wf_status write_geotiff(FILE *stream, const wf_array *cells, const wf_frame *frame,
+                               wf_text_maker *make_text, char **sidecar, wf_error *error) {
     wf_enter_gdal();
     wf_scratch scratch;
     wf_name_scratch(&scratch);
@@ -42,3 +42,5 @@ wf_status wf_gdal_write_geotiff(FILE *stream, const wf_array *cells, const wf_fr
     wf_remove_scratch(&scratch);
     return wf_leave_gdal(status);
 }
+
+const wf_gdal_writers wf_module_writers = {write_geotiff};

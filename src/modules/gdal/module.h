@@ -4,7 +4,7 @@
 #ifndef WF_MODULES_GDAL_MODULE_H
 #define WF_MODULES_GDAL_MODULE_H
 
-#include <wayfield/io.h>
+#include "modules/gdal/writers.h"
 
 typedef enum wf_surface_kind { WF_FLAT, WF_PROJECTED, WF_GEOGRAPHIC } wf_surface_kind;
 
@@ -78,9 +78,6 @@ typedef struct wf_projection wf_projection;
 /* Stands for the longitudes and latitudes on which the other of two systems is based. */
 #define WF_OWN_ANGLES ""
 
-/* The library's wf_join. The module has no allocator but GDAL's, so it borrows this one. */
-typedef char *wf_text_maker(const char *start, size_t length, const char *end);
-
 typedef struct wf_gdal {
     const char *version; /* WF_VERSION */
 
@@ -98,11 +95,7 @@ typedef struct wf_gdal {
     /* Calls `crs` with the meaning of the text of a .prj file. */
     wf_status (*read_prj)(const char *text, const wf_gis_visitor *visitor, wf_error *error);
 
-    /* Writes doubles, with infinity for no data, or int32 with -1. `frame` may be NULL. What the
-     * format cannot hold goes to `*sidecar`, the text of an .aux.xml file from `make_text`;
-     * that is NULL if there is nothing. */
-    wf_status (*write_geotiff)(FILE *stream, const wf_array *cells, const wf_frame *frame,
-                               wf_text_maker *make_text, char **sidecar, wf_error *error);
+    const struct wf_gdal_writers *writers;
 
     bool (*same_crs)(const char *a, const char *b);
 

@@ -1,0 +1,123 @@
+/* Queries, places and scripts from files. The rules of <wayfield/io.h> hold. */
+#ifndef WAYFIELD_PLACES_H
+#define WAYFIELD_PLACES_H
+
+#include <wayfield/dataset.h>
+#include <wayfield/route.h>
+
+/* ---- Queries ---- */
+
+/* A rectangle to hand to wf_grid_write before query number `before`, counted from 0. */
+typedef struct wf_scenario_edit {
+    size_t before;
+    int x;
+    int y;
+    wf_array costs;
+} wf_scenario_edit;
+
+typedef struct wf_queries {
+    size_t count;
+    wf_node *starts;
+    wf_node *goals;
+    size_t *lines;           /* where each query stands in the file */
+    double *expected;        /* a scenario's lengths, infinity for unreachable; NULL for a table */
+    double *tolerances;      /* how far a right cost may lie from each, given its printed digits */
+    wf_scenario_edit *edits; /* of a version 2 scenario, in order */
+    size_t edit_count;
+} wf_queries;
+
+/* Reads a scenario of version 1 or 2, or a table of sx,sy,gx,gy or of from,to ids. */
+WF_API wf_status wf_queries_read(wf_dataset *dataset, const char *path, wf_queries **queries,
+                                 wf_error *error);
+WF_API void wf_queries_free(wf_queries *queries);
+
+/* Runs the queries as wf_batch_run would, and makes a scenario's edits to `source` between them.
+ * `map` is that of the batch: `source` itself, or an inflation of it. The job's `starts`, `goals`
+ * and `count` are not read. */
+WF_API wf_status wf_queries_answer(const wf_queries *queries, wf_map *source, wf_map *map,
+                                   wf_batch *batch, const wf_batch_job *job,
+                                   const wf_route_options *options, wf_error *error);
+
+/* Whether `cost`, infinity without a route, contradicts the scenario. Never so for a table. */
+WF_API bool wf_queries_wrong(const wf_queries *queries, size_t index, double cost);
+
+/* ---- Farms, barns and allowed land ---- */
+
+typedef struct wf_places {
+    size_t count;
+    wf_node *nodes;
+    double *weights;  /* 1 where the file gives none */
+    const char **ids; /* UTF-8; the node's id or the row's number from 1 where the file has none */
+} wf_places;
+
+/* Reads farms from a table (x,y or lon,lat or node; optionally weight and id) or from the points
+ * of a GeoJSON, GeoPackage or shapefile. On a graph, coordinates go to the nearest node, and a
+ * NULL path makes every node of the map's file a farm. Farms off the map are an error that names
+ * them, and so is a column of numbers that has no role where none gives the weights. Farms on walls
+ * are returned like any other. */
+WF_API wf_status wf_farms_read(wf_dataset *dataset, const char *path, wf_places **farms,
+                               wf_error *error);
+
+/* Reads places as wf_farms_read reads farms, but each weighs 1, whatever other columns they have.
+ */
+WF_API wf_status wf_places_read(wf_dataset *dataset, const char *path, wf_places **places,
+                                wf_error *error);
+
+/* Reads barns as wf_places_read reads places, except on a point set: there a position that is no
+ * node becomes a new one. Old nodes keep their numbers, but the dataset then has a new map, so read
+ * farms, barns and allowed land, in that order, before using wf_dataset_map. */
+WF_API wf_status wf_barns_read(wf_dataset *dataset, const char *path, wf_places **barns,
+                               wf_error *error);
+WF_API void wf_places_free(wf_places *places);
+
+/* Moves the farms and the existing barns of one siting off walls, as wf_map_snap_all moves nodes
+ * that are to travel together. Either may be NULL. Only their `count` and `nodes` are used. */
+WF_API wf_status wf_places_snap(const wf_map *map, wf_places *farms, wf_places *barns,
+                                double radius, wf_error *error);
+
+/* Reads where barns may stand: candidate points, as wf_barns_read does, or a mask that lines up
+ * with the grid (numbers other than 0 and no-data, light pixels or free characters allow). `*mask`
+ * gets a byte for each node of the map, 1 where allowed; release it with free. */
+WF_API wf_status wf_allowed_read(wf_dataset *dataset, const char *path, uint8_t **mask,
+                                 wf_error *error);
+
+/* ---- Replan scripts ---- */
+
+typedef enum wf_verb {
+    WF_DO_END, /* the script is over */
+    WF_DO_BLOCK,
+    WF_DO_FREE,
+    WF_DO_COST,
+    WF_DO_MAP,
+    WF_DO_MOVE,
+    WF_DO_GOAL,
+    WF_DO_UNDO,
+    WF_DO_PLAN,
+} wf_verb;
+
+typedef struct wf_command {
+    wf_verb verb;
+    wf_node a; /* as the edits of <wayfield/map.h> take them; `move` and `goal` have only a */
+    wf_node b;
+    bool around; /* the rectangle's longitudes cross the grid's edge: a is right of b, and it is
+                    the columns between them that are left out */
+    double cost;
+    const char *file; /* of `map`, for wf_dataset_read_update; lasts until the next command */
+    size_t line;
+} wf_command;
+
+typedef struct wf_script wf_script;
+
+/* Opens a script, which is not gzipped. The dataset must outlive it. */
+WF_API wf_status wf_script_open(wf_dataset *dataset, const char *path, wf_script **script,
+                                wf_error *error);
+WF_API void wf_script_free(wf_script *script);
+
+/* Reads the next command, past blank lines and comments, and never waits for more than its line.
+ * A bad line gives WF_INVALID with the file and line number, and the script can go on after it. */
+WF_API wf_status wf_script_next(wf_script *script, wf_command *command, wf_error *error);
+
+/* Does what a `block`, `free`, `cost` or `undo` says. Any other verb is WF_INVALID. */
+WF_API wf_status wf_command_edit(wf_map *map, const wf_command *command, wf_error *error);
+
+#endif
