@@ -243,16 +243,41 @@ wf_status wf_sketch_routes(wf_sketch *sketch, const wf_route *routes, size_t cou
     return ok ? WF_OK : wf_no_memory(error);
 }
 
+/* A mark for each feature. Without `features`, each node is one. */
+static bool add_features(wf_sketch *sketch, const wf_sources *all, wf_mark_kind kind) {
+    size_t count = all->features ? all->feature_count : all->count;
+    bool named = count <= MOST_LABELLED && are_own_ids(all->ids, count);
+    bool ok = true;
+    for (size_t first = 0, end = 1; ok && first < all->count; first = end++) {
+        size_t feature = all->features ? all->features[first] : first;
+        while (all->features && end < all->count && all->features[end] == feature) {
+            end++;
+        }
+        wf_node node = all->nodes[(first + end) / 2];
+        ok = named ? add_mark(sketch, (wf_mark){node, kind, 0}, all->ids[feature])
+                   : add_end(sketch, node, kind, count);
+    }
+    return ok;
+}
+
+wf_status wf_sketch_travel(wf_sketch *sketch, const wf_travel *travel, wf_error *error) {
+    bool ok = add_features(sketch, travel->sources, WF_MARK_SOURCE);
+    sketch->scene.heat = travel->costs;
+    if (travel->targets) {
+        ok = ok && add_features(sketch, travel->targets, WF_MARK_GOAL);
+        set_title(sketch, "Corridor");
+    } else {
+        set_title(sketch, "Cost %s the %s", travel->direction == WF_TO ? "to" : "from",
+                  travel->sources->count == 1 ? "source" : "nearest source");
+    }
+    return ok ? WF_OK : wf_no_memory(error);
+}
+
 wf_status wf_sketch_field(wf_sketch *sketch, const double *costs, const wf_node *sources,
                           size_t source_count, wf_direction direction, wf_error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < source_count; i++) {
-        ok = add_end(sketch, sources[i], WF_MARK_SOURCE, source_count);
-    }
-    sketch->scene.heat = costs;
-    set_title(sketch, "Cost %s the %s", direction == WF_TO ? "to" : "from",
-              source_count == 1 ? "source" : "nearest source");
-    return ok ? WF_OK : wf_no_memory(error);
+    wf_sources places = {.count = source_count, .nodes = (wf_node *)sources};
+    wf_travel travel = {.costs = costs, .sources = &places, .direction = direction};
+    return wf_sketch_travel(sketch, &travel, error);
 }
 
 /* Where every place of a grid or a network is a farm, marks and trips would hide all else. */
