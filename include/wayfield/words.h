@@ -10,6 +10,7 @@
 #define WF_DIRECTION_WORDS "from|to"
 #define WF_OBJECTIVE_WORDS "sum|max|cover"
 #define WF_REPLAN_ALGORITHM_WORDS "auto|lpa|fresh"
+#define WF_SHAPE_WORDS "cells|turns|smooth"
 #define WF_SLOPE_WORDS "none|tobler|langmuir"
 #define WF_STEP_WORDS "mean|enter"
 #define WF_WRAP_WORDS "auto|none|x|y|xy"
