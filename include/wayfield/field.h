@@ -54,8 +54,8 @@ WF_API void wf_field_distances(const wf_field *field, double *distances);
 WF_API wf_status wf_field_directions(const wf_field *field, wf_node *next, wf_error *error);
 WF_API wf_status wf_field_nearest(const wf_field *field, uint32_t *nearest, wf_error *error);
 
-/* The route between a node and its nearest source, in the direction of travel. Returns
- * route->status. Takes time in proportion to the route's length. */
+/* The route between a node and its nearest source, in the direction of travel. Its cost includes
+ * the start cost. Returns route->status. Takes time in proportion to the route's length. */
 WF_API wf_status wf_field_route(wf_field *field, wf_node node, wf_shape shape, wf_route *route,
                                 wf_error *error);
 

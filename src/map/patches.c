@@ -42,3 +42,11 @@ wf_patch_rows wf_rows_of_patch(const wf_map *map, size_t patch) {
         wf_node_of(grid, corner), (size_t)wf_min_int(WF_TILE, grid->width - corner.x),
         (size_t)wf_min_int(WF_TILE, grid->height - corner.y), (size_t)grid->width};
 }
+
+void wf_store_patch(const wf_map *map, size_t patch, const double values[WF_PATCH], double *array) {
+    wf_patch_rows rows = wf_rows_of_patch(map, patch);
+    for (size_t row = 0; row < rows.count; row++) {
+        memcpy(array + rows.first + row * rows.stride, values + row * WF_PATCH_ROW,
+               rows.length * sizeof *array);
+    }
+}

@@ -28,4 +28,7 @@ typedef struct wf_patch_rows {
 
 wf_patch_rows wf_rows_of_patch(const wf_map *map, size_t patch);
 
+/* Copies the entries of a patch into such an array. */
+void wf_store_patch(const wf_map *map, size_t patch, const double values[WF_PATCH], double *array);
+
 #endif

@@ -2,7 +2,8 @@
  *
  * A repair follows Ramalingam and Reps (1996). First every node that no neighbour accounts for any
  * more is set to infinity, which leaves only true upper bounds. Then the search goes on from those
- * nodes and from the edits, as it would have from a source. */
+ * nodes and from the edits, as it would have from a source. A source with a start cost may fall
+ * too, and then starts again. */
 #include "plan/field.h"
 
 #include "base/error.h"
@@ -43,11 +44,24 @@ void wf_field_free(wf_field *field) {
         wf_tree_release(field->tree);
         wf_free(field->tree);
         wf_free(field->sources);
+        wf_free(field->start_costs);
         wf_free(field->suspects);
         wf_free(field->path.legs);
         wf_free(field->answer.nodes);
         wf_free(field);
     }
+}
+
+/* A start cost is not rounded, as a quantum may be large beside it. But one that is another field's
+ * value becomes the whole number again that it was. */
+static double start_weight(const wf_field *field, size_t source) {
+    if (!field->options.start_costs) {
+        return 0;
+    }
+    const double round_trip = 0x1p-50;
+    double weight = field->start_costs[source] * field->map->scale.per_cost;
+    double whole = WF_ROUND(weight);
+    return field->coarse_starts || fabs(whole - weight) <= weight * round_trip ? whole : weight;
 }
 
 /* Starts from every passable source that has not started yet, and runs to the end. */
@@ -58,7 +72,7 @@ static wf_status spread(wf_field *field, wf_monitor monitor) {
         wf_node source = field->sources[i];
         bool open = wf_map_is_open(field->map, source);
         any_source |= open;
-        double g = field->delays ? WF_ROUND(field->delays[i] * field->map->scale.per_cost) : 0;
+        double g = start_weight(field, i);
         if (open && wf_tree_g(tree, source) > g && !wf_tree_add_source(tree, source, g)) {
             return WF_NO_MEMORY;
         }
@@ -84,21 +98,54 @@ static wf_status spread(wf_field *field, wf_monitor monitor) {
 
 static wf_status conclude(wf_field *field, wf_status status, wf_error *error) {
     field->version = field->map->journal.version;
-    field->scale = field->map->scale;
     field->tree->ready = status == WF_OK || status == WF_START_BLOCKED;
     return status == WF_NO_MEMORY ? wf_no_memory(error) : status;
 }
 
-static wf_status compute(wf_field *field, wf_monitor monitor) {
-    const wf_map *map = field->map;
+/* Sets the field's scale, and gives the plan of its search. */
+static wf_tree_plan plan_search(wf_field *field) {
     double max_cost = field->options.max_cost;
     wf_tree_plan plan = {.reverse = field->options.direction == WF_TO,
-                         .everywhere = max_cost == INFINITY,
-                         .bound = wf_scale_bound(&map->scale, max_cost, WF_VALUE_SLACK)};
-    if (!wf_tree_begin(field->tree, field->kind, map, &plan)) {
+                         .everywhere = max_cost == INFINITY};
+    wf_scale *scale = &field->scale;
+    *scale = field->map->scale;
+    bool exact_starts = field->options.start_costs && !field->coarse_starts;
+    for (size_t i = 0; exact_starts && i < field->source_count; i++) {
+        double weight = start_weight(field, i);
+        plan.odd_sources |= weight != WF_ROUND(weight) || weight > WF_EXACT / 8;
+        if (weight > 0) {
+            scale->zero_below = wf_min(scale->zero_below, weight);
+        }
+    }
+    plan.bound = wf_scale_bound(scale, max_cost, WF_VALUE_SLACK);
+    if (plan.odd_sources) {
+        double limit = max_cost * scale->per_cost * (1 + WF_VALUE_SLACK);
+        plan.bound = wf_max(nextafter(limit, INFINITY), scale->zero_below);
+    }
+    return plan;
+}
+
+static wf_status compute(wf_field *field, wf_monitor monitor) {
+    wf_tree_plan plan = plan_search(field);
+    if (!wf_tree_begin(field->tree, field->kind, field->map, &plan)) {
         return WF_NO_MEMORY;
     }
     return spread(field, monitor);
+}
+
+static wf_status keep_start_costs(wf_field *field, size_t count, wf_error *error) {
+    if (!wf_reserve(field->start_costs, field->start_capacity, count)) {
+        return wf_no_memory(error);
+    }
+    field->options.start_costs =
+        memcpy(field->start_costs, field->options.start_costs, count * sizeof(double));
+    for (size_t i = 0; !field->coarse_starts && i < count; i++) {
+        if (!(field->start_costs[i] >= 0 && field->start_costs[i] <= WF_MAX_COST)) {
+            return wf_fail(error, WF_INVALID, "the start cost at index %zu is not from 0 to 1e60",
+                           i);
+        }
+    }
+    return WF_OK;
 }
 
 wf_status wf_field_compute(wf_field *field, const wf_node *sources, size_t source_count,
@@ -115,6 +162,9 @@ wf_status wf_field_compute(wf_field *field, const wf_node *sources, size_t sourc
     for (size_t i = 0; status == WF_OK && i < source_count; i++) {
         status = wf_check_node(field->map, sources[i], "source", error);
     }
+    if (status == WF_OK && field->options.start_costs) {
+        status = keep_start_costs(field, source_count, error);
+    }
     if (status != WF_OK) {
         return status;
     }
@@ -126,8 +176,8 @@ wf_status wf_field_compute(wf_field *field, const wf_node *sources, size_t sourc
     return conclude(field, compute(field, field->options.monitor), error);
 }
 
-void wf_field_set_delays(wf_field *field, const double *delays) {
-    field->delays = delays;
+void wf_field_coarsen_starts(wf_field *field) {
+    field->coarse_starts = true;
 }
 
 /* ---- Repair ---- */

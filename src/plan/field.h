@@ -15,7 +15,9 @@ struct wf_field {
     wf_node *sources;
     size_t source_count;
     size_t source_capacity;
-    const double *delays; /* NULL, or the cost at which each source starts; see patch.h */
+    double *start_costs; /* the copy that the options point to, if they have any */
+    size_t start_capacity;
+    bool coarse_starts; /* see patch.h */
     uint64_t version;
     wf_scale scale; /* that its values are in */
 

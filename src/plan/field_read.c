@@ -47,16 +47,13 @@ double wf_field_distance(const wf_field *field, wf_node node) {
 void wf_field_distances(const wf_field *field, double *distances) {
     for (size_t patch = 0, count = wf_patch_count(field->map); patch < count; patch++) {
         wf_patch_rows rows = wf_rows_of_patch(field->map, patch);
-        double *to = distances + rows.first;
         if (rows.length * rows.count == WF_PATCH) {
-            read_patch(field, patch, rows.stride, to);
+            read_patch(field, patch, rows.stride, distances + rows.first);
             continue;
         }
         double costs[WF_PATCH];
         wf_field_read_patch(field, patch, costs);
-        for (size_t row = 0; row < rows.count; row++) {
-            memcpy(to + row * rows.stride, costs + row * WF_PATCH_ROW, rows.length * sizeof *to);
-        }
+        wf_store_patch(field->map, patch, costs, distances);
     }
 }
 
@@ -121,9 +118,15 @@ wf_status wf_field_nearest(const wf_field *field, uint32_t *nearest, wf_error *e
     if (status != WF_OK) {
         return status;
     }
+    const double *start_costs = field->options.start_costs;
     for (size_t i = 0; i < field->source_count; i++) {
         wf_node source = field->sources[i];
-        nearest[source] = nearest[source] == source ? known | (uint32_t)i : nearest[source];
+        uint32_t entry = nearest[source];
+        bool has_dearer_twin = start_costs && entry != UINT32_MAX && entry & known &&
+                               start_costs[i] < start_costs[entry & ~known];
+        if (entry == source || has_dearer_twin) {
+            nearest[source] = known | (uint32_t)i;
+        }
     }
     size_t count = field->map->node_count;
     for (wf_node first = 0; first < count; first++) {
@@ -148,7 +151,6 @@ static bool follow_steps(wf_field *field, wf_node node) {
     bool done = wf_path_begin(&field->path, node);
     while (done) {
         wf_node next = wf_tree_previous(field->tree, node, wf_tree_g(field->tree, node));
-        assert(next != WF_NO_NODE);
         if (next == node) {
             break;
         }
@@ -197,5 +199,9 @@ wf_status wf_field_route(wf_field *field, wf_node node, wf_shape shape, wf_route
     }
     *route = field->options.direction == WF_FROM ? wf_no_route(status, source, node)
                                                  : wf_no_route(status, node, source);
-    return wf_answer_with(&field->answer, field->map, &field->path, shape, route, error);
+    status = wf_answer_with(&field->answer, field->map, &field->path, shape, route, error);
+    if (status == WF_OK) {
+        route->cost += wf_field_distance(field, source); /* its start cost */
+    }
+    return status;
 }

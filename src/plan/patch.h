@@ -12,8 +12,8 @@ const uint32_t *wf_field_patches(const wf_field *field, size_t *count);
 /* The costs of any patch, infinity where unreached. */
 void wf_field_read_patch(const wf_field *field, size_t patch, double costs[WF_PATCH]);
 
-/* From now on source i starts at the cost delays[i], until this is called with NULL. The array is
- * read by each compute. Such a field has distances, but neither routes nor repairs. */
-void wf_field_set_delays(wf_field *field, const double *delays);
+/* From now on start costs are not checked, and are rounded to whole weights. That is off by up to
+ * half a quantum, and lets the tile search stay in 32-bit lanes. */
+void wf_field_coarsen_starts(wf_field *field);
 
 #endif

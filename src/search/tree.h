@@ -22,7 +22,8 @@ typedef struct wf_tree {
 
 typedef struct wf_tree_plan {
     bool reverse;
-    bool everywhere; /* it is likely to cover the map */
+    bool everywhere;  /* it is likely to cover the map */
+    bool odd_sources; /* their g may be a fraction, or so large that it hides a step */
     double bound;
     wf_target target;
     const wf_node *goals; /* the search ends at the nearest of these */
@@ -81,10 +82,10 @@ static inline wf_status wf_tree_run(wf_tree *tree, wf_work *work) {
     return tree->kind->run(tree, work);
 }
 
-/* The node before one with a finite g: itself at a source. WF_NO_NODE if an edit has taken that
- * step away. */
+/* The node before one with a finite g, in a tree that is up to date: itself at a source. */
 static inline wf_node wf_tree_previous(const wf_tree *tree, wf_node node, double g) {
-    return g == 0 ? node : tree->kind->previous(tree, node);
+    wf_node before = g == 0 ? WF_NO_NODE : tree->kind->previous(tree, node);
+    return before == WF_NO_NODE ? node : before;
 }
 
 /* Writes the path between a node and its source, in the direction of travel. WF_NO_PATH for

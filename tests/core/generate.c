@@ -189,6 +189,14 @@ wf_node random_node(const model *map) {
     return (wf_node)below((int)map->count);
 }
 
+double random_start_cost(const model *map) {
+    wf_node start = random_node(map);
+    double cost = shortest(map, start, random_node(map));
+    const double factors[] = {1, 0.5 + unit(), 0.5 + unit(), 1e17};
+    cost *= factors[below(below(4) ? 3 : 4)];
+    return cost <= WF_MAX_COST ? cost : 0;
+}
+
 typedef enum action { BLOCK, UNBLOCK, SET_COST } action;
 
 static void apply(action what, double cost, double *own_cost, bool *blocked) {

@@ -129,15 +129,21 @@ static size_t neighbours(const model *map, wf_node node, wf_node *near) {
 }
 
 void dijkstra(const model *map, const wf_node *sources, size_t count, bool reverse, double *costs) {
+    dijkstra_with_starts(map, sources, NULL, count, reverse, costs);
+}
+
+void dijkstra_with_starts(const model *map, const wf_node *sources, const double *start_costs,
+                          size_t count, bool reverse, double *costs) {
     wf_node frontier[MODEL_NODES];
     size_t waiting = 0;
     for (size_t node = 0; node < map->count; node++) {
         costs[node] = INFINITY;
     }
     for (size_t i = 0; i < count; i++) {
-        if (is_open(map, sources[i]) && costs[sources[i]] > 0) {
-            costs[sources[i]] = 0;
-            frontier[waiting++] = sources[i];
+        if (is_open(map, sources[i])) {
+            frontier[waiting] = sources[i];
+            waiting += costs[sources[i]] == INFINITY;
+            costs[sources[i]] = fmin(costs[sources[i]], start_costs ? start_costs[i] : 0);
         }
     }
     while (waiting) {
@@ -174,6 +180,12 @@ void check_close(double actual, double expected, const char *file, int line) {
         !(expected < INFINITY && fabs(actual - expected) <= 1e-6 * expected)) {
         print_error("%.12g is not %.12g\n", actual, expected);
         _fail(file, line);
+    }
+}
+
+void check_close_within(double actual, double expected, double limit, const char *file, int line) {
+    if (fabs(expected / limit - 1) > 1e-6 || isinf(expected)) {
+        check_close(actual, expected < limit ? expected : INFINITY, file, line);
     }
 }
 

@@ -67,6 +67,9 @@ bool is_open(const model *map, wf_node node);
 /* Makes the same random edit to both, near `around` if that is a node. */
 void random_edit(model *map, wf_map *built, wf_node around);
 
+/* 0, or a cost of the size of the map's routes, which may be that of one exactly. */
+double random_start_cost(const model *map);
+
 /* On a grid: the columns and rows between two nodes, the shorter way round, and the node that is so
  * many from another, or WF_NO_NODE. */
 wf_cell way_between(const model *map, wf_node from, wf_node to);
@@ -78,10 +81,17 @@ double straight_line(const model *map, wf_node from, wf_node to);
 
 /* The cost from the nearest source to every node or, in reverse, the other way. */
 void dijkstra(const model *map, const wf_node *sources, size_t count, bool reverse, double *costs);
+void dijkstra_with_starts(const model *map, const wf_node *sources, const double *start_costs,
+                          size_t count, bool reverse, double *costs);
 double shortest(const model *map, wf_node start, wf_node goal);
 
 #define assert_close(actual, expected) check_close(actual, expected, __FILE__, __LINE__)
 void check_close(double actual, double expected, const char *file, int line);
+
+/* The same under a cost limit, at which a cost may fall on either side. */
+#define assert_close_within(actual, expected, limit)                                               \
+    check_close_within(actual, expected, limit, __FILE__, __LINE__)
+void check_close_within(double actual, double expected, double limit, const char *file, int line);
 
 /* Checks that a route of single steps joins its ends, is legal, and costs what it says. */
 void check_steps(const model *map, const wf_route *route);

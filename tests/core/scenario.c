@@ -133,8 +133,8 @@ long play_replanning(int side, int turns, bool with_options) {
     return (long)turns * FOLLOWERS;
 }
 
-static void check_ways_back(const model *map, wf_field *field, const wf_node *sources, bool reverse,
-                            const double *costs) {
+static void check_ways_back(const model *map, wf_field *field, const wf_node *sources,
+                            const double *start_costs, bool reverse, const double *costs) {
     static wf_node next[MODEL_NODES];
     static uint32_t nearest[MODEL_NODES];
     if (wf_field_directions(field, next, NULL) == WF_TOO_LARGE) {
@@ -148,6 +148,7 @@ static void check_ways_back(const model *map, wf_field *field, const wf_node *so
             assert_true(next[node] == WF_NO_NODE && nearest[node] == UINT32_MAX);
         } else if (next[node] == node) {
             assert_int_equal(sources[nearest[node]], node);
+            assert_close(costs[node], start_costs[nearest[node]]);
         } else {
             double step =
                 reverse ? step_cost(map, node, next[node]) : step_cost(map, next[node], node);
@@ -160,7 +161,9 @@ static void check_ways_back(const model *map, wf_field *field, const wf_node *so
     if (wf_field_route(field, node, WF_CELLS, &route, NULL) == WF_OK) {
         assert_int_equal(reverse ? route.start : route.goal, node);
         assert_int_equal(reverse ? route.goal : route.start, sources[nearest[node]]);
-        check_steps(map, &route);
+        if (start_costs[nearest[node]] == 0) {
+            check_steps(map, &route);
+        }
     }
     assert_close(route.cost, costs[node]);
 }
@@ -181,25 +184,34 @@ void play_field(int side, int turns) {
     wf_field_options options = wf_field_defaults();
     options.direction = (wf_direction)below(2);
     options.max_cost = below(3) ? INFINITY : 100 * unit();
+    double start_costs[4] = {0};
+    if (below(2)) {
+        sources[count - 1] = below(4) ? sources[count - 1] : sources[0];
+        for (size_t i = 0; i < count; i++) {
+            start_costs[i] = random_start_cost(&s->map);
+        }
+        options.start_costs = start_costs;
+    }
     bool reverse = options.direction == WF_TO;
     wf_field *field = NULL;
     assert_int_equal(wf_field_create(s->built, &field, NULL), WF_OK);
     wf_status status = wf_field_compute(field, sources, count, &options, NULL);
     for (int turn = 0; turn < turns; turn++) {
-        dijkstra(&s->map, sources, count, reverse, expected);
+        dijkstra_with_starts(&s->map, sources, start_costs, count, reverse, expected);
         wf_field_distances(field, costs);
         size_t reached = 0;
         for (wf_node node = 0; node < s->map.count; node++) {
-            if (fabs(expected[node] / options.max_cost - 1) > 1e-6 || isinf(expected[node])) {
-                assert_close(costs[node],
-                             expected[node] < options.max_cost ? expected[node] : INFINITY);
-            }
+            assert_close_within(costs[node], expected[node], options.max_cost);
             assert_true(costs[node] == wf_field_distance(field, node));
             reached += costs[node] < INFINITY;
         }
         assert_int_equal(wf_field_summarize(field).reached, reached);
-        assert_int_equal(status, reached ? WF_OK : WF_START_BLOCKED);
-        check_ways_back(&s->map, field, sources, reverse, costs);
+        bool any_open = false;
+        for (size_t i = 0; i < count; i++) {
+            any_open |= is_open(&s->map, sources[i]);
+        }
+        assert_int_equal(status, any_open ? WF_OK : WF_START_BLOCKED);
+        check_ways_back(&s->map, field, sources, start_costs, reverse, costs);
         edit_or_undo(s);
         status = wf_field_update(field, NULL);
     }

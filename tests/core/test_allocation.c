@@ -78,6 +78,18 @@ static void check_answers(story *s, double expected) {
             assert_close(cost, expected);
         }
     }
+    wf_matrix_options pairs = wf_matrix_defaults();
+    pairs.threads = 1;
+    persist(wf_matrix(s->built, &s->start, 1, &s->goal, 1, &pairs, &cost, NULL));
+    assert_close(cost, expected);
+
+    static double through[MODEL_NODES];
+    wf_corridor_options corridor = wf_corridor_defaults();
+    corridor.threads = 1;
+    corridor.target_costs = &(double){0};
+    persist(wf_corridor(s->built, &s->start, 1, &s->goal, 1, &corridor, through, NULL));
+    assert_close(through[s->start], expected);
+
     wf_map_survey survey;
     persist(wf_map_take_survey(s->built, &survey, NULL));
     if (s->inflated) {

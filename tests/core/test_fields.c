@@ -24,6 +24,28 @@ static void points_in_one_place_are_no_distance_apart_by_any_way(void **state) {
     wf_map_free(map);
 }
 
+static void a_start_cost_is_not_rounded_and_must_be_a_cost(void **state) {
+    (void)state;
+    wf_map *map = NULL;
+    wf_field *field = NULL;
+    assert_int_equal(wf_grid_create(40, 1, NULL, &map, NULL), WF_OK);
+    assert_int_equal(wf_field_create(map, &field, NULL), WF_OK);
+    double start_cost = 1e-7;
+    wf_field_options options = wf_field_defaults();
+    options.start_costs = &start_cost;
+    options.max_cost = 3 - 1e-5;
+    assert_int_equal(wf_field_compute(field, &(wf_node){0}, 1, &options, NULL), WF_OK);
+    assert_close(wf_field_distance(field, 0), 1e-7);
+    assert_int_equal(wf_field_summarize(field).reached, 3);
+    const double bad[] = {-1, NAN, INFINITY};
+    for (int i = 0; i < 3; i++) {
+        start_cost = bad[i];
+        assert_int_equal(wf_field_compute(field, &(wf_node){0}, 1, &options, NULL), WF_INVALID);
+    }
+    wf_field_free(field);
+    wf_map_free(map);
+}
+
 static bool stop_at_once(void *calls, const wf_progress *progress) {
     assert_true(progress->done > 0 && progress->done <= progress->total);
     ++*(int *)calls;
@@ -63,6 +85,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fields_are_exact_and_stay_so_through_repairs),
         cmocka_unit_test(points_in_one_place_are_no_distance_apart_by_any_way),
+        cmocka_unit_test(a_start_cost_is_not_rounded_and_must_be_a_cost),
         cmocka_unit_test(a_field_that_is_stopped_or_behind_gives_no_wrong_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -41,9 +41,10 @@ static bool reserve(wf_tiles *tiles, size_t more) {
            reserve_cells(tiles, slots, tiles->wide) && wf_heap_reserve(&tiles->queue, WF_COMPASS);
 }
 
-static const wf_tile_kernel *wide_kernel(const wf_map *map) {
+static const wf_tile_kernel *wide_kernel(const wf_tiles *tiles) {
+    const wf_map *map = tiles->tree.map;
     wf_cpu cpu = map->grid.options.cpu;
-    bool rising = map->scale.hides_steps;
+    bool rising = map->scale.hides_steps || tiles->odd_sources;
     if (map->grid.steps.radius > 1) {
         return rising ? WF_KERNEL(wf_far_rising_tiles, cpu) : WF_KERNEL(wf_far_tiles, cpu);
     }
@@ -53,7 +54,7 @@ static const wf_tile_kernel *wide_kernel(const wf_map *map) {
 static void choose_kernel(wf_tiles *tiles, bool wide) {
     const wf_map *map = tiles->tree.map;
     tiles->wide = wide;
-    tiles->kernel = wide ? wide_kernel(map) : WF_KERNEL(wf_narrow_tiles, map->grid.options.cpu);
+    tiles->kernel = wide ? wide_kernel(tiles) : WF_KERNEL(wf_narrow_tiles, map->grid.options.cpu);
 }
 
 static bool make_tables(wf_tiles *tiles, const wf_grid *grid) {
@@ -76,7 +77,7 @@ bool wf_tiles_begin(wf_tiles *tiles, bool everywhere) {
     wf_heap_clear(&tiles->queue);
     tiles->slot_count = 0;
     tiles->guide = NULL;
-    choose_kernel(tiles, !grid->steps.whole);
+    choose_kernel(tiles, !grid->steps.whole || tiles->odd_sources);
     /* Making room for the whole grid at once is faster than growing to it. */
     if (!reserve(tiles, 1 + (everywhere ? wf_tile_count(grid) : WF_COMPASS))) {
         return false;

@@ -27,6 +27,7 @@ typedef struct wf_tiles {
     int across; /* tiles in a row */
     int down;
     const struct wf_tiles *guide; /* a search from the goal whose values sharpen h, or NULL */
+    bool odd_sources;             /* as in its plan */
     bool wide;
     const wf_tile_kernel *kernel;
     wf_heap queue;

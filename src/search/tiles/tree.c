@@ -30,6 +30,7 @@ static bool begin(wf_tree *tree, const wf_tree_plan *plan) {
     if (plan->goal_count > 1) {
         qsort(tiles->goals, plan->goal_count, sizeof *tiles->goals, by_tile);
     }
+    tiles->odd_sources = plan->odd_sources;
     return wf_tiles_begin(tiles, plan->everywhere);
 }
 

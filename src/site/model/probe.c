@@ -15,12 +15,13 @@ static wf_status compute_field(wf_probe *probe, const double *delays, wf_error *
         if (wf_failed(status)) {
             return status;
         }
+        wf_field_coarsen_starts(probe->field);
     }
     wf_field_options options = wf_field_defaults();
     bool along_travel = (probe->side == WF_AT_FARMS) == (oracle->direction == WF_TO);
     options.direction = along_travel ? WF_FROM : WF_TO;
     options.max_cost = probe->limit < DBL_MAX ? probe->limit : INFINITY;
-    wf_field_set_delays(probe->field, delays);
+    options.start_costs = delays;
     return wf_field_compute(probe->field, probe->sources, probe->source_count, &options, error);
 }
 
