@@ -36,13 +36,17 @@ typedef struct wf_sources {
 
     size_t feature_count;
     const char **ids; /* for each feature, or NULL: as those of wf_places */
+    size_t missed;    /* features that cover no node, since they lie off the map */
 } wf_sources;
 
 WF_API void wf_sources_free(wf_sources *sources);
 
 /* The nodes under shapes: a point's cell, the cells that a line runs through, joined side to side,
- * and those whose centres lie in a polygon. Shapes that miss the map altogether are refused, with
- * both extents. Needs GDAL only if their system is not the map's. */
+ * and those whose centres lie in a polygon, or else the one that it lies in. Without a frame, whole
+ * numbers are the centres of cells. On a graph a point has the nearest node, as in
+ * wf_dataset_locate, a polygon has the nodes in it, and a line is refused. A feature's nodes rise,
+ * and none comes twice. Shapes that miss the map altogether are refused, with both extents. Needs
+ * GDAL only if their system is not the map's. */
 WF_API wf_status wf_shapes_cover(const wf_dataset *dataset, const wf_shapes *shapes,
                                  wf_sources **covered, wf_error *error);
 

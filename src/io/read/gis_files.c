@@ -213,6 +213,6 @@ wf_status wf_visit_gis(wf_dataset *dataset, wf_source *source, const wf_gis_visi
     if (file.path) {
         wf_source_close(source);
     }
-    return visitor->point ? gdal->read_points(&file, visitor, error)
-                          : gdal->read_raster(&file, visitor, error);
+    return visitor->feature ? gdal->read_features(&file, visitor, error)
+                            : gdal->read_raster(&file, visitor, error);
 }

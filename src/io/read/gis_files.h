@@ -14,7 +14,7 @@ wf_gis_kind wf_gis_kind_of(const wf_source *source);
 wf_status wf_package_kind(wf_dataset *dataset, wf_source *source, wf_gis_kind *kind,
                           wf_error *error);
 
-/* Has GDAL read a source, as points if the visitor takes them and otherwise as a raster. */
+/* Has GDAL read a source, as features if the visitor takes them and otherwise as a raster. */
 wf_status wf_visit_gis(wf_dataset *dataset, wf_source *source, const wf_gis_visitor *visitor,
                        wf_error *error);
 

@@ -17,6 +17,7 @@ static const struct {
     [WF_ROLE_NODE] = {"node", "node nodeid osmid vertex nearestnode nearestnodeid"},
     [WF_ROLE_ID] = {"id", "id farmid farm name farmname label"},
     [WF_ROLE_WEIGHT] = {"weight", "weight weights demand w population pop"},
+    [WF_ROLE_START_COST] = {"start_cost", "startcost"},
     [WF_ROLE_START_X] = {"sx", "sx startx fromx sourcex xstart"},
     [WF_ROLE_START_Y] = {"sy", "sy starty fromy sourcey ystart"},
     [WF_ROLE_GOAL_X] = {"gx", "gx goalx tox targetx endx tx xgoal"},

@@ -16,6 +16,7 @@ typedef enum wf_role {
     WF_ROLE_NODE,
     WF_ROLE_ID,
     WF_ROLE_WEIGHT,
+    WF_ROLE_START_COST,
     WF_ROLE_START_X,
     WF_ROLE_START_Y,
     WF_ROLE_GOAL_X,

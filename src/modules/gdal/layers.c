@@ -1,44 +1,80 @@
-/* Reading the points of a layer of features. */
+/* Reading a layer of features. */
 #include "modules/gdal/parts.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
 #include <ogr_api.h>
 
-static wf_status visit_feature(OGRFeatureH feature, size_t number, const wf_gis_visitor *visitor,
+/* Curves become lines that turn by at most so many degrees: within 4 cm on a radius of 1 km. */
+static const double curve_step = 1;
+
+static wf_status visit_part(OGRGeometryH shape, wf_part_kind kind, const wf_gis_visitor *visitor,
+                            wf_error *error) {
+    size_t count = (size_t)OGR_G_GetPointCount(shape);
+    if (!count) {
+        return WF_OK;
+    }
+    wf_position *positions = VSIMalloc2(count, sizeof *positions);
+    if (!positions) {
+        return wf_no_memory(error);
+    }
+    OGR_G_GetPoints(shape, &positions->x, sizeof *positions, &positions->y, sizeof *positions, NULL,
+                    0);
+    wf_status status = visitor->part(visitor->context, kind, positions, count);
+    VSIFree(positions);
+    return status;
+}
+
+/* GDAL limits how deeply collections nest. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static wf_status visit_shape(OGRGeometryH shape, const wf_gis_visitor *visitor, wf_error *error) {
+    OGRwkbGeometryType type = OGR_GT_Flatten(OGR_G_GetGeometryType(shape));
+    if (OGR_G_IsEmpty(shape)) {
+        return WF_OK;
+    }
+    if (type == wkbPoint || type == wkbLineString) {
+        return visit_part(shape, type == wkbPoint ? WF_PART_POINT : WF_PART_LINE, visitor, error);
+    }
+    bool polygon = OGR_GT_IsSubClassOf(type, wkbPolygon);
+    for (int i = 0; i < OGR_G_GetGeometryCount(shape); i++) {
+        OGRGeometryH member = OGR_G_GetGeometryRef(shape, i);
+        WF_TRY(polygon ? visit_part(member, i ? WF_PART_HOLE : WF_PART_SHELL, visitor, error)
+                       : visit_shape(member, visitor, error));
+    }
+    return WF_OK;
+}
+
+static wf_status visit_curved_shape(OGRGeometryH shape, const wf_gis_visitor *visitor,
+                                    wf_error *error) {
+    OGRGeometryH straight = OGR_G_GetLinearGeometry(shape, curve_step, NULL);
+    wf_status status =
+        straight ? visit_shape(straight, visitor, error) : wf_gdal_error("follow a curve", error);
+    OGR_G_DestroyGeometry(straight);
+    return status;
+}
+
+static wf_status visit_feature(OGRFeatureH feature, const wf_gis_visitor *visitor,
                                wf_error *error) {
     OGRGeometryH shape = OGR_F_GetGeometryRef(feature);
-    if (shape && OGR_GT_Flatten(OGR_G_GetGeometryType(shape)) == wkbMultiPoint &&
-        OGR_G_GetGeometryCount(shape) == 1) {
-        shape = OGR_G_GetGeometryRef(shape, 0);
+    wf_layer_feature about = {.id = OGR_F_GetFID(feature),
+                        .field_count = (size_t)OGR_F_GetFieldCount(feature)};
+    if (shape && !OGR_G_IsEmpty(shape)) {
+        about.shape = OGR_G_GetGeometryName(shape);
+        WF_TRY(OGR_G_HasCurveGeometry(shape, false) ? visit_curved_shape(shape, visitor, error)
+                                                    : visit_shape(shape, visitor, error));
     }
-    if (!shape || OGR_G_IsEmpty(shape)) {
-        return wf_fail(error, WF_INVALID, "feature %zu has no position", number);
+    for (int i = 0; (size_t)i < about.field_count; i++) {
+        about.fields = CSLAddString(about.fields, OGR_F_GetFieldAsString(feature, i));
     }
-    if (OGR_GT_Flatten(OGR_G_GetGeometryType(shape)) != wkbPoint) {
-        return wf_fail(error, WF_UNSUPPORTED,
-                       "feature %zu is a %s, not a point; take centroids, or make a mask of areas "
-                       "with gdal_rasterize",
-                       number, OGR_G_GetGeometryName(shape));
-    }
-    char **fields = NULL;
-    int count = OGR_F_GetFieldCount(feature);
-    for (int i = 0; i < count; i++) {
-        fields = CSLAddString(fields, OGR_F_GetFieldAsString(feature, i));
-    }
-    wf_position position = {OGR_G_GetX(shape, 0), OGR_G_GetY(shape, 0)};
-    wf_status status =
-        visitor->point(visitor->context, OGR_F_GetFID(feature), position, fields, (size_t)count);
-    CSLDestroy(fields);
+    wf_status status = visitor->feature(visitor->context, &about);
+    CSLDestroy(about.fields);
     return status;
 }
 
 static wf_status visit_features(OGRLayerH layer, const wf_gis_visitor *visitor, wf_error *error) {
     CPLErrorReset();
-    size_t number = 0;
     for (OGRFeatureH feature; (feature = OGR_L_GetNextFeature(layer));) {
-        number++;
-        wf_status status = visit_feature(feature, number, visitor, error);
+        wf_status status = visit_feature(feature, visitor, error);
         OGR_F_Destroy(feature);
         if (status) {
             return status;
@@ -86,7 +122,7 @@ static wf_status read_layer(const wf_opened *opened, void *context) {
     return visit_features(layer, visitor, error);
 }
 
-wf_status wf_gdal_read_points(const wf_gis_file *file, const wf_gis_visitor *visitor,
-                              wf_error *error) {
+wf_status wf_gdal_read_features(const wf_gis_file *file, const wf_gis_visitor *visitor,
+                                wf_error *error) {
     return wf_with_dataset(file, GDAL_OF_VECTOR, read_layer, (void *)visitor, error);
 }

@@ -6,6 +6,8 @@
 
 #include "modules/gdal/writers.h"
 
+#include <wayfield/layers.h>
+
 typedef enum wf_surface_kind { WF_FLAT, WF_PROJECTED, WF_GEOGRAPHIC } wf_surface_kind;
 
 /* What a coordinate system says of lengths. A flat one says nothing. */
@@ -62,15 +64,23 @@ typedef struct wf_band {
     wf_crs crs;
 } wf_band;
 
+/* A feature of a layer. The texts last for the call that hands it over. */
+typedef struct wf_layer_feature {
+    int64_t id;        /* the number that GDAL gives it */
+    const char *shape; /* the name of its geometry's type, or NULL if it has none */
+    char **fields;
+    size_t field_count;
+} wf_layer_feature;
+
 /* What a reading hands over. A status other than WF_OK stops it. */
 typedef struct wf_gis_visitor {
     void *context;
     wf_status (*crs)(void *context, const wf_crs *crs);
     wf_status (*band)(void *context, const wf_band *band, void **cells); /* gives the memory */
     wf_status (*names)(void *context, char **names, size_t count);       /* of a layer's fields */
-    /* `id` is the number that GDAL gives the feature. */
-    wf_status (*point)(void *context, int64_t id, wf_position position, char **fields,
-                       size_t count);
+    /* The parts of a feature, with curves made of short lines, come before the feature itself. */
+    wf_status (*part)(void *context, wf_part_kind kind, const wf_position *positions, size_t count);
+    wf_status (*feature)(void *context, const wf_layer_feature *feature);
 } wf_gis_visitor;
 
 typedef struct wf_projection wf_projection;
@@ -88,9 +98,9 @@ typedef struct wf_gdal {
     wf_status (*read_raster)(const wf_gis_file *file, const wf_gis_visitor *visitor,
                              wf_error *error);
 
-    /* Calls `crs` and `names`, then `point` for each feature. WF_UNSUPPORTED for other shapes. */
-    wf_status (*read_points)(const wf_gis_file *file, const wf_gis_visitor *visitor,
-                             wf_error *error);
+    /* Calls `crs` and `names`, then `part` and `feature` for each feature. */
+    wf_status (*read_features)(const wf_gis_file *file, const wf_gis_visitor *visitor,
+                               wf_error *error);
 
     /* Calls `crs` with the meaning of the text of a .prj file. */
     wf_status (*read_prj)(const char *text, const wf_gis_visitor *visitor, wf_error *error);

@@ -119,3 +119,12 @@ wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, bool
     }
     return locate_by_position(dataset, records, may_add && point_set, nodes, error);
 }
+
+wf_status wf_cover_records(wf_dataset *dataset, wf_cover *cover, const wf_point_records *records,
+                           const char *path) {
+    wf_shapes shapes = wf_shapes_in(&records->shapes, records->crs);
+    cover->lonlat = dataset->coords == WF_COORDS_LONLAT;
+    WF_TRY(wf_cover_shapes(cover, &shapes));
+    wf_note_cover(dataset, cover, records->count, path);
+    return WF_OK;
+}

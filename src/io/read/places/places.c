@@ -35,12 +35,8 @@ static wf_places *new_places(size_t count) {
     return places;
 }
 
-/* Takes over the `given` ids. Without any, a place is called after its node or else its row. */
-static wf_status name_places(const wf_dataset *dataset, wf_places *places, wf_texts *given,
-                             bool after_nodes, wf_error *error) {
-    wf_texts *ids = &((owned_places *)places)->ids;
-    *ids = *given;
-    *given = (wf_texts){0};
+wf_status wf_name_places(const wf_dataset *dataset, wf_places *places, wf_texts *ids,
+                         bool after_nodes, wf_error *error) {
     for (size_t i = ids->count; i < places->count; i++) {
         wf_point_buffer buffer;
         wf_short_text row = wf_number_text((double)i + 1);
@@ -69,7 +65,10 @@ static wf_status make_places(wf_dataset *dataset, wf_point_records *records, pla
     *places = made;
     bool by_id = false;
     WF_TRY(wf_locate_records(dataset, records, what == BARNS, made->nodes, &by_id, error));
-    WF_TRY(name_places(dataset, made, &records->ids, by_id, error));
+    wf_texts *ids = &((owned_places *)made)->ids;
+    *ids = records->ids;
+    records->ids = (wf_texts){0};
+    WF_TRY(wf_name_places(dataset, made, ids, by_id, error));
     for (size_t i = 0; i < records->count; i++) {
         made->weights[i] = what == FARMS ? records->weights[i] : 1;
     }
@@ -117,7 +116,7 @@ static wf_status every_node(wf_dataset *dataset, wf_places **farms, wf_error *er
     if (weighed && !wf_node_kind_of(dataset)->joins_all) {
         wf_note_reading(dataset, "weights are from the file of nodes");
     }
-    return name_places(dataset, *farms, &(wf_texts){0}, true, error);
+    return wf_name_places(dataset, *farms, &((owned_places *)*farms)->ids, true, error);
 }
 
 static wf_status open_places(wf_dataset *dataset, const char *path, place_kind what,

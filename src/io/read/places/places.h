@@ -3,11 +3,21 @@
 #define WF_IO_READ_PLACES_PLACES_H
 
 #include "io/read/places/records.h"
+#include "io/read/shapes/cover.h"
 
 /* Finds the node of each record, and says whether it went `*by_id`. With `may_add`, a position that
  * is no node of a point set becomes a new one. The positions may be converted in place. */
 wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, bool may_add,
                             wf_node *nodes, bool *by_id, wf_error *error);
+
+/* Covers the map with the shapes of a layer's records, and notes what became of them. */
+wf_status wf_cover_records(wf_dataset *dataset, wf_cover *cover, const wf_point_records *records,
+                           const char *path);
+
+/* Points the places' `ids` into `ids`. If that is empty, a place is called after its node or else
+ * its row. */
+wf_status wf_name_places(const wf_dataset *dataset, wf_places *places, wf_texts *ids,
+                         bool after_nodes, wf_error *error);
 
 /* As wf_barns_read, from an open source. Free the barns even after a failure. */
 wf_status wf_read_barns(wf_dataset *dataset, wf_source *source, wf_places **barns, wf_error *error);

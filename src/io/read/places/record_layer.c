@@ -27,10 +27,48 @@ static wf_status on_names(void *context, char **names, size_t count) {
     return wf_prepare_record_columns(from);
 }
 
-static wf_status on_point(void *context, int64_t id, wf_position position, char **fields,
-                          size_t count) {
+static wf_status on_part(void *context, wf_part_kind kind, const wf_position *positions,
+                         size_t count) {
     wf_record_reader *from = context;
-    if (!wf_row_copy(&from->table.row, fields, count)) {
+    wf_point_records *records = from->records;
+    bool fits = wf_add_part(&records->shapes, kind);
+    for (size_t i = 0; fits && i < count; i++) {
+        fits = wf_add_position(&records->shapes, positions[i]);
+        /* GeoJSON claims degrees unless it says otherwise, and is often written without saying. */
+        if (records->coords == WF_COORDS_LONLAT && !wf_may_be_degrees(positions[i])) {
+            records->coords = WF_COORDS_AUTO;
+            wf_free(records->crs);
+            records->crs = NULL;
+            records->surface = (wf_surface){0};
+        }
+    }
+    return fits ? WF_OK : wf_no_memory(from->table.error);
+}
+
+/* Ends the shapes of a feature, and gives its last position. */
+static wf_status end_shapes(wf_record_reader *from, const wf_layer_feature *feature, wf_position *last) {
+    wf_point_records *records = from->records;
+    wf_shape_list *shapes = &records->shapes;
+    size_t number = ++shapes->feature_count;
+    if (!feature->shape) {
+        return wf_fail(from->table.error, WF_INVALID, "feature %zu has no position", number);
+    }
+    records->only_points &=
+        shapes->part_count == number && shapes->parts[number - 1].kind == WF_PART_POINT;
+    if (!records->only_points && from->use != WF_RECORDS_SOURCES && from->use != WF_RECORDS_AREAS) {
+        return wf_fail(from->table.error, WF_UNSUPPORTED,
+                       "feature %zu is a %s, not a point; take centroids", number, feature->shape);
+    }
+    *last = shapes->positions[shapes->position_count - 1];
+    return WF_OK;
+}
+
+static wf_status on_feature(void *context, const wf_layer_feature *feature) {
+    wf_record_reader *from = context;
+    int64_t id = feature->id;
+    wf_position position;
+    WF_TRY(end_shapes(from, feature, &position));
+    if (!wf_row_copy(&from->table.row, feature->fields, feature->field_count)) {
         return wf_no_memory(from->table.error);
     }
     from->table.source->line++;
@@ -44,13 +82,6 @@ static wf_status on_point(void *context, int64_t id, wf_position position, char 
             return wf_no_memory(from->table.error);
         }
     }
-    /* GeoJSON claims degrees unless it says otherwise, and is often written without saying. */
-    if (from->records->coords == WF_COORDS_LONLAT && !wf_may_be_degrees(position)) {
-        from->records->coords = WF_COORDS_AUTO;
-        wf_free(from->records->crs);
-        from->records->crs = NULL;
-        from->records->surface = (wf_surface){0};
-    }
     if (!isfinite(position.x) || !isfinite(position.y)) {
         return wf_bad_line(from->table.source, from->table.error, "the position is not finite");
     }
@@ -62,7 +93,8 @@ wf_status wf_read_record_layer(wf_record_reader *from) {
     from->table.source->counted = "feature";
     from->counts_from[0] = true;
     from->counts_from[1] = true;
-    wf_gis_visitor visitor = {.context = from, .crs = on_crs, .names = on_names, .point = on_point};
+    wf_gis_visitor visitor = {
+        .context = from, .crs = on_crs, .names = on_names, .part = on_part, .feature = on_feature};
     WF_TRY(wf_visit_gis(from->dataset, from->table.source, &visitor, from->table.error));
     if (!wf_table_has(&from->table, WF_ROLE_ID) && (from->counts_from[0] || from->counts_from[1])) {
         wf_texts_free(&from->records->ids);

@@ -7,7 +7,7 @@
 #include "io/text/table.h"
 
 /* The roles of a record beside its position. */
-#define WF_RECORD_ROLES (WF_ROLE(NODE) | WF_ROLE(ID) | WF_ROLE(WEIGHT))
+#define WF_RECORD_ROLES (WF_ROLE(NODE) | WF_ROLE(ID) | WF_ROLE(WEIGHT) | WF_ROLE(START_COST))
 
 typedef struct wf_record_reader {
     wf_dataset *dataset;

@@ -7,6 +7,7 @@
 
 void wf_point_records_free(wf_point_records *records) {
     wf_free(records->positions);
+    wf_shape_list_free(&records->shapes);
     wf_free(records->weights);
     wf_free(records->lines);
     wf_free(records->crs);
@@ -44,8 +45,11 @@ static wf_status add_text(wf_record_reader *from, wf_role role, wf_texts *texts)
 void wf_set_record_schema(wf_record_reader *from, const wf_schema *schema) {
     from->schema = *schema;
     from->table.schema = &from->schema;
-    if (from->use == WF_RECORDS_UNWEIGHED) {
+    if (from->use != WF_RECORDS_NODES && from->use != WF_RECORDS_FARMS) {
         from->schema.roles &= ~WF_ROLE(WEIGHT);
+    }
+    if (from->use != WF_RECORDS_SOURCES) {
+        from->schema.roles &= ~WF_ROLE(START_COST);
     }
     if (from->use != WF_RECORDS_NODES && !from->on_graph) {
         from->schema.roles &= ~WF_ROLE(NODE);
@@ -80,9 +84,10 @@ wf_status wf_add_record(wf_record_reader *from, const wf_position *position) {
     }
     wf_table_tally(table);
     records->lines[at] = table->source->line;
-    records->weights[at] = 1;
-    if (wf_table_has(table, WF_ROLE_WEIGHT)) {
-        WF_TRY(wf_table_amount(table, WF_ROLE_WEIGHT, false, &records->weights[at]));
+    wf_role amount = from->use == WF_RECORDS_SOURCES ? WF_ROLE_START_COST : WF_ROLE_WEIGHT;
+    records->weights[at] = amount == WF_ROLE_WEIGHT ? 1 : 0;
+    if (wf_table_has(table, amount)) {
+        WF_TRY(wf_table_amount(table, amount, false, &records->weights[at]));
     }
     WF_TRY(add_text(from, WF_ROLE_ID, &records->ids));
     WF_TRY(add_text(from, WF_ROLE_NODE, &records->nodes));
@@ -97,6 +102,7 @@ wf_status wf_read_point_records(wf_dataset *dataset, wf_source *source, wf_recor
         return wf_fail(error, WF_UNSUPPORTED, "is a raster, not a table or a layer of points");
     }
     records->features = kind != WF_NOT_GIS;
+    records->only_points = true;
     wf_record_reader from = {.dataset = dataset,
                              .use = use,
                              .records = records,

@@ -3,15 +3,18 @@
 #ifndef WF_IO_READ_PLACES_RECORDS_H
 #define WF_IO_READ_PLACES_RECORDS_H
 
-#include "io/dataset.h"
+#include "io/read/shapes/list.h"
 #include "modules/gdal/module.h"
 
 /* Start from {0}. */
 typedef struct wf_point_records {
     size_t count;
     wf_position *positions; /* NULL if the file has none */
-    double *weights;
-    size_t *lines; /* or the numbers of features */
+    wf_shape_list shapes;   /* of a layer that may hold more than points; then `positions` are
+                               those of use only if `only_points` */
+    bool only_points;
+    double *weights; /* or the start costs of sources */
+    size_t *lines;   /* or the numbers of features */
     size_t position_capacity;
     size_t weight_capacity;
     size_t line_capacity;
@@ -31,6 +34,8 @@ typedef enum wf_records_use {
     WF_RECORDS_NODES, /* of a map that is being read, so they need positions */
     WF_RECORDS_FARMS,
     WF_RECORDS_UNWEIGHED,
+    WF_RECORDS_SOURCES, /* which may have any shape, and start costs */
+    WF_RECORDS_AREAS,   /* which may have any shape */
 } wf_records_use;
 
 /* On a graph, rows may name nodes instead of positions. Free the records even after a failure. */
