@@ -1,7 +1,8 @@
 /* Pictures of maps and of answers on them, as PNG, SVG or PDF. Part of the wayfield_io library.
  *
  * Fill in a wf_scene, leaving zero what is not wanted, or let a wf_sketch do so, and draw it. The
- * picture has a legend of what it shows, in colours that colour-blind readers can tell apart.
+ * picture has a legend of what it shows, in colours that colour-blind readers can tell apart. A
+ * grid that has terrain is hill-shaded.
  *
  * Cairo and Pango do the drawing, and are loaded when the first picture is asked for. Any number of
  * threads may draw at once. A forked child may draw, unless another thread was drawing as it
@@ -12,6 +13,7 @@
 #include <wayfield/io.h>
 
 #define WF_MAX_PICTURE_SIZE 8192 /* the greatest wf_scene.size */
+#define WF_MAX_PICTURE_LEVELS 1000
 
 typedef enum wf_line_kind {
     WF_LINE_EARLIER, /* a route that a later one has replaced */
@@ -41,6 +43,22 @@ typedef struct wf_mark {
     double weight; /* a farm is drawn larger the more it weighs; may be 0 */
 } wf_mark;
 
+/* Cells of a grid that stand for one place, such as a road or a town, in the colour of a mark. */
+typedef struct wf_region {
+    const wf_node *nodes;
+    size_t count;
+    wf_mark_kind kind;
+    const char *label; /* or NULL */
+} wf_region;
+
+/* What a scene's heat is. Whatever it is, levels cut it into bands. */
+typedef enum wf_heat_kind {
+    WF_HEAT_VALUES,   /* any numbers, on an even scale */
+    WF_HEAT_COSTS,    /* the same, but written as times if costs are seconds */
+    WF_HEAT_FIELD,    /* costs from 0, in round bands if they are seconds */
+    WF_HEAT_CORRIDOR, /* those of wf_corridor: the best routes, and bands of what others add */
+} wf_heat_kind;
+
 typedef struct wf_scene {
     const wf_map *map;    /* a grid, or a graph or point set with positions */
     const wf_map *source; /* if `map` is inflated, its source: the clearance is told from walls */
@@ -49,7 +67,7 @@ typedef struct wf_scene {
 
     /* Layers, each with one entry for each node of the map. */
     const double *heat;         /* a heat map with a scale; infinity and NaN stay uncoloured */
-    const char *heat_label;     /* what the scale measures; default "cost" */
+    const char *heat_label;     /* what the scale measures; default: by `heat_kind` */
     const uint32_t *catchments; /* equal numbers get one colour, UINT32_MAX none */
     const uint8_t *explored;    /* not 0 where a search has been */
     const uint8_t *closed;      /* not 0 where an edit has made a wall */
@@ -65,6 +83,22 @@ typedef struct wf_scene {
     /* NULL, or a text or NULL for each mark. A label is drawn beside its mark if there is room;
      * the later kinds of mark choose first, and only the first 1,000 labels are tried. */
     const char *const *labels;
+
+    const wf_region *regions; /* on a grid; they lie under lines, and are labelled after marks */
+    size_t region_count;
+
+    wf_heat_kind heat_kind;
+    const double *levels; /* the rising heats, 0 or more, at which bands end */
+    size_t level_count;
+    bool seconds; /* the map's costs are times */
+
+    /* NULL, or a bit for each cell, that of node n being bit n % 8 of byte n / 8. A wall whose bit
+     * is set is left blank, as is one without a height. */
+    const uint8_t *no_data;
+
+    /* These mirror a grid that has a `unit`, so that north is up and east to the right. */
+    bool south_up;  /* its first row is drawn at the bottom */
+    bool east_left; /* its first column is drawn on the right */
 } wf_scene;
 
 /* In SVG and PDF, text, lines and marks are vectors. A grid's cells are one image, and so is a
@@ -117,17 +151,18 @@ WF_API wf_status wf_sketch_route(wf_sketch *sketch, const wf_route *route, const
 WF_API wf_status wf_sketch_routes(wf_sketch *sketch, const wf_route *routes, size_t count,
                                   wf_error *error);
 
-/* `costs` are those of wf_field_distances. */
+/* The short form of wf_sketch_travel, for the costs of wf_field_distances. */
 WF_API wf_status wf_sketch_field(wf_sketch *sketch, const double *costs, const wf_node *sources,
                                  size_t source_count, wf_direction direction, wf_error *error);
 
-/* A field or a corridor between named places. */
+/* A field or a corridor between named places. A feature of one node is a mark, and one of several
+ * cells a region. Without `features`, each node is a feature. Up to 100 show their own ids. */
 typedef struct wf_travel {
     const double *costs; /* of wf_field_distances or, with `targets`, of wf_corridor */
     const wf_sources *sources;
     const wf_sources *targets; /* or NULL */
     wf_direction direction;
-    const double *levels; /* the rising costs at which bands end; NULL chooses them */
+    const double *levels; /* as in wf_scene; on a corridor, costs of whole routes. May be NULL */
     size_t level_count;
 } wf_travel;
 

@@ -19,8 +19,32 @@ wf_colour wf_heat_colour(double share) {
     return wf_mix(stops[below], stops[below + 1], share * last - below);
 }
 
-wf_colour wf_ground_colour(double share) {
-    return wf_mix(WF_GROUND, WF_DEAR_GROUND, share);
+wf_colour wf_ground_colour(const wf_picture *picture, double share) {
+    return wf_mix(picture->ground, WF_DEAR_GROUND, share);
+}
+
+static wf_colour bare_colour(const wf_picture *picture) {
+    return picture->info.kind == WF_GRID ? picture->ground : WF_EDGE;
+}
+
+/* A corridor is darkest along its best routes, and fades into the bare map. */
+wf_colour wf_band_colour(const wf_picture *picture, size_t band) {
+    double count = (double)picture->bands.count;
+    if (picture->scene->heat_kind != WF_HEAT_CORRIDOR) {
+        double last = picture->bands.has_rest ? count : fmax(1, count - 1);
+        return wf_heat_colour(fmin(1, (double)band / last));
+    }
+    if (band == picture->bands.count) {
+        return bare_colour(picture);
+    }
+    return wf_heat_colour(1 - (double)band / count);
+}
+
+wf_colour wf_unreached_colour(const wf_picture *picture) {
+    if (picture->bands.count == 0) {
+        return bare_colour(picture);
+    }
+    return picture->info.kind == WF_GRID ? WF_NOT_REACHED : WF_PAPER;
 }
 
 double wf_cost_share(const wf_picture *picture, double cost) {
@@ -43,18 +67,28 @@ wf_colour wf_catchment_colour(uint32_t catchment) {
     return tints[catchment % (sizeof tints / sizeof *tints)];
 }
 
+static wf_colour colour_of_heat(const wf_picture *picture, double heat) {
+    if (wf_is_on_best_route(picture, heat)) {
+        return WF_VERMILION;
+    }
+    if (picture->bands.count > 0) {
+        return picture->bands.colours[wf_band_of(&picture->bands, heat)];
+    }
+    double span = picture->heat.high - picture->heat.low;
+    double share = span > 0 ? (heat - picture->heat.low) / span : 0;
+    return wf_heat_colour(isfinite(share) ? share : 0);
+}
+
 wf_colour wf_layer_colour(const wf_picture *picture, wf_node node, wf_colour bare) {
     const wf_scene *scene = picture->scene;
     double strength = picture->info.kind == WF_GRID ? WF_TINT : 1; /* thin edges need full colour */
-    wf_colour colour = bare;
+    wf_colour colour = scene->heat ? wf_unreached_colour(picture) : bare;
     if (scene->heat && isfinite(scene->heat[node])) {
-        double span = picture->heat.high - picture->heat.low;
-        double share = span > 0 ? (scene->heat[node] - picture->heat.low) / span : 0;
-        colour = wf_heat_colour(isfinite(share) ? share : 0);
+        colour = colour_of_heat(picture, scene->heat[node]);
     } else if (scene->catchments && scene->catchments[node] != UINT32_MAX) {
         /* Dear ground deepens the tint, where mixing the two would muddy it. */
-        double depth = (wf_channel(WF_GROUND, 1) - wf_channel(bare, 1)) / 255.0;
-        colour = wf_mix(WF_GROUND, wf_catchment_colour(scene->catchments[node]),
+        double depth = (wf_channel(picture->ground, 1) - wf_channel(bare, 1)) / 255.0;
+        colour = wf_mix(picture->ground, wf_catchment_colour(scene->catchments[node]),
                         fmin(1, strength * (0.6 + 3.5 * depth)));
     }
     if (scene->explored && scene->explored[node]) {

@@ -44,6 +44,38 @@ static wf_status check_nodes(const wf_node *nodes, size_t count, size_t node_cou
     return WF_OK;
 }
 
+static wf_status check_regions(const wf_scene *scene, wf_error *error) {
+    wf_map_info info = wf_map_describe(scene->map);
+    if (scene->region_count > 0 && info.kind != WF_GRID) {
+        return wf_fail(error, WF_INVALID, "regions need a grid");
+    }
+    for (size_t i = 0; i < scene->region_count; i++) {
+        const wf_region *region = &scene->regions[i];
+        if ((unsigned)region->kind >= WF_MARK_KINDS) {
+            return wf_fail(error, WF_INVALID, "region %zu is of no known kind", i);
+        }
+        WF_TRY(check_nodes(region->nodes, region->count, info.node_count, error));
+    }
+    return WF_OK;
+}
+
+static wf_status check_layers(const wf_scene *scene, wf_error *error) {
+    bool grid = wf_map_describe(scene->map).kind == WF_GRID;
+    if ((scene->south_up || scene->east_left) && !(grid && scene->unit)) {
+        return wf_fail(error, WF_INVALID, "only a grid with a unit can be mirrored");
+    }
+    if (scene->no_data && !grid) {
+        return wf_fail(error, WF_INVALID, "no_data needs a grid");
+    }
+    if ((unsigned)scene->heat_kind > WF_HEAT_CORRIDOR) {
+        return wf_fail(error, WF_INVALID, "the heat is of no known kind");
+    }
+    if (scene->level_count > 0 && !scene->heat) {
+        return wf_fail(error, WF_INVALID, "levels need heat");
+    }
+    return wf_check_levels(scene->levels, scene->level_count, error);
+}
+
 static wf_status check_scene(const wf_scene *scene, wf_error *error) {
     if (!scene->map) {
         return wf_fail(error, WF_INVALID, "a scene needs a map");
@@ -52,6 +84,8 @@ static wf_status check_scene(const wf_scene *scene, wf_error *error) {
         return wf_fail(error, WF_INVALID, "a picture's size is 0 to %d pixels, not %d",
                        WF_MAX_PICTURE_SIZE, scene->size);
     }
+    WF_TRY(check_layers(scene, error));
+    WF_TRY(check_regions(scene, error));
     size_t nodes = wf_map_describe(scene->map).node_count;
     wf_status status = WF_OK;
     for (size_t i = 0; i < scene->line_count && status == WF_OK; i++) {
@@ -87,12 +121,18 @@ static wf_status survey(wf_picture *picture, wf_error *error) {
     picture->heat = picture->cost = picture->farm_weights = (wf_range){INFINITY, -INFINITY};
     for (size_t node = 0; scene->heat && node < picture->info.node_count; node++) {
         wf_widen(&picture->heat, scene->heat[node]);
-        picture->has_unreached |=
-            !isfinite(scene->heat[node]) && isfinite(wf_map_cost(scene->map, (wf_node)node));
+        if (isfinite(scene->heat[node])) {
+            picture->reached++;
+        } else if (!picture->has_unreached) {
+            picture->has_unreached = isfinite(wf_map_cost(scene->map, (wf_node)node));
+        }
     }
     wf_survey_marks(picture);
-    return picture->info.kind == WF_GRID ? wf_measure_grid(picture, error)
-                                         : wf_measure_graph(picture, error);
+    picture->ground = WF_GROUND;
+    WF_TRY(picture->info.kind == WF_GRID ? wf_measure_grid(picture, error)
+                                         : wf_measure_graph(picture, error));
+    wf_survey_bands(picture);
+    return WF_OK;
 }
 
 /* Places the frame and starts a blank page. Returns the width that the legend may take. */

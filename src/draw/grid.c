@@ -3,18 +3,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "draw/picture.h"
-#include <string.h>
 
 static const double least_ruled_cell = 14; /* pixels */
-
-wf_xy wf_cell_shape(const wf_picture *picture) {
-    const wf_grid_options *grid = &picture->info.grid;
-    int middle = picture->info.height / 2;
-    if (grid->row_widths) {
-        return (wf_xy){grid->row_widths[middle], grid->row_heights[middle]};
-    }
-    return (wf_xy){grid->cell_width, grid->cell_height};
-}
 
 static int suitable_size(double cells) {
     if (cells <= 12) {
@@ -27,12 +17,23 @@ static bool is_closed(const wf_picture *picture, wf_node node) {
     return picture->scene->closed && picture->scene->closed[node];
 }
 
-static wf_colour wall_colour(const wf_picture *picture, wf_node node) {
+static bool lacks_data(const wf_picture *picture, int x, int y) {
+    const uint8_t *bits = picture->scene->no_data;
+    size_t node = (size_t)y * picture->info.width + x;
+    return (bits && (bits[node / 8] >> node % 8 & 1)) ||
+           (picture->info.grid.terrain && isnan(wf_row_heights(picture, y)[x]));
+}
+
+static wf_colour wall_colour(const wf_picture *picture, int x, int y) {
+    wf_node node = (wf_node)y * picture->info.width + x;
     const wf_map *source = picture->scene->source;
     if (source && isfinite(wf_map_cost(source, node))) {
         return WF_CLEARANCE;
     }
-    return is_closed(picture, node) ? WF_CLOSED : WF_WALL;
+    if (is_closed(picture, node)) {
+        return WF_CLOSED;
+    }
+    return lacks_data(picture, x, y) ? WF_PAPER : WF_WALL;
 }
 
 static wf_status survey(wf_picture *picture, wf_error *error) {
@@ -44,7 +45,8 @@ static wf_status survey(wf_picture *picture, wf_error *error) {
         for (int x = 0; x < width && status == WF_OK; x++) {
             wf_widen(&picture->cost, costs[x]);
             if (isinf(costs[x])) {
-                wf_colour colour = wall_colour(picture, (wf_node)y * width + x);
+                wf_colour colour = wall_colour(picture, x, y);
+                picture->has_blanks |= colour == WF_PAPER;
                 picture->has_walls |= colour == WF_WALL;
                 picture->has_clearance |= colour == WF_CLEARANCE;
                 picture->has_closed |= colour == WF_CLOSED;
@@ -52,11 +54,14 @@ static wf_status survey(wf_picture *picture, wf_error *error) {
         }
     }
     wf_free(costs);
+    if (picture->has_blanks || picture->info.grid.terrain) {
+        picture->ground = WF_LAND;
+    }
     return status;
 }
 
 wf_status wf_measure_grid(wf_picture *picture, wf_error *error) {
-    wf_xy cell = wf_cell_shape(picture);
+    wf_xy cell = wf_cell_size(picture, picture->info.height / 2);
     wf_xy shape = {cell.x / fmax(cell.x, cell.y), cell.y / fmax(cell.x, cell.y)};
     double longer = fmax(picture->info.width * shape.x, picture->info.height * shape.y);
     double pixels = (picture->scene->size ? picture->scene->size : suitable_size(longer)) / longer;
@@ -70,91 +75,91 @@ wf_status wf_measure_grid(wf_picture *picture, wf_error *error) {
     return survey(picture, error);
 }
 
-/* The cells behind a pixel along one axis: at least one. */
-typedef struct span {
-    int first;
-    int end;
-} span;
-
-static span cells_behind(int pixel, int pixels, int cells) {
-    span cover = {(int)((int64_t)pixel * cells / pixels),
-                  (int)((int64_t)(pixel + 1) * cells / pixels)};
-    if (cover.end == cover.first) {
-        cover.end++;
-    }
-    return cover;
-}
-
 static void colour_row(const wf_picture *picture, int y, const double *costs, wf_colour *colours) {
     double last_cost = -1;
-    wf_colour ground = WF_GROUND;
+    wf_colour ground = picture->ground;
+    wf_colour shaded = picture->info.grid.terrain ? WF_ALL_GROUND : 0;
     for (int x = 0; x < picture->info.width; x++) {
-        wf_node node = (wf_node)y * picture->info.width + x;
         if (isinf(costs[x])) {
-            colours[x] = wall_colour(picture, node);
+            colours[x] = wall_colour(picture, x, y);
             continue;
         }
         if (costs[x] != last_cost && !picture->scene->heat) {
             last_cost = costs[x];
-            ground = wf_ground_colour(wf_cost_share(picture, last_cost));
+            ground = wf_ground_colour(picture, wf_cost_share(picture, last_cost));
         }
-        colours[x] = wf_layer_colour(picture, node, ground);
+        wf_node node = (wf_node)y * picture->info.width + x;
+        colours[x] = shaded | wf_layer_colour(picture, node, ground);
     }
 }
 
-/* Adds one row of cells to the channel sums of a row of pixels. */
-static void add_row(const wf_picture *picture, const wf_colour *colours, double *sums) {
-    for (int x = 0; x < picture->width; x++) {
-        span columns = cells_behind(x, picture->width, picture->info.width);
-        double share = 1.0 / (columns.end - columns.first);
-        for (int column = columns.first; column < columns.end; column++) {
-            for (int i = 0; i < 3; i++) {
-                sums[3 * x + i] += share * wf_channel(colours[column], i);
+/* The cells behind one pixel of a row, and the sum of each byte of their colours. */
+typedef struct mixture {
+    wf_span columns;
+    uint64_t sums[sizeof(wf_colour)];
+} mixture;
+
+static void add_row(const wf_picture *picture, const wf_colour *colours, mixture *row) {
+    for (mixture *pixel = row; pixel < row + picture->width; pixel++) {
+        for (int column = pixel->columns.first; column < pixel->columns.end; column++) {
+            for (size_t i = 0; i < sizeof *colours; i++) {
+                pixel->sums[i] += (uint8_t)(colours[column] >> 8 * i);
             }
         }
     }
 }
 
-static wf_colour mean_colour(const double sums[3], int count) {
+/* Leaves the mixture empty, for the next row. */
+static wf_colour take_mean(mixture *pixel, int rows) {
+    double share = 1 / ((double)rows * (pixel->columns.end - pixel->columns.first));
     wf_colour colour = 0;
-    for (int i = 0; i < 3; i++) {
-        colour = colour << 8 | (wf_colour)lrint(sums[i] / count);
+    for (size_t i = 0; i < sizeof colour; i++) {
+        colour |= (wf_colour)lrint((double)pixel->sums[i] * share) << 8 * i;
+        pixel->sums[i] = 0;
     }
     return colour;
 }
 
 static wf_status colour_cells(const wf_picture *picture, wf_colour *pixels, wf_error *error) {
     int width = picture->info.width;
-    size_t channels = 3 * (size_t)picture->width;
     double *costs = wf_allocate(width, sizeof *costs);
     wf_colour *colours = wf_allocate(width, sizeof *colours);
-    double *sums = wf_allocate(channels, sizeof *sums);
-    wf_status status = costs && colours && sums ? WF_OK : wf_no_memory(error);
+    mixture *mixtures = wf_allocate(picture->width, sizeof *mixtures);
+    wf_status status = costs && colours && mixtures ? WF_OK : wf_no_memory(error);
+    for (int x = 0; x < picture->width && status == WF_OK; x++) {
+        mixtures[x] = (mixture){.columns = wf_cells_behind(x, picture->width, width)};
+    }
     for (int y = 0; y < picture->height && status == WF_OK; y++) {
-        span rows = cells_behind(y, picture->height, picture->info.height);
-        memset(sums, 0, channels * sizeof *sums);
+        wf_span rows = wf_cells_behind(y, picture->height, picture->info.height);
         for (int row = rows.first; row < rows.end && status == WF_OK; row++) {
             status = wf_grid_read(picture->scene->map, 0, row, width, 1, costs, error);
             if (status == WF_OK) {
                 colour_row(picture, row, costs, colours);
-                add_row(picture, colours, sums);
+                add_row(picture, colours, mixtures);
             }
         }
         for (int x = 0; x < picture->width; x++) {
-            pixels[(size_t)y * picture->width + x] =
-                mean_colour(&sums[3 * x], rows.end - rows.first);
+            *pixels++ = take_mean(&mixtures[x], rows.end - rows.first);
         }
     }
     wf_free(costs);
     wf_free(colours);
-    wf_free(sums);
+    wf_free(mixtures);
     return status;
 }
 
 static wf_node node_behind(const wf_picture *picture, int x, int y) {
-    int column = cells_behind(x, picture->width, picture->info.width).first;
-    int row = cells_behind(y, picture->height, picture->info.height).first;
+    int column = wf_cells_behind(x, picture->width, picture->info.width).first;
+    int row = wf_cells_behind(y, picture->height, picture->info.height).first;
     return (wf_node)row * picture->info.width + column;
+}
+
+static bool is_blank(const wf_picture *picture, wf_node node) {
+    if (!picture->has_blanks || isfinite(wf_map_cost(picture->scene->map, node))) {
+        return false;
+    }
+    wf_cell cell = wf_grid_cell(picture->scene->map, node);
+    return wall_colour(picture, cell.x, cell.y) == WF_PAPER;
 }
 
 static bool is_border(const uint32_t *catchments, wf_node a, wf_node b) {
@@ -162,11 +167,25 @@ static bool is_border(const uint32_t *catchments, wf_node a, wf_node b) {
            catchments[b] != UINT32_MAX;
 }
 
-/* Borders between catchments, and a faint rule between cells that are large enough. */
+/* How dark a line runs between two cells: faint between any that are large enough, and stronger
+ * round the land that has data and between catchments. */
+static double border_depth(const wf_picture *picture, wf_node a, wf_node b, bool ruled) {
+    if (a == b) {
+        return 0;
+    }
+    if (is_border(picture->scene->catchments, a, b)) {
+        return 0.7;
+    }
+    bool blank = is_blank(picture, a);
+    if (blank != is_blank(picture, b)) {
+        return 0.45;
+    }
+    return ruled && !blank ? 0.12 : 0;
+}
+
 static void add_borders(const wf_picture *picture, wf_colour *pixels) {
-    const uint32_t *catchments = picture->scene->catchments;
     bool ruled = fmin(picture->scale.x, picture->scale.y) >= least_ruled_cell;
-    if (!ruled && !catchments) {
+    if (!ruled && !picture->scene->catchments && !picture->has_blanks) {
         return;
     }
     for (int y = 0; y < picture->height; y++) {
@@ -174,10 +193,8 @@ static void add_borders(const wf_picture *picture, wf_colour *pixels) {
             wf_node here = node_behind(picture, x, y);
             wf_node west = x > 0 ? node_behind(picture, x - 1, y) : here;
             wf_node north = y > 0 ? node_behind(picture, x, y - 1) : here;
-            double share = ruled && (here != west || here != north) ? 0.12 : 0;
-            if (is_border(catchments, here, west) || is_border(catchments, here, north)) {
-                share = 0.7;
-            }
+            double share = fmax(border_depth(picture, here, west, ruled),
+                                border_depth(picture, here, north, ruled));
             if (share > 0) {
                 wf_colour *pixel = &pixels[(size_t)y * picture->width + x];
                 *pixel = wf_mix(*pixel, WF_INK, share);
@@ -186,14 +203,41 @@ static void add_borders(const wf_picture *picture, wf_colour *pixels) {
     }
 }
 
+static void mirror(const wf_picture *picture, wf_colour *pixels) {
+    size_t width = picture->width;
+    size_t height = picture->height;
+    for (size_t y = 0; y < height; y++) {
+        wf_colour *row = pixels + (picture->scene->south_up ? height - 1 - y : y) * width;
+        for (size_t x = 0; x < width; x++) {
+            wf_colour *here = pixels + y * width + x;
+            wf_colour *there = row + (picture->scene->east_left ? width - 1 - x : x);
+            if (here < there) {
+                wf_colour kept = *here;
+                *here = *there;
+                *there = kept;
+            }
+        }
+    }
+}
+
+static wf_status fill_image(const wf_picture *picture, wf_colour *pixels, wf_error *error) {
+    WF_TRY(colour_cells(picture, pixels, error));
+    if (picture->info.grid.terrain) {
+        WF_TRY(wf_shade_relief(picture, pixels, error));
+    }
+    add_borders(picture, pixels);
+    WF_TRY(wf_add_regions(picture, pixels, error));
+    mirror(picture, pixels);
+    return WF_OK;
+}
+
 wf_status wf_paint_grid(wf_picture *picture, wf_error *error) {
     wf_colour *pixels = wf_allocate((size_t)picture->width * picture->height, sizeof *pixels);
     if (!pixels) {
         return wf_no_memory(error);
     }
-    wf_status status = colour_cells(picture, pixels, error);
+    wf_status status = fill_image(picture, pixels, error);
     if (status == WF_OK) {
-        add_borders(picture, pixels);
         picture->cairo->image(picture->page, wf_frame_area(picture, 0), pixels);
     }
     wf_free(pixels);

@@ -1,4 +1,4 @@
-/* Labels beside marks, where they fit.
+/* Labels beside marks and regions, where they fit.
  *
  * The placing is greedy, barns first. A coarse plan of the frame says what each spot holds, and a
  * label takes whichever of eight places round its mark covers least. It never covers another label
@@ -12,7 +12,7 @@
 /* In pens. */
 static const double text_size = 12;
 static const double label_height = 15;
-static const double widest_label = 200;
+static const double widest_label = 280;
 static const double halo = 1.8;
 static const double spot_size = 2; /* of the plan: finer packs labels closer, but takes longer */
 
@@ -21,13 +21,18 @@ enum { MOST_LABELS = 1000 }; /* to try: about what a frame can hold, and it boun
 /* What a spot holds, and so the price of covering it. */
 enum { LINE = 1, FARM = 8, TAKEN = UINT8_MAX };
 
+typedef struct label {
+    wf_node node;
+    const char *text;
+} label;
+
 typedef struct plan {
     wf_picture *picture;
     double spot; /* in pixels */
     int columns;
     int rows;
     uint8_t *spots;
-    size_t tried[MOST_LABELS]; /* marks */
+    label tried[MOST_LABELS];
     size_t tried_count;
 } plan;
 
@@ -71,7 +76,14 @@ static void occupy_scene(plan *frame) {
     for (size_t i = 0; i < scene->line_count; i++) {
         wf_trace_line(picture, &scene->lines[i], occupy_stroke, frame);
     }
-    for (const wf_mark *mark = scene->marks; mark < scene->marks + scene->mark_count; mark++) {
+    for (size_t i = 0; i < scene->region_count; i++) {
+        for (size_t k = 0; k < scene->regions[i].count; k++) {
+            wf_xy at = wf_node_pixel(picture, scene->regions[i].nodes[k]);
+            occupy(frame, wf_area_around(at, picture->scale.x, picture->scale.y), LINE);
+        }
+    }
+    for (size_t i = 0; i < scene->mark_count; i++) {
+        const wf_mark *mark = &scene->marks[i];
         double side = 2 * wf_mark_reach(picture, mark);
         occupy(frame, wf_area_around(wf_node_pixel(picture, mark->node), side, side),
                mark->kind == WF_MARK_FARM ? FARM : TAKEN);
@@ -120,38 +132,71 @@ static bool find_place(const plan *frame, wf_xy at, double reach, double width, 
 }
 
 /* A barn may stand on a farm of the same name, and many routes may share an end. */
-static bool was_tried(const plan *frame, size_t mark) {
-    const wf_scene *scene = frame->picture->scene;
+static bool was_tried(const plan *frame, label wanted) {
     for (size_t i = 0; i < frame->tried_count; i++) {
-        size_t other = frame->tried[i];
-        if (scene->marks[other].node == scene->marks[mark].node &&
-            strcmp(scene->labels[other], scene->labels[mark]) == 0) {
+        if (frame->tried[i].node == wanted.node && strcmp(frame->tried[i].text, wanted.text) == 0) {
             return true;
         }
     }
     return false;
 }
 
-static void try_label(plan *frame, size_t mark) {
+static bool may_try(const plan *frame, const char *text) {
+    return text && *text && frame->tried_count < MOST_LABELS;
+}
+
+static void try_label(plan *frame, label wanted, double reach) {
+    if (was_tried(frame, wanted)) {
+        return;
+    }
     wf_picture *picture = frame->picture;
     double pen = picture->pen;
-    frame->tried[frame->tried_count++] = mark;
-    wf_lettering label = {picture->scene->labels[mark], text_size * pen, WF_INK,
-                          fmin(widest_label * pen, picture->width / 2.0), halo * pen};
-    double width = wf_text_width(picture, label) + 2 * label.halo;
+    frame->tried[frame->tried_count++] = wanted;
+    wf_lettering text = {wanted.text, text_size * pen, WF_INK,
+                         fmin(widest_label * pen, picture->width / 2.0), halo * pen};
+    double width = wf_text_width(picture, text) + 2 * text.halo;
     wf_area area = {0};
-    wf_xy at = wf_node_pixel(picture, picture->scene->marks[mark].node);
+    wf_xy at = wf_node_pixel(picture, wanted.node);
     /* The second try clears a larger mark, which may stand on this one. */
-    if (find_place(frame, at, wf_mark_reach(picture, &picture->scene->marks[mark]), width, &area) ||
+    if (find_place(frame, at, reach, width, &area) ||
         find_place(frame, at, wf_greatest_reach(picture), width, &area)) {
-        wf_paint_text(picture, (wf_xy){area.left + label.halo, area.top + area.height / 2}, label);
+        wf_paint_text(picture, (wf_xy){area.left + text.halo, area.top + area.height / 2}, text);
         occupy(frame, area, TAKEN);
     }
 }
 
-wf_status wf_paint_labels(wf_picture *picture, wf_error *error) {
+static void try_labels(plan *frame) {
+    const wf_picture *picture = frame->picture;
     const wf_scene *scene = picture->scene;
-    if (!scene->labels || scene->mark_count == 0) {
+    for (int kind = WF_MARK_KINDS - 1; scene->labels && kind >= 0; kind--) {
+        for (size_t i = 0; i < scene->mark_count; i++) {
+            const wf_mark *mark = &scene->marks[i];
+            if ((int)mark->kind == kind && may_try(frame, scene->labels[i])) {
+                try_label(frame, (label){mark->node, scene->labels[i]},
+                          wf_mark_reach(picture, mark));
+            }
+        }
+    }
+    for (size_t i = 0; i < scene->region_count; i++) {
+        const wf_region *region = &scene->regions[i];
+        if (region->count > 0 && may_try(frame, region->label)) {
+            try_label(frame, (label){wf_region_middle(picture, region), region->label},
+                      fmax(picture->scale.x, picture->scale.y) / 2 + picture->pen);
+        }
+    }
+}
+
+static bool has_labels(const wf_scene *scene) {
+    for (size_t i = 0; i < scene->region_count; i++) {
+        if (scene->regions[i].label) {
+            return true;
+        }
+    }
+    return scene->labels && scene->mark_count > 0;
+}
+
+wf_status wf_paint_labels(wf_picture *picture, wf_error *error) {
+    if (!has_labels(picture->scene)) {
         return WF_OK;
     }
     plan frame = {.picture = picture, .spot = spot_size * picture->pen};
@@ -162,14 +207,7 @@ wf_status wf_paint_labels(wf_picture *picture, wf_error *error) {
         return wf_no_memory(error);
     }
     occupy_scene(&frame);
-    for (int kind = WF_MARK_KINDS - 1; kind >= 0; kind--) {
-        for (size_t i = 0; i < scene->mark_count && frame.tried_count < MOST_LABELS; i++) {
-            bool named = scene->labels[i] && *scene->labels[i];
-            if ((int)scene->marks[i].kind == kind && named && !was_tried(&frame, i)) {
-                try_label(&frame, i);
-            }
-        }
-    }
+    try_labels(&frame);
     wf_free(frame.spots);
     return WF_OK;
 }

@@ -1,4 +1,5 @@
-/* What explains a picture: the key, the colour scale, the scale bar and the numbers of cells. */
+/* What explains a picture: the key, the bands or the colour scale, the scale bar and the numbers of
+ * cells. */
 #include "draw/picture.h"
 #include <stdio.h>
 #include <string.h>
@@ -10,6 +11,8 @@ static const double row_height = 30;
 static const double sample_width = 26;
 static const double gap_width = 9;
 static const double bar_width = 260;
+static const double time_bar_width = 340;
+static const double caption_row = 19; /* from a bar of colours to the words below it */
 static const double swatch_size = 16;
 static const double axis_gap = 6;
 static const double digit_width = 8; /* not measured, so that the frame lies alike in all formats */
@@ -37,6 +40,12 @@ static wf_xy take(flow *legend, double width) {
     return at;
 }
 
+static void begin_row(flow *legend) {
+    if (legend->next.x > legend->picture->left) {
+        legend->next.x = legend->right;
+    }
+}
+
 /* Writes an entry's words, and returns where its sample of `width` pixels starts. */
 static wf_xy entry(flow *legend, double width, const char *words) {
     wf_picture *picture = legend->picture;
@@ -56,12 +65,25 @@ static wf_area swatch_area(const wf_picture *picture, wf_xy at, double width) {
     return (wf_area){floor(at.x), floor(at.y - side / 2), ceil(width), side};
 }
 
+static void paint_swatch(wf_picture *picture, wf_area area, wf_colour colour) {
+    wf_paint_box(picture, (wf_area){area.left - 1, area.top - 1, area.width + 2, area.height + 2},
+                 WF_EDGE);
+    wf_paint_box(picture, area, colour);
+}
+
 static void colour_entry(flow *legend, wf_colour colour, const char *words) {
     wf_picture *picture = legend->picture;
     double side = floor(swatch_size * picture->pen);
-    wf_area swatch = swatch_area(picture, entry(legend, side, words), side);
-    wf_paint_box(picture, (wf_area){swatch.left - 1, swatch.top - 1, side + 2, side + 2}, WF_EDGE);
-    wf_paint_box(picture, swatch, colour);
+    paint_swatch(picture, swatch_area(picture, entry(legend, side, words), side), colour);
+}
+
+static bool has_regions(const wf_scene *scene, wf_mark_kind kind) {
+    for (size_t i = 0; i < scene->region_count; i++) {
+        if (scene->regions[i].kind == kind && scene->regions[i].count > 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void mark_entries(flow *legend) {
@@ -70,12 +92,22 @@ static void mark_entries(flow *legend) {
     wf_picture *picture = legend->picture;
     for (int kind = 0; kind < WF_MARK_KINDS; kind++) {
         if (picture->mark_counts[kind] == 0) {
+            if (has_regions(picture->scene, kind)) {
+                colour_entry(legend, wf_mark_colour(kind), words[kind]);
+            }
             continue;
         }
         wf_xy at = entry(legend, swatch_size * picture->pen, words[kind]);
         at.x += swatch_size / 2 * picture->pen;
         wf_paint_mark(picture, kind, at, (kind == WF_MARK_FARM ? 4 : 6) * picture->pen);
     }
+}
+
+static void line_entry(flow *legend, wf_line_kind kind, const char *words) {
+    wf_picture *picture = legend->picture;
+    double width = (sample_width + 4) * picture->pen;
+    wf_xy at = entry(legend, width, words);
+    wf_paint_stroke(picture, at, (wf_xy){at.x + width, at.y}, wf_line_brush(kind, picture->pen));
 }
 
 static void line_entries(flow *legend) {
@@ -86,13 +118,12 @@ static void line_entries(flow *legend) {
         shown[picture->scene->lines[i].kind] |= picture->scene->lines[i].count > 1;
     }
     for (int kind = WF_LINE_KINDS - 1; kind >= 0; kind--) {
-        if (!shown[kind]) {
-            continue;
+        if (shown[kind]) {
+            line_entry(legend, kind, words[kind]);
         }
-        double width = (sample_width + 4) * picture->pen;
-        wf_xy at = entry(legend, width, words[kind]);
-        wf_paint_stroke(picture, at, (wf_xy){at.x + width, at.y},
-                        wf_line_brush(kind, picture->pen));
+    }
+    if (wf_has_best_routes(picture)) {
+        line_entry(legend, WF_LINE_ROUTE, "best route");
     }
 }
 
@@ -105,14 +136,14 @@ static void area_entries(flow *legend) {
         wf_xy at = entry(legend, 3 * width, "catchments");
         for (uint32_t i = 0; i < 3; i++) {
             wf_paint_box(picture, swatch_area(picture, (wf_xy){at.x + i * width, at.y}, width),
-                         wf_mix(WF_GROUND, wf_catchment_colour(i), strength));
+                         wf_mix(picture->ground, wf_catchment_colour(i), strength));
         }
     }
     if (scene->explored) {
-        colour_entry(legend, wf_mix(WF_GROUND, WF_EXPLORED, strength), "explored");
+        colour_entry(legend, wf_mix(picture->ground, WF_EXPLORED, strength), "explored");
     }
     if (picture->has_unreached) {
-        colour_entry(legend, picture->info.kind == WF_GRID ? WF_GROUND : WF_EDGE, "unreached");
+        colour_entry(legend, wf_unreached_colour(picture), "not reached");
     }
     if (picture->has_closed) {
         colour_entry(legend, WF_CLOSED, "closed");
@@ -123,47 +154,56 @@ static void area_entries(flow *legend) {
     if (picture->has_walls) {
         colour_entry(legend, WF_WALL, "wall");
     }
-}
-
-void wf_use_decimal_point(char *number) {
-    for (char *c = number; *c; c++) {
-        *c = (char)(*c == ',' ? '.' : *c);
+    if (picture->has_blanks) {
+        colour_entry(legend, WF_PAPER, "no data");
     }
 }
 
-/* Rounds to a few digits, enough to tell apart numbers that are `span` apart. */
-static void format_number(char text[static 32], double value, double span) {
-    double size = fabs(value);
-    int digits = 3 + (span > 0 && size > span ? (int)fmin(9, log10(size / span)) : 0);
-    if (size >= 1e6 && size < 1e9) {
-        (void)snprintf(text, 32, "%.*g M", digits, value / 1e6);
-    } else {
-        int whole_digits = size >= 1 && size < 1e6 ? (int)log10(size + 0.5) + 1 : 0;
-        (void)snprintf(text, 32, "%.*g", digits > whole_digits ? digits : whole_digits, value);
+/* ---- The scale bar ---- */
+
+/* Rows whose cells differ in width by more than this share make the bar say where it is true. */
+static const double uneven_rows = 0.05;
+
+/* 0 for a unit that is not known, such as a degree. */
+static double metres_in(const char *unit) {
+    static const struct {
+        const char *name;
+        double metres;
+    } units[] = {{"m", 1},         {"km", 1000},   {"kilometre", 1000},
+                 {"foot", 0.3048}, {"ft", 0.3048}, {"US survey foot", 1200.0 / 3937}};
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+        if (strcmp(unit, units[i].name) == 0) {
+            return units[i].metres;
+        }
     }
-    wf_use_decimal_point(text);
+    return 0;
 }
 
-/* The greatest of 1, 2 or 5 times a power of ten that is at most `limit`. */
-static double round_number(double limit) {
-    double power = pow(10, floor(log10(limit)));
-    if (limit >= 5 * power) {
-        return 5 * power;
+static bool has_uneven_rows(const wf_picture *picture, double middle_width) {
+    for (int row = 0; picture->info.grid.row_widths && row < picture->info.height; row++) {
+        if (fabs(wf_cell_size(picture, row).x / middle_width - 1) > uneven_rows) {
+            return true;
+        }
     }
-    return limit >= 2 * power ? 2 * power : power;
+    return false;
 }
 
 static void scale_bar(flow *legend) {
     wf_picture *picture = legend->picture;
-    double pixels_per_unit = picture->scale.x / wf_cell_shape(picture).x;
-    double length = round_number(150 * picture->pen / pixels_per_unit);
-    char number[32];
-    char words[64];
-    bool in_kilometres = length >= 1e6 && strcmp(picture->scene->unit, "m") == 0;
-    format_number(number, in_kilometres ? length / 1000 : length, 0);
-    (void)snprintf(words, sizeof words, "%s %s", number,
-                   in_kilometres ? "km" : picture->scene->unit);
+    const char *unit = picture->scene->unit;
+    double metres = metres_in(unit);
+    double cell = wf_cell_size(picture, picture->info.height / 2).x;
+    double pixels_per_unit = picture->scale.x / (metres > 0 ? cell * metres : cell);
+    double longest = fmin(150 * picture->pen, fmax(picture->width, picture->height));
+    double length = wf_round_number(longest / pixels_per_unit);
     int width = (int)lrint(length * pixels_per_unit);
+    if (metres > 0) {
+        unit = length >= 1000 ? "km" : "m";
+        length /= length >= 1000 ? 1000 : 1;
+    }
+    char words[160];
+    (void)snprintf(words, sizeof words, "%s %.60s%s", wf_tick_text(length, 0).text, unit,
+                   has_uneven_rows(picture, cell) ? " along the middle row" : "");
     int thick = (int)lrint(2 * picture->pen);
     wf_xy at = entry(legend, width, words);
     int x = (int)at.x;
@@ -173,70 +213,155 @@ static void scale_bar(flow *legend) {
     wf_paint_box(picture, (wf_area){x + width - thick, y - 2 * thick, thick, 4 * thick}, WF_INK);
 }
 
+/* ---- Colours ---- */
+
+static void caption(wf_picture *picture, wf_xy at, double width, double along, const char *text,
+                    wf_colour colour) {
+    wf_lettering lettering = number_lettering(picture, text);
+    lettering.colour = colour;
+    double slack = width - wf_text_width(picture, lettering);
+    wf_paint_text(picture, (wf_xy){at.x + slack * along, at.y + caption_row * picture->pen},
+                  lettering);
+}
+
 /* A row of its own: a bar of colours, with the values at its ends and middle below it. */
-static void colour_scale(flow *legend, const char *words, wf_colour (*colour)(double),
-                         const double values[3]) {
+static void colour_scale(flow *legend, const char *words, const wf_colour stops[WF_SCALE_STOPS],
+                         const double values[3], bool times) {
     wf_picture *picture = legend->picture;
-    int width = (int)(bar_width * picture->pen);
-    if (legend->next.x > picture->left) {
-        legend->next.x = legend->right;
-    }
+    int width = (int)((times ? time_bar_width : bar_width) * picture->pen);
+    begin_row(legend);
     wf_xy at = entry(legend, width, words);
-    wf_colour stops[WF_SCALE_STOPS];
-    for (int i = 0; i < WF_SCALE_STOPS; i++) {
-        stops[i] = colour((double)i / (double)(WF_SCALE_STOPS - 1));
-    }
     picture->cairo->gradient(picture->page, swatch_area(picture, at, width), stops, WF_SCALE_STOPS);
     for (int i = 0; i < 3; i++) {
-        char number[32];
-        format_number(number, values[i], values[2] - values[0]);
-        wf_lettering lettering = number_lettering(picture, number);
-        double slack = width - wf_text_width(picture, lettering);
-        wf_paint_text(picture, (wf_xy){at.x + slack * i / 2, at.y + 19 * picture->pen}, lettering);
+        wf_short_text number =
+            times ? wf_cost_text(values[i], true) : wf_tick_text(values[i], values[2] - values[0]);
+        caption(picture, at, width, i / 2.0, number.text, WF_FAINT_INK);
     }
-    legend->next.y += 19 * picture->pen;
+    legend->next.y += caption_row * picture->pen;
+}
+
+static bool shows_times(const wf_scene *scene) {
+    return scene->seconds && scene->heat_kind != WF_HEAT_VALUES;
+}
+
+static const char *heat_words(const wf_scene *scene) {
+    if (scene->heat_label) {
+        return scene->heat_label;
+    }
+    if (scene->heat_kind != WF_HEAT_CORRIDOR) {
+        return shows_times(scene) ? "travel time" : "cost";
+    }
+    if (scene->level_count > 0) {
+        return scene->seconds ? "time of a route through each place"
+                              : "cost of a route through each place";
+    }
+    return scene->seconds ? "extra time over the best route" : "extra cost over the best route";
+}
+
+static void heat_scale(flow *legend) {
+    const wf_scene *scene = legend->picture->scene;
+    wf_range heat = legend->picture->heat;
+    wf_colour stops[WF_SCALE_STOPS];
+    for (int i = 0; i < WF_SCALE_STOPS; i++) {
+        stops[i] = wf_heat_colour(i / (WF_SCALE_STOPS - 1.0));
+    }
+    colour_scale(legend, heat_words(scene), stops,
+                 (double[]){heat.low, heat.low / 2 + heat.high / 2, heat.high}, shows_times(scene));
+}
+
+static void ground_scale(flow *legend) {
+    const wf_picture *picture = legend->picture;
+    const wf_scene *scene = picture->scene;
+    wf_colour stops[WF_SCALE_STOPS];
+    for (int i = 0; i < WF_SCALE_STOPS; i++) {
+        stops[i] = wf_ground_colour(picture, i / (WF_SCALE_STOPS - 1.0));
+    }
+    char words[80] = "cell cost";
+    if (scene->seconds) {
+        (void)snprintf(words, sizeof words, "cell cost, s%s%.60s", scene->unit ? "/" : "",
+                       scene->unit ? scene->unit : "");
+    }
+    colour_scale(legend, words, stops,
+                 (double[]){picture->cost.low, wf_cost_at(picture, 0.5), picture->cost.high},
+                 false);
+}
+
+/* The width of each block: room for the longest name, and rows that are evenly filled. */
+static double band_width(const flow *legend, size_t count, size_t *per_row) {
+    const wf_picture *picture = legend->picture;
+    double least = 0;
+    for (size_t band = 0; band < count; band++) {
+        wf_short_text name = wf_band_name(picture, band);
+        least = fmax(least, digit_width * (double)strlen(name.text) * picture->pen);
+    }
+    double room = legend->right - picture->left;
+    double rows = ceil((double)count / fmax(1, floor(room / least)));
+    *per_row = (size_t)ceil((double)count / rows);
+    return floor(fmin(room / (double)*per_row, 1.3 * least));
+}
+
+/* What the bands measure, and under that a block of each colour with its name below it. */
+static void band_scale(flow *legend) {
+    wf_picture *picture = legend->picture;
+    double pen = picture->pen;
+    wf_lettering heading = {.text = heat_words(picture->scene),
+                            .size = text_size * pen,
+                            .colour = WF_INK,
+                            .widest = legend->right - picture->left};
+    wf_paint_text(picture, legend->next, heading);
+    size_t count = picture->bands.count + picture->bands.has_rest;
+    size_t per_row = 1;
+    double width = band_width(legend, count, &per_row);
+    for (size_t band = 0; band < count; band++) {
+        size_t column = band % per_row;
+        if (column == 0) {
+            legend->next.y +=
+                (band == 0 ? 0.75 * row_height : swatch_size + 1.4 * caption_row) * pen;
+        }
+        wf_xy at = {picture->left + (double)column * width, legend->next.y};
+        paint_swatch(picture, swatch_area(picture, at, width - 1), picture->bands.colours[band]);
+        caption(picture, at, width, 0.5, wf_band_name(picture, band).text, WF_INK);
+    }
+    legend->next.y += (caption_row + row_height) * pen;
 }
 
 int wf_paint_legend(wf_picture *picture, int width) {
-    const wf_scene *scene = picture->scene;
     flow legend = {
         picture,
         picture->left + width,
         {picture->left, picture->top + picture->height + 0.85 * row_height * picture->pen}};
+    if (picture->bands.count > 0) {
+        band_scale(&legend);
+    }
     mark_entries(&legend);
     line_entries(&legend);
     area_entries(&legend);
-    if (scene->unit && picture->info.kind == WF_GRID) {
+    if (picture->scene->unit && picture->info.kind == WF_GRID) {
         scale_bar(&legend);
     }
-
-    wf_range heat = picture->heat;
-    wf_range cost = picture->cost;
-    if (heat.low <= heat.high) {
-        colour_scale(&legend, scene->heat_label ? scene->heat_label : "cost", wf_heat_colour,
-                     (double[]){heat.low, heat.low / 2 + heat.high / 2, heat.high});
-    } else if (cost.low < cost.high) {
-        colour_scale(&legend, "cell cost", wf_ground_colour,
-                     (double[]){cost.low, wf_cost_at(picture, 0.5), cost.high});
+    if (picture->reached > 0 && picture->bands.count == 0) {
+        heat_scale(&legend);
+    } else if (!picture->scene->heat && picture->cost.low < picture->cost.high) {
+        ground_scale(&legend);
     }
     return (int)(legend.next.y + 0.85 * row_height * picture->pen);
 }
 
+/* ---- The numbers of cells ---- */
+
 double wf_axis_width(const wf_picture *picture) {
-    char number[32];
-    format_number(number, picture->info.height - 1, 0);
-    return ((double)strlen(number) * digit_width + axis_gap) * picture->pen;
+    wf_short_text number = wf_tick_text(picture->info.height - 1, 0);
+    return ((double)strlen(number.text) * digit_width + axis_gap) * picture->pen;
 }
 
 void wf_paint_axes(wf_picture *picture) {
     double height = number_size * picture->pen;
     double gap = axis_gap * picture->pen;
     double pixels = fmin(picture->scale.x, picture->scale.y);
-    int step = pixels >= 24 * picture->pen ? 1 : (int)round_number(140 * picture->pen / pixels);
+    int step = pixels >= 24 * picture->pen ? 1 : (int)wf_round_number(140 * picture->pen / pixels);
     for (int i = 0; i < picture->info.width || i < picture->info.height; i += step) {
-        char number[32];
-        format_number(number, i, 0);
-        wf_lettering lettering = number_lettering(picture, number);
+        wf_short_text number = wf_tick_text(i, 0);
+        wf_lettering lettering = number_lettering(picture, number.text);
         double width = wf_text_width(picture, lettering);
         wf_xy above = {picture->left + (i + 0.5) * picture->scale.x - width / 2,
                        picture->top - gap - height / 2};

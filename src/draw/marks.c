@@ -44,6 +44,10 @@ static void paint_coat(wf_picture *picture, const symbol *shape, wf_xy at, doubl
     }
 }
 
+wf_colour wf_mark_colour(wf_mark_kind kind) {
+    return symbols[kind].fill;
+}
+
 void wf_paint_mark(wf_picture *picture, wf_mark_kind kind, wf_xy at, double radius) {
     const symbol *shape = &symbols[kind];
     double outline = outline_width(picture, radius);

@@ -3,6 +3,7 @@
 #ifndef WF_DRAW_PICTURE_H
 #define WF_DRAW_PICTURE_H
 
+#include "io/text/words.h"
 #include "modules/cairo/module.h"
 
 #include <math.h>
@@ -14,6 +15,8 @@ enum {
     WF_INK = 0x22262E,
     WF_FAINT_INK = 0x6B7280,
     WF_GROUND = 0xF8F7F2,
+    WF_LAND = 0xECEAE2,        /* ground that must stand out from paper and from sunlit slopes */
+    WF_NOT_REACHED = 0xC6C6C6, /* among bands */
     WF_DEAR_GROUND = 0xA39070,
     WF_WALL = 0x3B4252,
     WF_CLEARANCE = 0xB9BEC8,
@@ -41,6 +44,18 @@ static inline void wf_widen(wf_range *range, double value) {
     }
 }
 
+enum { WF_MOST_CHOSEN_LEVELS = 7 };
+
+typedef struct wf_bands {
+    const double *levels; /* the scene's, or `chosen` */
+    size_t count;         /* of levels; 0 for an even scale */
+    double base;          /* the heat from which levels count */
+    double best;          /* up to this heat, a node is on a corridor's best route */
+    bool has_rest;        /* some heat lies over the last level */
+    double chosen[WF_MOST_CHOSEN_LEVELS];
+    wf_colour colours[WF_MAX_PICTURE_LEVELS + 1];
+} wf_bands;
+
 typedef struct wf_picture {
     const wf_scene *scene;
     wf_map_info info;
@@ -56,11 +71,15 @@ typedef struct wf_picture {
     double pen;   /* sizes of text and margins are multiples of this */
     double zoom;  /* and those of lines and marks of this: more, on a grid of large cells */
 
+    wf_colour ground; /* at its cheapest */
     wf_range heat;
+    size_t reached; /* nodes with heat */
+    wf_bands bands;
     wf_range cost; /* of a grid's passable cells */
     wf_range farm_weights;
     size_t mark_counts[WF_MARK_KINDS];
     bool has_walls;
+    bool has_blanks;
     bool has_clearance;
     bool has_closed;
     bool has_unreached; /* passable, but without heat */
@@ -110,6 +129,53 @@ wf_xy wf_node_pixel(const wf_picture *picture, wf_node node);
 /* The same of a position, or of a column and row counted from a grid's outer corner. */
 wf_xy wf_pixel_at(const wf_picture *picture, wf_position at);
 
+/* ---- numbers.c ---- */
+
+enum { WF_MINUTE = 60, WF_HOUR = 60 * WF_MINUTE, WF_DAY = 24 * WF_HOUR };
+
+/* The greatest of 1, 2 or 5 times a power of ten that is at most `limit`. */
+double wf_round_number(double limit);
+
+/* The same among times such as 30 s, 15 min and 6 h, but never less than a second. */
+double wf_round_time(double limit);
+
+/* A few digits, enough to tell apart numbers that are `span` apart. */
+wf_short_text wf_tick_text(double value, double span);
+
+/* As a time, or else to five digits, or to a whole number if it has more. */
+wf_short_text wf_cost_text(double cost, bool seconds);
+
+/* ---- bands.c ---- */
+
+wf_status wf_check_levels(const double *levels, size_t count, wf_error *error);
+
+/* Settles the bands, if there are to be any, once the heat's range and the ground are known. */
+void wf_survey_bands(wf_picture *picture);
+
+static inline size_t wf_band_of(const wf_bands *bands, double heat) {
+    size_t low = 0;
+    size_t high = bands->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (heat - bands->base > bands->levels[middle]) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static inline bool wf_has_best_routes(const wf_picture *picture) {
+    return isfinite(picture->bands.best);
+}
+
+static inline bool wf_is_on_best_route(const wf_picture *picture, double heat) {
+    return isfinite(heat) && heat <= picture->bands.best;
+}
+
+wf_short_text wf_band_name(const wf_picture *picture, size_t band);
+
 /* ---- colours.c ---- */
 
 /* Channel 0 is red, 1 green and 2 blue. */
@@ -124,7 +190,12 @@ enum { WF_SCALE_STOPS = 6 }; /* both scales run straight between this many evenl
 
 /* The colours of the two scales, from 0 to 1. */
 wf_colour wf_heat_colour(double share);
-wf_colour wf_ground_colour(double share);
+wf_colour wf_ground_colour(const wf_picture *picture, double share);
+
+wf_colour wf_band_colour(const wf_picture *picture, size_t band);
+
+/* Of a passable node without heat. */
+wf_colour wf_unreached_colour(const wf_picture *picture);
 
 /* Where a cost lies on the ground's scale, which is logarithmic, and the cost that lies there. */
 double wf_cost_share(const wf_picture *picture, double cost);
@@ -144,8 +215,55 @@ wf_status wf_measure_graph(wf_picture *picture, wf_error *error);
 wf_status wf_paint_grid(wf_picture *picture, wf_error *error);
 void wf_paint_graph(wf_picture *picture);
 
-/* A cell's width and height in the map's unit; at the middle row, if rows differ. */
-wf_xy wf_cell_shape(const wf_picture *picture);
+/* The width and height of a row's cells, in the map's unit. */
+static inline wf_xy wf_cell_size(const wf_picture *picture, int row) {
+    const wf_grid_options *grid = &picture->info.grid;
+    if (grid->row_widths) {
+        return (wf_xy){grid->row_widths[row], grid->row_heights[row]};
+    }
+    return (wf_xy){grid->cell_width, grid->cell_height};
+}
+
+/* Needs terrain. */
+static inline const double *wf_row_heights(const wf_picture *picture, int row) {
+    const wf_array *heights = &picture->info.grid.terrain->elevation;
+    ptrdiff_t packed = heights->width * (ptrdiff_t)sizeof(double);
+    const void *start =
+        (const char *)heights->data + row * (heights->row_stride ? heights->row_stride : packed);
+    return start;
+}
+
+typedef struct wf_span {
+    int first;
+    int end;
+} wf_span;
+
+/* The cells behind a pixel along one axis: at least one. */
+static inline wf_span wf_cells_behind(int pixel, int pixels, int cells) {
+    wf_span cover = {(int)((int64_t)pixel * cells / pixels),
+                     (int)((int64_t)(pixel + 1) * cells / pixels)};
+    if (cover.end == cover.first) {
+        cover.end++;
+    }
+    return cover;
+}
+
+/* ---- relief.c and regions.c ----
+ *
+ * Both work on a grid's image, before that is mirrored. Until it is shaded,
+ * a pixel's top byte tells how much of it is ground, and not wall or paper. */
+
+#define WF_ALL_GROUND 0xFF000000U
+
+static inline double wf_ground_share(wf_colour pixel) {
+    return (pixel >> 24) / 255.0;
+}
+
+wf_status wf_shade_relief(const wf_picture *picture, wf_colour *pixels, wf_error *error);
+wf_status wf_add_regions(const wf_picture *picture, wf_colour *pixels, wf_error *error);
+
+/* Its node that is nearest to its centre of mass. */
+wf_node wf_region_middle(const wf_picture *picture, const wf_region *region);
 
 /* ---- lines.c ---- */
 
@@ -167,6 +285,7 @@ void wf_survey_marks(wf_picture *picture);
 double wf_mark_reach(const wf_picture *picture, const wf_mark *mark);
 double wf_greatest_reach(const wf_picture *picture);
 
+wf_colour wf_mark_colour(wf_mark_kind kind);
 void wf_paint_mark(wf_picture *picture, wf_mark_kind kind, wf_xy at, double radius);
 void wf_paint_marks(wf_picture *picture);
 wf_status wf_paint_labels(wf_picture *picture, wf_error *error);
@@ -175,9 +294,6 @@ wf_status wf_paint_labels(wf_picture *picture, wf_error *error);
 
 /* Paints the legend under the frame, no wider than `width`, and returns where it ends. */
 int wf_paint_legend(wf_picture *picture, int width);
-
-/* Undoes the caller's locale in a number that printf wrote. */
-void wf_use_decimal_point(char *number);
 
 /* Numbers a grid's columns and rows, which takes the given width left of the frame. */
 double wf_axis_width(const wf_picture *picture);

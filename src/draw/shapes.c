@@ -39,6 +39,12 @@ void wf_end_layer(wf_picture *picture, bool dense) {
 }
 
 wf_xy wf_pixel_at(const wf_picture *picture, wf_position at) {
+    if (picture->scene->east_left) {
+        at.x = picture->info.width - at.x;
+    }
+    if (picture->scene->south_up) {
+        at.y = picture->info.height - at.y;
+    }
     return (wf_xy){picture->left + (at.x - picture->origin.x) * picture->scale.x,
                    picture->top + (at.y - picture->origin.y) * picture->scale.y};
 }

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "draw/picture.h"
-#include "io/text/words.h"
+#include "io/frame.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -12,6 +12,8 @@
 
 enum { MOST_DRAWN_TRIPS = 2000 }; /* more would hide the catchments */
 enum { MOST_LABELLED = 30 };      /* marks of one kind, other than barns; more would hide the map */
+enum { MOST_NAMED = 100 };        /* the same for sources that have names of their own */
+enum { MOST_FEATURES = 1000 };    /* on a grid, more than these are drawn as one region */
 
 struct wf_sketch {
     wf_scene scene;
@@ -22,6 +24,8 @@ struct wf_sketch {
     size_t label_capacity;
     const char *const *farm_ids; /* of the siting */
     const char *const *barn_ids;
+    wf_region *regions;
+    size_t region_capacity;
     wf_line *lines;
     size_t line_capacity;
     const wf_places *shown_barns;
@@ -31,6 +35,14 @@ struct wf_sketch {
     char title[128];
 };
 
+/* A turned grid stays turned, but is never shown as its mirror image. */
+static void put_north_up(wf_scene *scene, const wf_frame *frame) {
+    const double *t = frame->transform;
+    bool mirrored = t[1] * t[5] > t[2] * t[4];
+    scene->east_left = t[1] < 0 && !wf_frame_is_turned(frame);
+    scene->south_up = mirrored != scene->east_left;
+}
+
 wf_status wf_sketch_create(const wf_dataset *dataset, const wf_map *map, wf_sketch **sketch,
                            wf_error *error) {
     *sketch = wf_allocate_zeroed(1, sizeof **sketch);
@@ -38,11 +50,16 @@ wf_status wf_sketch_create(const wf_dataset *dataset, const wf_map *map, wf_sket
         return wf_no_memory(error);
     }
     const wf_map *own = wf_dataset_map(dataset);
-    bool in_cells = wf_dataset_describe(dataset).coords == WF_COORDS_CELL;
+    wf_dataset_info info = wf_dataset_describe(dataset);
+    bool placed = info.frame && info.coords != WF_COORDS_CELL;
     (*sketch)->dataset = dataset;
     (*sketch)->scene = (wf_scene){.map = map ? map : own,
                                   .source = map && map != own ? own : NULL,
-                                  .unit = in_cells ? NULL : wf_length_unit(dataset)};
+                                  .unit = placed ? wf_length_unit(dataset) : NULL,
+                                  .seconds = info.seconds};
+    if (placed) {
+        put_north_up(&(*sketch)->scene, info.frame);
+    }
     return WF_OK;
 }
 
@@ -53,6 +70,7 @@ void wf_sketch_free(wf_sketch *sketch) {
         }
         wf_free((void *)sketch->labels);
         wf_free(sketch->marks);
+        wf_free(sketch->regions);
         wf_free(sketch->lines);
         wf_free(sketch->catchments);
         wf_routes_free(sketch->trips, sketch->trip_count);
@@ -159,6 +177,15 @@ static bool add_barn(wf_sketch *sketch, wf_mark barn, const char *id, const char
     return add_mark(sketch, barn, label);
 }
 
+static bool add_region(wf_sketch *sketch, wf_region region) {
+    if (!wf_reserve(sketch->regions, sketch->region_capacity, sketch->scene.region_count + 1)) {
+        return false;
+    }
+    sketch->regions[sketch->scene.region_count++] = region;
+    sketch->scene.regions = sketch->regions;
+    return true;
+}
+
 static bool add_line(wf_sketch *sketch, wf_line line) {
     if (!wf_reserve(sketch->lines, sketch->line_capacity, sketch->scene.line_count + 1)) {
         return false;
@@ -181,13 +208,8 @@ static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-/* To five digits, or to a whole number if it has more. */
-static wf_short_text rounded(double number) {
-    wf_short_text result;
-    (void)snprintf(result.text, sizeof result.text,
-                   number >= 1e4 && number < 1e15 ? "%.0f" : "%.5g", number);
-    wf_use_decimal_point(result.text);
-    return result;
+static wf_short_text cost_text(const wf_sketch *sketch, double cost) {
+    return wf_cost_text(cost, sketch->scene.seconds);
 }
 
 /* ---- Answers ---- */
@@ -223,8 +245,8 @@ wf_status wf_sketch_route(wf_sketch *sketch, const wf_route *route, const wf_nod
     if (route->count == 0) {
         set_title(sketch, "No route");
     } else {
-        set_title(sketch, "%s of cost %s", route->status == WF_OK ? "Route" : "Partial route",
-                  rounded(route->cost).text);
+        set_title(sketch, "%s of %s%s", route->status == WF_OK ? "Route" : "Partial route",
+                  sketch->scene.seconds ? "" : "cost ", cost_text(sketch, route->cost).text);
     }
     return ok ? WF_OK : wf_no_memory(error);
 }
@@ -243,33 +265,78 @@ wf_status wf_sketch_routes(wf_sketch *sketch, const wf_route *routes, size_t cou
     return ok ? WF_OK : wf_no_memory(error);
 }
 
-/* A mark for each feature. Without `features`, each node is one. */
-static bool add_features(wf_sketch *sketch, const wf_sources *all, wf_mark_kind kind) {
-    size_t count = all->features ? all->feature_count : all->count;
-    bool named = count <= MOST_LABELLED && are_own_ids(all->ids, count);
+static size_t count_features(const wf_sources *all) {
+    return all->features ? all->feature_count : all->count;
+}
+
+/* The nodes of one feature among `count`. On a graph each is a mark, and the first has the label.
+ */
+static bool add_feature(wf_sketch *sketch, wf_region feature, size_t count) {
+    if (feature.count > 1 && wf_map_describe(sketch->scene.map).kind == WF_GRID) {
+        return add_region(sketch, feature);
+    }
     bool ok = true;
-    for (size_t first = 0, end = 1; ok && first < all->count; first = end++) {
-        size_t feature = all->features ? all->features[first] : first;
-        while (all->features && end < all->count && all->features[end] == feature) {
-            end++;
-        }
-        wf_node node = all->nodes[(first + end) / 2];
-        ok = named ? add_mark(sketch, (wf_mark){node, kind, 0}, all->ids[feature])
-                   : add_end(sketch, node, kind, count);
+    for (size_t i = 0; ok && i < feature.count; i++) {
+        wf_mark mark = {feature.nodes[i], feature.kind, 0};
+        ok = feature.label ? add_mark(sketch, mark, i == 0 ? feature.label : NULL)
+                           : add_end(sketch, mark.node, mark.kind, count);
     }
     return ok;
 }
 
-wf_status wf_sketch_travel(wf_sketch *sketch, const wf_travel *travel, wf_error *error) {
-    bool ok = add_features(sketch, travel->sources, WF_MARK_SOURCE);
-    sketch->scene.heat = travel->costs;
-    if (travel->targets) {
-        ok = ok && add_features(sketch, travel->targets, WF_MARK_GOAL);
-        set_title(sketch, "Corridor");
-    } else {
-        set_title(sketch, "Cost %s the %s", travel->direction == WF_TO ? "to" : "from",
-                  travel->sources->count == 1 ? "source" : "nearest source");
+static bool add_features(wf_sketch *sketch, const wf_sources *all, wf_mark_kind kind) {
+    size_t count = count_features(all);
+    if (count > MOST_FEATURES) {
+        return add_feature(sketch, (wf_region){all->nodes, all->count, kind, NULL}, all->count);
     }
+    bool named = count <= MOST_NAMED && are_own_ids(all->ids, count);
+    bool ok = true;
+    for (size_t first = 0, end = 1; ok && first < all->count; first = end++) {
+        size_t index = all->features ? all->features[first] : first;
+        while (all->features && end < all->count && all->features[end] == index) {
+            end++;
+        }
+        wf_region feature = {all->nodes + first, end - first, kind, named ? all->ids[index] : NULL};
+        ok = add_feature(sketch, feature, all->count);
+    }
+    return ok;
+}
+
+static bool add_field(wf_sketch *sketch, const wf_travel *field) {
+    sketch->scene.heat_kind = WF_HEAT_FIELD;
+    set_title(sketch, "%s %s the %s", sketch->scene.seconds ? "Travel time" : "Cost",
+              field->direction == WF_TO ? "to" : "from",
+              count_features(field->sources) == 1 ? "source" : "nearest source");
+    return add_features(sketch, field->sources, WF_MARK_SOURCE);
+}
+
+static bool add_corridor(wf_sketch *sketch, const wf_travel *corridor) {
+    wf_range costs = {INFINITY, -INFINITY};
+    size_t count = wf_map_describe(sketch->scene.map).node_count;
+    for (size_t node = 0; node < count; node++) {
+        wf_widen(&costs, corridor->costs[node]);
+    }
+    sketch->scene.heat_kind = WF_HEAT_CORRIDOR;
+    if (isinf(costs.low)) {
+        set_title(sketch, "No route");
+    } else {
+        set_title(sketch, "Corridor: the best route %s %s",
+                  sketch->scene.seconds ? "takes" : "costs", cost_text(sketch, costs.low).text);
+    }
+    bool back = corridor->direction == WF_TO;
+    return add_features(sketch, corridor->sources, back ? WF_MARK_GOAL : WF_MARK_START) &&
+           add_features(sketch, corridor->targets, back ? WF_MARK_START : WF_MARK_GOAL);
+}
+
+wf_status wf_sketch_travel(wf_sketch *sketch, const wf_travel *travel, wf_error *error) {
+    if (!travel->costs || !travel->sources) {
+        return wf_fail(error, WF_INVALID, "a sketch of travel needs costs and sources");
+    }
+    WF_TRY(wf_check_levels(travel->levels, travel->level_count, error));
+    sketch->scene.heat = travel->costs;
+    sketch->scene.levels = travel->levels;
+    sketch->scene.level_count = travel->level_count;
+    bool ok = travel->targets ? add_corridor(sketch, travel) : add_field(sketch, travel);
     return ok ? WF_OK : wf_no_memory(error);
 }
 
@@ -326,10 +393,34 @@ static wf_status add_trips(wf_sketch *sketch, const wf_siting *siting, wf_error 
     return status;
 }
 
+static double mean_cost(const wf_siting *siting, const double *weights) {
+    double total = 0;
+    double all_weight = 0;
+    for (size_t i = 0; i < siting->farm_count; i++) {
+        double weight = weights ? weights[i] : 1;
+        if (isfinite(siting->farms[i].cost)) {
+            total += weight * siting->farms[i].cost;
+            all_weight += weight;
+        }
+    }
+    return all_weight > 0 ? total / all_weight : 0;
+}
+
+/* Weight times time is no time that anyone spends, so a sum of times is told as their mean. */
+static void title_siting(wf_sketch *sketch, const wf_siting *siting, const double *weights) {
+    static const char *const words[][2] = {[WF_SUM] = {"total cost", "mean time"},
+                                           [WF_MAX] = {"worst cost", "worst time"},
+                                           [WF_COVER] = {"weight covered", "weight covered"}};
+    bool time = sketch->scene.seconds && siting->objective != WF_COVER;
+    double figure =
+        time && siting->objective == WF_SUM ? mean_cost(siting, weights) : siting->total;
+    set_title(sketch, "%zu barn%s for %zu farm%s: %s %s", siting->site_count,
+              plural(siting->site_count), siting->farm_count, plural(siting->farm_count),
+              words[siting->objective][time], wf_cost_text(figure, time).text);
+}
+
 wf_status wf_sketch_siting(wf_sketch *sketch, const wf_siting *siting, const double *weights,
                            const double *surface, wf_error *error) {
-    static const char *const totals[] = {
-        [WF_SUM] = "total cost", [WF_MAX] = "worst cost", [WF_COVER] = "weight covered"};
     bool farms = shows_farms(sketch->scene.map, siting);
     bool feasible = siting->total < INFINITY;
     bool ok = true;
@@ -344,9 +435,8 @@ wf_status wf_sketch_siting(wf_sketch *sketch, const wf_siting *siting, const dou
         set_title(sketch, "No siting serves every farm");
         return ok ? WF_OK : wf_no_memory(error);
     }
-    set_title(sketch, "%zu barn%s for %zu farm%s: %s %s", siting->site_count,
-              plural(siting->site_count), siting->farm_count, plural(siting->farm_count),
-              totals[siting->objective], rounded(siting->total).text);
+    title_siting(sketch, siting, weights);
+    sketch->scene.heat_kind = siting->objective == WF_COVER ? WF_HEAT_VALUES : WF_HEAT_COSTS;
     sketch->scene.heat = surface;
     sketch->scene.heat_label = "total";
     wf_status status = WF_OK;
