@@ -47,6 +47,7 @@ typedef enum wf_slope {
 } wf_slope;
 
 #define WF_MAX_TOBLER_GRADE 39 /* where the factor nears WF_MAX_COST */
+#define WF_MAX_HEIGHT 1e15     /* above or below 0 */
 #define WF_MAX_SLOPE_ROWS 4096
 
 typedef struct wf_slope_table {
@@ -276,7 +277,7 @@ WF_API wf_status wf_map_set_cost(wf_map *map, wf_node a, wf_node b, double cost,
 WF_API wf_status wf_grid_write(wf_map *grid, int x, int y, const wf_array *costs, wf_error *error);
 
 /* Makes a map the same as another: a grid of the same size, or a graph of the same nodes and edges
- * at other costs. Only what differs counts as changed. */
+ * at other costs. Heights cannot change. Only what differs counts as changed. */
 WF_API wf_status wf_map_assign(wf_map *map, const wf_map *other, wf_error *error);
 
 /* Ends a batch of edits. Edits are remembered for wf_map_undo from the first call on. */

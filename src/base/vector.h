@@ -28,6 +28,7 @@ enum { WF_F64_LANES = WF_VECTOR_BYTES / 8, WF_U32_LANES = WF_VECTOR_BYTES / 4 };
 
 typedef double wf_f64s __attribute__((vector_size(WF_VECTOR_BYTES), may_alias));
 typedef uint32_t wf_u32s __attribute__((vector_size(WF_VECTOR_BYTES), may_alias));
+typedef uint64_t wf_u64s __attribute__((vector_size(WF_VECTOR_BYTES), may_alias));
 typedef long long wf_i64s __attribute__((vector_size(WF_VECTOR_BYTES), may_alias));
 
 /* The list f(0, a), f(1, a), ... with an entry for each lane. */
@@ -86,6 +87,19 @@ WF_INLINE wf_f64s wf_f64_max(wf_f64s a, wf_f64s b) {
     return WF_X86(max_pd)(a, b);
 #else
     return wf_select(a > b, a, b);
+#endif
+}
+
+WF_INLINE wf_f64s wf_f64_abs(wf_f64s lanes) {
+    return (wf_f64s)((wf_i64s)lanes & INT64_MAX);
+}
+
+/* The lanes of `yes` where a is less than b, else those of `no`. */
+WF_INLINE wf_f64s wf_f64_if_less(wf_f64s a, wf_f64s b, wf_f64s yes, wf_f64s no) {
+#if WF_VECTOR_BYTES == 64
+    return _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_LT_OQ), no, yes);
+#else
+    return wf_select(a < b, yes, no);
 #endif
 }
 

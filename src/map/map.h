@@ -54,6 +54,9 @@ WF_INLINE bool wf_map_is_direct(const wf_map *map) {
 
 /* Whether a node may be reached and yet have no way back. */
 static inline bool wf_map_may_trap(const wf_map *map) {
+    if (wf_map_grid(map)) {
+        return map->grid.steps.slope && map->grid.steps.slope->kind == WF_SLOPE_TABLE;
+    }
     return wf_map_has_adjacency(map) && !map->graph.symmetric;
 }
 

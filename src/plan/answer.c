@@ -23,6 +23,11 @@ wf_status wf_check_route_options(const wf_map *map, const wf_route_options *opti
     if (status != WF_OK) {
         return status;
     }
+    if (options->shape == WF_SMOOTH && wf_map_grid(map) && map->grid.steps.slope) {
+        return wf_fail(error, WF_UNSUPPORTED,
+                       "smoothing does not go with --slope or --max-grade, as only a step has a "
+                       "grade; --moves 16 gives straighter routes");
+    }
     if (options->shape == WF_SMOOTH && !wf_can_smooth(map)) {
         return wf_fail(
             error, WF_UNSUPPORTED,

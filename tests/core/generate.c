@@ -95,7 +95,7 @@ void random_plain_grid(model *map, int side) {
     fill_grid(map, side);
 }
 
-void random_grid(model *map, int side) {
+void random_level_grid(model *map, int side) {
     wf_grid_options *rules = &map->rules;
     *rules = wf_grid_defaults();
     rules->allow_zero = true;
@@ -123,6 +123,54 @@ void random_grid(model *map, int side) {
     fill_grid(map, side);
     if (below(2) && (rules->moves < 16 || (map->width >= 5 && map->height >= 5))) {
         rules->wrap = (wf_wrap)(WF_WRAP_X + below(3));
+    }
+}
+
+static void random_slope_table(model *map) {
+    wf_slope_table *table = &map->terrain.table;
+    *table = (wf_slope_table){2 + (size_t)below(MODEL_SLOPE_ROWS - 1), map->grades, map->factors,
+                              below(2)};
+    double width = (table->degrees ? 150 : 3) * (0.2 + 0.8 * unit());
+    double first = -width * (0.4 + 0.2 * unit());
+    for (size_t i = 0; i < table->count; i++) {
+        double jitter = i == 0 || i + 1 == table->count ? 0 : 0.98 * (unit() - 0.5);
+        map->grades[i] = first + width * ((double)i + jitter) / (double)(table->count - 1);
+        map->factors[i] = below(8) ? 0.3 + 4 * unit() : 500;
+    }
+}
+
+void add_random_terrain(model *map) {
+    wf_terrain *terrain = &map->terrain;
+    *terrain = wf_terrain_defaults();
+    terrain->elevation = (wf_array){map->heights, WF_FLOAT64, map->width, map->height, 0};
+    terrain->slope = (wf_slope)below(WF_SLOPE_TABLE + 1);
+    terrain->max_grade = below(3) ? INFINITY : (1 + below(10)) / 10.0;
+    terrain->unit = below(4) ? 1 : 0.3048;
+    random_slope_table(map);
+    map->rules.terrain = terrain;
+    map->rules.step = WF_STEP_MEAN;
+
+    /* Hills, with noise from none to crags, and on some maps in whole tenths of a cell. */
+    double cell = (map->rules.row_widths ? 20 : map->rules.cell_width) * terrain->unit;
+    double hills = 6 * unit();
+    double noise = (double[]){0, 0.1, 0.5, 3, 45}[below(5)];
+    bool terraced = below(3) == 0;
+    double holes = below(3) ? 0 : 0.1 * unit();
+    for (wf_node node = 0; node < map->count; node++) {
+        wf_cell at = {(int)node % map->width, (int)node / map->width};
+        double height = hills * sin(at.x / 5.0) * cos(at.y / 7.0) + noise * unit();
+        map->heights[node] = cell * (terraced ? round(10 * height) / 10 : height);
+        if (unit() < holes) {
+            map->heights[node] = NAN;
+            map->costs[node] = INFINITY;
+        }
+    }
+}
+
+void random_grid(model *map, int side) {
+    random_level_grid(map, side);
+    if (below(3) == 0) {
+        add_random_terrain(map);
     }
 }
 
@@ -218,7 +266,8 @@ static void edit_cells(model *map, wf_node a, wf_node b, action what, double cos
     int width = map->width;
     for (int cell = 0; cell < (int)map->count; cell++) {
         if ((cell % width - (int)a % width) * (cell % width - (int)b % width) <= 0 &&
-            (cell / width - (int)a / width) * (cell / width - (int)b / width) <= 0) {
+            (cell / width - (int)a / width) * (cell / width - (int)b / width) <= 0 &&
+            !(map->rules.terrain && isnan(map->heights[cell]))) {
             apply(what, cost, &map->costs[cell], &map->blocked[cell]);
         }
     }

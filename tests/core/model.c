@@ -52,6 +52,39 @@ double straight_line(const model *map, wf_node from, wf_node to) {
                  way.y * (cell_size(map, rows[0], false) + cell_size(map, rows[1], false)) / 2);
 }
 
+static double factor_in_table(const model *map, double grade) {
+    double at = map->terrain.table.degrees ? atan(grade) * 180 / M_PI : grade;
+    for (size_t i = 1; i < map->terrain.table.count; i++) {
+        double part = (at - map->grades[i - 1]) / (map->grades[i] - map->grades[i - 1]);
+        if (part > -1e-13 && part < 1 + 1e-13) {
+            return map->factors[i - 1] * (1 - part) + map->factors[i] * part;
+        }
+    }
+    return INFINITY;
+}
+
+static double price(const model *map, wf_node from, wf_node to, double length, double cost) {
+    if (!map->rules.terrain || isinf(cost)) {
+        return length * cost;
+    }
+    double rise = map->heights[to] - map->heights[from];
+    double metres = length * map->terrain.unit;
+    double grade = rise / metres;
+    if (fabs(grade) > map->terrain.max_grade * (1 + 1e-13)) {
+        return INFINITY;
+    }
+    double factor = 1;
+    if (map->terrain.slope == WF_SLOPE_TOBLER) {
+        factor = fabs(grade) > 39 * (1 + 1e-13) ? INFINITY : exp(3.5 * fabs(grade + 0.05) - 0.175);
+    } else if (map->terrain.slope == WF_SLOPE_TABLE) {
+        factor = factor_in_table(map, grade);
+    } else if (map->terrain.slope == WF_SLOPE_LANGMUIR) {
+        double downhill = grade < -0.2125 * (1 + 1e-13) ? -1.9998 : 1.9998;
+        return 0.72 * metres + (rise > 0 ? 6 : downhill) * rise + length * cost;
+    }
+    return isinf(factor) ? INFINITY : length * cost * factor;
+}
+
 /* The line is in each of four cells for a quarter of its length. */
 static double knight_step(const model *map, wf_node from, wf_cell way) {
     double sum = 0;
@@ -64,7 +97,8 @@ static double knight_step(const model *map, wf_node from, wf_cell way) {
         width += cell_size(map, (int)cell / map->width, true) / 4;
         height += cell_size(map, (int)cell / map->width, false) / 4;
     }
-    return hypot(way.x * width, way.y * height) * sum / 4;
+    wf_node to = node_from(map, from, way.x, way.y);
+    return price(map, from, to, hypot(way.x * width, way.y * height), sum / 4);
 }
 
 static double grid_step(const model *map, wf_node from, wf_node to) {
@@ -87,7 +121,7 @@ static double grid_step(const model *map, wf_node from, wf_node to) {
         length *= map->rules.diagonal / sqrt(2);
     }
     double mean = (map->costs[from] + map->costs[to]) / 2;
-    return length * (map->rules.step == WF_STEP_MEAN ? mean : map->costs[to]);
+    return price(map, from, to, length, map->rules.step == WF_STEP_MEAN ? mean : map->costs[to]);
 }
 
 static double graph_step(const model *map, wf_node from, wf_node to) {

@@ -14,7 +14,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MODEL_NODES = 72 * 72, MODEL_EDGES = 400, MODEL_ROWS = 72 };
+enum { MODEL_NODES = 72 * 72, MODEL_EDGES = 400, MODEL_ROWS = 72, MODEL_SLOPE_ROWS = 9 };
 
 typedef struct model {
     wf_map_kind kind;
@@ -27,6 +27,10 @@ typedef struct model {
     wf_grid_options rules;
     double row_widths[MODEL_ROWS];
     double row_heights[MODEL_ROWS];
+    wf_terrain terrain; /* if the rules point to it; cells without a height have an infinite cost */
+    double heights[MODEL_NODES];
+    double grades[MODEL_SLOPE_ROWS];
+    double factors[MODEL_SLOPE_ROWS];
     int palette; /* which kind of costs it has */
 
     wf_edge edges[MODEL_EDGES];
@@ -54,6 +58,8 @@ wf_algorithm last_algorithm(void);
 /* Random maps of every kind of cost, and for grids under every rule. Sides are at most `side`. */
 void random_grid(model *map, int side);
 void random_plain_grid(model *map, int side); /* one that jump search serves */
+void random_level_grid(model *map, int side); /* one without terrain */
+void add_random_terrain(model *map);
 void random_graph(model *map);
 void random_map(model *map, int side);
 

@@ -48,7 +48,7 @@ static double segment_cost(const model *grid, wf_node a, wf_node b) {
 }
 
 static void smoothable_grid(int side) {
-    random_grid(&map, side);
+    random_level_grid(&map, side);
     map.rules.moves = map.rules.moves == 16 ? 16 : 8;
     map.rules.diagonal = M_SQRT2;
     map.rules.step = WF_STEP_MEAN;

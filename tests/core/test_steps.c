@@ -93,7 +93,7 @@ static void snapping_finds_the_nearest_free_cell_across_any_edge(void **state) {
     (void)state;
     for (int round = 0; round < rounds(500); round++) {
         seed((uint64_t)round);
-        random_grid(&map, 24);
+        random_level_grid(&map, 24);
         map.rules.row_widths = map.rules.row_heights = NULL;
         for (wf_node node = 0; node < map.count; node++) {
             map.costs[node] = below(40) ? INFINITY : 1;

@@ -130,10 +130,16 @@ static bool join_nodes(wf_regions *regions, const wf_map *map) {
     return true;
 }
 
+/* The map's grid, if walls alone say which cells are joined. */
+static const wf_grid *grid_of_runs(const wf_map *map) {
+    const wf_grid *grid = wf_map_grid(map);
+    return grid && !wf_grid_has_cliffs(grid) ? grid : NULL;
+}
+
 bool wf_regions_label(wf_regions *regions, const wf_map *map) {
     wf_regions_release(regions);
     size_t pieces = map->node_count;
-    const wf_grid *grid = wf_map_grid(map);
+    const wf_grid *grid = grid_of_runs(map);
     if (grid && !find_runs(regions, grid, &pieces)) {
         return false;
     }
@@ -158,19 +164,19 @@ bool wf_regions_label(wf_regions *regions, const wf_map *map) {
 }
 
 uint32_t wf_region_of(const wf_regions *regions, const wf_map *map, wf_node node) {
-    const wf_grid *grid = wf_map_grid(map);
+    const wf_grid *grid = grid_of_runs(map);
     return regions->labels[grid ? run_of(regions, wf_cell_of(grid, node)) : node];
 }
 
 /* A grid is labelled a word of bits at a time, and a graph without a queue. */
 uint64_t wf_labelling_effort(const wf_map *map) {
-    return map->node_count / (wf_map_grid(map) ? 64 : 4);
+    return map->node_count / (grid_of_runs(map) ? 64 : 4);
 }
 
 bool wf_is_walled_in(const wf_map *map, wf_node node) {
     enum { SIDE = 32 }; /* of the window that is searched: a word of bits */
     const wf_grid *grid = wf_map_grid(map);
-    if (!grid || node == WF_NO_NODE) {
+    if (!grid || node == WF_NO_NODE || wf_map_may_trap(map)) {
         return false;
     }
     wf_cell centre = wf_cell_of(grid, node);

@@ -9,8 +9,8 @@ typedef struct wf_cell_run {
     uint16_t last;
 } wf_cell_run;
 
-/* Labels belong to pieces: the nodes of a graph, or the runs of passable cells in a grid's rows.
- * Start from zeros. */
+/* Labels belong to pieces: the runs of passable cells in a grid's rows or, on a graph and on a
+ * grid with cliffs, the nodes. Start from zeros. */
 typedef struct wf_regions {
     uint32_t *labels;
     wf_cell_run *runs;
@@ -24,7 +24,8 @@ bool wf_regions_label(wf_regions *regions, const wf_map *map);
 void wf_regions_release(wf_regions *regions);
 
 /* Whether a cell is walled in close by, which a search towards it would learn only by covering the
- * whole map. In the open this look takes a few dozen steps. False for WF_NO_NODE, and on a graph.
+ * whole map. In the open this look takes a few dozen steps. False for WF_NO_NODE, on a graph, and
+ * where steps may be one-way.
  */
 bool wf_is_walled_in(const wf_map *map, wf_node node);
 

@@ -129,13 +129,13 @@ void wf_mark_within(const wf_map *map, const wf_regions *regions, bool *marked, 
     snap_where(map, node, radius, mark, &(region_filter){map, regions, 0, marked});
 }
 
-static bool mark_large_regions(const wf_map *map, const wf_regions *regions, bool *marked) {
+static bool mark_large_regions(const wf_regions *regions, bool *marked) {
     const uint64_t pocket_ratio = 10;
     uint32_t *sizes = wf_allocate_zeroed(regions->pieces, sizeof *sizes);
     uint32_t largest = 0;
     for (size_t piece = 0; sizes && piece < regions->pieces; piece++) {
         uint32_t *size = &sizes[regions->labels[piece]];
-        *size += wf_map_grid(map) ? regions->runs[piece].last - regions->runs[piece].first + 1U : 1;
+        *size += regions->runs ? regions->runs[piece].last - regions->runs[piece].first + 1U : 1;
         largest = *size > largest ? *size : largest;
     }
     for (size_t label = 0; sizes && label < regions->pieces; label++) {
@@ -195,7 +195,7 @@ static bool snap_by_regions(const wf_map *map, const wf_regions *regions, wf_nod
                             size_t count, double radius, bool together) {
     bool *settled = wf_allocate_zeroed(2 * regions->pieces, sizeof *settled);
     bool *large = settled ? settled + regions->pieces : NULL;
-    bool done = settled && mark_large_regions(map, regions, large);
+    bool done = settled && mark_large_regions(regions, large);
     bool any_settled = false;
     for (size_t i = 0; done && together && i < count; i++) {
         if (wf_map_is_open(map, nodes[i])) {

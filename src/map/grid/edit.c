@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "map/grid/relief.h"
 #include "map/grid/rows.h"
 
 static bool is_odd(const wf_grid *grid, double cost) {
@@ -46,7 +47,7 @@ static bool admit_cell(wf_map *map, wf_price price) {
 static bool edit_cell(wf_map *map, wf_cell at, wf_edit edit) {
     wf_price old = wf_cell_price(&map->grid, at);
     wf_price price = wf_price_after(old, edit);
-    if (wf_same_price(old, price)) {
+    if (wf_same_price(old, price) || wf_is_hole(&map->grid, at)) {
         return true;
     }
     wf_record record = {old.cost, wf_node_of(&map->grid, at), false, old.blocked};
@@ -130,6 +131,10 @@ wf_status wf_assign_cells(wf_map *map, const wf_map *other, wf_error *error) {
     if (map->grid.width != theirs->width || map->grid.height != theirs->height) {
         return wf_fail(error, WF_INVALID, "the new map is %dx%d, and the old one %dx%d",
                        theirs->width, theirs->height, map->grid.width, map->grid.height);
+    }
+    if (theirs->heights && !wf_same_heights(&map->grid, theirs)) {
+        return wf_fail(error, WF_UNSUPPORTED,
+                       "the new map has other heights, and only costs and walls can change");
     }
     double *row = wf_allocate((size_t)theirs->width, sizeof *row);
     wf_status status = row ? WF_OK : wf_no_memory(error);

@@ -1,6 +1,7 @@
 /* Making a grid from the caller's arrays, and reading it back. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "map/grid/relief.h"
 #include "map/grid/rows.h"
 #include "map/map.h"
 #include "map/steps/links.h"
@@ -50,8 +51,12 @@ wf_status wf_grid_begin(int width, int height, const wf_grid_options *options, w
     wf_grid *grid = &made->grid;
     *grid =
         (wf_grid){.width = width, .height = height, .usual_cost = NAN, .range.cheapest = INFINITY};
+    grid->value_stride = (width + 2 * WF_GRID_MARGIN - 1) / WF_GRID_MARGIN * WF_GRID_MARGIN;
     wf_grid_options defaults = wf_grid_defaults();
     wf_status status = wf_grid_set_rules(made, options ? options : &defaults, error);
+    if (status == WF_OK) {
+        status = wf_grid_set_relief(grid, error);
+    }
     if (status == WF_OK && !(wf_bits_init(&grid->open, width, height) &&
                              wf_bits_init(&grid->columns, height, width))) {
         status = wf_no_memory(error);
@@ -113,25 +118,46 @@ void wf_grid_seal(wf_map *map) {
         wf_range_include(&grid->range, 1);
     }
     map->floor.value = grid->range.zeros > 0 ? 0 : grid->range.cheapest;
+    wf_wall_holes(grid);
     wf_bits_transpose(&grid->open, grid->width, grid->height, &grid->columns);
     grid->outline = wf_bits_outline(&grid->open, grid->width, grid->height);
     wf_grid_rescale(map, true);
     wf_weigh_links(map);
 }
 
+static void fill_and_seal(wf_map *map, double cost) {
+    wf_grid *grid = &map->grid;
+    for (int y = 0; y < grid->height; y++) {
+        uint64_t *row = wf_bits_row(&grid->open, y);
+        memset(row, 0xFF, (size_t)grid->width / 64 * sizeof *row);
+        row[grid->width / 64] = ((uint64_t)1 << grid->width % 64) - 1;
+    }
+    grid->usual_cost = cost;
+    wf_range_include(&grid->range, cost);
+    grid->range.zeros *= (double)map->node_count;
+    wf_grid_seal(map);
+}
+
 wf_status wf_grid_create(int width, int height, const wf_grid_options *options, wf_map **map,
                          wf_error *error) {
     wf_status status = wf_grid_begin(width, height, options, map, error);
-    if (status != WF_OK) {
-        return status;
+    if (status == WF_OK) {
+        fill_and_seal(*map, 1);
     }
-    for (int y = 0; y < height; y++) {
-        uint64_t *row = wf_bits_row(&(*map)->grid.open, y);
-        memset(row, 0xFF, (size_t)width / 64 * sizeof *row);
-        row[width / 64] = ((uint64_t)1 << width % 64) - 1;
+    return status;
+}
+
+wf_status wf_grid_from_terrain(const wf_grid_options *options, wf_map **map, wf_error *error) {
+    *map = NULL;
+    if (!options || !options->terrain) {
+        return wf_fail(error, WF_INVALID, "the options have no terrain");
     }
-    wf_grid_seal(*map);
-    return WF_OK;
+    const wf_array *heights = &options->terrain->elevation;
+    wf_status status = wf_grid_begin(heights->width, heights->height, options, map, error);
+    if (status == WF_OK) {
+        fill_and_seal(*map, wf_walking_cost(&(*map)->grid.relief->law));
+    }
+    return status;
 }
 
 static wf_status from_array(const wf_array *array, bool walls, const wf_grid_options *options,

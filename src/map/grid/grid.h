@@ -39,6 +39,9 @@ typedef struct wf_grid {
     double usual_cost; /* what every cell cost while they all did; NaN if they never did */
     size_t odd_cells;  /* cells, passable or covered, of another cost */
     wf_cost_range range;
+
+    struct wf_relief *relief; /* or NULL; see relief.h */
+    const double *heights;    /* laid out as the values are; NaN where there is none */
 } wf_grid;
 
 /* A grid of nothing but walls. Load each row once, in order, then seal it. */
@@ -136,6 +139,10 @@ int wf_fold_box(const wf_grid *grid, wf_box box, wf_box pieces[4]);
 
 /* ---- Contents ---- */
 
+/* Zeroed memory for an entry of `size` bytes for each cell, and for the margins. `*origin` is that
+ * of cell 0,0. */
+void *wf_allocate_layer(const wf_grid *grid, size_t size, void **origin);
+
 /* Makes the store able to hold a valid cost, converting its first `rows` rows if need be. */
 bool wf_store_admit(wf_grid *grid, double cost, int rows, bool *converted);
 
@@ -157,7 +164,7 @@ WF_INLINE bool wf_grid_is_uniform(const wf_grid *grid) {
 
 /* Whether it stores no values, and all steps of one span have one weight. */
 WF_INLINE bool wf_grid_is_plain(const wf_grid *grid) {
-    return grid->store == WF_STORE_NONE && grid->steps.even;
+    return grid->store == WF_STORE_NONE && grid->steps.even && !grid->steps.slope;
 }
 
 WF_INLINE double wf_grid_value(const wf_grid *grid, wf_cell at) {
@@ -167,6 +174,10 @@ WF_INLINE double wf_grid_value(const wf_grid *grid, wf_cell at) {
     }
     return grid->store == WF_STORE_LEVELS ? ((const uint16_t *)grid->values)[index]
                                           : ((const double *)grid->values)[index];
+}
+
+WF_INLINE double wf_grid_height(const wf_grid *grid, wf_cell at) {
+    return grid->heights[at.y * grid->value_stride + at.x];
 }
 
 WF_INLINE double wf_grid_cost_of_value(const wf_grid *grid, double value) {

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "map/arcs.h"
 #include "map/edit.h"
+#include "map/grid/relief.h"
 #include "map/steps/legs.h"
 #include "map/steps/links.h"
 
@@ -12,6 +13,7 @@ static void release(wf_map *map) {
     wf_free(grid->columns.memory);
     wf_free(grid->covered.memory);
     wf_free(grid->value_memory);
+    wf_relief_free(grid->relief);
     wf_free(grid->steps.memory);
     wf_free(grid->steps.links);
     wf_free(grid->steps.link_starts);

@@ -20,6 +20,12 @@ typedef struct wf_row_kernel {
 
     /* Stores costs times the divisor, and 0 for walls. False unless that is exact. */
     bool (*levels)(const double *costs, int count, double divisor, uint16_t *levels);
+
+    /* Whether all are numbers, and no further from 0 than `most`. */
+    bool (*are_within)(const double *values, int count, double most);
+
+    /* Clears the bit of each that is NaN. */
+    void (*keep_numbers)(const double *values, int count, uint64_t *bits);
 } wf_row_kernel;
 
 WF_DECLARE_KERNEL(wf_row_kernel, wf_rows);

@@ -24,20 +24,23 @@ static double find_divisor(const wf_grid *grid, double cost) {
     return 0;
 }
 
+void *wf_allocate_layer(const wf_grid *grid, size_t size, void **origin) {
+    /* The last tile reaches less than half the margin past the last row, and its rim further. */
+    size_t rows = (size_t)grid->height + WF_GRID_MARGIN / 2 + (size_t)2 * WF_MOST_RADIUS;
+    char *memory = wf_allocate_zeroed((size_t)grid->value_stride * rows, size);
+    *origin = memory ? memory + (grid->value_stride + 1) * WF_MOST_RADIUS * size : NULL;
+    return memory;
+}
+
 static bool convert(wf_grid *grid, double divisor, int rows) {
     wf_grid next = *grid;
     next.store = divisor > 0 ? WF_STORE_LEVELS : WF_STORE_REALS;
     next.divisor = divisor > 0 ? divisor : 1;
-    next.value_stride = (grid->width + 2 * WF_GRID_MARGIN - 1) / WF_GRID_MARGIN * WF_GRID_MARGIN;
     size_t size = divisor > 0 ? sizeof(uint16_t) : sizeof(double);
-    /* The last tile reaches less than half the margin past the last row, and its rim further. */
-    size_t count =
-        (size_t)next.value_stride * (grid->height + WF_GRID_MARGIN / 2 + 2 * WF_MOST_RADIUS);
-    next.value_memory = wf_allocate_zeroed(count, size);
+    next.value_memory = wf_allocate_layer(grid, size, &next.values);
     if (!next.value_memory) {
         return false;
     }
-    next.values = (char *)next.value_memory + (next.value_stride + 1) * WF_MOST_RADIUS * size;
     for (int y = 0; y < rows; y++) {
         for (int x = 0; x < grid->width; x++) {
             wf_store_put(&next, (wf_cell){x, y}, wf_grid_cost(grid, (wf_cell){x, y}));

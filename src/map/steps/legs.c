@@ -57,9 +57,27 @@ __attribute__((noinline)) static double sum_any_steps(const wf_grid *grid, wf_ce
     return sum_steps(grid, at, leg, true);
 }
 
+__attribute__((noinline)) static double sum_sloped_steps(const wf_grid *grid, wf_cell at,
+                                                         wf_stretch leg) {
+    double sum = 0;
+    for (int i = 0; i < leg.count; i++) {
+        wf_stencil step = wf_folded_stencil_at(grid, at, leg.move);
+        double length = grid->steps.lengths[step.move->span][step.row];
+        double paid =
+            wf_step_paid(grid, step, wf_grid_value(grid, at), wf_grid_value(grid, step.to));
+        double level = wf_grid_cost_of_value(grid, paid * length * wf_paid_share(step.move));
+        sum += wf_sloped_price(grid, at, step.to, length, level, 1);
+        at = step.to;
+    }
+    return sum;
+}
+
 double wf_leg_cost(const wf_grid *grid, wf_cell from, wf_stretch leg) {
     if (wf_grid_is_same_all_over(grid)) {
         return wf_leg_cost_anywhere(grid, leg);
+    }
+    if (grid->steps.slope) {
+        return sum_sloped_steps(grid, from, leg);
     }
     /* The commonest legs get a loop of their own, which the rest are kept out of. */
     bool usual =

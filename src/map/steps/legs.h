@@ -16,12 +16,12 @@ bool wf_leg_is_open(const wf_grid *grid, wf_cell from, wf_stretch leg);
 /* Costs of legs within this share of each other are equal, whatever the order of their sums. */
 #define WF_SUM_ROUNDING 1e-13
 
-/* The cost of an open leg, from the map's own numbers. */
+/* The cost of an open leg, from the map's own numbers. Infinity if a slope bars it. */
 double wf_leg_cost(const wf_grid *grid, wf_cell from, wf_stretch leg);
 
 /* Whether a leg costs the same wherever it lies, and that cost. */
 WF_INLINE bool wf_grid_is_same_all_over(const wf_grid *grid) {
-    return grid->steps.even && wf_grid_is_uniform(grid);
+    return grid->steps.even && !grid->steps.slope && wf_grid_is_uniform(grid);
 }
 
 WF_INLINE double wf_leg_cost_anywhere(const wf_grid *grid, wf_stretch leg) {

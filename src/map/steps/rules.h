@@ -3,6 +3,7 @@
 #define WF_MAP_STEPS_RULES_H
 
 #include "map/steps/moves.h"
+#include "map/steps/slope_law.h"
 
 /* One linear bound of the heuristic: no step weighs less than this for each column and row. */
 typedef struct wf_facet {
@@ -22,6 +23,9 @@ typedef struct wf_steps {
     bool wraps;     /* either is */
     bool even;      /* all rows have one cell size */
     bool square;    /* and it is as wide as high */
+
+    const wf_slope_law *slope; /* NULL unless heights change some steps */
+    double per_cost;           /* that of the map's scale */
 
     /* These have an entry for the upper row of each step, and for the grid's margins. */
     double *memory;

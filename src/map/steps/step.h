@@ -47,20 +47,39 @@ WF_INLINE double wf_step_paid(const wf_grid *grid, wf_stencil step, double from,
                    wf_grid_value(grid, step.via[1]));
 }
 
-/* The weight of a legal step or, in reverse, of the opposite one. */
-WF_INLINE double wf_step_weight(const wf_grid *grid, wf_stencil step, bool reverse) {
+/* The weight of a legal step or, in reverse, of the opposite one: unrounded, on level ground. */
+WF_INLINE double wf_level_weight(const wf_grid *grid, wf_stencil step, bool reverse) {
     double factor = grid->steps.factors[step.move->span][step.row];
     double here = wf_grid_value(grid, step.from);
     double there = wf_grid_value(grid, step.to);
-    return wf_weigh(wf_step_paid(grid, step, reverse ? there : here, reverse ? here : there) *
-                    factor);
+    return wf_step_paid(grid, step, reverse ? there : here, reverse ? here : there) * factor;
 }
+
+/* What the grid's slope makes of a step's price on level ground, by slope.h. `per_cost` is the
+ * price of a cost of 1. Infinity if the slope bars the step, which still counts as legal. */
+double wf_sloped_price(const wf_grid *grid, wf_cell from, wf_cell to, double length, double level,
+                       double per_cost);
+
+/* The weight of a legal step or, in reverse, of the opposite one. */
+WF_INLINE double wf_step_weight(const wf_grid *grid, wf_stencil step, bool reverse) {
+    double weight = wf_level_weight(grid, step, reverse);
+    if (grid->steps.slope) {
+        weight = wf_sloped_price(grid, reverse ? step.to : step.from, reverse ? step.from : step.to,
+                                 grid->steps.lengths[step.move->span][step.row], weight,
+                                 grid->steps.per_cost);
+    }
+    return wf_weigh(weight);
+}
+
+/* wf_weigh_moves, on a grid that has a slope. */
+void wf_weigh_sloped_moves(const wf_grid *grid, wf_cell at, int count, bool reverse,
+                           double *weights);
 
 WF_INLINE void wf_weigh_each_move(const wf_grid *grid, wf_cell at, int count, bool reverse,
                                   double *restrict weights) {
 #pragma GCC unroll 16
     for (int move = 0; move < count; move++) {
-        weights[move] = wf_step_weight(grid, wf_stencil_at(at, move), reverse);
+        weights[move] = wf_weigh(wf_level_weight(grid, wf_stencil_at(at, move), reverse));
     }
 }
 
@@ -73,6 +92,10 @@ WF_INLINE void wf_weigh_moves(const wf_grid *grid, wf_cell at, int count, bool r
         for (int move = 0; move < count; move++) {
             weights[move] = grid->steps.plain[wf_moves[move].span];
         }
+        return;
+    }
+    if (grid->steps.slope) {
+        wf_weigh_sloped_moves(grid, at, count, reverse, weights);
         return;
     }
     /* The commonest grids get a copy in which their store and pricing are known. */
@@ -94,7 +117,16 @@ WF_INLINE wf_box wf_cells_touched_by(const wf_grid *grid, wf_box box) {
 
 /* Whether every step costs what the opposite one does. */
 WF_INLINE bool wf_grid_is_symmetric(const wf_grid *grid) {
+    if (grid->steps.slope) {
+        return grid->steps.slope->kind == WF_SLOPE_NONE;
+    }
     return grid->steps.pricing == WF_STEP_MEAN || wf_grid_is_uniform(grid);
+}
+
+/* Whether steps that are legal may well be barred, so that walls do not tell what can be reached.
+ */
+static inline bool wf_grid_has_cliffs(const wf_grid *grid) {
+    return grid->steps.slope && grid->steps.slope->parts;
 }
 
 /* Whether a move can join two cells that no straight steps join, by passing between two walls. */

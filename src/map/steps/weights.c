@@ -21,8 +21,13 @@ static double factor_of(const wf_map *map, int span, double length) {
 
 /* The weight of a span's shortest step over cells of one value. */
 static double lightest_step(const wf_map *map, int span, double value) {
-    double factor = factor_of(map, span, map->grid.steps.shortest[span]);
-    return wf_weigh(value / paid_share_of(span) * factor);
+    const wf_steps *steps = &map->grid.steps;
+    double weight = value / paid_share_of(span) * factor_of(map, span, steps->shortest[span]);
+    if (steps->slope) {
+        weight = weight * steps->slope->least_factor +
+                 steps->slope->least_pace * steps->shortest[span] * steps->per_cost;
+    }
+    return wf_weigh(weight);
 }
 
 /* The value of the cheapest cell. */
@@ -62,6 +67,9 @@ static void set_factors(wf_map *map) {
 /* Whether the longest route there could be is within a few bits of hiding the lightest step. */
 static bool may_hide_steps(const wf_map *map) {
     const wf_grid *grid = &map->grid;
+    if (grid->steps.slope) {
+        return true;
+    }
     double per_length = map->scale.per_cost;
     double lightest =
         grid->range.zeros > 0 ? 1 : grid->range.cheapest * wf_grid_least_size(grid) * per_length;
@@ -69,11 +77,31 @@ static bool may_hide_steps(const wf_map *map) {
     return !grid->steps.whole && heaviest * (double)map->node_count > 0x1p51 * lightest;
 }
 
+/* Bounds on the costs of steps. On a slope the dearest is not worth finding, as one cliff can cost
+ * more than all else. */
+static wf_cost_range range_of_steps(const wf_grid *grid) {
+    const wf_slope_law *slope = grid->steps.slope;
+    wf_cost_range costs = grid->range;
+    if (slope && slope->least_pace > 0) {
+        costs.cheapest =
+            slope->least_pace + (costs.zeros > 0 || isinf(costs.cheapest) ? 0 : costs.cheapest);
+        costs.zeros = 0;
+    }
+    costs.cheapest *= wf_grid_least_size(grid);
+    costs.dearest *= grid->steps.shortest[grid->steps.spans - 1];
+    if (slope) {
+        costs.cheapest *= slope->least_factor;
+        costs.dearest = costs.cheapest < INFINITY ? costs.cheapest * WF_EXACT : 0;
+    }
+    return costs;
+}
+
 void wf_grid_rescale(wf_map *map, bool store_changed) {
     wf_grid *grid = &map->grid;
     wf_steps *steps = &grid->steps;
     wf_scale *scale = &map->scale;
-    bool whole = steps->straight && grid->store != WF_STORE_REALS && grid->range.zeros == 0;
+    bool whole =
+        steps->straight && grid->store != WF_STORE_REALS && grid->range.zeros == 0 && !steps->slope;
     bool reweigh = store_changed || whole != steps->whole;
     steps->whole = whole;
     if (whole) {
@@ -81,14 +109,13 @@ void wf_grid_rescale(wf_map *map, bool store_changed) {
         scale->per_cost = 2.0 * steps->straight / unit;
         scale->zero_below = 0;
     } else {
-        wf_cost_range costs = grid->range;
-        costs.cheapest *= wf_grid_least_size(grid);
-        costs.dearest *= steps->shortest[steps->spans - 1];
         if (reweigh) {
             scale->per_cost = 0;
         }
-        reweigh = wf_scale_fit(scale, costs, usual_detour * (grid->width + grid->height));
+        reweigh =
+            wf_scale_fit(scale, range_of_steps(grid), usual_detour * (grid->width + grid->height));
     }
+    steps->per_cost = scale->per_cost;
     bool hides_steps = may_hide_steps(map);
     reweigh |= hides_steps != scale->hides_steps;
     scale->hides_steps = hides_steps;

@@ -63,6 +63,9 @@ static const char *objection(const wf_map *map) {
     if (!grid) {
         return "a grid";
     }
+    if (grid->steps.slope) {
+        return "a grid without --slope or --max-grade";
+    }
     if (!wf_grid_is_uniform(grid)) {
         return "a grid made with the same cost in every passable cell, and no other since";
     }

@@ -45,7 +45,11 @@ static const wf_tile_kernel *wide_kernel(const wf_tiles *tiles) {
     const wf_map *map = tiles->tree.map;
     wf_cpu cpu = map->grid.options.cpu;
     bool rising = map->scale.hides_steps || tiles->odd_sources;
-    if (map->grid.steps.radius > 1) {
+    bool far = map->grid.steps.radius > 1;
+    if (map->grid.steps.slope) {
+        return far ? WF_KERNEL(wf_far_sloped_tiles, cpu) : WF_KERNEL(wf_sloped_tiles, cpu);
+    }
+    if (far) {
         return rising ? WF_KERNEL(wf_far_rising_tiles, cpu) : WF_KERNEL(wf_far_tiles, cpu);
     }
     return rising ? WF_KERNEL(wf_rising_tiles, cpu) : WF_KERNEL(wf_wide_tiles, cpu);

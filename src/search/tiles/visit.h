@@ -56,5 +56,7 @@ WF_DECLARE_KERNEL(wf_tile_kernel, wf_wide_tiles);   /* whole numbers in doubles 
 WF_DECLARE_KERNEL(wf_tile_kernel, wf_rising_tiles); /* the same, added by wf_after_step */
 WF_DECLARE_KERNEL(wf_tile_kernel, wf_far_tiles);    /* those two again, for a radius of 2 */
 WF_DECLARE_KERNEL(wf_tile_kernel, wf_far_rising_tiles);
+WF_DECLARE_KERNEL(wf_tile_kernel, wf_sloped_tiles); /* rising, on a slope, for each radius */
+WF_DECLARE_KERNEL(wf_tile_kernel, wf_far_sloped_tiles);
 
 #endif

@@ -128,4 +128,20 @@ static bool levels(const double *costs, int count, double divisor, uint16_t *res
     return !wrong;
 }
 
-const wf_row_kernel WF_AT_LEVEL(wf_rows) = {doubles, zeros, survey, levels};
+static bool are_within(const double *values, int count, double most) {
+    uint64_t outside = 0;
+    for (int x = 0; x < count; x++) {
+        outside |= !(fabs(values[x]) <= most);
+    }
+    return !outside;
+}
+
+static void keep_numbers(const double *values, int count, uint64_t *bits) {
+    for (int x = 0; x < count; x += WF_F64_LANES) {
+        wf_i64s numbers = (wf_i64s)(load_part(values, x, count) <= INFINITY);
+        bits[x / 64] &= ~((uint64_t)wf_i64_bits(~numbers) << x % 64);
+    }
+}
+
+const wf_row_kernel WF_AT_LEVEL(wf_rows) = {doubles, zeros,      survey,
+                                            levels,  are_within, keep_numbers};

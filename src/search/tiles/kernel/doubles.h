@@ -41,8 +41,12 @@ WF_INLINE lanes load_values(const wf_grid *grid, wf_store store, int x, int y) {
 }
 
 /* That of row y, or of rows y, y + 1, ... lane by lane. */
+WF_INLINE lanes load_by_row(const double *table, int y, bool by_lane) {
+    return by_lane ? wf_f64_load(table + y) : all(table[y]);
+}
+
 WF_INLINE factor load_factor(const wf_steps *steps, wf_span span, int y, bool by_lane) {
-    return by_lane ? wf_f64_load(steps->factors[span] + y) : all(steps->factors[span][y]);
+    return load_by_row(steps->factors[span], y, by_lane);
 }
 
 /* As wf_after_step. */
@@ -54,8 +58,12 @@ WF_INLINE lanes after_step(lanes g, lanes weight) {
 }
 
 /* As wf_weigh. */
+WF_INLINE lanes to_weight(lanes quanta) {
+    return wf_f64_max(WF_ROUND(quanta), all(1));
+}
+
 WF_INLINE lanes weigh(lanes values, factor by) {
-    return wf_f64_max(WF_ROUND(values * by), all(1));
+    return to_weight(values * by);
 }
 
 WF_INLINE bool has_room(const wf_grid *grid, const lanes *cells) {

@@ -126,11 +126,11 @@ WF_INLINE bool sweep(view *tile, int moves) {
 }
 
 /* A tile is settled when a sweep of each view has changed nothing. Two shortcuts hold for the
- * compass moves on square cells. A sweep can leave a step of its own view to relax only after a
- * sharp turn, and a step across is never worse than that, so only the other view has to follow a
- * change. And in a featureless tile no route needs more than one sweep of each. */
+ * compass moves on level, square cells. A sweep can leave a step of its own view to relax only
+ * after a sharp turn, and a step across is never worse than that, so only the other view has to
+ * follow a change. And in a featureless tile no route needs more than one sweep of each. */
 WF_INLINE void settle(const wf_visit *visit, view views[2], bool featureless, int moves) {
-    const bool shortcuts = RADIUS == 1 && visit->grid->steps.square;
+    const bool shortcuts = RADIUS == 1 && !SLOPED && visit->grid->steps.square;
     int sweeps_due = pull(&views[0], moves) || visit->stirred ? 2 : 0;
     for (int turn = 0; turn < 2 || sweeps_due; turn++) {
         view *tile = &views[turn % 2];

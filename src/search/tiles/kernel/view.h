@@ -66,6 +66,33 @@ static void gather_surroundings(const wf_visit *visit, view views[2]) {
     }
 }
 
+#if SLOPED
+
+/* Weighs both views. No tile on a slope is featureless. */
+WF_INLINE bool weigh_views(const wf_visit *visit, view views[2]) {
+    const wf_grid *grid = visit->grid;
+    uint32_t open[RIM];
+    bool no_walls = read_bits(&grid->open, visit->corner.x, visit->corner.y, open);
+    tile_values values[2];
+    tile_values heights[2];
+    load_tile(visit, open, values);
+    load_heights(visit, heights);
+    for (int i = 0; i < 2; i++) {
+        source from = {.steps = &grid->steps,
+                       .top = visit->corner.y,
+                       .transposed = i == 1,
+                       .values = &values[i],
+                       .heights = &heights[i]};
+        weigh_sloped_view(&from, no_walls ? WF_CORNERS_ALWAYS : grid->steps.corners,
+                          views[i].weights);
+        views[i].towards[0] = &views[i].weights[0];
+        views[i].towards[1] = &views[i].weights[1];
+    }
+    return false;
+}
+
+#else
+
 /* Weighs both views. True if the tile is featureless: plain, square and without a wall. */
 WF_INLINE bool weigh_views(const wf_visit *visit, view views[2]) {
     const wf_grid *grid = visit->grid;
@@ -100,5 +127,7 @@ WF_INLINE bool weigh_views(const wf_visit *visit, view views[2]) {
     }
     return false;
 }
+
+#endif
 
 #endif

@@ -9,6 +9,13 @@
 
 #include "search/tiles/kernel/shuffle.h"
 
+/* A kernel for slopes weighs both directions of a step at once, which share most of the work. */
+#ifdef SLOPED
+#include "map/steps/slope.h"
+#else
+#define SLOPED 0
+#endif
+
 enum {
     LAST = WF_TILE - 1,
     ROW = WF_TILE / LANES,      /* vectors in a row */
@@ -76,6 +83,16 @@ WF_INLINE void load_rows(const wf_visit *visit, const uint32_t open[RIM], wf_sto
     }
 }
 
+WF_INLINE void transpose_values(tile_values values[2]) {
+    transpose(values[0].vectors[0], values[1].vectors[0], RIM_ROW);
+    for (int i = 0; i < RIM; i++) {
+        for (int edge = WF_TILE; edge < RIM; edge++) {
+            values[1].cells[i][edge] = values[0].cells[edge][i];
+            values[1].cells[edge][i] = values[0].cells[i][edge];
+        }
+    }
+}
+
 /* Fills in the values of both views. */
 static void load_tile(const wf_visit *visit, const uint32_t open[RIM], tile_values values[2]) {
     switch (visit->grid->store) {
@@ -88,14 +105,25 @@ static void load_tile(const wf_visit *visit, const uint32_t open[RIM], tile_valu
     default:
         load_rows(visit, open, WF_STORE_REALS, values);
     }
-    transpose(values[0].vectors[0], values[1].vectors[0], RIM_ROW);
-    for (int i = 0; i < RIM; i++) {
-        for (int edge = WF_TILE; edge < RIM; edge++) {
-            values[1].cells[i][edge] = values[0].cells[edge][i];
-            values[1].cells[edge][i] = values[0].cells[i][edge];
+    transpose_values(values);
+}
+
+#if SLOPED
+/* The same for the heights. A search in reverse sees the land upside down. */
+static void load_heights(const wf_visit *visit, tile_values heights[2]) {
+    const wf_grid *grid = visit->grid;
+    const double *first =
+        grid->heights + (visit->corner.y - RADIUS) * grid->value_stride + visit->corner.x - RADIUS;
+    const double sign = visit->reverse ? -1 : 1;
+    for (int row = 0; row < RIM; row++) {
+        for (int i = 0; i < RIM_ROW; i++) {
+            heights[0].vectors[row][i] =
+                sign * load(first + row * grid->value_stride + (ptrdiff_t)i * LANES);
         }
     }
+    transpose_values(heights);
 }
+#endif
 
 /* ---- Weighing ---- */
 
@@ -107,6 +135,7 @@ typedef struct source {
     const uint32_t *open;      /* on a plain grid, where the bits are all that matters */
     const lanes *plain;        /* and there, the weight of each span */
     const tile_values *values; /* on any other */
+    const tile_values *heights;
 } source;
 
 /* The rules that a loop is compiled for, as far as they are constants. */
@@ -116,7 +145,13 @@ typedef struct variant {
     wf_corners corners;
     wf_step pricing;
     bool upward; /* steps that are not symmetric are travelled from their lower cell */
+    wf_slope slope;
 } variant;
+
+/* Weights, in the order of a view's. Without a slope only the first is used. */
+typedef struct ways {
+    lanes towards[1 + SLOPED];
+} ways;
 
 /* wf_corner_rule in lanes: a wall where the two cells beside a move forbid it, and else 0. */
 WF_INLINE lanes corner_toll(wf_corners corners, lanes one_side, lanes other_side) {
@@ -126,18 +161,19 @@ WF_INLINE lanes corner_toll(wf_corners corners, lanes one_side, lanes other_side
     return corners == WF_CORNERS_ONE ? walls_only(lanes_min(one_side, other_side)) : all(0);
 }
 
-WF_INLINE lanes values_at(source from, wf_cell at, wf_cell offset) {
-    return load(&from.values->cells[RADIUS + at.y + offset.y][RADIUS + at.x + offset.x]);
+WF_INLINE lanes values_at(const tile_values *values, wf_cell at, wf_cell offset) {
+    return load(&values->cells[RADIUS + at.y + offset.y][RADIUS + at.x + offset.x]);
 }
 
 /* The steps of a descending move from `at` and the cells to its right. A wall in any cell that is
  * paid for makes the sum infinite. */
-WF_INLINE lanes weigh_values(source from, variant rules, int index, wf_cell at) {
+WF_INLINE ways weigh_values(source from, variant rules, int index, wf_cell at) {
     const wf_move *move = &wf_moves[index];
     const wf_cell upper = {0, 0};
-    lanes left = values_at(from, at, rules.upward ? move->to : upper);
-    lanes entered = values_at(from, at, rules.upward ? upper : move->to);
-    lanes via[2] = {values_at(from, at, move->via[0]), values_at(from, at, move->via[1])};
+    lanes left = values_at(from.values, at, rules.upward ? move->to : upper);
+    lanes entered = values_at(from.values, at, rules.upward ? upper : move->to);
+    lanes via[2] = {values_at(from.values, at, move->via[0]),
+                    values_at(from.values, at, move->via[1])};
     lanes paid = WF_PAID(move, rules.pricing, left, entered, via[0], via[1]);
     if (rules.pricing == WF_STEP_ENTER) {
         paid += walls_only(left);
@@ -146,22 +182,34 @@ WF_INLINE lanes weigh_values(source from, variant rules, int index, wf_cell at) 
         paid += corner_toll(rules.corners, via[0], via[1]);
     }
     int row = from.top + (from.transposed ? at.x + wf_min_int(move->to.x, 0) : at.y);
-    return weigh(paid, load_factor(from.steps, move->span, row, from.transposed));
+    factor by = load_factor(from.steps, move->span, row, from.transposed);
+#if SLOPED
+    const wf_slope_law *law = from.steps->slope;
+    wf_inclines steps = {
+        .level = paid * by,
+        .rise = values_at(from.heights, at, move->to) - values_at(from.heights, at, upper),
+        .run = load_by_row(from.steps->lengths[move->span], row, from.transposed) * law->unit,
+        .per_cost = from.steps->per_cost};
+    wf_both_ways prices = wf_price_inclines(law, rules.slope, steps);
+    return (ways){{to_weight(prices.against), to_weight(prices.along)}};
+#else
+    return (ways){{weigh(paid, by)}};
+#endif
 }
 
 /* Vector i of the steps from a whole row, which starts at `at`. */
-WF_INLINE lanes weigh_steps(source from, variant rules, int move, wf_cell at, int i) {
+WF_INLINE ways weigh_steps(source from, variant rules, int move, wf_cell at, int i) {
     if (!rules.plain) {
         return weigh_values(from, rules, move, (wf_cell){at.x + i * LANES, at.y});
     }
     uint32_t legal = wf_legal_along(from.open + RADIUS + at.y, RADIUS + at.x, move, rules.corners);
-    return where_set(legal, i * LANES, from.plain[wf_moves[move].span], all(UNREACHED));
+    return (ways){{where_set(legal, i * LANES, from.plain[wf_moves[move].span], all(UNREACHED))}};
 }
 
 /* All moves are weighed before any is stored, so that they share their loads. */
 WF_INLINE void weigh_inner_row(source from, variant rules, int y, step_weights *restrict weights) {
     for (int i = 0; i < ROW; i++) {
-        lanes found[SWEPT];
+        ways found[SWEPT];
 #pragma GCC unroll 16
         for (int move = 0; move < rules.moves; move++) {
             /* Both diagonals of a square weigh the same, if each needs all four cells and pays for
@@ -176,7 +224,9 @@ WF_INLINE void weigh_inner_row(source from, variant rules, int y, step_weights *
         const int swept = rules.moves > WF_STRAIGHTS ? SWEPT : 1;
 #pragma GCC unroll 8
         for (int index = 0; index < swept; index++) {
-            weights->inner[y][index][i] = found[index];
+            for (int end = 0; end <= SLOPED; end++) {
+                weights[end].inner[y][index][i] = found[index].towards[end];
+            }
         }
     }
 }
@@ -185,10 +235,12 @@ WF_INLINE void weigh_crossings(source from, variant rules, int move, step_weight
     wf_cell to = wf_moves[move].to;
     for (int depth = 0; depth < to.y; depth++) {
         for (int i = 0; i < ROW; i++) {
-            weights->crossing[0][pair_of(move)][depth][i] =
-                weigh_steps(from, rules, move, (wf_cell){-to.x, depth - to.y}, i);
-            weights->crossing[1][pair_of(move)][depth][i] =
-                weigh_steps(from, rules, move, (wf_cell){0, LAST - depth}, i);
+            ways first = weigh_steps(from, rules, move, (wf_cell){-to.x, depth - to.y}, i);
+            ways last = weigh_steps(from, rules, move, (wf_cell){0, LAST - depth}, i);
+            for (int end = 0; end <= SLOPED; end++) {
+                weights[end].crossing[0][pair_of(move)][depth][i] = first.towards[end];
+                weights[end].crossing[1][pair_of(move)][depth][i] = last.towards[end];
+            }
         }
     }
 }
@@ -198,10 +250,13 @@ WF_INLINE void weigh_crossings(source from, variant rules, int move, step_weight
 WF_INLINE void see_steps(source from, wf_steps *seen) {
     seen->straight = from.steps->straight;
     seen->diagonal = from.steps->diagonal;
+    seen->slope = from.steps->slope;
+    seen->per_cost = from.steps->per_cost;
 #pragma GCC unroll 8
     for (int span = 0; span < WF_SPANS; span++) {
         int own = from.transposed ? (int)wf_transposed_span[span] : span;
         seen->factors[span] = from.steps->factors[own];
+        seen->lengths[span] = from.steps->lengths[own];
     }
 }
 
@@ -244,6 +299,26 @@ WF_INLINE bool has_only_straights(const wf_steps *steps) {
     return RADIUS == 1 && steps->count == WF_STRAIGHTS;
 }
 
+#if SLOPED
+
+/* Weighs both directions. The slope is most of the work, so its laws are what gets loops of its
+ * own.
+ */
+static void weigh_sloped_view(const source *from, wf_corners corners, step_weights weights[2]) {
+    variant rules = {.moves = MOVES, .corners = corners, .slope = from->steps->slope->kind};
+    if (has_only_straights(from->steps)) {
+        rules.moves = WF_STRAIGHTS;
+        weigh_view_by(*from, rules, weights);
+    } else if (rules.slope == WF_SLOPE_TOBLER) {
+        rules.slope = WF_SLOPE_TOBLER;
+        weigh_view_by(*from, rules, weights);
+    } else {
+        weigh_view_by(*from, rules, weights);
+    }
+}
+
+#else
+
 /* The commonest rules get loops of their own. Beside knight's moves they would gain little. */
 WF_INLINE void weigh_view_with(const source *from, variant rules, step_weights *weights) {
     const variant general = rules;
@@ -262,18 +337,23 @@ WF_INLINE void weigh_view_with(const source *from, variant rules, step_weights *
 }
 
 static void weigh_plain_view(const source *from, step_weights *weights) {
-    weigh_view_with(from, (variant){true, MOVES, from->steps->corners, WF_STEP_MEAN, false},
+    weigh_view_with(from, (variant){.plain = true, .moves = MOVES, .corners = from->steps->corners},
                     weights);
 }
 
 static void weigh_view(const source *from, wf_corners corners, bool upward, step_weights *weights) {
+    variant rules = {.moves = MOVES, .corners = corners, .pricing = WF_STEP_ENTER};
     if (RADIUS > 1 || from->steps->pricing == WF_STEP_MEAN) {
-        weigh_view_with(from, (variant){false, MOVES, corners, WF_STEP_MEAN, false}, weights);
+        rules.pricing = WF_STEP_MEAN;
+        weigh_view_with(from, rules, weights);
     } else if (upward) {
-        weigh_view_with(from, (variant){false, MOVES, corners, WF_STEP_ENTER, true}, weights);
+        rules.upward = true;
+        weigh_view_with(from, rules, weights);
     } else {
-        weigh_view_with(from, (variant){false, MOVES, corners, WF_STEP_ENTER, false}, weights);
+        weigh_view_with(from, rules, weights);
     }
 }
+
+#endif
 
 #endif
