@@ -101,6 +101,7 @@ void wf_dataset_free(wf_dataset *dataset) {
     wf_projections_free(dataset->projections);
     wf_ids_free(&dataset->ids);
     wf_choices_free(&dataset->later_choices);
+    wf_free(dataset->no_data);
     wf_free(dataset->weights);
     wf_free(dataset->weights_doubt);
     wf_free(dataset->inputs);

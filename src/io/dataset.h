@@ -8,7 +8,7 @@
 
 /* Facts are kept in the dataset itself, so that noting one cannot fail. What does not fit is cut.
  */
-enum { WF_MOST_FACTS = 16, WF_FACT_SIZE = 512, WF_READING_SIZE = 2048 };
+enum { WF_MOST_FACTS = 24, WF_FACT_SIZE = 512, WF_READING_SIZE = 2048 };
 
 /* Conversions to and from longitude and latitude, made when first needed. */
 typedef struct wf_projections {
@@ -40,6 +40,7 @@ struct wf_dataset {
     wf_projections *projections;
     double row_degrees; /* the longitudes that a raster's rows span, if they follow parallels */
     bool spans_globe;
+    uint8_t *no_data; /* where a raster's file has none: bit n % 8 of byte n / 8; or NULL */
 
     wf_ids ids; /* empty when nodes are numbered from first_id on */
     size_t first_id;
@@ -48,6 +49,8 @@ struct wf_dataset {
     double *weights;     /* of a table of points or nodes that has them */
     char *weights_doubt; /* why its points cannot serve as farms, or NULL */
     size_t barns;
+
+    int threads; /* that writing may use; see wf_dataset_set_threads */
 
     wf_file_identity *inputs;
     size_t input_count;

@@ -190,7 +190,7 @@ static bool could_be_row(const wf_text_table *table, bool is_header) {
             if (!wf_is_number(field)) {
                 return false;
             }
-            placed |= role < WF_ROLE_FROM && role != WF_ROLE_WEIGHT;
+            placed |= role < WF_ROLE_FROM && role != WF_ROLE_WEIGHT && role != WF_ROLE_START_COST;
         } else if (wf_table_has(table, role) && wf_role_in(WF_ID_ROLES, role)) {
             ids++;
             nodes += table->is_node && table->is_node(table->context, field);

@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <string.h>
 
 /* The values that stand for no data, from `low` to `high`; both are NaN if there are none. */
 typedef struct missing {
@@ -97,7 +98,59 @@ static wf_status convert_floats_by_legend(wf_loading *loading, double no_data) {
     return status;
 }
 
+WF_INLINE bool is_absent(const void *cells, size_t index, wf_type type, missing gap) {
+    if (type == WF_FLOAT64) {
+        double number = ((const double *)cells)[index];
+        return (number != number) | ((number >= gap.low) & (number <= gap.high));
+    }
+    float number =
+        type == WF_UINT8 ? ((const uint8_t *)cells)[index] : ((const float *)cells)[index];
+    return (number != number) | ((number >= (float)gap.low) & (number <= (float)gap.high));
+}
+
+/* Sets the dataset's bits, which only a raster with such cells gets. */
+WF_INLINE wf_status mark_no_data(wf_loading *loading, double no_data, wf_type type) {
+    missing gap = missing_around(no_data, type != WF_FLOAT64);
+    const void *cells = loading->cells.data;
+    size_t count = wf_cell_count(loading);
+    uint8_t **bits = &loading->dataset->no_data;
+    for (size_t first = 0; first < count; first += WF_BLOCK) {
+        size_t length = wf_block_end(first, count) - first;
+        uint8_t absent[WF_BLOCK] = {0};
+        for (size_t i = 0; i < length; i++) {
+            absent[i] = is_absent(cells, first + i, type, gap);
+        }
+        if (!memchr(absent, 1, length)) {
+            continue;
+        }
+        *bits = *bits ? *bits : wf_calloc(count / 8 + 1, 1);
+        if (!*bits) {
+            return wf_no_memory(loading->error);
+        }
+        for (size_t i = 0; i < length; i += 8) {
+            unsigned byte = 0;
+            for (unsigned bit = 0; bit < 8; bit++) {
+                byte |= (unsigned)absent[i + bit] << bit;
+            }
+            (*bits)[(first + i) / 8] = (uint8_t)byte;
+        }
+    }
+    return WF_OK;
+}
+
+static wf_status note_missing_cells(wf_loading *loading, double no_data) {
+    if (!loading->dataset->framed || loading->mask) {
+        return WF_OK;
+    }
+    if (loading->cells.type == WF_UINT8) {
+        return isnan(no_data) ? WF_OK : mark_no_data(loading, no_data, WF_UINT8);
+    }
+    return loading->cells.type == WF_FLOAT32 ? mark_no_data(loading, no_data, WF_FLOAT32)
+                                             : mark_no_data(loading, no_data, WF_FLOAT64);
+}
+
 wf_status wf_cells_from_numbers(wf_loading *loading, double no_data) {
+    WF_TRY(note_missing_cells(loading, no_data));
     if (loading->cells.type == WF_FLOAT64) {
         return convert_reals(loading, no_data, false, NULL);
     }

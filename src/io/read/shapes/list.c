@@ -1,7 +1,7 @@
 /* Gathering and checking shapes. */
 #include "io/read/shapes/list.h"
 
-#include <math.h>
+#include "io/read/footprint.h"
 
 void wf_shape_list_free(wf_shape_list *list) {
     wf_free(list->positions);
@@ -49,8 +49,7 @@ static const char *fault_of(const wf_shapes *shapes, const wf_part *part, const 
         return "a hole has no shell";
     }
     for (size_t i = part->first; i < part->first + part->count; i++) {
-        wf_position at = shapes->positions[i];
-        if (!(fabs(at.x) <= WF_MAX_COST && fabs(at.y) <= WF_MAX_COST)) {
+        if (!wf_is_in_range(shapes->positions[i])) {
             return "a position is not finite, or is out of range";
         }
     }

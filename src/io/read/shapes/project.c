@@ -7,13 +7,9 @@
 
 #include "io/frame.h"
 #include "io/gis.h"
+#include "io/read/footprint.h"
 
 #include <math.h>
-
-/* The window is found from so many points along each side of the grid, and across it. Its margin
- * is several times their spacing. */
-enum { SAMPLES = 33 };
-static const double margin = 0.1;
 
 /* A piece is so many times shorter than the window. On a map of the whole Earth it then strays
  * some 50 m from its curve, and on one of 1,000 km, 3 cm. */
@@ -21,74 +17,11 @@ static const double pieces_across = 2048;
 
 typedef struct projector {
     const wf_cover *cover;
-    const wf_gdal *gdal;
-    wf_projection *forward;
-    wf_projection *back;
-    wf_bounds window; /* in the shapes' system */
-    int turns;        /* 1 if that is in degrees, so that the window recurs to either side */
+    wf_footprint window;
     wf_shape_list *out;
     wf_shape_list path; /* one part, and room to clip it */
     wf_shape_list spare;
 } projector;
-
-static bool is_finite(wf_position at) {
-    return fabs(at.x) <= WF_MAX_COST && fabs(at.y) <= WF_MAX_COST;
-}
-
-/* The same meridian, within half a turn of another. */
-static double longitude_near(double longitude, double other) {
-    return longitude - 360 * round((longitude - other) / 360);
-}
-
-/* ---- The window ---- */
-
-/* Whether the shapes' system gives the same place for an x that is 360 more. */
-static bool recurs(const projector *work, wf_position at) {
-    wf_position both[] = {at, {at.x > 0 ? at.x - 360 : at.x + 360, at.y}};
-    work->gdal->project(work->forward, both, 2);
-    const wf_frame *frame = &work->cover->dataset->frame;
-    both[1].x = frame->degrees ? longitude_near(both[1].x, both[0].x) : both[1].x;
-    double apart = fabs(both[1].x - both[0].x) + fabs(both[1].y - both[0].y);
-    return apart < 1e-6 * wf_frame_cell_width(frame);
-}
-
-/* False if no part of the grid has a place in the shapes' system. */
-static bool find_window(projector *work) {
-    const wf_cover *cover = work->cover;
-    wf_position samples[SAMPLES * SAMPLES];
-    size_t count = 0;
-    for (int i = 0; i < SAMPLES * SAMPLES; i++) {
-        /* The centre comes first. The others reach a cell beyond the grid. */
-        int place = (i + SAMPLES * SAMPLES / 2) % (SAMPLES * SAMPLES);
-        int row = place / SAMPLES;
-        int column = place % SAMPLES;
-        samples[i] = wf_frame_to_world(&cover->dataset->frame,
-                                       (cover->width + 2.0) * column / (SAMPLES - 1) - 1,
-                                       (cover->height + 2.0) * row / (SAMPLES - 1) - 1);
-    }
-    work->gdal->project(work->back, samples, sizeof samples / sizeof *samples);
-    for (int i = 0; i < SAMPLES * SAMPLES; i++) {
-        samples[count] = samples[i];
-        count += is_finite(samples[i]);
-    }
-    if (!count) {
-        return false;
-    }
-    work->turns = recurs(work, samples[0]);
-    for (size_t i = 1; work->turns && i < count; i++) {
-        samples[i].x = longitude_near(samples[i].x, samples[0].x);
-    }
-    wf_bounds box = wf_bounds_of(samples, count);
-    double extra = margin * fmax(box.high.x - box.low.x, box.high.y - box.low.y);
-    work->window = (wf_bounds){{box.low.x - extra, box.low.y - extra},
-                               {box.high.x + extra, box.high.y + extra}};
-    if (work->turns) {
-        const double short_of_half = 180 - 1e-7; /* a world map may be cut at the half turn */
-        work->window.low.x = fmax(work->window.low.x, samples[0].x - short_of_half);
-        work->window.high.x = fmin(work->window.high.x, samples[0].x + short_of_half);
-    }
-    return extra > 0;
-}
 
 /* ---- Clipping ---- */
 
@@ -117,8 +50,8 @@ static bool clip_by_side(const projector *work, int side, const wf_shape_list *p
     for (size_t i = 0; fits && i < path->position_count; i++) {
         wf_position to = path->positions[i];
         wf_position from = path->positions[i ? i - 1 : (closed ? path->position_count - 1 : 0)];
-        double from_depth = depth_inside(&work->window, side, from);
-        double to_depth = depth_inside(&work->window, side, to);
+        double from_depth = depth_inside(&work->window.box, side, from);
+        double to_depth = depth_inside(&work->window.box, side, to);
         if ((from_depth < 0) != (to_depth < 0)) {
             fits =
                 wf_add_position(clipped, between(from, to, from_depth / (from_depth - to_depth)));
@@ -146,7 +79,7 @@ static bool clip(projector *work, const wf_position *positions, size_t count, bo
 
 /* Adds the ends of the pieces of a segment in the window, but for its start. */
 static bool add_pieces(const projector *work, wf_position from, wf_position to) {
-    const wf_bounds *window = &work->window;
+    const wf_bounds *window = &work->window.box;
     double across = fmax(window->high.x - window->low.x, window->high.y - window->low.y);
     double share = fmax(fabs(to.x - from.x), fabs(to.y - from.y)) / across;
     int pieces = (int)ceil(fmin(share, 1) * pieces_across);
@@ -210,7 +143,7 @@ static bool add_figure(projector *work, const wf_position *positions, const wf_p
         }
         return fits;
     }
-    for (int turn = -work->turns; fits && turn <= work->turns; turn++) {
+    for (int turn = -work->window.turns; fits && turn <= work->window.turns; turn++) {
         fits = parts->kind == WF_PART_LINE
                    ? add_line(work, positions + parts->first, parts->count, 360.0 * turn)
                    : add_polygon(work, positions, parts, count, 360.0 * turn);
@@ -224,7 +157,7 @@ static bool add_figure(projector *work, const wf_position *positions, const wf_p
 static bool close_round_pole(wf_shape_list *out) {
     wf_position first = out->positions[out->parts[out->part_count - 1].first];
     wf_position last = out->positions[out->position_count - 1];
-    double end = longitude_near(first.x, last.x);
+    double end = wf_longitude_near(first.x, last.x);
     double pole = copysign(90, first.y);
     return end == first.x || (wf_add_position(out, (wf_position){end, first.y}) &&
                               wf_add_position(out, (wf_position){end, pole}) &&
@@ -238,12 +171,12 @@ static bool mend_part(const wf_shape_list *torn, const wf_part *part, double lon
     bool begun = false;
     for (size_t i = 0; i < part->count; i++) {
         wf_position at = torn->positions[part->first + i];
-        if (!is_finite(at)) {
+        if (!wf_is_in_range(at)) {
             begun &= part->kind != WF_PART_LINE;
             continue;
         }
         if (!isnan(longitude) && part->kind != WF_PART_POINT) {
-            longitude = at.x = longitude_near(at.x, longitude);
+            longitude = at.x = wf_longitude_near(at.x, longitude);
         }
         if (!(begun || wf_add_part(out, part->kind)) || !wf_add_position(out, at)) {
             return false;
@@ -275,36 +208,33 @@ static bool mend(const wf_cover *cover, const wf_shape_list *torn, wf_shape_list
     return true;
 }
 
-static bool project(projector *work, const wf_shapes *shapes, wf_shape_list *projected) {
+static wf_status project(projector *work, const wf_shapes *shapes, const char *crs,
+                         wf_shape_list *projected) {
+    const wf_cover *cover = work->cover;
     wf_shape_list *cut = work->out;
-    if (!find_window(work)) {
-        return true;
-    }
-    for (size_t i = 0, size = 0; i < shapes->part_count; i += size) {
+    WF_TRY(wf_find_footprint(cover->dataset, cover->width, cover->height, crs, &work->window,
+                             cover->error));
+    for (size_t i = 0, size = 0; work->window.found && i < shapes->part_count; i += size) {
         size = wf_figure_size(shapes, i);
         cut->feature_count = shapes->parts[i].feature;
         if (!add_figure(work, shapes->positions, &shapes->parts[i], size)) {
-            return false;
+            return wf_no_memory(cover->error);
         }
     }
-    work->gdal->project(work->forward, cut->positions, cut->position_count);
-    return !cut->part_count || mend(work->cover, cut, projected);
+    if (!cut->part_count) {
+        return WF_OK;
+    }
+    WF_TRY(wf_project(crs, wf_dataset_crs(cover->dataset), cut->positions, cut->position_count,
+                      cover->error));
+    return mend(cover, cut, projected) ? WF_OK : wf_no_memory(cover->error);
 }
 
 wf_status wf_project_shapes(const wf_cover *cover, const wf_shapes *shapes, const char *crs,
                             wf_shape_list *projected) {
-    const char *own = wf_dataset_crs(cover->dataset);
     wf_shape_list cut = {0};
     projector work = {.cover = cover, .out = &cut};
-    WF_TRY(wf_load_gdal(&work.gdal, cover->error));
-    WF_TRY(work.gdal->open_projection(crs, own, &work.forward, cover->error));
-    wf_status status = work.gdal->open_projection(own, crs, &work.back, cover->error);
-    if (!status && !project(&work, shapes, projected)) {
-        status = wf_no_memory(cover->error);
-    }
+    wf_status status = project(&work, shapes, crs, projected);
     projected->feature_count = shapes->feature_count;
-    work.gdal->close_projection(work.forward);
-    work.gdal->close_projection(work.back);
     wf_shape_list_free(&work.path);
     wf_shape_list_free(&work.spare);
     wf_shape_list_free(&cut);
