@@ -11,8 +11,10 @@
 
 typedef enum wf_output_kind {
     WF_OUTPUT_RASTER,   /* .npy, .csv, or .tif on a grid */
-    WF_OUTPUT_FEATURES, /* .csv, or .geojson where nodes have positions */
+    WF_OUTPUT_FEATURES, /* .csv, or .geojson or .gpkg where nodes have positions */
     WF_OUTPUT_ANY,
+    WF_OUTPUT_AREAS,  /* .geojson or .gpkg, on a grid */
+    WF_OUTPUT_MATRIX, /* .npy or .csv */
 } wf_output_kind;
 
 /* Tells before long work whether `path` will do: its ending suits, its folder can be written, and
@@ -35,7 +37,8 @@ WF_API wf_status wf_output_commit(wf_output *output, wf_error *error);
 WF_API void wf_output_discard(wf_output *output);
 
 /* Write one entry for each node: rows by columns on a grid; on a graph a vector, or a table of ids
- * and a column called `name`. Values are float64, and infinity is a GeoTIFF's no-data. */
+ * and a column called `name`. Values are float64. A GeoTIFF is compressed without loss, and has
+ * NaN, its no-data, in place of infinity. */
 WF_API wf_status wf_write_values(const wf_dataset *dataset, const char *path, const char *name,
                                  const double *values, wf_error *error);
 
@@ -49,9 +52,9 @@ WF_API wf_status wf_write_directions(const wf_dataset *dataset, const char *path
                                      const wf_node *next, wf_error *error);
 
 /* Tables give points in the coordinates in force. GeoJSON is in longitude and latitude when the
- * map has a coordinate system, and otherwise in the map's own coordinates. Of a siting they
- * take only `sites` and each farm's `site`, `cost` and `service`; `farms` are those that it was
- * made for, and are numbered from 1 if they have no `ids`. */
+ * map has a coordinate system, and otherwise in the map's own coordinates, as a GeoPackage always
+ * is. Of a siting they take only `sites` and each farm's `site`, `cost` and `service`; `farms` are
+ * those that it was made for, and are numbered from 1 if they have no `ids`. */
 
 /* A row or point for each site: its index, its place, and the number, weight and total of the
  * farms that it serves, which under WF_COVER are those that it covers. */
@@ -82,8 +85,8 @@ WF_API wf_status wf_write_siting_routes(const wf_dataset *dataset, const char *p
 /* ---- Matrices ---- */
 
 /* The costs of wf_matrix: a .npy with a row for each of `from` and infinity where there is no
- * route, or a .csv with a row of from,to,cost for each pair. Places without `ids` are numbered from
- * 1. */
+ * route, or a .csv with a row of from,to,cost for each pair, likewise. Places without `ids` are
+ * numbered from 1. */
 WF_API wf_status wf_write_matrix(const wf_dataset *dataset, const char *path, const wf_places *from,
                                  const wf_places *to, const double *costs, wf_error *error);
 

@@ -64,6 +64,22 @@ static void every_route_is_written_however_short(void **state) {
     wf_dataset_free(dataset);
 }
 
+static void a_matrix_has_a_row_for_each_pair(void **state) {
+    (void)state;
+    wf_dataset *dataset = load_text("..\n", NULL);
+#define LONG_ID "an id that is longer than any number and than the room that most ids get"
+    wf_places named = {.count = 3, .ids = (const char *[]){"=1+1", "a,b", LONG_ID}};
+    wf_places numbered = {.count = 2};
+    const double costs[] = {0, 0.1, INFINITY, 3, 4, 5};
+    assert_done(wf_write_matrix(dataset, "out.csv", &named, &numbered, costs, &last_error));
+    assert_string_equal(read_text("out.csv"),
+                        "from,to,cost\n'=1+1,1,0\n'=1+1,2,0.1\n\"a,b\",1,inf\n\"a,b\",2,3\n" LONG_ID
+                        ",1,4\n" LONG_ID ",2,5\n");
+    assert_refused(wf_write_matrix(dataset, "out.tif", &named, &named, costs, &last_error),
+                   "out.tif", "must end in .npy or .csv");
+    wf_dataset_free(dataset);
+}
+
 static void an_input_is_never_replaced_under_any_name(void **state) {
     (void)state;
     wf_dataset *dataset = load_text("..\n", NULL);
@@ -126,6 +142,7 @@ int main(void) {
         cmocka_unit_test(values_and_directions_are_matrices_on_a_grid),
         cmocka_unit_test(ids_stay_text_and_read_back),
         cmocka_unit_test(every_route_is_written_however_short),
+        cmocka_unit_test(a_matrix_has_a_row_for_each_pair),
         cmocka_unit_test(an_input_is_never_replaced_under_any_name),
         cmocka_unit_test(a_replaced_file_keeps_its_link_and_permissions),
         cmocka_unit_test(a_full_disk_leaves_the_old_file),

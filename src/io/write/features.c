@@ -1,79 +1,14 @@
 /* The features that are written: sites, assignments and routes, with the same attributes in every
  * format. */
-#include "io/write/formats.h"
+#include "io/write/feature_output.h"
 
 #include "base/memory.h"
 #include "io/nodes/nodes.h"
 
-#include <assert.h>
 #include <math.h>
 #include <wayfield/report.h>
 
-/* Features are made and written one at a time. The first is a blank, from which a format learns
- * the attributes' names. After a failure nothing more is written. */
-typedef struct feature_output {
-    const wf_feature_writer *writer;
-    wf_output *output;
-    wf_feature_file file;
-    bool has_ids;
-    bool has_positions;
-    bool begun;
-    wf_feature feature;
-    wf_point_buffer id_buffers[WF_MOST_ATTRIBUTES];
-    wf_status status;
-} feature_output;
-
-/* Geometries are in longitude and latitude wherever the map allows it, and never in cells of a map
- * that has a frame. Attributes are in the coordinates in force. */
-static wf_coords coords_for(const wf_dataset *dataset, bool geometry) {
-    bool lonlat = wf_dataset_crs(dataset) ? geometry : wf_map_describe(dataset->map).lonlat;
-    if (lonlat) {
-        return WF_COORDS_LONLAT;
-    }
-    if (geometry && dataset->framed) {
-        return dataset->frame.degrees ? WF_COORDS_LONLAT : WF_COORDS_WORLD;
-    }
-    return wf_resolve_coords(dataset, WF_COORDS_AUTO);
-}
-
-static wf_status open_features(feature_output *out, const wf_dataset *dataset, const char *path,
-                               wf_error *error) {
-    const wf_output_format *format = NULL;
-    wf_output *output = NULL;
-    WF_TRY(wf_find_output_format(dataset, path, WF_OUTPUT_FEATURES, &format, error));
-    WF_TRY(wf_output_open(dataset, path, &output, error));
-    *out = (feature_output){
-        .writer = format->features,
-        .output = output,
-        .file = {.dataset = dataset,
-                 .stream = wf_output_stream(output),
-                 .coords = coords_for(dataset, format->features->has_geometry),
-                 .error = error},
-        .has_ids = !wf_has_cells(dataset),
-        .has_positions = wf_has_positions(dataset),
-    };
-    return WF_OK;
-}
-
-static wf_status close_features(feature_output *out) {
-    fputs(out->writer->closing, out->file.stream);
-    return wf_end_output(out->output, out->status, out->file.error);
-}
-
-static void add_attribute(feature_output *out, wf_attribute attribute) {
-    assert(out->feature.attribute_count < WF_MOST_ATTRIBUTES);
-    out->feature.attributes[out->feature.attribute_count++] = attribute;
-}
-
-static void add_number(feature_output *out, const char *name, double number) {
-    add_attribute(out, (wf_attribute){name, NULL, number});
-}
-
-static void add_text(feature_output *out, const char *name, const char *text) {
-    add_attribute(out, (wf_attribute){name, text, NAN});
-}
-
-static wf_position position_of(feature_output *out, wf_node node) {
+static wf_position position_of(wf_feature_output *out, wf_node node) {
     const wf_feature_file *file = &out->file;
     wf_position at = {NAN, NAN};
     if (node != WF_NO_NODE && !out->status) {
@@ -93,34 +28,18 @@ static const place_names own_place = {"node", "x", "y", "lon", "lat"};
 static const place_names site_place = {"site_node", "site_x", "site_y", "site_lon", "site_lat"};
 
 /* A feature's own position is in its geometry, if it has one. */
-static void add_place(feature_output *out, const place_names *names, wf_node node) {
-    if (out->has_ids) {
+static void add_place(wf_feature_output *out, const place_names *names, wf_node node) {
+    if (!wf_has_cells(out->file.dataset)) {
         wf_point_buffer *buffer = &out->id_buffers[out->feature.attribute_count];
-        add_text(out, names->node, wf_node_id(out->file.dataset, node, buffer));
+        wf_add_text(out, names->node, wf_node_id(out->file.dataset, node, buffer));
     }
-    bool in_geometry = out->writer->has_geometry && names == &own_place;
-    if (out->has_positions && !in_geometry) {
+    bool in_geometry = out->writer->geometries != WF_AS_COLUMNS && names == &own_place;
+    if (wf_has_positions(out->file.dataset) && !in_geometry) {
         wf_position at = position_of(out, node);
         bool lonlat = out->file.coords == WF_COORDS_LONLAT;
-        add_number(out, lonlat ? names->lon : names->x, at.x);
-        add_number(out, lonlat ? names->lat : names->y, at.y);
+        wf_add_real(out, lonlat ? names->lon : names->x, at.x);
+        wf_add_real(out, lonlat ? names->lat : names->y, at.y);
     }
-}
-
-/* Writes the attributes that have been added, with this geometry. */
-static void put_feature(feature_output *out, const wf_node *nodes, size_t count, bool is_line) {
-    out->feature.nodes = nodes;
-    out->feature.node_count = count;
-    out->feature.is_line = is_line;
-    if (!out->begun) {
-        out->writer->begin(&out->file, &out->feature);
-        out->begun = true;
-    } else if (!out->status) {
-        out->status = out->writer->put(&out->file, &out->feature);
-        out->file.written++;
-    }
-    out->feature.attribute_count = 0;
-    out->feature.nodes = NULL;
 }
 
 static wf_status check_farms(const wf_places *farms, const wf_siting *siting, wf_error *error) {
@@ -133,13 +52,14 @@ static wf_status check_farms(const wf_places *farms, const wf_siting *siting, wf
 
 /* ---- Sites ---- */
 
-static void put_site(feature_output *out, size_t index, wf_node node, wf_tally served) {
-    add_number(out, "site", (double)index);
+static void put_site(wf_feature_output *out, size_t index, wf_node node, wf_tally served) {
+    wf_add_whole(out, "site", (double)index);
     add_place(out, &own_place, node);
-    add_number(out, "farms", (double)served.farms);
-    add_number(out, "weight", served.weight);
-    add_number(out, "total", served.total);
-    put_feature(out, &node, 1, false);
+    wf_add_whole(out, "farms", (double)served.farms);
+    wf_add_real(out, "weight", served.weight);
+    wf_add_real(out, "total", served.total);
+    wf_add_nodes(out, &node, 1);
+    wf_put_feature(out);
 }
 
 wf_status wf_write_sites(const wf_dataset *dataset, const char *path, const wf_places *farms,
@@ -150,14 +70,15 @@ wf_status wf_write_sites(const wf_dataset *dataset, const char *path, const wf_p
         return wf_no_memory(error);
     }
     wf_siting_tally(siting, farms->weights, served);
-    feature_output out;
-    wf_status status = open_features(&out, dataset, path, error);
+    wf_feature_output out;
+    wf_status status =
+        wf_open_features(&out, dataset, path, (wf_feature_class){"sites", WF_POINT}, error);
     if (!status) {
         put_site(&out, 0, WF_NO_NODE, (wf_tally){0});
         for (size_t i = 0; i < siting->site_count; i++) {
             put_site(&out, i, siting->sites[i], served[i]);
         }
-        status = close_features(&out);
+        status = wf_close_features(&out);
     }
     wf_free(served);
     return status;
@@ -175,22 +96,24 @@ typedef struct farm {
     wf_service service;
 } farm;
 
-static void put_farm(feature_output *out, farm row) {
-    add_text(out, "id", row.id);
+static void put_farm(wf_feature_output *out, farm row) {
+    wf_add_text(out, "id", row.id);
     add_place(out, &own_place, row.node);
-    add_number(out, "weight", row.weight);
-    add_number(out, "site", row.site);
+    wf_add_real(out, "weight", row.weight);
+    wf_add_whole(out, "site", row.site);
     add_place(out, &site_place, row.site_node);
-    add_number(out, "cost", row.cost);
-    add_text(out, "service", wf_service_name(row.service));
-    put_feature(out, &row.node, 1, false);
+    wf_add_real(out, "cost", row.cost);
+    wf_add_text(out, "service", wf_service_name(row.service));
+    wf_add_nodes(out, &row.node, 1);
+    wf_put_feature(out);
 }
 
 wf_status wf_write_assignments(const wf_dataset *dataset, const char *path, const wf_places *farms,
                                const wf_siting *siting, wf_error *error) {
-    feature_output out;
+    wf_feature_output out;
     WF_TRY(check_farms(farms, siting, error));
-    WF_TRY(open_features(&out, dataset, path, error));
+    WF_TRY(
+        wf_open_features(&out, dataset, path, (wf_feature_class){"assignments", WF_POINT}, error));
     put_farm(&out, (farm){.id = "", .node = WF_NO_NODE, .site_node = WF_NO_NODE});
     for (size_t i = 0; i < farms->count; i++) {
         uint32_t site = siting->farms[i].site;
@@ -204,25 +127,27 @@ wf_status wf_write_assignments(const wf_dataset *dataset, const char *path, cons
                               .cost = siting->farms[i].cost,
                               .service = siting->farms[i].service});
     }
-    return close_features(&out);
+    return wf_close_features(&out);
 }
 
 /* ---- Routes ---- */
 
-static void put_step(feature_output *out, const char *id, double step, wf_node node, double cost) {
-    add_text(out, "route", id);
-    add_number(out, "step", step);
+static void put_step(wf_feature_output *out, const char *id, double step, wf_node node,
+                     double cost) {
+    wf_add_text(out, "route", id);
+    wf_add_whole(out, "step", step);
     add_place(out, &own_place, node);
-    add_number(out, "cost", cost);
-    put_feature(out, NULL, 0, false);
+    wf_add_real(out, "cost", cost);
+    wf_put_feature(out);
 }
 
 /* A route without nodes still gets one feature. */
-static void put_route(feature_output *out, const char *id, const wf_route *route) {
-    if (out->writer->has_geometry) {
-        add_text(out, "route", id);
-        add_number(out, "cost", route->cost);
-        put_feature(out, route->nodes, route->count, true);
+static void put_route(wf_feature_output *out, const char *id, const wf_route *route) {
+    if (out->writer->geometries != WF_AS_COLUMNS) {
+        wf_add_text(out, "route", id);
+        wf_add_real(out, "cost", route->cost);
+        wf_add_nodes(out, route->nodes, route->count);
+        wf_put_feature(out);
         return;
     }
     if (route->count == 0) {
@@ -235,12 +160,15 @@ static void put_route(feature_output *out, const char *id, const wf_route *route
 
 wf_status wf_write_routes(const wf_dataset *dataset, const char *path, const wf_route *routes,
                           const char *const *ids, size_t count, wf_error *error) {
-    feature_output out;
-    WF_TRY(open_features(&out, dataset, path, error));
+    wf_feature_output out;
+    bool may_be_cut =
+        wf_has_cells(dataset) && wf_map_describe(dataset->map).grid.wrap > WF_WRAP_NONE;
+    wf_geometry_type type = may_be_cut ? WF_MULTI_LINE_STRING : WF_LINE_STRING;
+    WF_TRY(wf_open_features(&out, dataset, path, (wf_feature_class){"routes", type}, error));
     put_route(&out, "", &(wf_route){0});
     for (size_t i = 0; i < count; i++) {
         wf_short_text number = wf_number_text((double)i + 1);
         put_route(&out, ids ? ids[i] : number.text, &routes[i]);
     }
-    return close_features(&out);
+    return wf_close_features(&out);
 }

@@ -1,23 +1,55 @@
 /* The table of the formats that are written, and the choice among them by a name's ending. */
 #include "io/write/formats.h"
 
+#include "io/gis.h"
 #include "io/nodes/nodes.h"
 
 #include <string.h>
 
+static wf_status check_gdal(wf_error *error) {
+    const wf_gdal *gdal = NULL;
+    return wf_load_gdal(&gdal, error);
+}
+
 static const wf_output_format formats[] = {
-    {".npy", .raster = wf_write_npy},
-    {".csv", .raster = wf_write_csv_raster, .features = &wf_csv_features},
-    {".tif .tiff", .suits = wf_has_cells, .check_library = wf_check_gdal,
-     .raster = wf_write_geotiff},
+    {".npy", .raster = wf_write_npy, .matrix = wf_put_npy_matrix},
+    {".csv", .raster = wf_write_csv_raster, .features = &wf_csv_features,
+     .matrix = wf_put_csv_matrix},
+    {".tif .tiff", .suits = wf_has_cells, .check_library = check_gdal, .raster = wf_write_geotiff},
     {".geojson .json", .suits = wf_has_positions, .features = &wf_geojson_features},
+    {".gpkg", .suits = wf_has_positions, .check_library = check_gdal,
+     .features = &wf_geopackage_features},
 };
 
 enum { FORMATS = sizeof formats / sizeof *formats };
 
+static bool writes(const wf_output_format *format, wf_output_kind kind) {
+    switch (kind) {
+    case WF_OUTPUT_RASTER:
+        return format->raster != NULL;
+    case WF_OUTPUT_MATRIX:
+        return format->matrix != NULL;
+    case WF_OUTPUT_AREAS:
+        return format->features && format->features->geometries != WF_AS_COLUMNS;
+    default:
+        return format->features != NULL;
+    }
+}
+
 static bool serves(const wf_output_format *format, const wf_dataset *dataset, wf_output_kind kind) {
-    bool writes = kind == WF_OUTPUT_RASTER ? format->raster != NULL : format->features != NULL;
-    return writes && (!format->suits || format->suits(dataset));
+    return writes(format, kind) && (!format->suits || format->suits(dataset));
+}
+
+wf_status wf_check_has_areas(const wf_dataset *dataset, wf_error *error) {
+    if (!wf_has_cells(dataset)) {
+        return wf_fail(error, WF_UNSUPPORTED, "isochrones need a grid: a graph has no areas");
+    }
+    return WF_OK;
+}
+
+wf_written_crs wf_crs_to_write(const wf_dataset *dataset) {
+    bool degrees = dataset->frame.degrees || wf_map_describe(dataset->map).lonlat;
+    return (wf_written_crs){wf_dataset_crs(dataset), degrees};
 }
 
 static wf_status refuse_ending(const wf_dataset *dataset, wf_output_kind kind, wf_error *error) {
@@ -43,6 +75,9 @@ static wf_status refuse_ending(const wf_dataset *dataset, wf_output_kind kind, w
 
 wf_status wf_find_output_format(const wf_dataset *dataset, const char *path, wf_output_kind kind,
                                 const wf_output_format **format, wf_error *error) {
+    if (kind == WF_OUTPUT_AREAS) {
+        WF_TRY(wf_check_has_areas(dataset, error));
+    }
     for (const wf_output_format *each = formats; each < formats + FORMATS; each++) {
         if (wf_has_ending(path, strlen(path), each->endings) && serves(each, dataset, kind)) {
             *format = each;

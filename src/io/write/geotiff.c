@@ -12,47 +12,11 @@
 
 static const char statistics[] = ".aux.xml";
 
-wf_status wf_check_gdal(wf_error *error) {
-    const wf_gdal *gdal = NULL;
-    return wf_load_gdal(&gdal, error);
-}
-
-/* Takes over `path`, which is NULL without memory. */
-static wf_status remove_file(const wf_dataset *dataset, char *path, wf_error *error) {
-    if (!path) {
-        return wf_no_memory(error);
-    }
-    wf_file_info file = wf_path_info(path);
-    bool stale = file.kind == WF_FILE_REGULAR && !wf_is_input(dataset, file.identity);
-    wf_status status = WF_OK;
-    if (stale && !wf_remove_file(path)) {
-        status = wf_name_file(wf_system_error(error), path, error);
-    }
-    wf_free(path);
-    return status;
-}
-
-static wf_status remove_sidecars_by_name(const wf_dataset *dataset, const char *path,
-                                         wf_error *error) {
-    static const char *const after[] = {statistics, ".ovr", ".ovr.aux.xml", ".msk",
-                                        ".msk.ovr", ".aux", ".vat.dbf",     ".vat.cpg"};
-    static const char *const instead[] = {".tfw", ".tifw"};
-    for (size_t i = 0; i < sizeof after / sizeof *after; i++) {
-        WF_TRY(remove_file(dataset, wf_join(path, strlen(path), after[i]), error));
-    }
-    for (size_t i = 0; i < sizeof instead / sizeof *instead; i++) {
-        WF_TRY(remove_file(dataset, wf_path_with_ending(path, instead[i]), error));
-    }
-    return WF_OK;
-}
-
-/* Through a link, the file has two names. */
-static wf_status remove_sidecars(const wf_dataset *dataset, const char *path, wf_error *error) {
-    WF_TRY(remove_sidecars_by_name(dataset, path, error));
-    wf_path_buffer target;
-    return wf_real_path(path, &target) ? remove_sidecars_by_name(dataset, target.text, error)
-                                       : WF_OK;
-}
+static const wf_sidecar sidecars[] = {
+    {statistics, false}, {".ovr", false}, {".ovr.aux.xml", false}, {".msk", false},
+    {".msk.ovr", false}, {".aux", false}, {".vat.dbf", false},     {".vat.cpg", false},
+    {".tfw", true},      {".tifw", true},
+};
 
 static wf_status write_sidecar(const wf_dataset *dataset, const char *path, const char *text,
                                wf_output **output, wf_error *error) {
@@ -72,10 +36,12 @@ static wf_status write_both(const wf_dataset *dataset, const char *path, const w
     const wf_gdal *gdal = NULL;
     WF_TRY(wf_load_gdal(&gdal, error));
     wf_map_info map = wf_map_describe(dataset->map);
-    wf_array cells = {raster->data, raster->type, map.width, map.height, 0};
+    wf_geotiff image = {.cells = {raster->data, raster->type, map.width, map.height, 0},
+                        .transform = dataset->framed ? dataset->frame.transform : NULL,
+                        .crs = wf_crs_to_write(dataset),
+                        .threads = 1};
     char *text = NULL;
-    WF_TRY(gdal->writers->write_geotiff(stream, &cells, wf_dataset_describe(dataset).frame, wf_join,
-                                        &text, error));
+    WF_TRY(gdal->writers->write_geotiff(stream, &image, wf_join, &text, error));
     wf_status status = text ? write_sidecar(dataset, path, text, sidecar, error) : WF_OK;
     wf_free(text);
     return status;
@@ -89,7 +55,8 @@ wf_status wf_write_geotiff(const wf_dataset *dataset, const char *path, const wf
     wf_status status = write_both(dataset, path, raster, wf_output_stream(output), &sidecar, error);
     status = wf_end_output(output, status, error);
     if (!status) {
-        status = remove_sidecars(dataset, path, error);
+        status =
+            wf_remove_sidecars(dataset, path, sidecars, sizeof sidecars / sizeof *sidecars, error);
     }
     if (status || !sidecar) {
         wf_output_discard(sidecar);

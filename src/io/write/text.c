@@ -3,8 +3,16 @@
 
 #include <string.h>
 
+static bool needs_quotes(const char *text) {
+    return strpbrk(text, ",;|\t\"\r\n") != NULL;
+}
+
+bool wf_is_plain_csv_text(const char *text) {
+    return !needs_quotes(text) && !wf_is_formula(text);
+}
+
 void wf_put_csv_text(FILE *stream, const char *text) {
-    bool quoted = strpbrk(text, ",;|\t\"\r\n") != NULL;
+    bool quoted = needs_quotes(text);
     fputs(quoted ? "\"" : "", stream);
     fputs(wf_is_formula(text) ? "'" : "", stream);
     for (; *text; text++) {
