@@ -11,8 +11,9 @@
 static const double usual_share = 0.95;
 enum { SAMPLES = 1000 };
 
-/* With these, a field has at most eight colours: about as many as stay apart over hill shading. */
-enum { FEWEST_STEPS = 3, MOST_STEPS = 5, FINE_LEVELS = 2 };
+/* A field's levels are even steps, under which two or more finer ones lead down to the sources. */
+enum { FEWEST_STEPS = 3, MOST_STEPS = WF_MOST_CHOSEN_LEVELS - 2 };
+static const double finest_level = 15 * WF_MINUTE; /* or a quarter of a step, if that is less */
 
 /* A corridor's bands end at a route that costs up to this much more than the best. On even ground
  * that is an ellipse half as wide as it is long. */
@@ -69,23 +70,23 @@ static double round_cost(const wf_picture *picture, double limit) {
     return picture->scene->seconds ? wf_round_time(limit) : wf_round_number(limit);
 }
 
-/* Adds up to `most` round levels under `top`, each at most half the next, and then `top`. */
-static void add_levels_up_to(wf_picture *picture, double top, int most) {
+/* Adds up to `most` round levels from `least` on, each at most half the next, and then `top`. */
+static void add_levels_up_to(wf_picture *picture, double top, double least, int most) {
     double below = round_cost(picture, top / 2);
-    if (most > 0 && below < top) {
-        add_levels_up_to(picture, below, most - 1);
+    if (most > 0 && below < top && below >= least) {
+        add_levels_up_to(picture, below, least, most - 1);
     }
     picture->bands.chosen[picture->bands.count++] = top;
 }
 
-/* Even steps, with finer ones near the sources: 15, 30, 60, 120, 180 and 240 minutes. */
+/* Such as 15, 30, 60, 120, 180 and 240 minutes. */
 static void choose_for_field(wf_picture *picture) {
-    wf_bands *bands = &picture->bands;
     double reach = 1.1 * usual_reach(picture); /* takes in a round max_cost */
     double step = round_cost(picture, reach / FEWEST_STEPS);
-    add_levels_up_to(picture, step, FINE_LEVELS);
-    for (int i = 2; i <= MOST_STEPS && i * step <= reach; i++) {
-        bands->chosen[bands->count++] = i * step;
+    int steps = (int)fmax(1, fmin(MOST_STEPS, reach / step));
+    add_levels_up_to(picture, step, fmin(finest_level, step / 4), WF_MOST_CHOSEN_LEVELS - steps);
+    for (int i = 2; i <= steps; i++) {
+        picture->bands.chosen[picture->bands.count++] = i * step;
     }
 }
 
@@ -93,7 +94,7 @@ static void choose_for_corridor(wf_picture *picture) {
     wf_range heat = picture->heat;
     double detour = widest_detour * (heat.low > 0 ? heat.low : heat.high);
     picture->bands.base = heat.low;
-    add_levels_up_to(picture, round_cost(picture, detour > 0 ? detour : 1), CORRIDOR_LEVELS - 1);
+    add_levels_up_to(picture, round_cost(picture, detour > 0 ? detour : 1), 0, CORRIDOR_LEVELS - 1);
 }
 
 void wf_survey_bands(wf_picture *picture) {

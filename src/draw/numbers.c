@@ -13,22 +13,31 @@ double wf_round_number(double limit) {
 }
 
 double wf_round_time(double limit) {
-    static const double steps[] = {1, 2, 5, 10, 15, 30}; /* of seconds, and of minutes */
-    static const double hours[] = {1, 2, 3, 4, 6, 12};
-    enum { STEPS = sizeof steps / sizeof *steps };
+    static const int times[] = {1,
+                                2,
+                                5,
+                                10,
+                                15,
+                                30,
+                                WF_MINUTE,
+                                2 * WF_MINUTE,
+                                5 * WF_MINUTE,
+                                10 * WF_MINUTE,
+                                15 * WF_MINUTE,
+                                30 * WF_MINUTE,
+                                WF_HOUR,
+                                2 * WF_HOUR,
+                                4 * WF_HOUR,
+                                8 * WF_HOUR,
+                                12 * WF_HOUR};
     if (limit >= WF_DAY) {
         return WF_DAY * wf_round_number(limit / WF_DAY);
     }
-    const double *counts = limit >= WF_HOUR ? hours : steps;
-    double unit = 1;
-    if (limit >= WF_MINUTE) {
-        unit = limit >= WF_HOUR ? WF_HOUR : WF_MINUTE;
-    }
-    int i = STEPS - 1;
-    while (i > 0 && counts[i] * unit > limit) {
+    size_t i = sizeof times / sizeof *times - 1;
+    while (i > 0 && times[i] > limit) {
         i--;
     }
-    return counts[i] * unit;
+    return times[i];
 }
 
 /* Undoes the caller's locale in a number that printf wrote. */

@@ -44,6 +44,7 @@ static inline void wf_widen(wf_range *range, double value) {
     }
 }
 
+/* That makes eight colours: about as many as stay apart over hill shading. */
 enum { WF_MOST_CHOSEN_LEVELS = 7 };
 
 typedef struct wf_bands {
@@ -136,7 +137,7 @@ enum { WF_MINUTE = 60, WF_HOUR = 60 * WF_MINUTE, WF_DAY = 24 * WF_HOUR };
 /* The greatest of 1, 2 or 5 times a power of ten that is at most `limit`. */
 double wf_round_number(double limit);
 
-/* The same among times such as 30 s, 15 min and 6 h, but never less than a second. */
+/* The same among times such as 30 s, 15 min and 4 h, but never less than a second. */
 double wf_round_time(double limit);
 
 /* A few digits, enough to tell apart numbers that are `span` apart. */

@@ -12,11 +12,15 @@
 static const double typical_grade = 0.35;
 static const double most_exaggeration = 20; /* so that a plain stays a plain */
 
-/* How far the deepest shadow and the brightest light move a colour. Bands must still match their
- * legend, while bare ground can take more. */
-static const double shadow_on_heat = 0.3;
-static const double shadow_on_ground = 0.5;
-static const double highlight = 0.2;
+/* How far the deepest shadow moves a colour toward black, and the brightest light toward white. */
+typedef struct contrast {
+    double shadow;
+    double light;
+} contrast;
+
+/* Bands must still match their legend, while bare ground can take more. */
+static const contrast on_heat = {0.27, 0.16};
+static const contrast on_ground = {0.42, 0.45};
 
 /* A value for each block of cells: a cell, or all those behind a pixel. */
 typedef struct blocks {
@@ -141,9 +145,7 @@ static double blended(const float *values, blend along) {
 }
 
 static void shade_pixels(const wf_picture *picture, blocks light, wf_colour *pixels) {
-    const wf_scene *scene = picture->scene;
-    bool covered = scene->heat && scene->heat_kind != WF_HEAT_CORRIDOR;
-    double shadow = covered ? shadow_on_heat : shadow_on_ground;
+    contrast most = picture->scene->heat ? on_heat : on_ground;
     for (int y = 0; y < picture->height; y++) {
         blend down = blend_at(y, picture->height, light.height);
         for (int x = 0; x < picture->width; x++, pixels++) {
@@ -151,8 +153,8 @@ static void shade_pixels(const wf_picture *picture, blocks light, wf_colour *pix
             double above = blended(row_of(light, down.first), across);
             double below = blended(row_of(light, down.second), across);
             double lit = (above + (below - above) * down.share) * wf_ground_share(*pixels);
-            *pixels = lit > 0 ? wf_mix(*pixels, WF_PAPER, highlight * lit)
-                              : wf_mix(*pixels, WF_INK, -shadow * lit);
+            *pixels = lit > 0 ? wf_mix(*pixels, WF_PAPER, most.light * lit)
+                              : wf_mix(*pixels, 0x000000, -most.shadow * lit);
         }
     }
 }
