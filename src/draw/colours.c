@@ -10,13 +10,25 @@ wf_colour wf_mix(wf_colour a, wf_colour b, double share) {
     return mixed;
 }
 
+/* A colour on the straight lines between evenly spaced stops. */
+static wf_colour along(const wf_colour *stops, int count, double share) {
+    const int last = count - 1;
+    int below = (int)fmin(share * last, last - 1);
+    return wf_mix(stops[below], stops[below + 1], share * last - below);
+}
+
 /* From light to dark, so it reads the same in grey; it stops short of the walls' darkness. */
 wf_colour wf_heat_colour(double share) {
     static const wf_colour stops[WF_SCALE_STOPS] = {0xFFF3B0, 0xC5E5A0, 0x7CCBAE,
                                                     0x47A7C2, 0x4379BD, 0x5E4FA8};
-    const int last = WF_SCALE_STOPS - 1;
-    int below = (int)fmin(share * last, last - 1);
-    return wf_mix(stops[below], stops[below + 1], share * last - below);
+    return along(stops, WF_SCALE_STOPS, share);
+}
+
+/* The same, but lighter and warm: wide bands of blue would read as water, and hide the rivers. */
+static wf_colour field_colour(double share) {
+    static const wf_colour stops[] = {0xFFFACC, 0xFBE48C, 0xFAC46C, 0xF7A16F,
+                                      0xE88487, 0xC874A4, 0x9965B8, 0x5A4C9E};
+    return along(stops, sizeof stops / sizeof *stops, share);
 }
 
 wf_colour wf_ground_colour(const wf_picture *picture, double share) {
@@ -32,7 +44,7 @@ wf_colour wf_band_colour(const wf_picture *picture, size_t band) {
     double count = (double)picture->bands.count;
     if (picture->scene->heat_kind != WF_HEAT_CORRIDOR) {
         double last = picture->bands.has_rest ? count : fmax(1, count - 1);
-        return wf_heat_colour(fmin(1, (double)band / last));
+        return field_colour(fmin(1, (double)band / last));
     }
     if (band == picture->bands.count) {
         return bare_colour(picture);

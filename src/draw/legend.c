@@ -286,13 +286,21 @@ static void ground_scale(flow *legend) {
                  false);
 }
 
+/* Not measured, so that rows break alike in all formats. */
+static double name_width(const wf_picture *picture, const char *name) {
+    size_t letters = 0;
+    for (const char *c = name; *c; c++) {
+        letters += (*c & 0xC0) != 0x80; /* the first byte of each, in UTF-8 */
+    }
+    return (double)letters * digit_width * picture->pen;
+}
+
 /* The width of each block: room for the longest name, and rows that are evenly filled. */
 static double band_width(const flow *legend, size_t count, size_t *per_row) {
     const wf_picture *picture = legend->picture;
     double least = 0;
     for (size_t band = 0; band < count; band++) {
-        wf_short_text name = wf_band_name(picture, band);
-        least = fmax(least, digit_width * (double)strlen(name.text) * picture->pen);
+        least = fmax(least, name_width(picture, wf_band_name(picture, band).text));
     }
     double room = legend->right - picture->left;
     double rows = ceil((double)count / fmax(1, floor(room / least)));

@@ -19,7 +19,7 @@ typedef struct contrast {
 } contrast;
 
 /* Bands must still match their legend, while bare ground can take more. */
-static const contrast on_heat = {0.27, 0.16};
+static const contrast on_heat = {0.23, 0.16};
 static const contrast on_ground = {0.42, 0.45};
 
 /* A value for each block of cells: a cell, or all those behind a pixel. */
