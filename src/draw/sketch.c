@@ -289,14 +289,14 @@ static bool add_features(wf_sketch *sketch, const wf_sources *all, wf_mark_kind 
     if (count > MOST_FEATURES) {
         return add_feature(sketch, (wf_region){all->nodes, all->count, kind, NULL}, all->count);
     }
-    bool named = count <= MOST_NAMED && are_own_ids(all->ids, count);
+    const char **names = count <= MOST_NAMED && are_own_ids(all->ids, count) ? all->ids : NULL;
     bool ok = true;
     for (size_t first = 0, end = 1; ok && first < all->count; first = end++) {
         size_t index = all->features ? all->features[first] : first;
         while (all->features && end < all->count && all->features[end] == index) {
             end++;
         }
-        wf_region feature = {all->nodes + first, end - first, kind, named ? all->ids[index] : NULL};
+        wf_region feature = {all->nodes + first, end - first, kind, names ? names[index] : NULL};
         ok = add_feature(sketch, feature, all->count);
     }
     return ok;
