@@ -21,7 +21,7 @@ static bool lacks_data(const wf_picture *picture, int x, int y) {
     const uint8_t *bits = picture->scene->no_data;
     size_t node = (size_t)y * picture->info.width + x;
     return (bits && (bits[node / 8] >> node % 8 & 1)) ||
-           (picture->info.grid.terrain && isnan(wf_row_heights(picture, y)[x]));
+           (picture->info.grid.terrain && !isfinite(wf_row_heights(picture, y)[x]));
 }
 
 static wf_colour wall_colour(const wf_picture *picture, int x, int y) {

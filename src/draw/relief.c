@@ -40,7 +40,7 @@ static double mean_height(const wf_picture *picture, wf_span columns, wf_span ro
     for (int y = rows.first; y < rows.end; y++) {
         const double *heights = wf_row_heights(picture, y);
         for (int x = columns.first; x < columns.end; x++) {
-            bool known = !isnan(heights[x]);
+            bool known = isfinite(heights[x]);
             sum += known ? heights[x] : 0;
             count += known;
         }

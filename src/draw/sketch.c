@@ -56,7 +56,8 @@ wf_status wf_sketch_create(const wf_dataset *dataset, const wf_map *map, wf_sket
     (*sketch)->scene = (wf_scene){.map = map ? map : own,
                                   .source = map && map != own ? own : NULL,
                                   .unit = placed ? wf_length_unit(dataset) : NULL,
-                                  .seconds = info.seconds};
+                                  .seconds = info.seconds,
+                                  .no_data = dataset->no_data};
     if (placed) {
         put_north_up(&(*sketch)->scene, info.frame);
     }
