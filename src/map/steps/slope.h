@@ -90,24 +90,21 @@ WF_INLINE wf_f64s wf_degrees_of(wf_f64s steepness) {
     return 45 * (sine + 1 - cosine) + wf_polynomial(rest * rest, terms, 14) * rest * (180 / M_PI);
 }
 
-#define WF_PIECE_LANE(i, member) pieces[i]->member
+WF_INLINE double wf_table_factor(const wf_slope_law *law, double at, double bucket) {
+    const wf_slope_piece *piece = &law->pieces[law->buckets[(int)bucket]];
+    while (piece->to < at) {
+        piece++;
+    }
+    return (piece->to - at) * piece->from_share + (at - piece->from) * piece->to_share;
+}
+
+#define WF_FACTOR_IN_LANE(i, unused) wf_table_factor(law, inside[i], buckets[i])
 
 /* The factors at grades or angles; infinity outside the table. */
 WF_INLINE wf_f64s wf_table_factors(const wf_slope_law *law, wf_f64s at) {
     wf_f64s inside = wf_f64_min(wf_f64_max(at, wf_f64_all(law->first)), wf_f64_all(law->last));
     wf_f64s buckets = wf_slope_bucket(law, inside);
-    const wf_slope_piece *pieces[WF_F64_LANES];
-#pragma GCC unroll 8
-    for (int i = 0; i < WF_F64_LANES; i++) {
-        pieces[i] = &law->pieces[law->buckets[(int)buckets[i]]];
-        while (pieces[i]->to < inside[i]) {
-            pieces[i]++;
-        }
-    }
-    wf_f64s factors = ((wf_f64s){WF_EACH_F64(WF_PIECE_LANE, to)} - inside) *
-                          (wf_f64s){WF_EACH_F64(WF_PIECE_LANE, from_share)} +
-                      (inside - (wf_f64s){WF_EACH_F64(WF_PIECE_LANE, from)}) *
-                          (wf_f64s){WF_EACH_F64(WF_PIECE_LANE, to_share)};
+    wf_f64s factors = {WF_EACH_F64(WF_FACTOR_IN_LANE, )};
     wf_f64s slack = wf_f64_abs(inside) * (WF_GRADE_SLACK - 1);
     return wf_f64_if_less(slack, wf_f64_abs(at - inside), wf_f64_all(INFINITY), factors);
 }
