@@ -11,9 +11,9 @@
 #define WAYFIELD_DRAW_H
 
 #include <wayfield/io.h>
+#include <wayfield/isochrones.h>
 
 #define WF_MAX_PICTURE_SIZE 8192 /* the greatest wf_scene.size */
-#define WF_MAX_PICTURE_LEVELS 1000
 
 typedef enum wf_line_kind {
     WF_LINE_EARLIER, /* a route that a later one has replaced */
@@ -88,7 +88,7 @@ typedef struct wf_scene {
     size_t region_count;
 
     wf_heat_kind heat_kind;
-    const double *levels; /* the rising heats, 0 or more, at which bands end */
+    const double *levels; /* the heats at which bands end, as wf_levels_check wants them */
     size_t level_count;
     bool seconds; /* the map's costs are times */
 

@@ -1,6 +1,5 @@
 /* Heat in bands: where they end, their colours and their names. Band i holds the costs above level
  * i - 1 up to level i, as an isochrone does, and the band after the last level holds the rest. */
-#include "base/error.h"
 #include "draw/picture.h"
 
 #include <stdio.h>
@@ -22,21 +21,6 @@ enum { CORRIDOR_LEVELS = 4 };
 
 /* The two halves of a best route add up to its cost but for rounding. */
 static const double rounding = 1e-9;
-
-wf_status wf_check_levels(const double *levels, size_t count, wf_error *error) {
-    if (count > WF_MAX_PICTURE_LEVELS) {
-        return wf_fail(error, WF_INVALID, "a picture shows at most %d levels, not %zu",
-                       WF_MAX_PICTURE_LEVELS, count);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!levels || !isfinite(levels[i]) || levels[i] < 0 ||
-            (i > 0 && levels[i] <= levels[i - 1])) {
-            return wf_fail(error, WF_INVALID,
-                           "levels must be finite, 0 or more, and rising; level %zu is not", i + 1);
-        }
-    }
-    return WF_OK;
-}
 
 /* ---- Choosing levels ---- */
 

@@ -70,10 +70,11 @@ static wf_status check_layers(const wf_scene *scene, wf_error *error) {
     if ((unsigned)scene->heat_kind > WF_HEAT_CORRIDOR) {
         return wf_fail(error, WF_INVALID, "the heat is of no known kind");
     }
-    if (scene->level_count > 0 && !scene->heat) {
-        return wf_fail(error, WF_INVALID, "levels need heat");
+    if (scene->level_count == 0) {
+        return WF_OK;
     }
-    return wf_check_levels(scene->levels, scene->level_count, error);
+    return scene->heat ? wf_levels_check(scene->levels, scene->level_count, error)
+                       : wf_fail(error, WF_INVALID, "levels need heat");
 }
 
 static wf_status check_scene(const wf_scene *scene, wf_error *error) {

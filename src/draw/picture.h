@@ -54,7 +54,7 @@ typedef struct wf_bands {
     double best;          /* up to this heat, a node is on a corridor's best route */
     bool has_rest;        /* some heat lies over the last level */
     double chosen[WF_MOST_CHOSEN_LEVELS];
-    wf_colour colours[WF_MAX_PICTURE_LEVELS + 1];
+    wf_colour colours[WF_MAX_LEVELS + 1];
 } wf_bands;
 
 typedef struct wf_picture {
@@ -147,8 +147,6 @@ wf_short_text wf_tick_text(double value, double span);
 wf_short_text wf_cost_text(double cost, bool seconds);
 
 /* ---- bands.c ---- */
-
-wf_status wf_check_levels(const double *levels, size_t count, wf_error *error);
 
 /* Settles the bands, if there are to be any, once the heat's range and the ground are known. */
 void wf_survey_bands(wf_picture *picture);

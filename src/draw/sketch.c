@@ -333,7 +333,9 @@ wf_status wf_sketch_travel(wf_sketch *sketch, const wf_travel *travel, wf_error 
     if (!travel->costs || !travel->sources) {
         return wf_fail(error, WF_INVALID, "a sketch of travel needs costs and sources");
     }
-    WF_TRY(wf_check_levels(travel->levels, travel->level_count, error));
+    if (travel->level_count > 0) {
+        WF_TRY(wf_levels_check(travel->levels, travel->level_count, error));
+    }
     sketch->scene.heat = travel->costs;
     sketch->scene.levels = travel->levels;
     sketch->scene.level_count = travel->level_count;

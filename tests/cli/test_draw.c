@@ -2,6 +2,7 @@
  * forks. */
 #include "failing.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -40,6 +41,55 @@ static void a_bad_scene_is_refused_by_name(void **state) {
     assert_refused((wf_scene){.map = *state, .lines = &line, .line_count = 1}, "node 6");
     assert_refused((wf_scene){.map = *state, .marks = marks, .mark_count = 1}, "has 6 nodes");
     assert_refused((wf_scene){.map = *state, .marks = marks + 1, .mark_count = 1}, "no known kind");
+}
+
+static void bad_levels_and_regions_are_refused(void **state) {
+    const double heat[6] = {0};
+    const double levels[][2] = {{2, 1}, {1, 1}, {-1, 1}, {1, INFINITY}, {NAN, 1}};
+    wf_scene banded = {.map = *state, .heat = heat, .level_count = 2};
+    for (size_t i = 0; i < sizeof levels / sizeof *levels; i++) {
+        banded.levels = levels[i];
+        assert_refused(banded, "levels must");
+    }
+    banded.level_count = WF_MAX_LEVELS + 1;
+    assert_refused(banded, "1 to 256");
+    assert_refused((wf_scene){.map = *state, .levels = heat, .level_count = 1}, "need heat");
+    assert_refused((wf_scene){.map = *state, .heat_kind = (wf_heat_kind)9}, "no known kind");
+    assert_refused((wf_scene){.map = *state, .south_up = true}, "unit");
+
+    const wf_node nodes[] = {0, 6};
+    const wf_region regions[] = {{nodes, 2, WF_MARK_SOURCE, NULL},
+                                 {nodes, 1, (wf_mark_kind)99, NULL}};
+    assert_refused((wf_scene){.map = *state, .regions = regions, .region_count = 1}, "node 6");
+    assert_refused((wf_scene){.map = *state, .regions = regions + 1, .region_count = 1},
+                   "no known kind");
+}
+
+static void a_sketch_marks_points_and_fills_longer_features(void **state) {
+    const double costs[6] = {0};
+    wf_sources sources = {.count = 4,
+                          .nodes = (wf_node[]){5, 0, 1, 2},
+                          .features = (uint32_t[]){0, 2, 2, 2},
+                          .feature_count = 3,
+                          .ids = (const char *[]){"well", "off the map", "road"}};
+    wf_dataset *dataset;
+    wf_sketch *sketch;
+    assert_int_equal(wf_dataset_wrap(*state, NULL, NULL, &dataset, NULL), WF_OK);
+    assert_int_equal(wf_sketch_create(dataset, NULL, &sketch, NULL), WF_OK);
+    assert_int_equal(wf_sketch_travel(sketch, &(wf_travel){.costs = costs}, NULL), WF_INVALID);
+    wf_travel travel = {.costs = costs, .sources = &sources};
+    assert_int_equal(wf_sketch_travel(sketch, &travel, NULL), WF_OK);
+
+    const wf_scene *scene = wf_sketch_scene(sketch);
+    assert_int_equal(scene->mark_count, 1);
+    assert_int_equal(scene->marks[0].node, 5);
+    assert_string_equal(scene->labels[0], "well");
+    assert_int_equal(scene->region_count, 1);
+    assert_int_equal(scene->regions[0].count, 3);
+    assert_ptr_equal(scene->regions[0].nodes, sources.nodes + 1);
+    assert_string_equal(scene->regions[0].label, "road");
+    wf_sketch_free(sketch);
+    wf_dataset_free(dataset);
 }
 
 static wf_scene labelled_scene(const wf_map *map) {
@@ -138,7 +188,17 @@ static void threads_and_forked_children_draw_the_same(void **state) {
 }
 
 static void each_failed_allocation_is_a_status(void **state) {
-    wf_scene scene = labelled_scene(*state);
+    (void)state;
+    wf_terrain terrain = wf_terrain_defaults();
+    terrain.elevation = (wf_array){(double[]){0, 1, 2, 1, NAN, 3}, WF_FLOAT64, 3, 2, 0};
+    terrain.slope = WF_SLOPE_TOBLER;
+    wf_grid_options options = wf_grid_defaults();
+    options.terrain = &terrain;
+    wf_map *hill;
+    assert_int_equal(wf_grid_from_terrain(&options, &hill, NULL), WF_OK);
+    wf_scene scene = labelled_scene(hill);
+    scene.regions = &(wf_region){(wf_node[]){1, 2}, 2, WF_MARK_SOURCE, "road"};
+    scene.region_count = 1;
     long turn = 0;
     for (bool failed = true; failed; turn++) {
         uint8_t *png;
@@ -151,12 +211,15 @@ static void each_failed_allocation_is_a_status(void **state) {
         assert_int_equal(png == NULL, failed);
         free(png);
     }
-    assert_true(turn > 3);
+    assert_true(turn > 6);
+    wf_map_free(hill);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_scene_is_refused_by_name),
+        cmocka_unit_test(bad_levels_and_regions_are_refused),
+        cmocka_unit_test(a_sketch_marks_points_and_fills_longer_features),
         cmocka_unit_test(each_format_comes_in_memory),
         cmocka_unit_test(the_ending_gives_the_format),
         cmocka_unit_test(threads_and_forked_children_draw_the_same),
