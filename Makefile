@@ -41,7 +41,7 @@ test: test-setup
 	PYTHONPATH=$(CURDIR)/build/python $(VENV)/tests/bin/pytest --numprocesses auto
 
 bench: all
-	@tools/require $(PYTHON_PACKAGES) g++ libboost-graph-dev
+	@tools/require $(PYTHON_PACKAGES) g++ libboost-graph-dev grass-core
 	@tools/venv $(PYTHON) $(VENV)/bench bench/requirements.txt
 	$(VENV)/bench/bin/pip install --quiet .
 	$(VENV)/bench/bin/python bench/run.py $(if $(DATA),--data '$(DATA)') $(if $(PEERS),--peers '$(PEERS)')

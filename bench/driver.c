@@ -4,13 +4,17 @@
  *     task=replan   a plan for each ASK; algorithm=, from_goal=1, laps=N to repeat the job
  *     task=field    a new field from each ASK, copied into an array; the answer is its value at b
  *     task=batch    all the routes at once; threads=
+ *     task=matrix   the costs from every a to every b; threads=; the answers are its diagonal
  *     task=site     threads=, barns=; the answers are the total, the bound and the sites
  *
- * Grids take moves=, corners=, diagonal=, step=, wrap= and cpu=.
+ * Grids take moves=, corners=, diagonal=, step=, wrap=, cell_width=, cell_height= and cpu=. With
+ * slope=, their cells are heights.
  * With threads=, time is elapsed time. */
 #include "job.h"
 
 #include <wayfield/wayfield.h>
+
+enum { PATH, REPLAN, FIELD, BATCH, MATRIX, SITE };
 
 typedef struct bench {
     job work;
@@ -63,11 +67,21 @@ static void build_grid(bench *run) {
     rules.step = CHOICE(run, "step", "mean", "enter");
     rules.wrap = CHOICE(run, "wrap", "auto", "none", "x", "y", "xy");
     rules.cpu = CHOICE(run, "cpu", "best", "baseline", "avx2", "avx512");
+    rules.cell_width = job_number(&run->work, "cell_width", 1);
+    rules.cell_height = job_number(&run->work, "cell_height", 1);
+    wf_terrain terrain = wf_terrain_defaults();
+    terrain.slope = CHOICE(run, "slope", "none", "tobler", "langmuir");
     wf_array array = {cells->items, WF_UINT8, (int)cells->columns, (int)cells->rows, 0};
     if (cells->item_size == 1) {
         check(run, wf_grid_from_walls(&array, &rules, &run->map, &run->error));
+        return;
+    }
+    array.type = cells->item_size == sizeof(float) ? WF_FLOAT32 : WF_FLOAT64;
+    if (terrain.slope != WF_SLOPE_NONE) {
+        terrain.elevation = array;
+        rules.terrain = &terrain;
+        check(run, wf_grid_from_terrain(&rules, &run->map, &run->error));
     } else {
-        array.type = cells->item_size == sizeof(float) ? WF_FLOAT32 : WF_FLOAT64;
         check(run, wf_grid_from_costs(&array, &rules, &run->map, &run->error));
     }
 }
@@ -167,6 +181,18 @@ static void run_batch(bench *run, const wf_node *starts, const wf_node *goals, i
     run->result.count = queries.count;
 }
 
+static void run_matrix(bench *run, const wf_node *sources, const wf_node *targets, int threads) {
+    size_t count = run->result.count = run->work.steps.rows;
+    double *costs = job_allocate(count * count, sizeof *costs);
+    wf_matrix_options options = wf_matrix_defaults();
+    options.threads = threads;
+    check(run, wf_matrix(run->map, sources, count, targets, count, &options, costs, &run->error));
+    for (size_t i = 0; i < count; i++) {
+        run->result.answers[i] = costs[i * count + i];
+    }
+    free(costs);
+}
+
 static void run_siting(bench *run, const wf_node *nodes, int threads) {
     wf_farms farms = {run->work.steps.rows, nodes, NULL};
     wf_site_options options = wf_site_defaults();
@@ -185,7 +211,7 @@ static void run_siting(bench *run, const wf_node *nodes, int threads) {
     wf_siting_free(siting);
 }
 
-static void time_call(bench *run, bool siting) {
+static void time_call(bench *run, int task) {
     const job_step *steps = run->work.steps.items;
     size_t count = run->work.steps.rows;
     wf_node *ends = job_allocate(2 * count, sizeof *ends);
@@ -197,8 +223,10 @@ static void time_call(bench *run, bool siting) {
     bool elapsed = job_word(&run->work, "threads", NULL);
     clockid_t clock = elapsed ? CLOCK_MONOTONIC : CLOCK_PROCESS_CPUTIME_ID;
     double began = job_clock(clock);
-    if (siting) {
+    if (task == SITE) {
         run_siting(run, ends, threads);
+    } else if (task == MATRIX) {
+        run_matrix(run, ends, ends + count, threads);
     } else {
         run_batch(run, ends, ends + count, threads);
     }
@@ -207,13 +235,12 @@ static void time_call(bench *run, bool siting) {
 }
 
 int main(int argc, char **argv) {
-    enum { PATH, REPLAN, FIELD, BATCH, SITE };
     static bench run;
     run.work = job_read(argc, argv);
     run.result = job_new_result(&run.work);
     run.route = wf_route_defaults();
     run.route.shape = WF_TURNS;
-    int task = CHOICE(&run, "task", "path", "replan", "field", "batch", "site");
+    int task = CHOICE(&run, "task", "path", "replan", "field", "batch", "matrix", "site");
     size_t cells = run.work.cells.rows * run.work.cells.columns;
     if (task == FIELD) {
         /* Filled now, so that the caller's array does not count as Wayfield's memory. */
@@ -233,7 +260,7 @@ int main(int argc, char **argv) {
     } else if (task == FIELD) {
         job_play(&run.work, play, &run, &run.result);
     } else {
-        time_call(&run, task == SITE);
+        time_call(&run, task);
     }
     run.result.memory = peak_memory() - held;
     job_print(&run.result);

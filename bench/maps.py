@@ -50,6 +50,11 @@ def noise(size, whole=True):
     return costs.round() if whole else costs
 
 
+def hills(size):
+    """Heights in metres for cells of 30 m, as rugged at any size: a mean grade of about a sixth."""
+    return np.pad(3000 * fractal(1024, 6), (0, max(size - 1024, 0)), "symmetric")[:size, :size]
+
+
 WEIGHTED = {"terrain": terrain, "land cover": land_cover, "noise": noise}
 
 

@@ -16,6 +16,7 @@ class Target:
 
 JPS = "the best of JPS2, JPS2+ and Constrained JPS"
 FRESH, LPA, DSTAR = "our fresh search", "our LPA*", "the authors' D* Lite"
+GRASS = "GRASS r.walk and r.cost"
 SCIPY_SUM = "a SciPy field for each farm"
 
 TARGETS = {
@@ -35,6 +36,11 @@ TARGETS = {
     "field dijkstra3d": Target("Fields, weighted", "dijkstra3d", 10),
     "field skimage": Target("Fields, weighted", "scikit-image", 30),
     "field scipy": Target("Fields, uniform", "SciPy", 50),
+    "slope grass": Target("Fields with slope, or with 16 moves", GRASS, 10),
+    "slope process": Target("The same as a process, from GeoTIFF to GeoTIFF", GRASS, 3),
+    "slope level": Target("Tobler's slope, over the time on level ground"),
+    "slope huge": Target("A field with slope on 10,000x10,000", unit=" s"),
+    "matrix": Target("A matrix of 100 by 100", "SciPy", 1),
     "walk dstar": Target("Walk, 4 moves", DSTAR, 3),
     "lpa dstar": Target("Walk, 4 moves, by our LPA*", DSTAR, 1),
     "walk lpa": Target("Walk", LPA, 3),
@@ -54,7 +60,7 @@ TARGETS = {
     "orlib": Target("pmed1 to pmed40, proved", "POPSTAR, which proves nothing", 20),
     "tsplib": Target("p-median on fl1400 and pcb3038", "POPSTAR", 2),
     "tsplib total": Target("Our total on fl1400 and pcb3038, above POPSTAR's", most=0, unit="%"),
-    "threads": Target("Two threads, batches and siting", "one thread", 1.8),
+    "threads": Target("Two threads, batches, matrices and siting", "one thread", 1.8),
     "python bare": Target("Python, from a bare array", "scikit-image, pyastar2d and tcod", 1),
     "python reused": Target("Python, on a reused map", "scikit-image, pyastar2d and tcod", 1),
     "python spopt": Target("Python, siting from a matrix", "spopt", 1),
@@ -64,6 +70,7 @@ TARGETS = {
     "command": Target("`wayfield batch` and `field`, over the time in C"),
     "memory uniform": Target("Memory, uniform map and field", most=16, unit=" B/cell"),
     "memory weighted": Target("Memory, weighted map and field", most=28, unit=" B/cell"),
+    "memory slope": Target("Memory, map with slope and field", most=40, unit=" B/cell"),
     "memory searcher": Target("Memory, map, searcher and jump tables", unit=" B/cell"),
     "memory replanner": Target("Memory, map and replanner", unit=" B/cell"),
     "memory siting": Target("Memory, ten barns for 1,000 farms", most=200, unit=" MB"),

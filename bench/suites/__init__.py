@@ -1,12 +1,22 @@
 """A suite is a function that takes the Bench and yields Figures."""
 
-from . import extremes, fields, interfaces, movement, paths, replanning, siting
+from . import extremes, fields, interfaces, movement, paths, replanning, siting, terrain
 
 SUITES = {
     suite.__name__: suite
-    for module in (paths, fields, movement, replanning, siting, interfaces, extremes)
+    for module in (paths, fields, movement, terrain, replanning, siting, interfaces, extremes)
     for suite in module.SUITES
 }
 
 # What --cpu runs by default: the grid work that has a target and that the vector kernels carry.
-KERNEL_SUITES = ["uniform", "dynamic", "weighted", "fields", "plains", "walk", "churn", "barns"]
+KERNEL_SUITES = [
+    "uniform",
+    "dynamic",
+    "weighted",
+    "fields",
+    "plains",
+    "walk",
+    "churn",
+    "barns",
+    "grass",
+]

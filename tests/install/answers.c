@@ -114,6 +114,23 @@ static wf_map *make_grid(bool weighted, wf_corners corners, int moves, wf_wrap w
     return map;
 }
 
+static wf_map *make_hills(wf_slope slope, int moves) {
+    static double heights[NODES];
+    for (int i = 0; i < NODES; i++) {
+        heights[i] = abs(i % WIDTH - 40) * 0.21 + random_below(1000) / 1700.0;
+    }
+    wf_terrain terrain = wf_terrain_defaults();
+    terrain.elevation = (wf_array){heights, WF_FLOAT64, WIDTH, HEIGHT, 0};
+    terrain.slope = slope;
+    terrain.table = (wf_slope_table){3, (double[]){-35, -3, 40}, (double[]){4, 0.9, 9}, true};
+    wf_grid_options options = wf_grid_defaults();
+    options.moves = moves;
+    options.terrain = &terrain;
+    wf_map *map = NULL;
+    check(wf_grid_from_terrain(&options, &map, &error));
+    return map;
+}
+
 static wf_map *make_graph(void) {
     static wf_position positions[NODES];
     static wf_edge edges[EDGES];
@@ -146,5 +163,8 @@ int main(void) {
     answer(make_grid(true, WF_CORNERS_NEVER, 8, WF_WRAP_X));
     answer(make_grid(true, WF_CORNERS_NEVER, 16, WF_WRAP_XY));
     answer(make_graph());
+    answer(make_hills(WF_SLOPE_TOBLER, 8));
+    answer(make_hills(WF_SLOPE_LANGMUIR, 16));
+    answer(make_hills(WF_SLOPE_TABLE, 8));
     return 0;
 }
