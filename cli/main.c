@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-static const command *const commands[] = {&path_command,  &batch_command, &replan_command,
-                                          &field_command, &site_command,  &info_command};
+static const command *const commands[] = {&path_command,  &batch_command,  &replan_command,
+                                          &field_command, &matrix_command, &site_command,
+                                          &info_command};
 
 static void print_overview(FILE *stream) {
     fputs("usage: wayfield COMMAND MAP [options]\n\n"
@@ -34,7 +35,7 @@ static const command *find_command(const char *name) {
             return commands[i];
         }
     }
-    die("'%s' is not a command; choose path, batch, replan, field, site or info", name);
+    die("'%s' is not a command; choose path, batch, replan, field, matrix, site or info", name);
 }
 
 static int run(int argc, char **argv) {

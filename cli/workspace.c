@@ -25,6 +25,7 @@ static void check_scopes(const workspace *work) {
 workspace workspace_load(const settings *given) {
     workspace work = {.given = given};
     check(wf_dataset_load(given->files.items[0], &given->load, &work.dataset, &last_error));
+    wf_dataset_set_threads(work.dataset, given->threads);
     work.about = wf_dataset_describe(work.dataset);
     work.kind = &kinds[wf_map_describe(wf_dataset_map(work.dataset)).kind];
     check_scopes(&work);

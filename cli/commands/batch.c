@@ -56,16 +56,13 @@ static bool map_is_scenario(const workspace *work) {
     return strcmp(work->about.format, "scen") == 0;
 }
 
-static short_text cost_text(double cost) {
-    return isfinite(cost) ? number_text(cost) : (short_text){"no route"};
-}
-
 static void name_mismatch(const batch_run *run, const char *path, size_t query) {
     const wf_queries *queries = run->queries;
     complain("%s: line %zu: from %s to %s the scenario has %s, but the answer is %s", path,
              queries->lines[query], point_text(&run->work, queries->starts[query]).text,
              point_text(&run->work, queries->goals[query]).text,
-             cost_text(queries->expected[query]).text, cost_text(run->costs[query]).text);
+             cost_text(&run->work, queries->expected[query]).text,
+             cost_text(&run->work, run->costs[query]).text);
 }
 
 static void judge(batch_run *run, const char *path) {
@@ -130,7 +127,7 @@ static void print_batch(const batch_run *run) {
     for (size_t i = 0; !queries->expected && i < queries->count; i++) {
         print_line(number_text((double)i + 1).text, "%s to %s: %s",
                    point_text(work, queries->starts[i]).text,
-                   point_text(work, queries->goals[i]).text, cost_text(run->costs[i]).text);
+                   point_text(work, queries->goals[i]).text, cost_text(work, run->costs[i]).text);
     }
     print_line("queries", "%zu, of which %zu without a route", queries->count, run->without_route);
     if (queries->expected) {

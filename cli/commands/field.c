@@ -1,114 +1,238 @@
-/* wayfield field: the cost between some sources and everywhere. */
+/* wayfield field: the cost between some sources and everywhere, or the corridor to some targets. */
+#include "ends.h"
 #include "output/drawing.h"
-#include "output/json.h"
 #include "output/print.h"
 #include "output/progress.h"
 #include "system.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <wayfield/report.h>
 
-/* Snaps the sources, and names those that move or stay blocked. */
-static void settle_sources(const workspace *work, wf_node *sources, size_t count) {
-    wf_node *asked = duplicate(sources, count, sizeof *asked);
-    check(wf_map_snap_all(work->map, sources, count, work->given->route.snap, false, &last_error));
-    for (size_t i = 0; i < count; i++) {
-        if (isinf(wf_map_cost(work->map, sources[i]))) {
-            complain("the source %s is blocked, and reaches nothing; --snap R would move it",
-                     point_text(work, sources[i]).text);
-        } else if (sources[i] != asked[i]) {
-            complain("snapped: the source %s moved to %s", point_text(work, asked[i]).text,
-                     point_text(work, sources[i]).text);
-        }
-    }
-    free(asked);
+typedef struct field_run {
+    workspace work;
+    ends sources;
+    ends targets;
+    wf_status status;
+    double *costs; /* NULL unless they are needed */
+    wf_field_summary summary;
+    double least; /* of a corridor: the cost of the best route */
+    double seconds;
+} field_run;
+
+static bool is_corridor(const field_run *run) {
+    return run->targets.all.count > 0;
 }
 
-static void save_layers(const workspace *work, const wf_field *field, const double *costs) {
+static wf_field_options gather_options(const field_run *run, progress *bar) {
+    const settings *given = run->work.given;
+    wf_field_options options = given->field;
+    options.max_cost = given->route.max_cost;
+    options.start_costs = run->sources.all.start_costs;
+    options.monitor = progress_begin(bar, is_corridor(run) ? "corridor" : "field");
+    return options;
+}
+
+/* ---- Computing ---- */
+
+static void save_steps_and_sources(const field_run *run, const wf_field *field) {
+    const workspace *work = &run->work;
     const settings *given = work->given;
-    uint32_t *layer = NULL;
-    if (given->directions || given->nearest) {
-        layer = allocate(work->info.node_count, sizeof *layer);
-    }
-    if (given->out) {
-        check(wf_write_values(work->dataset, given->out, "cost", costs, &last_error));
-    }
+    uint32_t *layer = allocate(work->info.node_count, sizeof *layer);
     if (given->directions) {
         check(wf_field_directions(field, layer, &last_error));
         check(wf_write_directions(work->dataset, given->directions, layer, &last_error));
     }
     if (given->nearest) {
         check(wf_field_nearest(field, layer, &last_error));
+        for (size_t i = 0; i < work->info.node_count; i++) {
+            layer[i] = layer[i] == UINT32_MAX ? UINT32_MAX : run->sources.all.features[layer[i]];
+        }
         check(wf_write_labels(work->dataset, given->nearest, "source", layer, &last_error));
     }
     free(layer);
 }
 
-static void print_summary(const workspace *work, wf_field_summary summary, double seconds) {
-    if (work->given->json) {
-        json_t *object = json_object();
-        put(object, "reached", count_json(summary.reached));
-        put(object, "max", number_json(summary.max));
-        put(object, "seconds", number_json(seconds));
-        print_json(work, object, NULL);
-        return;
+/* The field is freed here, so that its memory can serve the files that are made of the costs. */
+static void compute_field(field_run *run) {
+    const workspace *work = &run->work;
+    const settings *given = work->given;
+    const wf_sources *sources = &run->sources.all;
+    progress bar;
+    wf_field_options options = gather_options(run, &bar);
+    wf_field *field;
+    double started = now();
+    check(wf_field_create(work->map, &field, &last_error));
+    run->status =
+        check(wf_field_compute(field, sources->nodes, sources->count, &options, &last_error));
+    run->seconds = work->seconds + now() - started;
+    progress_end();
+
+    run->summary = wf_field_summarize(field);
+    if (given->directions || given->nearest) {
+        save_steps_and_sources(run, field);
     }
-    print_reading(work);
-    print_line("reached", "%zu of %zu %s", summary.reached, work->info.node_count,
-               work->kind->places);
-    if (summary.reached > 0) {
-        print_line("max", "%s", number_text(summary.max).text);
+    if (given->out || given->levels.count > 0 || draws(work)) {
+        run->costs = allocate(work->info.node_count, sizeof *run->costs);
+        wf_field_distances(field, run->costs);
+    }
+    wf_field_free(field);
+}
+
+static void summarize_corridor(field_run *run) {
+    run->summary = (wf_field_summary){0, NAN};
+    run->least = INFINITY;
+    for (size_t i = 0; i < run->work.info.node_count; i++) {
+        if (isfinite(run->costs[i])) {
+            run->summary.reached++;
+            run->summary.max = fmax(run->summary.max, run->costs[i]);
+            run->least = fmin(run->least, run->costs[i]);
+        }
     }
 }
 
-static int run(const settings *given) {
-    workspace work = workspace_load(given);
-    size_t count = given->from.count;
-    wf_node *sources = parse_points(&work, "from", given->from);
-    workspace_prepare(&work);
-    settle_sources(&work, sources, count);
-
+static void compute_corridor(field_run *run) {
+    const workspace *work = &run->work;
+    const wf_sources *sources = &run->sources.all;
+    const wf_sources *targets = &run->targets.all;
     progress bar;
-    wf_field_options options = given->field;
-    options.max_cost = given->route.max_cost;
-    options.monitor = progress_begin(&bar, "field");
-    wf_field *field;
+    wf_corridor_options options = {gather_options(run, &bar), targets->start_costs,
+                                   work->given->threads};
+    run->costs = allocate(work->info.node_count, sizeof *run->costs);
     double started = now();
-    check(wf_field_create(work.map, &field, &last_error));
-    wf_status status = check(wf_field_compute(field, sources, count, &options, &last_error));
-    double seconds = work.seconds + now() - started;
+    run->status = check(wf_corridor(work->map, sources->nodes, sources->count, targets->nodes,
+                                    targets->count, &options, run->costs, &last_error));
+    run->seconds = work->seconds + now() - started;
     progress_end();
+    summarize_corridor(run);
+}
 
-    double *costs = NULL;
-    if (given->out || draws(&work)) {
-        costs = allocate(work.info.node_count, sizeof *costs);
-        wf_field_distances(field, costs);
+/* ---- Reporting ---- */
+
+static size_t count_within(const field_run *run, double level) {
+    size_t count = 0;
+    for (size_t i = 0; i < run->work.info.node_count; i++) {
+        count += run->costs[i] <= level;
     }
-    save_layers(&work, field, costs);
+    return count;
+}
 
-    wf_sketch *sketch = begin_sketch(&work);
-    check(wf_sketch_field(sketch, costs, sources, count, options.direction, &last_error));
-    save_picture(&work, sketch);
-    print_summary(&work, wf_field_summarize(field), seconds);
-    print_drawing(&work, sketch);
+static json_t *field_json(const field_run *run) {
+    amounts levels = run->work.given->levels;
+    json_t *object = json_object();
+    if (is_corridor(run)) {
+        put(object, "status", json_string(wf_route_status_name(run->status)));
+        put(object, "cost", number_json(run->least));
+    }
+    put(object, "reached", count_json(run->summary.reached));
+    put(object, "max", number_json(run->summary.max));
+    if (levels.count > 0) {
+        json_t *within = json_array();
+        for (size_t i = 0; i < levels.count; i++) {
+            append(within, count_json(count_within(run, levels.items[i])));
+        }
+        put(object, "within", within);
+    }
+    put_blocked(object, &run->sources, &run->targets);
+    put(object, "seconds", number_json(run->seconds));
+    return object;
+}
 
+static void print_best_route(const field_run *run) {
+    const workspace *work = &run->work;
+    double limit = work->given->route.max_cost;
+    if (run->status == WF_OK) {
+        print_line("cost", "%s by the best route", cost_text(work, run->least).text);
+    } else if (run->status != WF_NO_PATH) {
+        print_line("no route", "every %s is blocked",
+                   run->status == WF_START_BLOCKED ? "source" : "target");
+    } else if (isfinite(limit)) {
+        print_line("no route", "none joins a source and a target at a cost of up to %s",
+                   cost_text(work, limit).text);
+    } else {
+        print_line("no route", "none joins a source and a target");
+    }
+}
+
+static void print_field(const field_run *run) {
+    const workspace *work = &run->work;
+    amounts levels = work->given->levels;
+    print_reading(work);
+    if (is_corridor(run)) {
+        print_best_route(run);
+    }
+    print_line("reached", "%zu of %zu %s", run->summary.reached, work->info.node_count,
+               work->kind->places);
+    if (run->summary.reached > 0) {
+        print_line("max", "%s", cost_text(work, run->summary.max).text);
+    }
+    for (size_t i = 0; i < levels.count; i++) {
+        print_line("within", "%s: %zu of the %s", cost_text(work, levels.items[i]).text,
+                   count_within(run, levels.items[i]), work->kind->places);
+    }
+}
+
+static void report(const field_run *run) {
+    const workspace *work = &run->work;
+    const settings *given = work->given;
+    amounts levels = given->levels;
+    if (given->out) {
+        check(wf_write_values(work->dataset, given->out, "cost", run->costs, &last_error));
+    }
+    if (given->isochrones) {
+        check(wf_write_isochrones(work->dataset, given->isochrones, run->costs, levels.items,
+                                  levels.count, &last_error));
+    }
+    wf_sketch *sketch = begin_sketch(work);
+    if (draws(work)) {
+        wf_travel travel = {.costs = run->costs,
+                            .sources = &run->sources.all,
+                            .targets = is_corridor(run) ? &run->targets.all : NULL,
+                            .direction = given->field.direction,
+                            .levels = levels.items,
+                            .level_count = levels.count};
+        check(wf_sketch_travel(sketch, &travel, &last_error));
+    }
+    save_picture(work, sketch);
+    if (given->json) {
+        print_json(work, field_json(run), NULL);
+    } else {
+        print_field(run);
+    }
+    print_drawing(work, sketch);
     wf_sketch_free(sketch);
-    free(costs);
-    free(sources);
-    wf_field_free(field);
-    workspace_free(&work);
-    return status == WF_OK ? EXIT_ANSWERED : EXIT_FELL_SHORT;
+}
+
+static int run_field(const settings *given) {
+    field_run run = {.work = workspace_load(given)};
+    run.sources = read_ends(&run.work, "source", given->sources, "from", given->from);
+    run.targets = read_ends(&run.work, "target", given->targets, "to", given->to);
+    workspace_prepare(&run.work);
+    settle_ends(&run.work, &run.sources, &run.targets);
+    if (is_corridor(&run)) {
+        compute_corridor(&run);
+    } else {
+        compute_field(&run);
+    }
+    report(&run);
+
+    free(run.costs);
+    ends_free(&run.sources);
+    ends_free(&run.targets);
+    workspace_free(&run.work);
+    return run.status == WF_OK ? EXIT_ANSWERED : EXIT_FELL_SHORT;
 }
 
 const command field_command = {
     .bit = FIELD,
     .name = "field",
-    .synopsis = "MAP --from P [--from P ...] --out FILE",
-    .summary = "the cost from one or more sources to everywhere",
-    .details = "Computes every cell's cost from its nearest source. A .npy holds float64, rows\n"
-               "by columns, with inf where unreached; on a graph it has one value for each node.\n"
-               "The exit status is 1 if every source is blocked.",
+    .synopsis = "MAP (--from P ... | --sources FILE) --out FILE",
+    .summary = "the cost from sources to everywhere, isochrones and corridors",
+    .details = "Computes every cell's cost from its nearest source. With targets it computes the\n"
+               "corridor instead: the cost of the cheapest route through each cell. Unreached\n"
+               "cells are inf, and in a GeoTIFF no data. The exit status is 1 if every source is\n"
+               "blocked, or a corridor has no route.",
     .example = "examples/farm.txt --from 2,2 --out cost.npy --picture cost.png",
     .most_files = 1,
-    .run = run,
+    .run = run_field,
 };

@@ -77,7 +77,72 @@ static const struct {
     [WF_POINTS] = {put_graph_size, print_point_set_size},
 };
 
+/* ---- Terrain ---- */
+
+typedef struct heights {
+    double lowest; /* NaN if no cell has a height */
+    double highest;
+} heights;
+
+static heights heights_of(const workspace *work) {
+    const double *height = work->info.grid.terrain->elevation.data;
+    heights range = {NAN, NAN};
+    for (size_t i = 0; i < work->info.node_count; i++) {
+        if (isfinite(height[i])) {
+            range = (heights){fmin(range.lowest, height[i]), fmax(range.highest, height[i])};
+        }
+    }
+    return range;
+}
+
+static const char *const slope_names[] = {[WF_SLOPE_NONE] = "none",
+                                          [WF_SLOPE_TOBLER] = "tobler",
+                                          [WF_SLOPE_LANGMUIR] = "langmuir",
+                                          [WF_SLOPE_TABLE] = "table"};
+
+static json_t *terrain_json(const workspace *work) {
+    const wf_terrain *terrain = work->info.grid.terrain;
+    heights range = heights_of(work);
+    json_t *object = json_object();
+    put(object, "lowest", number_json(range.lowest));
+    put(object, "highest", number_json(range.highest));
+    put(object, "slope", json_string(slope_names[terrain->slope]));
+    put(object, "max_grade", number_json(terrain->max_grade));
+    return object;
+}
+
+static void print_terrain(const workspace *work) {
+    const wf_terrain *terrain = work->info.grid.terrain;
+    heights range = heights_of(work);
+    if (!isnan(range.lowest)) {
+        print_line("heights", "%.7g to %.7g m", range.lowest, range.highest);
+    }
+    const wf_slope_table *table = &terrain->table;
+    if (terrain->slope == WF_SLOPE_TABLE) {
+        print_line("slope", "a table of %s from %.7g to %.7g",
+                   table->degrees ? "degrees" : "grades", table->grades[0],
+                   table->grades[table->count - 1]);
+    } else {
+        print_line("slope", "%s", slope_names[terrain->slope]);
+    }
+    if (isfinite(terrain->max_grade)) {
+        print_line("max grade", "%.7g", terrain->max_grade);
+    }
+}
+
 /* ---- Any map ---- */
+
+/* What follows a cell's or an edge's cost, if that is a time. */
+static short_text cost_unit(const workspace *work) {
+    short_text unit = {""};
+    const char *length = wf_length_unit(work->dataset);
+    if (work->about.seconds && work->kind->has_cells) {
+        snprintf(unit.text, sizeof unit.text, " s/%s", length ? length : "cell");
+    } else if (work->about.seconds) {
+        unit = (short_text){" s"};
+    }
+    return unit;
+}
 
 static json_t *info_json(const workspace *work, const wf_map_survey *survey) {
     const wf_frame *frame = work->about.frame;
@@ -96,6 +161,9 @@ static json_t *info_json(const workspace *work, const wf_map_survey *survey) {
         }
         put(object, "unit", json_string(frame->unit));
         put(object, "transform", transform);
+    }
+    if (work->info.grid.terrain) {
+        put(object, "terrain", terrain_json(work));
     }
     json_t *facts = json_object();
     for (size_t i = 0; i < work->about.fact_count; i++) {
@@ -118,9 +186,13 @@ static void print_info(const workspace *work, const wf_map_survey *survey) {
     print_reading(work);
     by_kind[work->info.kind].print_size(work, survey);
     if (survey->cheapest < survey->dearest) {
-        print_line("costs", "%.7g to %.7g", survey->cheapest, survey->dearest);
+        print_line("costs", "%.7g to %.7g%s", survey->cheapest, survey->dearest,
+                   cost_unit(work).text);
     } else if (!isnan(survey->cheapest)) {
-        print_line("costs", "all %.7g", survey->cheapest);
+        print_line("costs", "all %.7g%s", survey->cheapest, cost_unit(work).text);
+    }
+    if (work->info.grid.terrain) {
+        print_terrain(work);
     }
     print_line("regions", "%zu", survey->regions);
     if (work->kind->has_cells) {
@@ -156,7 +228,7 @@ const command info_command = {
     .bit = INFO,
     .name = "info",
     .synopsis = "MAP",
-    .summary = "how a file was read: size, walls, costs, regions and units",
+    .summary = "how a file was read: size, walls, costs, terrain, regions and units",
     .details = "Shows how the file was understood. Regions are the parts that no route joins,\n"
                "under the movement rules and the --radius given.",
     .example = "examples/robot.yaml --radius 0.2 --picture map.png",

@@ -1,5 +1,6 @@
 /* What can be found wrong with a command line before any file is read. */
 #include "options/reading.h"
+#include "output/console.h"
 
 #include <string.h>
 
@@ -21,6 +22,31 @@ static void check_points(const settings *given, const char *name, words points, 
     }
     if (points.count > 1 && !(given->command->bit & several)) {
         misuse(given, "%s takes only one --%s", given->command->name, name);
+    }
+}
+
+static void check_levels(const settings *given) {
+    amounts levels = given->levels;
+    if (wf_levels_check(levels.items, levels.count, &last_error) != WF_OK) {
+        misuse(given, "%s", last_error.text);
+    }
+    if (levels.items[levels.count - 1] > given->route.max_cost) {
+        misuse(given, "--levels go past --max-cost, where nothing is reached");
+    }
+}
+
+static void check_field(const settings *given) {
+    if (given->from.count == 0 && !given->sources) {
+        misuse(given, "--from or --sources is missing");
+    }
+    /* A corridor's cell has a step toward each of two ends. */
+    refuse_together(given, "directions", "to");
+    refuse_together(given, "directions", "targets");
+    refuse_together(given, "nearest", "to");
+    refuse_together(given, "nearest", "targets");
+    refuse_without(given, "isochrones", "levels");
+    if (given->levels.count > 0) {
+        check_levels(given);
     }
 }
 
@@ -47,8 +73,12 @@ void check_settings(const settings *given) {
         misuse(given, "'%s' is one argument too many",
                given->files.items[given->command->most_files]);
     }
-    check_points(given, "from", given->from, FIELD);
-    check_points(given, "to", given->to, PATH);
+    if (given->command->bit == FIELD) {
+        check_field(given);
+    } else {
+        check_points(given, "from", given->from, 0);
+        check_points(given, "to", given->to, PATH);
+    }
     check_standard_input(given);
     refuse_together(given, "directed", "undirected");
     refuse_together(given, "smooth", "turns");

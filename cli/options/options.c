@@ -133,4 +133,5 @@ void settings_free(settings *given) {
     for (size_t i = 0; i < COUNT(lists); i++) {
         free((void *)lists[i]->items);
     }
+    free(given->levels.items);
 }

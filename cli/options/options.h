@@ -14,13 +14,19 @@ enum {
     FIELD = 1 << 3,
     SITE = 1 << 4,
     INFO = 1 << 5,
-    EVERY = (1 << 6) - 1,
+    MATRIX = 1 << 6,
+    EVERY = (1 << 7) - 1,
 };
 
 typedef struct words {
     const char **items; /* end with NULL, or are NULL if there are none */
     size_t count;
 } words;
+
+typedef struct amounts {
+    double *items;
+    size_t count;
+} amounts;
 
 typedef struct settings settings;
 
@@ -35,10 +41,10 @@ typedef struct command {
     int (*run)(const settings *given); /* returns the exit status */
 } command;
 
-extern const command path_command, batch_command, replan_command, field_command, site_command,
-    info_command;
+extern const command path_command, batch_command, replan_command, field_command, matrix_command,
+    site_command, info_command;
 
-enum { MOST_OPTIONS = 96 };
+enum { MOST_OPTIONS = 128 };
 
 struct settings {
     const command *command;
@@ -47,6 +53,9 @@ struct settings {
 
     words from;
     words to;
+    const char *sources;
+    const char *targets;
+    amounts levels;
     words burns;
     words columns;
     words layers;
@@ -71,6 +80,7 @@ struct settings {
 
     const char *picture;
     const char *out;
+    const char *isochrones;
     const char *directions;
     const char *nearest;
     const char *sites;
@@ -90,6 +100,7 @@ typedef enum value_kind {
     LIST,     /* words, as the option may be repeated */
     AMOUNT,   /* double, 0 or more */
     COST,     /* the same, or "wall" or "free" */
+    AMOUNTS,  /* amounts, separated by commas */
     SMALL,    /* int, from 0 to the option's `detail` */
     SIZE,     /* size_t */
     LARGE,    /* uint64_t */

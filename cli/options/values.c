@@ -41,6 +41,23 @@ static double parse_amount(const settings *given, const option_row *option, cons
     return amount;
 }
 
+static void store_amounts(const settings *given, const option_row *option, amounts *list,
+                          const char *text) {
+    if (list->items) {
+        misuse(given, "--%s is given twice; separate its numbers with commas", option->name);
+    }
+    list->items = allocate(strlen(text), sizeof *list->items);
+    for (const char *rest = text; rest;) {
+        char *end;
+        list->items[list->count++] = strtod(rest, &end);
+        if (end == rest || (*end && *end != ',')) {
+            misuse(given, "--%s takes numbers with commas between, such as 900,1800, not '%s'",
+                   option->name, text);
+        }
+        rest = *end ? end + 1 : NULL;
+    }
+}
+
 static long long parse_whole(const settings *given, const option_row *option, const char *text) {
     char *end;
     errno = 0;
@@ -100,6 +117,9 @@ void store_option(settings *given, size_t row, const char *text) {
     case AMOUNT:
     case COST:
         *(double *)place = parse_amount(given, option, text);
+        break;
+    case AMOUNTS:
+        store_amounts(given, option, place, text);
         break;
     case SMALL:
         *(int *)place = (int)parse_whole(given, option, text);

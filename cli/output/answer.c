@@ -68,7 +68,7 @@ static void print_unreachable(const workspace *work, const char *start, const ch
     double limit = work->given->route.max_cost;
     if (isfinite(limit)) {
         print_line("no route", "%s cannot be reached from %s at a cost of up to %s", goal, start,
-                   number_text(limit).text);
+                   cost_text(work, limit).text);
     } else {
         print_line("no route", "%s cannot be reached from %s", goal, start);
     }
@@ -172,7 +172,7 @@ void print_answer(const workspace *work, const answer *result) {
     }
     print_status(work, result);
     if (route->count > 0) {
-        print_line("cost", "%s", number_text(route->cost).text);
+        print_line("cost", "%s", cost_text(work, route->cost).text);
         print_nodes(work, route);
     }
     if (work->given->explored) {

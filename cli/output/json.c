@@ -74,6 +74,9 @@ static void print_path(const workspace *work, const wf_route *route) {
 }
 
 void print_json(const workspace *work, json_t *object, const wf_route *route) {
+    if (work->about.seconds) {
+        put(object, "cost_unit", json_string("s"));
+    }
     if (work->about.reading) {
         put(object, "reading", json_string(work->about.reading));
     }

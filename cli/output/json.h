@@ -17,7 +17,8 @@ json_t *count_json(uint64_t count);
 /* [x, y] in the coordinates in force, or a graph node's id as a string. */
 json_t *point_json(const workspace *work, wf_node node);
 
-/* Prints the object as one line, with the map's reading and, if there is a route, its "path". */
+/* Prints the object as one line, with the unit of times, the map's reading and, if there is a
+ * route, its "path". */
 void print_json(const workspace *work, json_t *object, const wf_route *route);
 
 #endif

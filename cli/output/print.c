@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
+#include <wayfield/report.h>
 
 enum { MOST_DECIMALS = 6, MOST_DIGITS = 9, LONGEST_LINE = 1024 };
 
@@ -30,6 +31,25 @@ short_text number_text(double number) {
         snprintf(result.text, sizeof result.text, "%.7g", number);
     } else {
         snprintf(result.text, sizeof result.text, "%.*f", decimals_of(number), number);
+    }
+    return result;
+}
+
+short_text cost_text(const workspace *work, double cost) {
+    const double minute = 60;
+    if (isinf(cost)) {
+        return (short_text){"no route"};
+    }
+    if (!work->about.seconds) {
+        return number_text(cost);
+    }
+    short_text result;
+    wf_time_buffer buffer;
+    if (cost < minute || cost >= most_fixed) {
+        snprintf(result.text, sizeof result.text, "%.4g s", cost);
+    } else {
+        snprintf(result.text, sizeof result.text, "%.*f s (%s)", decimals_of(cost) > 0, cost,
+                 wf_time_text(cost, &buffer));
     }
     return result;
 }

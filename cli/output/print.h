@@ -12,6 +12,9 @@ typedef struct short_text {
 /* Whole numbers plainly, others to six decimals or nine digits. */
 short_text number_text(double number);
 
+/* A cost likewise, or "no route" for infinity. A time has its unit: "4512.3 s (1 h 15 min)". */
+short_text cost_text(const workspace *work, double cost);
+
 /* A node in the coordinates in force. A very long id is cut short. */
 short_text point_text(const workspace *work, wf_node node);
 

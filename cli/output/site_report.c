@@ -1,6 +1,7 @@
 /* A siting as words and as JSON. */
 #include "output/site_report.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wayfield/report.h>
@@ -109,7 +110,7 @@ static void print_barns(const study *result) {
             print_line(label, "%s serves 0 farms", place.text);
         } else {
             print_line(label, "%s serves %zu farm%s, at a cost of up to %s", place.text, farms,
-                       plural(farms), number_text(tallies[i].furthest).text);
+                       plural(farms), cost_text(&result->work, tallies[i].furthest).text);
         }
     }
     free(tallies);
@@ -123,12 +124,19 @@ static double total_weight(const wf_places *farms) {
     return weight;
 }
 
+/* Under WF_COVER a total is a weight. */
+static short_text total_text(const study *result, double total) {
+    bool is_cost = result->siting->objective != WF_COVER && isfinite(total);
+    return is_cost ? cost_text(&result->work, total) : number_text(total);
+}
+
 static void print_total(const study *result) {
     const wf_siting *siting = result->siting;
-    short_text total = number_text(siting->total);
+    short_text total = total_text(result, siting->total);
     if (siting->objective == WF_COVER) {
         print_line("total", "%s of weight %s is within %s of a barn", total.text,
-                   number_text(total_weight(result->farms)).text, number_text(siting->within).text);
+                   number_text(total_weight(result->farms)).text,
+                   cost_text(&result->work, siting->within).text);
     } else if (siting->objective == WF_MAX) {
         print_line("total", "%s for the worst-served farm", total.text);
     } else {
@@ -150,7 +158,7 @@ void print_siting(const study *result) {
         return;
     }
     print_line("gap", "%.3g%%: no siting beats %s", 100 * siting->gap,
-               number_text(siting->bound).text);
+               total_text(result, siting->bound).text);
     print_line("status", "feasible; %s",
                siting->stopped ? "stopped early, with the best so far" : "--gap 0 asks for proof");
 }

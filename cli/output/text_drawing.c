@@ -81,6 +81,12 @@ static char *fill_cells(const wf_scene *scene, size_t count) {
         }
     }
     for (size_t kind = 0; kind < COUNT(mark_symbols); kind++) {
+        for (size_t i = 0; i < scene->region_count; i++) {
+            const wf_region *region = &scene->regions[i];
+            for (size_t j = 0; region->kind == kind && j < region->count; j++) {
+                cells[region->nodes[j]] = mark_symbols[kind];
+            }
+        }
         for (size_t i = 0; i < scene->mark_count; i++) {
             if (scene->marks[i].kind == kind) {
                 cells[scene->marks[i].node] = mark_symbols[kind];
@@ -148,7 +154,7 @@ void print_drawing(const workspace *work, wf_sketch *sketch) {
     }
     print_key(cells);
     if (hottest > 0 && !in_figures) {
-        printf("0-9 tenths of %s\n", number_text(hottest).text);
+        printf("0-9 tenths of %s\n", cost_text(work, hottest).text);
     }
     free(cells);
 }

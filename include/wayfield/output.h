@@ -22,6 +22,10 @@ typedef enum wf_output_kind {
 WF_API wf_status wf_output_check(const wf_dataset *dataset, const char *path, wf_output_kind kind,
                                  wf_error *error);
 
+/* Sets the most threads that compress a GeoTIFF: 1 at first, and 0 for one on each core. They are
+ * GDAL's, and a process that has used more than one cannot use them in a forked child. */
+WF_API void wf_dataset_set_threads(wf_dataset *dataset, int threads);
+
 /* A file being written. A device or a pipe is written in place. */
 typedef struct wf_output wf_output;
 

@@ -5,6 +5,7 @@
 #ifndef WAYFIELD_REPORT_H
 #define WAYFIELD_REPORT_H
 
+#include <wayfield/layers.h>
 #include <wayfield/route.h>
 #include <wayfield/site.h>
 
@@ -30,6 +31,28 @@ WF_API wf_status wf_route_hint(const wf_map *map, const wf_map *source, const wf
                                const char **hint, wf_error *error);
 
 /* ---- Fields ---- */
+
+/* How a source or a target stands among the walls. */
+typedef enum wf_footing {
+    WF_FREE,
+    WF_PARTLY_FREE, /* a line or a polygon; its nodes on walls reach nothing */
+    WF_MOVED,
+    WF_BLOCKED,
+    WF_OFF_THE_MAP,
+} wf_footing;
+
+typedef struct wf_standing {
+    wf_footing footing;
+    wf_node asked; /* one of the feature's nodes, or WF_NO_NODE if it has none */
+    wf_node node;  /* where that one is now */
+} wf_standing;
+
+/* Moves each feature that has no free node, as wf_map_snap_all moves nodes: together if there are
+ * `targets`, which may be NULL. One that is partly free stays, or it might cross the wall that
+ * bounds it. Without `features`, each node is a feature. `standings` is NULL, or gets an entry for
+ * each feature of the sources and then for each of the targets. */
+WF_API wf_status wf_sources_snap(const wf_map *map, wf_sources *sources, wf_sources *targets,
+                                 double radius, wf_standing *standings, wf_error *error);
 
 /* Turns each cell's entry of wf_field_directions into the code of its step: 0 at a source, -1 where
  * unreached, 1 to 8 clockwise from the right, and for knight's moves 9 to 16 likewise. A step

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-COMMANDS = ["path", "batch", "replan", "field", "site", "info"]
+COMMANDS = ["path", "batch", "replan", "field", "matrix", "site", "info"]
 MAZE = "examples/maze.txt --from 3,0 --to 0,5"
 FARMS = "site examples/farm.txt examples/farms.csv"
 

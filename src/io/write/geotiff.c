@@ -6,6 +6,7 @@
 #include "io/write/formats.h"
 
 #include "base/memory.h"
+#include "base/platform/cores.h"
 #include "io/gis.h"
 
 #include <string.h>
@@ -17,6 +18,11 @@ static const wf_sidecar sidecars[] = {
     {".msk.ovr", false}, {".aux", false}, {".vat.dbf", false},     {".vat.cpg", false},
     {".tfw", true},      {".tifw", true},
 };
+
+void wf_dataset_set_threads(wf_dataset *dataset, int threads) {
+    int cores = wf_core_count();
+    dataset->threads = threads > 0 && threads < cores ? threads : cores;
+}
 
 static wf_status write_sidecar(const wf_dataset *dataset, const char *path, const char *text,
                                wf_output **output, wf_error *error) {
@@ -39,7 +45,7 @@ static wf_status write_both(const wf_dataset *dataset, const char *path, const w
     wf_geotiff image = {.cells = {raster->data, raster->type, map.width, map.height, 0},
                         .transform = dataset->framed ? dataset->frame.transform : NULL,
                         .crs = wf_crs_to_write(dataset),
-                        .threads = 1};
+                        .threads = dataset->threads > 1 ? dataset->threads : 1};
     char *text = NULL;
     WF_TRY(gdal->writers->write_geotiff(stream, &image, wf_join, &text, error));
     wf_status status = text ? write_sidecar(dataset, path, text, sidecar, error) : WF_OK;
