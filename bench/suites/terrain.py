@@ -33,8 +33,9 @@ def _grass_cases(bench):
     """Each is a GeoTIFF, GRASS's module for it, and the number of moves."""
     heights = {"hills": lambda: _generated(bench.scratch, maps.hills(1024))}
     costs = {"land cover": lambda: _generated(bench.scratch, maps.land_cover(1024))}
-    heights |= {"Zion": partial(Path, p) for p in public.found(bench.data, "zion_dem_utm.tif")}
-    costs |= {"Zion": partial(Path, p) for p in public.found(bench.data, "nlcd.tif")}
+    for rasters, name in ((heights, "zion_dem_utm.tif"), (costs, "nlcd.tif")):
+        for path in public.found(bench.data, name):
+            rasters["Zion"] = partial(Path, path)
     runs = [(heights, "r.walk", 8), (heights, "r.walk", 16), (costs, "r.cost", 16)]
     return {
         f"{name}, {module}, {moves} moves": lambda make=make, run=(module, moves): (make(), *run)
