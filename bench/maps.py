@@ -50,9 +50,11 @@ def noise(size, whole=True):
     return costs.round() if whole else costs
 
 
-def hills(size):
-    """Heights in metres for cells of 30 m, as rugged at any size: a mean grade of about a sixth."""
-    return np.pad(3000 * fractal(1024, 6), (0, max(size - 1024, 0)), "symmetric")[:size, :size]
+def hills(size, smoothing=2):
+    """Heights in metres for cells of 30 m, mirrored beyond 1024. Along a row the mean grade is 0.2,
+    as in canyon country, and without smoothing it is 0.5 and changes at every cell."""
+    heights = ndimage.gaussian_filter(2500 * fractal(1024, 6) + 1, smoothing)
+    return np.pad(heights, (0, max(size - 1024, 0)), "symmetric")[:size, :size]
 
 
 WEIGHTED = {"terrain": terrain, "land cover": land_cover, "noise": noise}

@@ -1,11 +1,14 @@
-"""Makes the larger example maps beside this file. Needs NumPy, SciPy and Pillow."""
+"""Makes the larger example maps beside this file. Needs NumPy, SciPy, Pillow and rasterio."""
 
+import json
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import rasterio
 from PIL import Image, ImageDraw
-from scipy import ndimage
+from rasterio import warp
+from scipy import interpolate, ndimage
 
 HERE = Path(__file__).parent
 
@@ -85,50 +88,113 @@ def robot():
         pen.rectangle((84, 120, 100, 140), fill=occupied)
 
 
-def depot():
-    """Land cover in cells of 50 metres, the land that may be built on, and growers."""
-    water, road, grass, crops, forest = 11, 21, 71, 82, 41
-    shape, west, south, cell = (80, 120), 500_000, 5_200_000, 50
-    relief = hills(11, shape, 7)
-    cover = np.select(
-        [relief < -1.25, relief > 0.7, hills(12, shape, 3) > 0], [water, forest, crops], grass
-    )
-    for line in (
-        [(0, 52), (28, 44), (60, 46), (88, 30), (119, 26)],
-        [(36, 0), (40, 20), (28, 44), (32, 79)],
-        [(88, 30), (92, 56), (110, 79)],
-    ):
-        cover[stroke(shape, line, 2)] = road
-    header = [
-        f"ncols {shape[1]}",
-        f"nrows {shape[0]}",
-        f"xllcorner {west}",
-        f"yllcorner {south}",
-        f"cellsize {cell}",
+# The valley is drawn in cells of 100 metres in UTM, and some of its layers are saved in degrees.
+VALLEY = (200, 300)
+UTM, DEGREES = "EPSG:32633", "EPSG:4326"
+FRAME = rasterio.Affine(100, 0, 500_000, 0, -100, 5_220_000)
+RIVERS = [
+    [(-2, 128), (40, 120), (75, 100), (120, 108), (165, 92), (205, 104), (250, 84), (302, 90)],
+    [(92, 14), (104, 44), (98, 72), (120, 108)],
+    [(186, 188), (196, 160), (186, 132), (205, 104)],
+]
+ROADS = [
+    ("road", [(0, 135), (42, 127), (77, 108), (120, 115), (164, 101), (204, 112), (299, 97)]),
+    ("track", [(77, 108), (76, 90), (91, 72), (96, 44), (84, 22)]),
+    ("track", [(164, 101), (170, 80), (200, 66), (232, 44)]),
+    ("track", [(204, 112), (195, 134), (204, 160), (232, 176)]),
+]
+
+
+def curve(points):
+    """A smooth line through x,y points."""
+    along = np.linspace(0, len(points) - 1, 8 * len(points))
+    return interpolate.CubicSpline(range(len(points)), points)(along)
+
+
+def in_degrees(points):
+    return np.transpose(warp.transform(UTM, DEGREES, *(FRAME * np.transpose(points)))).round(5)
+
+
+def write_layer(name, features):
+    """Each feature is its properties, its type of geometry and its coordinates."""
+    rows = [
+        json.dumps(
+            {
+                "type": "Feature",
+                "properties": properties,
+                "geometry": {"type": kind, "coordinates": np.array(coordinates).tolist()},
+            },
+            separators=(",", ":"),
+        )
+        for properties, kind, coordinates in features
     ]
-    system = (
-        'PROJCS["WGS_1984_UTM_Zone_33N",GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",'
-        'SPHEROID["WGS_1984",6378137.0,298.257223563]],PRIMEM["Greenwich",0.0],'
-        'UNIT["Degree",0.0174532925199433]],PROJECTION["Transverse_Mercator"],'
-        'PARAMETER["False_Easting",500000.0],PARAMETER["False_Northing",0.0],'
-        'PARAMETER["Central_Meridian",15.0],PARAMETER["Scale_Factor",0.9996],'
-        'PARAMETER["Latitude_Of_Origin",0.0],UNIT["Meter",1.0]]'
+    write_lines(name, ['{"type":"FeatureCollection","features":[', ",\n".join(rows), "]}"])
+
+
+def write_raster(name, cells, crs, transform):
+    layout = {"crs": crs, "transform": transform, "compress": "deflate", "predictor": 2}
+    with rasterio.open(
+        HERE / name, "w", "GTiff", *cells.shape[::-1], 1, dtype=cells.dtype, **layout
+    ) as raster:
+        raster.write(cells, 1)
+
+
+def valley_heights():
+    """Ridges that grow with the distance from the rivers."""
+    water = sum(stroke(VALLEY, list(map(tuple, curve(river))), 1) for river in RIVERS)
+    inland = ndimage.gaussian_filter(ndimage.distance_transform_edt(water == 0), 2)
+    ridges = sum((1.5 - abs(hills(20 + k, VALLEY, 14 / k))) / k**1.3 for k in (1, 2, 4))
+    return 420 + 7 * inland + 150 * np.tanh(inland / 28) ** 2 * ridges
+
+
+def write_elevation(heights):
+    """In cells of three seconds of arc, and a little wider than the land cover."""
+    (west, north), second = in_degrees([(-8, -8)])[0], 1 / 3600
+    frame = rasterio.Affine(3 * second, 0, west, 0, -3 * second, north)
+    cells = np.zeros((234, 500), np.int16)
+    warp.reproject(
+        np.pad(heights, 20, "edge"),
+        cells,
+        src_transform=FRAME * rasterio.Affine.translation(-20, -20),
+        src_crs=UTM,
+        dst_transform=frame,
+        dst_crs=DEGREES,
+        resampling=warp.Resampling.bilinear,
     )
-    for name, values in (("landcover", cover), ("buildable", (cover == grass).astype(int))):
-        write_lines(f"{name}.asc", header + [" ".join(map(str, row)) for row in values])
-        write_lines(f"{name}.prj", [system])
+    write_raster("valley/elevation.tif", cells, DEGREES, frame)
+
+
+def valley():
+    """The layers of a study of travel times, as an analyst would be handed them."""
+    (HERE / "valley").mkdir(exist_ok=True)
+    heights = valley_heights()
+    write_elevation(heights)
+    crops, grass, forest, rock = 1, 2, 3, 4
+    belts = heights + 90 * hills(12, VALLEY, 4)
+    cover = np.select([belts < 600, belts < 760, belts < 1150], [crops, grass, forest], rock)
+    write_raster("valley/landcover.tif", cover.astype(np.uint8), UTM, FRAME)
+    speeds = ["1,crops,4", "2,grass,5", "3,forest,3", "4,rock,2", "road,road,30", "track,track,12"]
+    write_lines("valley/speeds.csv", ["class,label,speed", *speeds])
+
+    lines = [({}, "LineString", in_degrees(curve(river))) for river in RIVERS]
+    write_layer("valley/rivers.geojson", lines)
+    lines = [({"kind": kind}, "LineString", in_degrees(curve(road))) for kind, road in ROADS]
+    write_layer("valley/roads.geojson", lines)
+    boxes = [(70, 20, 112, 66), (190, 36, 244, 76), (200, 146, 250, 186), (240, 96, 290, 116)]
+    rings = [[(a, b), (a, d), (c, d), (c, b), (a, b)] for a, b, c, d in boxes]
+    write_layer("valley/buildable.geojson", [({}, "Polygon", [in_degrees(r)]) for r in rings])
+
+    names, places = ["Westford", "Millbridge"], in_degrees([(42.5, 127.5), (164.5, 101.5)])
+    rows = [f"{name},{lon},{lat}" for name, (lon, lat) in zip(names, places, strict=True)]
+    write_lines("valley/depots.csv", ["name,lon,lat", *rows])
 
     random = np.random.default_rng(13)
-    growers = random.choice(np.argwhere(cover == crops), 60, replace=False)
-    write_lines(
-        "growers.csv",
-        ["id,x,y,weight"]
-        + [
-            f"G{i:02},{west + cell * (x + 0.5):.0f},{south + cell * (shape[0] - y - 0.5):.0f},"
-            f"{random.integers(1, 10)}"
-            for i, (y, x) in enumerate(growers, 1)
-        ],
-    )
+    farmland = np.argwhere((cover <= grass) & (heights > 450))
+    rows = [
+        "G{:02},{:.0f},{:.0f},{}".format(i, *(FRAME * (x + 0.5, y + 0.5)), random.integers(1, 10))
+        for i, (y, x) in enumerate(random.choice(farmland, 60, replace=False), 1)
+    ]
+    write_lines("valley/growers.csv", ["id,x,y,weight", *rows])
 
 
 def level():
@@ -148,5 +214,5 @@ def level():
 
 
 if __name__ == "__main__":
-    for make in (lattice, farm, robot, depot, level):
+    for make in (lattice, farm, robot, valley, level):
         make()

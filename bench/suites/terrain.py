@@ -92,7 +92,8 @@ def grass(bench):
 
 def slopes(bench):
     """Fields, routes and barns on hills, beside the same on level ground of varied costs."""
-    for name, heights in bench.cases({f"hills {n}": partial(maps.hills, n) for n in (128, 1024)}):
+    lands = {f"hills {side}": partial(maps.hills, side) for side in (128, 1024)}
+    for name, heights in bench.cases(lands | {"crags 256": partial(maps.hills, 256, 0)}):
         count = 4_000_000 // heights.size
         farms = maps.seeded().integers(heights.size, size=(1000, 2))
         tasks = {
