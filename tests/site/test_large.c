@@ -5,6 +5,19 @@
 
 static model map;
 
+static void check_against_surface(study *given) {
+    wf_siting *quick = NULL;
+    wf_siting *plain = NULL;
+    assert_int_equal(solve(given, &quick), WF_OK);
+    given->options.surface = malloc(given->site_count * sizeof(double));
+    assert_int_equal(solve(given, &plain), WF_OK);
+    assert_true(quick->optimal && fabs(quick->total - plain->total) < 1e-7 * plain->total);
+    wf_siting_free(quick);
+    wf_siting_free(plain);
+    free(given->options.surface);
+    free_study(given);
+}
+
 static void one_barn_is_the_least_of_the_surface(void **state) {
     (void)state;
     for (int round = 0; round < rounds(8); round++) {
@@ -28,17 +41,33 @@ static void one_barn_is_the_least_of_the_surface(void **state) {
             allowed[node] = below(5) == 0;
         }
         given->options.allowed = round % 2 ? allowed : NULL;
-        wf_siting *quick = NULL;
-        wf_siting *plain = NULL;
-        assert_int_equal(solve(given, &quick), WF_OK);
-        given->options.surface = malloc(given->site_count * sizeof(double));
-        assert_int_equal(solve(given, &plain), WF_OK);
-        assert_true(quick->optimal && fabs(quick->total - plain->total) < 1e-7 * plain->total);
-        wf_siting_free(quick);
-        wf_siting_free(plain);
-        free(given->options.surface);
+        check_against_surface(given);
         free(allowed);
-        free_study(given);
+    }
+}
+
+/* Under the table, pits can be entered but not left. */
+static void one_barn_on_a_slope_is_the_least_of_the_surface(void **state) {
+    (void)state;
+    enum { SIDE = 300 };
+    static double heights[SIDE * SIDE];
+    static uint8_t pits[SIDE * SIDE];
+    for (int round = 0; round < rounds(4); round++) {
+        seed(round);
+        wf_terrain terrain = wf_terrain_defaults();
+        terrain.elevation = (wf_array){heights, WF_FLOAT64, SIDE, SIDE, 0};
+        terrain.slope = round % 2 ? WF_SLOPE_TABLE : WF_SLOPE_TOBLER;
+        terrain.table = (wf_slope_table){3, (double[]){-9, 0, 1}, (double[]){1, 1, 5}, false};
+        for (int node = 0; node < SIDE * SIDE; node++) {
+            wf_cell at = {node % SIDE, node / SIDE};
+            pits[node] = at.y % 3 == 2 && at.x % 3 == 0;
+            heights[node] = 9 * sin(at.x / 31.0) * sin(at.y / 23.0) - 2 * pits[node];
+        }
+        wf_grid_options rules = wf_grid_defaults();
+        rules.terrain = &terrain;
+        study *given = rough_study(SIDE, SIDE, 60, &rules);
+        given->options.allowed = round < 2 ? pits : NULL;
+        check_against_surface(given);
     }
 }
 
@@ -81,6 +110,7 @@ static void a_sample_of_the_farms_gives_a_true_bound(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_barn_is_the_least_of_the_surface),
+        cmocka_unit_test(one_barn_on_a_slope_is_the_least_of_the_surface),
         cmocka_unit_test(a_sample_of_the_farms_gives_a_true_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -67,7 +67,7 @@ static void describe_map(wf_oracle *oracle) {
         oracle->slot_work = WF_WORK_GRAPH_SLOT;
         return;
     }
-    oracle->blockwise = true;
+    oracle->blockwise = !wf_map_may_trap(oracle->map);
     oracle->slot_work = WF_WORK_GRID_SLOT;
     oracle->few_lookups = WF_GRID_LOOKUPS;
     if (info.grid.cpu != WF_CPU_BEST) {
