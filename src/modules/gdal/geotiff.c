@@ -11,14 +11,20 @@ static bool is_real(const wf_array *cells) {
     return cells->type == WF_FLOAT64;
 }
 
-/* Deflate is the best codec that every GIS reads. Its higher levels take twice as long on a field,
- * and save under 2%. */
+/* Shorter strips compress worse and keep threads waiting; longer ones, and tiles, take up to half
+ * as long again. Measured on walking times, as was the rest. */
+enum { CELLS_IN_STRIP = 4096 };
+
+/* Deflate is the best codec that every GIS reads. Its level 6 takes 40% longer, and saves 2%. */
 static GDALDatasetH create_geotiff(const char *path, const wf_geotiff *image) {
     const wf_array *cells = &image->cells;
+    char rows[32];
     char threads[32];
+    (void)snprintf(rows, sizeof rows, "BLOCKYSIZE=%d",
+                   MIN(1 + CELLS_IN_STRIP / cells->width, cells->height));
     (void)snprintf(threads, sizeof threads, "NUM_THREADS=%d", image->threads);
     char *predictor = is_real(cells) ? "PREDICTOR=3" : "PREDICTOR=1";
-    char *options[] = {"COMPRESS=DEFLATE", "ZLEVEL=1", predictor, "TILED=YES",
+    char *options[] = {"COMPRESS=DEFLATE", "ZLEVEL=1", predictor, rows,
                        "BIGTIFF=IF_SAFER", threads,    NULL};
     return GDALCreate(GDALGetDriverByName("GTiff"), path, cells->width, cells->height, 1,
                       wf_gdal_type(cells->type), options);
@@ -34,45 +40,31 @@ static bool describe_geotiff(GDALDatasetH dataset, const wf_geotiff *image) {
     return !GDALSetRasterNoDataValue(GDALGetRasterBand(dataset, 1), no_data);
 }
 
-static void copy_reals(double *restrict to, const double *restrict from, size_t count) {
+static void copy_cells(const wf_array *cells, size_t first, size_t count, void *strip) {
+    if (!is_real(cells)) {
+        memcpy(strip, (const int32_t *)cells->data + first, count * sizeof(int32_t));
+        return;
+    }
+    const double *from = (const double *)cells->data + first;
+    double *to = strip;
     for (size_t i = 0; i < count; i++) {
         to[i] = from[i] < INFINITY ? from[i] : NAN;
     }
 }
 
-/* Copies the tile whose first cell is `corner`, with zeros beyond the grid. */
-static void fill_tile(const wf_array *cells, wf_cell corner, wf_cell size, char *tile) {
-    size_t cell_size = is_real(cells) ? sizeof(double) : sizeof(int32_t);
-    int columns = MIN(size.x, cells->width - corner.x);
-    int rows = MIN(size.y, cells->height - corner.y);
-    if (columns < size.x || rows < size.y) {
-        memset(tile, 0, (size_t)size.x * (size_t)size.y * cell_size);
-    }
-    for (int row = 0; row < rows; row++) {
-        size_t first = (size_t)(corner.y + row) * (size_t)cells->width + (size_t)corner.x;
-        const void *from = (const char *)cells->data + first * cell_size;
-        void *to = tile + (size_t)row * (size_t)size.x * cell_size;
-        if (is_real(cells)) {
-            copy_reals(to, from, (size_t)columns);
-        } else {
-            memcpy(to, from, (size_t)columns * cell_size);
-        }
-    }
-}
-
 /* One at a time, and past GDAL's cache, which would come to hold a copy of the cells. */
-static bool write_tiles(GDALRasterBandH band, const wf_array *cells) {
-    wf_cell size;
-    GDALGetBlockSize(band, &size.x, &size.y);
-    char *tile = VSI_MALLOC3_VERBOSE(size.x, size.y, sizeof(double));
-    bool written = tile != NULL;
-    for (int y = 0; written && y < cells->height; y += size.y) {
-        for (int x = 0; written && x < cells->width; x += size.x) {
-            fill_tile(cells, (wf_cell){x, y}, size, tile);
-            written = !GDALWriteBlock(band, x / size.x, y / size.y, tile);
-        }
+static bool write_strips(GDALRasterBandH band, const wf_array *cells) {
+    int width = 0;
+    int rows = 0;
+    GDALGetBlockSize(band, &width, &rows);
+    void *strip = VSI_CALLOC_VERBOSE((size_t)width * (size_t)rows, sizeof(double));
+    bool written = strip != NULL;
+    for (int top = 0; written && top < cells->height; top += rows) {
+        size_t count = (size_t)width * (size_t)MIN(rows, cells->height - top);
+        copy_cells(cells, (size_t)width * (size_t)top, count, strip);
+        written = !GDALWriteBlock(band, 0, top / rows, strip);
     }
-    VSIFree(tile);
+    VSIFree(strip);
     return written;
 }
 
@@ -91,7 +83,7 @@ wf_status wf_gdal_write_geotiff(FILE *stream, const wf_geotiff *image, wf_text_m
     wf_name_scratch(&scratch);
     GDALDatasetH dataset = create_geotiff(scratch.path, image);
     bool whole = dataset && describe_geotiff(dataset, image) &&
-                 write_tiles(GDALGetRasterBand(dataset, 1), &image->cells);
+                 write_strips(GDALGetRasterBand(dataset, 1), &image->cells);
     wf_status status = wf_deliver(dataset, whole, &scratch, stream, error);
     if (!status) {
         status = take_sidecar(&scratch, make_text, sidecar, error);

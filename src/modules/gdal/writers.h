@@ -45,7 +45,7 @@ typedef struct wf_written_crs {
 } wf_written_crs;
 
 typedef struct wf_geotiff {
-    wf_array cells;          /* doubles, of which only the finite are data, or int32 with -1 */
+    wf_array cells;          /* doubles, with infinity or NaN for no data, or int32 with -1 */
     const double *transform; /* or NULL */
     wf_written_crs crs;
     int threads;
