@@ -8,6 +8,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 COMMANDS = ["path", "batch", "replan", "field", "matrix", "site", "info"]
 MAZE = "examples/maze.txt --from 3,0 --to 0,5"
+FIELD = "field examples/maze.txt --from 3,0"
 FARMS = "site examples/farm.txt examples/farms.csv"
 
 
@@ -78,6 +79,20 @@ def test_the_manual_has_exactly_the_options_that_there_are(cli, page):
         ("replan - --from 0,0 --to 1,1", "only one file can come from standard input"),
         (f"replan {MAZE} absent.script", "absent.script"),
         ("batch examples/maze.txt", "the queries are missing"),
+        ("field examples/maze.txt --to 0,5", "--from or --sources is missing"),
+        (f"{FIELD} --to 0,5 --nearest a.npy", "--nearest and --to exclude each other"),
+        (f"{FIELD} --targets a.csv --directions a.npy", "--directions and --targets exclude"),
+        (f"{FIELD} --isochrones a.geojson", "--isochrones needs --levels"),
+        (f"{FIELD} --isochrones a.csv --levels 1", "must end in .geojson or .gpkg"),
+        (f"{FIELD} --levels 2,1", "--levels must rise"),
+        (f"{FIELD} --levels 1,", "numbers with commas between"),
+        (f"{FIELD} --levels 15min", "not '15min'"),
+        (f"{FIELD} --levels 1 --levels 2", "given twice"),
+        (f"{FIELD} --levels 1,3 --max-cost 2", "--levels go past --max-cost"),
+        ("field examples/lattice.csv --from 0,0 --levels 1 --isochrones a.gpkg", "is for grids"),
+        ("matrix examples/farm.txt", "the places are missing"),
+        ("matrix examples/farm.txt examples/farms.csv --out a.tif", "must end in .npy or .csv"),
+        ("matrix examples/farm.txt examples/farms.csv --picture a.png", "has no option --picture"),
         ("site examples/maze.txt", "the farms are missing"),
         (f"{FARMS} --objective cover", "needs --within"),
         (f"{FARMS} --within 5", "needs --objective cover"),
