@@ -44,7 +44,8 @@ WF_API wf_read_options wf_read_defaults(void);
 
 typedef struct wf_load_options {
     const char *format;   /* one of WF_FORMATS; default NULL: from the file's content and name */
-    const char *legend;   /* such as "0=wall,T=5,41=2.5,#3050ff=wall"; default NULL */
+    const char *legend;   /* a list such as "0=wall,T=5,#3050ff=2.5", or a table's file and perhaps
+                             ",LIST"; default NULL */
     wf_grid_options grid; /* the movement rules; a ROS or GIS file brings its own cell size */
     double unknown_cost;  /* of a ROS map's or costmap's unknown cells; default infinity, a wall */
     double costmap_k;     /* a costmap value v up to 252 costs 1 + k v / 252; default 2 */
@@ -54,7 +55,8 @@ typedef struct wf_load_options {
     bool planar;          /* lengths are in the map's own unit, whatever they are on the ground */
     wf_read_options read; /* for the map's files, and for later ones until wf_dataset_choose */
 
-    /* Layers over a grid, and its terrain. The defaults are NULL and infinity. */
+    /* Layers over a grid, and its terrain. The defaults are NULL and infinity. Where `elevation` or
+     * `slope` is NULL, the heights or the slope of `grid.terrain` serve, if there is one. */
     const char *const *burns; /* "FILE=COST", laid in this order; the list ends with NULL */
     const char *elevation;    /* a raster of heights in metres; needs `slope` or `max_grade` */
     const char *slope; /* one of WF_SLOPE_WORDS, or a table's file; alone, the map is the heights */
@@ -83,8 +85,8 @@ WF_API wf_status wf_dataset_check_choices(const wf_dataset *dataset, wf_error *e
 WF_API wf_map *wf_dataset_map(const wf_dataset *dataset);
 
 /* Reads another file the way the first was read, as a map to hand to wf_map_assign and then to
- * free. It must have the same size and frame, or the same nodes. A new choice in reading a grid
- * joins the dataset's `reading`. */
+ * free. It must have the same size and frame, or the same nodes. It gets the same burns and
+ * terrain. A new choice in reading a grid joins the dataset's `reading`. */
 WF_API wf_status wf_dataset_read_update(wf_dataset *dataset, const char *path, wf_map **update,
                                         wf_error *error);
 

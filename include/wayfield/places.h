@@ -75,9 +75,10 @@ WF_API void wf_places_free(wf_places *places);
 WF_API wf_status wf_places_snap(const wf_map *map, wf_places *farms, wf_places *barns,
                                 double radius, wf_error *error);
 
-/* Reads where barns may stand: candidate points, as wf_barns_read does, or a mask that lines up
- * with the grid (numbers other than 0 and no-data, light pixels or free characters allow). `*mask`
- * gets a byte for each node of the map, 1 where allowed; release it with free. */
+/* Reads where barns may stand: candidate points, as wf_barns_read does; polygons or lines, as
+ * wf_shapes_cover takes them; or a mask, on any grid (numbers other than 0 and no-data, light
+ * pixels or free characters allow). `*mask` gets a byte for each node of the map, 1 where allowed;
+ * release it with free. */
 WF_API wf_status wf_allowed_read(wf_dataset *dataset, const char *path, uint8_t **mask,
                                  wf_error *error);
 

@@ -25,6 +25,36 @@ static bool own_text(const char **text) {
     return *text != NULL;
 }
 
+/* The same for a list of texts. After a failure it ends at the first that is missing. */
+static bool own_texts(const char *const **texts) {
+    const char *const *given = *texts;
+    size_t count = 0;
+    while (given && given[count]) {
+        count++;
+    }
+    const char **own = count ? (const char **)wf_calloc(count + 1, sizeof *own) : NULL;
+    bool copied = own || !count;
+    for (size_t i = 0; copied && i < count; i++) {
+        own[i] = given[i];
+        copied = own_text(&own[i]);
+    }
+    *texts = own;
+    return copied;
+}
+
+/* The options' texts come before their terrain. */
+static void find_slope(wf_dataset *dataset) {
+    const wf_load_options *options = &dataset->options;
+    const wf_terrain *terrain = options->grid.terrain;
+    dataset->slope = terrain ? terrain->slope : WF_SLOPE_NONE;
+    if (options->slope) {
+        int word = wf_word_index(options->slope, "none tobler langmuir");
+        dataset->slope = word < 0 ? WF_SLOPE_TABLE : (wf_slope)word;
+    }
+    bool has_heights = options->elevation || (terrain && terrain->elevation.data);
+    dataset->bare_heights = (options->slope || terrain) && !has_heights;
+}
+
 static wf_status copy_options(wf_dataset *dataset, const wf_load_options *options,
                               wf_error *error) {
     wf_load_options *own = &dataset->options;
@@ -32,6 +62,10 @@ static wf_status copy_options(wf_dataset *dataset, const wf_load_options *option
     bool copied = own_text(&own->format);
     copied &= own_text(&own->legend);
     copied &= own_text(&own->nodes);
+    copied &= own_text(&own->elevation);
+    copied &= own_text(&own->slope);
+    copied &= own_texts(&own->burns);
+    find_slope(dataset);
     dataset->choices = &dataset->map_choices;
     wf_status status = wf_choices_parse(dataset->choices, &own->read, error);
     own->read = wf_read_defaults();
@@ -42,6 +76,14 @@ static void free_options(wf_dataset *dataset) {
     wf_free((char *)dataset->options.format);
     wf_free((char *)dataset->options.legend);
     wf_free((char *)dataset->options.nodes);
+    wf_free((char *)dataset->options.elevation);
+    wf_free((char *)dataset->options.slope);
+    for (const char *const *burn = dataset->options.burns; burn && *burn; burn++) {
+        wf_free((char *)*burn);
+    }
+    wf_free((void *)dataset->options.burns);
+    wf_free(dataset->burnt.runs);
+    dataset->burnt = (wf_burnt){0};
     wf_choices_free(&dataset->map_choices);
 }
 
@@ -137,11 +179,13 @@ wf_status wf_dataset_set_coords(wf_dataset *dataset, wf_coords coords, wf_error 
 wf_status wf_dataset_set_options(wf_dataset *dataset, const wf_load_options *options,
                                  wf_error *error) {
     free_options(dataset);
-    WF_TRY(copy_options(dataset, options, error));
-    return wf_dataset_set_coords(dataset, dataset->options.coords, error);
+    wf_status status = copy_options(dataset, options, error);
+    dataset->options.grid.terrain = NULL;
+    return status ? status : wf_dataset_set_coords(dataset, dataset->options.coords, error);
 }
 
 wf_status wf_dataset_settle(wf_dataset *dataset, wf_error *error) {
+    dataset->options.grid.terrain = NULL;
     dataset->file_nodes = wf_map_describe(dataset->map).node_count;
     wf_coords asked = dataset->options.coords;
     return wf_dataset_set_coords(dataset, asked ? asked : dataset->coords, error);

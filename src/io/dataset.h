@@ -18,6 +18,13 @@ typedef struct wf_projections {
     struct wf_projection *to_lonlat;
 } wf_projections;
 
+/* What burns have laid on a grid, in its order, for later versions of the map. */
+typedef struct wf_burnt {
+    struct wf_burnt_run *runs;
+    size_t count;
+    size_t capacity;
+} wf_burnt;
+
 struct wf_dataset {
     wf_map *map;
     bool owns_map;
@@ -34,6 +41,11 @@ struct wf_dataset {
     size_t fact_count;
     bool seconds;   /* costs are times */
     bool occupancy; /* a text grid was read as 0 free and 1 wall */
+
+    wf_slope slope;    /* that the options name */
+    bool bare_heights; /* and whether they make the map's files heights */
+    wf_burnt burnt;
+    double metres; /* in the unit of lengths; 0 if that is not known, and NaN if it is an angle */
 
     bool framed;
     wf_frame frame; /* with copies of the texts; a graph may have its `crs` alone */
@@ -60,7 +72,7 @@ struct wf_dataset {
 /* A dataset without a map. */
 wf_status wf_dataset_create(const wf_load_options *options, wf_dataset **dataset, wf_error *error);
 
-/* Completes a dataset that has been given its map. */
+/* Completes a dataset that has been given its map, and forgets the terrain of its options. */
 wf_status wf_dataset_settle(wf_dataset *dataset, wf_error *error);
 
 /* A dataset for a file that goes with another dataset, and is read with these of its choices. */
@@ -80,6 +92,10 @@ static inline const char *wf_dataset_crs(const wf_dataset *dataset) {
 /* Sets a fact, whose `name` is static. Numbers with decimals go through wf_number_text. */
 __attribute__((format(printf, 3, 4))) void wf_note(wf_dataset *dataset, const char *name,
                                                    const char *format, ...);
+
+/* Adds an item to a fact that lists several. */
+__attribute__((format(printf, 3, 4))) void wf_note_more(wf_dataset *dataset, const char *name,
+                                                        const char *format, ...);
 
 /* Adds to the choices that are shown beside every result, unless it is empty or among them. */
 __attribute__((format(printf, 2, 3))) void wf_note_reading(wf_dataset *dataset, const char *format,

@@ -14,7 +14,8 @@ static void keep_printable(char *text) {
     }
 }
 
-void wf_note(wf_dataset *dataset, const char *name, const char *format, ...) {
+__attribute__((format(printf, 4, 0))) static void
+note(wf_dataset *dataset, const char *name, bool adds, const char *format, va_list arguments) {
     size_t index = 0;
     while (index < dataset->fact_count && strcmp(dataset->facts[index].name, name) != 0) {
         index++;
@@ -22,16 +23,32 @@ void wf_note(wf_dataset *dataset, const char *name, const char *format, ...) {
     if (index == WF_MOST_FACTS) {
         return;
     }
+    char *value = dataset->fact_values[index];
+    size_t used = 0;
     if (index == dataset->fact_count) {
         dataset->fact_count++;
+    } else if (adds) {
+        used = strlen(value);
+        (void)snprintf(value + used, WF_FACT_SIZE - used, "; ");
+        used = strlen(value);
     }
-    char *value = dataset->fact_values[index];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(value, WF_FACT_SIZE, format, arguments);
-    va_end(arguments);
+    (void)vsnprintf(value + used, WF_FACT_SIZE - used, format, arguments);
     keep_printable(value);
     dataset->facts[index] = (wf_fact){name, value};
+}
+
+void wf_note(wf_dataset *dataset, const char *name, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note(dataset, name, false, format, arguments);
+    va_end(arguments);
+}
+
+void wf_note_more(wf_dataset *dataset, const char *name, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note(dataset, name, true, format, arguments);
+    va_end(arguments);
 }
 
 void wf_note_reading(wf_dataset *dataset, const char *format, ...) {

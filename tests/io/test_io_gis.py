@@ -91,7 +91,7 @@ def test_outputs_land_where_gdal_finds_the_same_cells():
     grid.write_routes("route.geojson", grid.path((1, 0), (1, 2)))
     (route,) = json.loads(Path("route.geojson").read_text())["features"]
     places = "".join(f"{x} {y}\n" for x, y in route["geometry"]["coordinates"])
-    for name, cells, none in [("values.tif", "41236", "Infinity"), ("labels.tif", "30125", -1)]:
+    for name, cells, none in [("values.tif", "41236", "NaN"), ("labels.tif", "30125", -1)]:
         assert run("gdallocationinfo -valonly -wgs84", name, feed=places).split() == list(cells)
         assert json.loads(run("gdalinfo -json", name))["bands"][0]["noDataValue"] == none
     assert "Feature Count: 1" in run("ogrinfo -al -so route.geojson")
@@ -100,13 +100,12 @@ def test_outputs_land_where_gdal_finds_the_same_cells():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ("-a_ullr 500030 5000040 500120 5000000", "x from 500030 to 500120.*x from 500000 to"),
+        ("-a_ullr 500090 5000040 500180 5000000", "x from 500090 to 500180.*x from 500000 to"),
         ("-a_srs EPSG:32632", "another coordinate system"),
-        ("-outsize 6 4", "6 x 4 cells.*3 x 2 cells"),
         ("-b 1 -b 1 -b 1", "has 3 bands"),
     ],
 )
-def test_a_layer_that_does_not_line_up_is_refused(change, words):
+def test_a_mask_that_misses_the_map_is_refused(change, words):
     grid = wayfield.load("costs.tif")
     assert np.array_equal(grid.read_allowed("costs.asc"), np.isfinite(COSTS))
     run(f"gdal_translate -q {change} costs.tif allowed.tif")

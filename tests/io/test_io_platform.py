@@ -11,7 +11,7 @@ ISO_HEADERS = """assert ctype errno fenv float inttypes limits locale math setjm
     stdarg stdatomic stdbool stddef stdint stdio stdlib string time"""
 SYSTEM_HEADERS = "dirent dlfcn fcntl iconv pthread sched strings sys/mman sys/stat unistd"
 LIBRARY_HEADER = re.compile(
-    r"wayfield/.*|immintrin|png|zlib|yaml|jansson|gdal|cpl_.*|ogr_.*|cairo.*|pango/.*|fontconfig/.*"
+    r"wayfield/.*|immintrin|png|zlib|yaml|jansson|gdal.*|cpl_.*|ogr_.*|cairo.*|pango/.*|fontconfig/.*"
 )
 COMMENT_OR_LITERAL = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'""", re.S)
 CALL = re.compile(r"(?<![\w.])(?<!->)([a-z]\w*) ?\(")

@@ -46,12 +46,8 @@ static double close_gap(const wf_dataset *dataset, double column, int width) {
     return column >= -gap && column <= width + gap ? fmin(fmax(column, 0), width) : column;
 }
 
-static wf_node node_in(int width, int height, int x, int y) {
-    return x >= 0 && x < width && y >= 0 && y < height ? (wf_node)(y * width + x) : WF_NO_NODE;
-}
-
 /* In degrees, the grid's longitudes may be a whole turn from the user's. */
-static wf_node node_at_world(const wf_dataset *dataset, int width, int height, wf_position world) {
+static wf_node node_at_world(const wf_dataset *dataset, const wf_map_info *map, wf_position world) {
     static const double turns[] = {0, 360, -360};
     size_t tries = dataset->frame.degrees ? sizeof turns / sizeof *turns : 1;
     wf_node node = WF_NO_NODE;
@@ -59,10 +55,10 @@ static wf_node node_at_world(const wf_dataset *dataset, int width, int height, w
         wf_position at =
             wf_frame_to_grid(&dataset->frame, (wf_position){world.x + turns[i % tries], world.y});
         if (i >= tries) {
-            at.x = close_gap(dataset, at.x, width);
+            at.x = close_gap(dataset, at.x, map->width);
         }
-        node = node_in(width, height, cell_along(at.x, width, false),
-                       cell_along(at.y, height, dataset->frame.from_bottom));
+        node = wf_grid_node(dataset->map, cell_along(at.x, map->width, false),
+                            cell_along(at.y, map->height, dataset->frame.from_bottom));
     }
     return node;
 }
@@ -71,15 +67,9 @@ static bool is_whole(wf_position cell) {
     return cell.x == floor(cell.x) && cell.y == floor(cell.y);
 }
 
-static wf_node node_at_cell(int width, int height, wf_position cell) {
+static wf_node node_at_cell(const wf_dataset *dataset, wf_position cell) {
     bool fits = is_whole(cell) && fabs(cell.x) <= WF_MAX_SIDE && fabs(cell.y) <= WF_MAX_SIDE;
-    return fits ? node_in(width, height, (int)cell.x, (int)cell.y) : WF_NO_NODE;
-}
-
-wf_node wf_cell_under(const wf_dataset *dataset, int width, int height, wf_coords coords,
-                      wf_position position) {
-    return coords == WF_COORDS_CELL ? node_at_cell(width, height, position)
-                                    : node_at_world(dataset, width, height, position);
+    return fits ? wf_grid_node(dataset->map, (int)cell.x, (int)cell.y) : WF_NO_NODE;
 }
 
 static wf_status locate(const wf_dataset *dataset, wf_locate_options how, wf_position *positions,
@@ -87,7 +77,8 @@ static wf_status locate(const wf_dataset *dataset, wf_locate_options how, wf_pos
     (void)error;
     wf_map_info map = wf_map_describe(dataset->map);
     for (size_t i = 0; i < count; i++) {
-        nodes[i] = wf_cell_under(dataset, map.width, map.height, how.coords, positions[i]);
+        nodes[i] = how.coords == WF_COORDS_CELL ? node_at_cell(dataset, positions[i])
+                                                : node_at_world(dataset, &map, positions[i]);
     }
     return WF_OK;
 }
@@ -113,7 +104,8 @@ static wf_status refuse(const wf_dataset *dataset, wf_locate_options how, wf_pos
                         wf_error *error) {
     wf_point_buffer point = wf_position_text(position);
     if (how.coords == WF_COORDS_CELL && !is_whole(position)) {
-        return wf_fail(error, WF_INVALID, WF_NO_WHOLE_CELL, point.text);
+        return wf_fail(error, WF_INVALID, "%s is no cell: a column and a row are whole numbers",
+                       point.text);
     }
     wf_map_info map = wf_map_describe(dataset->map);
     const wf_frame *frame = how.coords == WF_COORDS_CELL ? NULL : &dataset->frame;

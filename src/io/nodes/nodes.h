@@ -69,13 +69,6 @@ wf_point_buffer wf_position_text(wf_position at);
 /* The share of a cell by which a position may miss a border through rounding alone. */
 #define WF_CELL_ROUNDING 1e-7
 
-#define WF_NO_WHOLE_CELL "%s is no cell: a column and a row are whole numbers"
-
-/* The cell of a grid, whose map need not have been made yet, under a position in WF_COORDS_CELL or
- * else in its own system. WF_NO_NODE off the grid. */
-wf_node wf_cell_under(const wf_dataset *dataset, int width, int height, wf_coords coords,
-                      wf_position position);
-
 /* Refuses coordinates that the map does not have. */
 wf_status wf_check_coords(const wf_dataset *dataset, wf_coords coords, wf_error *error);
 

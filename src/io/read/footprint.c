@@ -43,8 +43,19 @@ static double cell_area(const wf_position *samples, int width, int height) {
     return fabs(along.x * down.y - along.y * down.x) / cells;
 }
 
-wf_status wf_find_footprint(const wf_dataset *dataset, int width, int height, const char *crs,
-                            wf_footprint *footprint, wf_error *error) {
+wf_status wf_is_foreign(const wf_dataset *dataset, const char *crs, bool *foreign,
+                        wf_error *error) {
+    const char *own = wf_dataset_crs(dataset);
+    bool same = !crs || !*crs || (!own && !dataset->frame.degrees);
+    wf_status status = same || !own ? WF_OK : wf_same_crs(crs, own, &same, error);
+    *foreign = !same;
+    return status;
+}
+
+wf_status wf_find_footprint(const wf_dataset *dataset, const char *crs, wf_footprint *footprint,
+                            wf_error *error) {
+    int width = wf_map_describe(dataset->map).width;
+    int height = wf_map_describe(dataset->map).height;
     *footprint = (wf_footprint){.cell_area = NAN};
     wf_position samples[SAMPLES];
     place_samples(&dataset->frame, width, height, samples);

@@ -13,10 +13,12 @@ typedef struct wf_footprint {
     double cell_area; /* of a cell in the middle, or NaN */
 } wf_footprint;
 
-/* For a grid that has a frame, and whose map need not have been made yet. `crs` is NULL for
- * longitude and latitude, and "" for the grid's own system. */
-wf_status wf_find_footprint(const wf_dataset *dataset, int width, int height, const char *crs,
-                            wf_footprint *footprint, wf_error *error);
+/* Whether a layer's system, which may be NULL or "" for none, is known to differ from a grid's. */
+wf_status wf_is_foreign(const wf_dataset *dataset, const char *crs, bool *foreign, wf_error *error);
+
+/* For a grid that has a frame. `crs` is NULL for longitude and latitude, and "" for its own. */
+wf_status wf_find_footprint(const wf_dataset *dataset, const char *crs, wf_footprint *footprint,
+                            wf_error *error);
 
 /* False for a position that could not be projected, too. */
 static inline bool wf_is_in_range(wf_position at) {

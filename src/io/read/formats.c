@@ -5,6 +5,8 @@
  * that no format claims is a grid as text. */
 #include "io/read/formats.h"
 
+#include "io/read/burns.h"
+
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -19,6 +21,9 @@ enum {
     NODES = 1 << 4,
     DIRECTED = 1 << 5,
     UNDIRECTED = 1 << 6, /* which every graph takes, and no grid */
+    HEIGHTS = 1 << 7,    /* it may hold heights */
+    LAYERS = 1 << 8,     /* burns, and heights from elsewhere */
+    NUMBERS = HEIGHTS | LAYERS,
     NETWORK = PLANAR | NODES | DIRECTED | UNDIRECTED,
 };
 
@@ -39,24 +44,24 @@ typedef struct format {
 
 // clang-format off
 static const format formats[] = {
-    {"movingai", wf_read_movingai,  TEXT,  LEGEND, .by_text = wf_is_movingai},
+    {"movingai", wf_read_movingai,  TEXT,  LEGEND | LAYERS, .by_text = wf_is_movingai},
     {"scen",     wf_read_open_grid, TEXT,  0, .by_text = wf_is_open_grid},
-    {"gis",      wf_read_gis,       BYTES, LEGEND_NUMBERS | PLANAR,
+    {"gis",      wf_read_gis,       BYTES, LEGEND_NUMBERS | NUMBERS | PLANAR,
                  .by_bytes = wf_is_gis_raster, .by_text = wf_is_ascii_raster},
     {"edges",    wf_read_edges,     TABLE, NETWORK, ".edges .edgelist",
                  .by_header = wf_is_edge_list},
     {"points",   wf_read_points,    BYTES, PLANAR | UNDIRECTED,
                  .by_bytes = wf_is_point_layer, .by_header = wf_is_point_table},
-    {"npy",      wf_read_npy,       BYTES, LEGEND_NUMBERS, .by_bytes = wf_is_npy},
-    {"image",    wf_read_image,     BYTES, LEGEND, .by_bytes = wf_is_image},
-    {"json",     wf_read_json_grid, BYTES, LEGEND, .by_bytes = wf_is_json_grid},
-    {"ros",      wf_read_ros,       TEXT,  LEGEND | ROBOT_COSTS, ".yaml .yml",
+    {"npy",      wf_read_npy,       BYTES, LEGEND_NUMBERS | NUMBERS, .by_bytes = wf_is_npy},
+    {"image",    wf_read_image,     BYTES, LEGEND | NUMBERS, .by_bytes = wf_is_image},
+    {"json",     wf_read_json_grid, BYTES, LEGEND | NUMBERS, .by_bytes = wf_is_json_grid},
+    {"ros",      wf_read_ros,       TEXT,  LEGEND | LAYERS | ROBOT_COSTS, ".yaml .yml",
                  .by_text = wf_is_ros},
     {"tsplib",   wf_read_tsplib,    TEXT,  UNDIRECTED, ".tsp", .by_text = wf_is_tsplib},
     {"dimacs",   wf_read_dimacs,    TEXT,  NETWORK, .by_text = wf_is_dimacs},
     {"orlib",    wf_read_orlib,     TEXT,  UNDIRECTED, .by_text = wf_is_orlib},
-    {"costmap",  wf_read_costmap,   BYTES, .options = LEGEND | ROBOT_COSTS},
-    {"grid",     wf_read_text_grid, TABLE, .options = LEGEND},
+    {"costmap",  wf_read_costmap,   BYTES, .options = LEGEND | LAYERS | ROBOT_COSTS},
+    {"grid",     wf_read_text_grid, TABLE, .options = LEGEND | NUMBERS},
 };
 // clang-format on
 
@@ -93,10 +98,10 @@ static wf_status find_by_bytes(wf_loading *loading, const format **found) {
     return WF_OK;
 }
 
-/* A legend rules graphs out. */
+/* A legend or heights rule graphs out. */
 static void find_by_text(const wf_loading *loading, const format **found) {
     for (const format *each = formats; !*found && each < formats_end; each++) {
-        if (loading->legend.given && each->options & UNDIRECTED) {
+        if ((loading->legend.given || loading->heights) && each->options & UNDIRECTED) {
             continue;
         }
         if (is_named_as(loading, each, TEXT) || (each->by_text && each->by_text(loading))) {
@@ -185,6 +190,9 @@ static const char *idle_option(const wf_loading *loading, const format *found) {
         bool given;
     } uses[] = {
         {"--legend", LEGEND, loading->legend.given},
+        {"--burn", LAYERS, options->burns != NULL},
+        {"--elevation", LAYERS, options->elevation || (options->grid.terrain && !loading->heights)},
+        {"--slope without --elevation", HEIGHTS, loading->heights},
         {"--nodes", NODES, options->nodes != NULL},
         {"--unknown", ROBOT_COSTS, isfinite(options->unknown_cost)},
         {"--costmap-k", ROBOT_COSTS, options->costmap_k != wf_load_defaults().costmap_k},
@@ -206,11 +214,19 @@ static wf_status check_options(const wf_loading *loading, const format *found) {
         return wf_fail(loading->error, WF_INVALID,
                        "the cost of unknown cells and a costmap's k must be 0 or more");
     }
-    if (loading->legend.word_count && (found->options & LEGEND) == LEGEND_NUMBERS) {
+    if (loading->overlay.grid && loading->heights && !(found->options & HEIGHTS)) {
+        return wf_fail(loading->error, WF_INVALID, "is in the format %s, which holds no heights",
+                       found->name);
+    }
+    if (loading->legend.word_count && (found->options & LEGEND) == LEGEND_NUMBERS &&
+        !wf_burns_use_legend(options)) {
         return wf_fail(
             loading->error, WF_INVALID,
             "holds only numbers, so the legend's words cannot match; no data goes by its "
-            "value, or by nan");
+            "value, or by nan%s",
+            loading->legend.from_table
+                ? "; if another column has the numbers, say --column class=NAME"
+                : "");
     }
     const char *idle = idle_option(loading, found);
     if (idle) {
@@ -223,7 +239,10 @@ static wf_status check_options(const wf_loading *loading, const format *found) {
 wf_status wf_find_format(wf_loading *loading) {
     const wf_load_options *options = &loading->dataset->options;
     const format *found = NULL;
-    WF_TRY(wf_legend_parse(&loading->legend, options->legend, loading->error));
+    loading->legend = (wf_legend){.other = NAN};
+    if (!loading->heights) {
+        WF_TRY(wf_legend_read(&loading->legend, loading->dataset, loading->error));
+    }
     WF_TRY(options->format ? take_named(loading, options->format, &found) : sniff(loading, &found));
     WF_TRY(check_options(loading, found));
     assert(strstr(WF_FORMATS, found->name));
@@ -234,8 +253,5 @@ wf_status wf_find_format(wf_loading *loading) {
 wf_status wf_read_format(wf_loading *loading) {
     wf_dataset *dataset = loading->dataset;
     dataset->owns_map = true;
-    if (loading->legend.given) {
-        wf_note(dataset, "legend", "%s", dataset->options.legend);
-    }
     return format_called(dataset->format)->read(loading);
 }

@@ -35,34 +35,53 @@ static bool is_range(const char *key) {
     return gap > 0 && wf_parse_finite(rest + gap, &number);
 }
 
-/* Cuts the next KEY=COST out of the text. A key may itself be a comma, a space or "=". */
-static wf_status parse_entry(char **cursor, wf_legend_entry *entry, wf_error *error) {
-    char *key = *cursor;
-    char *equals = key + 1 + strcspn(key + 1, "=,");
-    if (*equals != '=') {
-        return wf_fail(error, WF_INVALID, "legend: expected KEY=COST or KEY=wall, found %s",
+wf_status wf_legend_add(wf_legend *legend, const char *key, wf_legend_entry entry,
+                        wf_error *error) {
+    if (is_range(key)) {
+        return wf_fail(error, WF_INVALID, "%s is a range; name each value, or use other",
                        wf_quoted(key).text);
+    }
+    if (legend->count == WF_MOST_LEGEND_ENTRIES) {
+        return wf_fail(error, WF_TOO_LARGE, "more than the limit of %d entries",
+                       WF_MOST_LEGEND_ENTRIES);
+    }
+    if (!wf_reserve(legend->entries, legend->capacity, legend->count + 1) ||
+        !wf_texts_add(&legend->keys, wf_is_one_of(key, "other") ? "other" : key)) {
+        return wf_no_memory(error);
+    }
+    entry.colour = colour_of(key);
+    legend->entries[legend->count++] = entry;
+    return WF_OK;
+}
+
+/* Cuts the next KEY=COST out of the text. A key may itself be a comma, a space or "=". */
+static wf_status parse_entry(wf_legend *legend, char **cursor, wf_error *error) {
+    char *start = *cursor;
+    char *equals = start + 1 + strcspn(start + 1, "=,");
+    if (*equals != '=') {
+        return wf_fail(error, WF_INVALID, "expected KEY=COST or KEY=wall%s, found %s",
+                       legend->count ? "" : ", or a file that exists", wf_quoted(start).text);
     }
     char *end = wf_strchrnul(equals, ',');
     *cursor = end + (*end != '\0');
     *equals = '\0';
     *end = '\0';
-    entry->key = key[strspn(key, " \t")] ? wf_trim(key) : " ";
-    if (is_range(entry->key)) {
-        return wf_fail(error, WF_INVALID, "legend: %s is a range; name each value, or use other",
-                       wf_quoted(entry->key).text);
+    const char *key = start[strspn(start, " \t")] ? wf_trim(start) : " ";
+    wf_legend_entry entry = {.cost = NAN};
+    if (!wf_parse_number(key, &entry.number)) {
+        entry.number = NAN;
     }
-    entry->colour = colour_of(entry->key);
-    if (!wf_parse_number(entry->key, &entry->number)) {
-        entry->number = NAN;
+    bool keeps = wf_is_one_of(key, "other") && wf_is_one_of(wf_trim(equals + 1), "keep");
+    if (!keeps && !wf_parse_cost(wf_trim(equals + 1), &entry.cost)) {
+        return wf_fail(error, WF_INVALID, "%s needs a cost of 0 or more, or wall, not %s",
+                       wf_quoted(key).text, wf_quoted(equals + 1).text);
     }
-    if (wf_is_one_of(entry->key, "other") && wf_is_one_of(wf_trim(equals + 1), "keep")) {
-        entry->cost = NAN;
-    } else if (!wf_parse_cost(wf_trim(equals + 1), &entry->cost)) {
-        return wf_fail(error, WF_INVALID, "legend: %s needs a cost of 0 or more, or wall, not %s",
-                       wf_quoted(entry->key).text, wf_quoted(equals + 1).text);
+    if (legend->has_speeds && isfinite(entry.cost)) {
+        return wf_fail(error, WF_INVALID,
+                       "%s could be given a cost or a speed; put its speed in the table",
+                       wf_quoted(key).text);
     }
-    return WF_OK;
+    return wf_legend_add(legend, key, entry, error);
 }
 
 static int compare_entries(const void *first, const void *second) {
@@ -91,40 +110,93 @@ static void count_entry(wf_legend *legend, const wf_legend_entry *entry) {
     legend->prices_classes |= !special && isfinite(entry->cost) && !(entry->number <= 0);
 }
 
-wf_status wf_legend_parse(wf_legend *legend, const char *text, wf_error *error) {
-    *legend = (wf_legend){.other = NAN};
-    if (!text || !*text) {
-        return WF_OK;
+static wf_status put_in_order(wf_legend *legend, wf_error *error) {
+    for (size_t i = 0; i < legend->count; i++) {
+        legend->entries[i].key = wf_texts_get(&legend->keys, i);
+        count_entry(legend, &legend->entries[i]);
     }
-    legend->given = true;
-    legend->text = wf_copy_text(text);
-    /* An entry takes two characters at least. */
-    legend->entries = wf_allocate(strlen(text) / 2 + 1, sizeof *legend->entries);
-    if (!legend->text || !legend->entries) {
-        return wf_no_memory(error);
-    }
-    for (char *cursor = legend->text; *cursor;) {
-        if (legend->count == WF_MOST_LEGEND_ENTRIES) {
-            return wf_fail(error, WF_TOO_LARGE, "legend: more than the limit of %d entries",
-                           WF_MOST_LEGEND_ENTRIES);
-        }
-        wf_legend_entry *entry = &legend->entries[legend->count++];
-        WF_TRY(parse_entry(&cursor, entry, error));
-        count_entry(legend, entry);
-    }
+    legend->prices_classes |= legend->has_speeds;
     qsort(legend->entries, legend->count, sizeof *legend->entries, compare_entries);
     for (size_t i = 1; i < legend->count; i++) {
         if (!compare_entries(&legend->entries[i - 1], &legend->entries[i])) {
-            return wf_fail(error, WF_INVALID, "legend: %s is given twice",
+            return wf_fail(error, WF_INVALID, "%s is given twice",
                            wf_quoted(legend->entries[i].key).text);
         }
     }
     return WF_OK;
 }
 
+/* Cuts off the start of the text, up to a comma or the end, if that names a file. Returns the rest.
+ */
+static char *cut_file(char *text) {
+    for (char *end = text; *end;) {
+        end = wf_strchrnul(end + 1, ',');
+        char ending = *end;
+        *end = '\0';
+        wf_file_kind kind = wf_path_info(text).kind;
+        if (kind == WF_FILE_REGULAR || kind == WF_FILE_SPECIAL || !strcmp(text, "-")) {
+            return end + (ending != '\0');
+        }
+        *end = ending;
+    }
+    return text;
+}
+
+static wf_status read_entries(wf_legend *legend, wf_dataset *dataset, char *text, wf_error *error) {
+    char *cursor = cut_file(text);
+    legend->from_table = cursor > text;
+    if (legend->from_table) {
+        WF_TRY(wf_read_legend_table(legend, dataset, text, error));
+    }
+    for (size_t i = 0; i < legend->count; i++) {
+        legend->has_speeds |= legend->entries[i].speed > 0;
+    }
+    while (*cursor) {
+        WF_TRY(parse_entry(legend, &cursor, error));
+    }
+    return put_in_order(legend, error);
+}
+
+wf_status wf_legend_read(wf_legend *legend, wf_dataset *dataset, wf_error *error) {
+    const char *given = dataset->options.legend;
+    *legend = (wf_legend){.other = NAN, .given = given && *given};
+    if (!legend->given) {
+        return WF_OK;
+    }
+    wf_note(dataset, "legend", "%s", given);
+    char *text = wf_copy_text(given);
+    wf_status status = text ? read_entries(legend, dataset, text, error) : wf_no_memory(error);
+    wf_free(text);
+    WF_TRY(wf_name_file(status, "legend", error));
+    return wf_legend_set_unit(legend, dataset, error);
+}
+
 void wf_legend_free(wf_legend *legend) {
     wf_free(legend->entries);
-    wf_free(legend->text);
+    wf_texts_free(&legend->keys);
+}
+
+wf_status wf_legend_set_unit(wf_legend *legend, const wf_dataset *dataset, wf_error *error) {
+    if (legend->has_speeds && isnan(dataset->metres)) {
+        return wf_fail(error, WF_INVALID,
+                       "--planar measures this map in degrees, which take no speeds; leave it out "
+                       "with this --legend");
+    }
+    for (size_t i = 0; dataset->metres > 0 && i < legend->count; i++) {
+        wf_legend_entry *entry = &legend->entries[i];
+        if (entry->speed > 0) {
+            entry->cost = wf_cost_of_speed(entry->speed, dataset->metres);
+            legend->other = strcmp(entry->key, "other") ? legend->other : entry->cost;
+        }
+    }
+    return WF_OK;
+}
+
+void wf_legend_round_to_floats(wf_legend *legend) {
+    for (size_t i = 0; i < legend->number_count; i++) {
+        legend->entries[i].number = (float)legend->entries[i].number;
+    }
+    legend->in_floats = true;
 }
 
 double wf_legend_number(const wf_legend *legend, double number) {

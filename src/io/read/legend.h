@@ -2,7 +2,9 @@
 #ifndef WF_IO_READ_LEGEND_H
 #define WF_IO_READ_LEGEND_H
 
-#include <wayfield/base.h>
+#include "io/dataset.h"
+
+#include <math.h>
 
 enum { WF_MOST_LEGEND_ENTRIES = 4096 };
 
@@ -11,6 +13,7 @@ typedef struct wf_legend_entry {
     double number;  /* the key as a number, or NaN */
     int32_t colour; /* the key as 0xrrggbb, or -1 */
     double cost;
+    double speed; /* in km/h, if the cost comes from one; else 0 */
 } wf_legend_entry;
 
 typedef struct wf_legend {
@@ -21,13 +24,33 @@ typedef struct wf_legend {
     double other;        /* the cost of whatever is not listed, or NaN */
     bool keeps;          /* other=keep: a number that is not listed is its own cost */
     bool prices_classes; /* it does more than name walls, 0, negative or missing values */
+    bool from_table;
+    bool has_speeds;
+    bool in_floats; /* its numbers have been rounded to floats, as a raster's were */
     bool given;
-    char *text;
+    size_t capacity;
+    wf_texts keys;
 } wf_legend;
 
-/* `text` may be NULL. Free the legend even after a failure. */
-wf_status wf_legend_parse(wf_legend *legend, const char *text, wf_error *error);
+/* Reads the legend of a dataset's options, if they have one: a list, or a table's file and perhaps
+ * a list after it. Free the legend even after a failure. */
+wf_status wf_legend_read(wf_legend *legend, wf_dataset *dataset, wf_error *error);
 void wf_legend_free(wf_legend *legend);
+
+/* For those two. The entry brings its number, its cost, and any speed. */
+wf_status wf_read_legend_table(wf_legend *legend, wf_dataset *dataset, const char *path,
+                               wf_error *error);
+wf_status wf_legend_add(wf_legend *legend, const char *key, wf_legend_entry entry, wf_error *error);
+
+/* The seconds that a unit of so many metres takes at a speed in km/h. Speed 0 gives a wall. */
+static inline double wf_cost_of_speed(double speed, double metres) {
+    return speed > 0 ? 3.6 * metres / speed : INFINITY;
+}
+
+/* Prices speeds by the dataset's unit, which is a metre until it is known. */
+wf_status wf_legend_set_unit(wf_legend *legend, const wf_dataset *dataset, wf_error *error);
+
+void wf_legend_round_to_floats(wf_legend *legend);
 
 /* The cost listed for a number or a text, or NaN. */
 double wf_legend_number(const wf_legend *legend, double number);

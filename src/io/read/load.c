@@ -1,10 +1,11 @@
-/* Loading a map: running the reader of its format, and making the grid. */
+/* Loading a map: running the reader of its format, and measuring the grid. */
 #include "io/read/loading.h"
 
 #include "base/memory.h"
 #include "io/frame.h"
 #include "io/read/globe.h"
 #include "io/read/ground.h"
+#include "io/read/terrain.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,23 +22,7 @@ void wf_loading_free(wf_loading *loading) {
     wf_free(loading->memory);
 }
 
-wf_status wf_make_grid(wf_loading *loading, wf_grid_options options) {
-    const wf_array *cells = &loading->cells;
-    wf_map **map = &loading->dataset->map;
-    options.allow_zero = true; /* any 0 that is left came from the legend */
-    if (!cells->data) {
-        return wf_grid_create(cells->width, cells->height, &options, map, loading->error);
-    }
-    if (loading->memory) {
-        wf_source_close(&loading->source); /* before the grid takes its own memory */
-    }
-    if (loading->walls) {
-        return wf_grid_from_walls(cells, &options, map, loading->error);
-    }
-    return wf_grid_from_costs(cells, &options, map, loading->error);
-}
-
-static void note_frame(const wf_loading *loading) {
+void wf_note_frame(const wf_loading *loading) {
     wf_dataset *dataset = loading->dataset;
     const wf_frame *frame = &dataset->frame;
     wf_extent_text extent = wf_extent(frame, loading->cells.width, loading->cells.height);
@@ -52,7 +37,7 @@ static void note_frame(const wf_loading *loading) {
 static wf_status make_first_grid(wf_loading *loading) {
     wf_grid_options options = loading->dataset->options.grid;
     if (!loading->dataset->framed) {
-        return wf_make_grid(loading, options);
+        return wf_make_grid(loading, loading->dataset, options);
     }
     if (options.cell_width != 1 || options.cell_height != 1 || options.row_widths) {
         return wf_fail(loading->error, WF_INVALID,
@@ -62,15 +47,19 @@ static wf_status make_first_grid(wf_loading *loading) {
     double *row_sizes = NULL;
     wf_status status = wf_measure_cells(loading, &options, &row_sizes);
     if (!status) {
-        status = wf_make_grid(loading, options);
+        status = wf_make_grid(loading, loading->dataset, options);
     }
     wf_free(row_sizes);
-    note_frame(loading);
+    wf_note_frame(loading);
     return status;
 }
 
 static wf_status load(wf_loading *loading, const char *path, const wf_load_options *options) {
     WF_TRY(wf_dataset_create(options, &loading->dataset, loading->error));
+    loading->in_layer = true;
+    WF_TRY(wf_check_terrain_options(loading->dataset, loading->error));
+    loading->in_layer = false;
+    loading->heights = loading->dataset->bare_heights;
     WF_TRY(wf_read_map_file(loading, path));
     if (!loading->dataset->map) {
         WF_TRY(make_first_grid(loading));
@@ -86,7 +75,7 @@ wf_status wf_dataset_load(const char *path, const wf_load_options *options, wf_d
     wf_loading_free(&loading);
     if (status) {
         wf_dataset_free(loading.dataset);
-        return wf_name_file(status, path, error);
+        return wf_name_file(status, loading.in_layer ? NULL : path, error);
     }
     *dataset = loading.dataset;
     return WF_OK;

@@ -1,7 +1,7 @@
 /* Reading a later version of a map, which must have the same nodes. */
 #include "io/frame.h"
 #include "io/nodes/nodes.h"
-#include "io/read/loading.h"
+#include "io/read/grids/cells.h"
 
 #include <string.h>
 
@@ -27,7 +27,14 @@ static wf_status check_same_nodes(const wf_dataset *dataset, const wf_dataset *o
 
 static wf_status read_successor(wf_dataset *dataset, wf_loading *loading, const char *path) {
     wf_dataset *other = loading->dataset;
+    const wf_terrain *terrain = wf_map_describe(dataset->map).grid.terrain;
     other->occupancy = dataset->occupancy;
+    other->slope = terrain ? terrain->slope : WF_SLOPE_NONE;
+    other->metres = dataset->metres;
+    if (dataset->framed && other->metres == 0) { /* a wrapped map has only the unit's name */
+        other->metres = fmax(wf_metres_in(dataset->frame.unit), 0);
+    }
+    loading->heights = terrain && dataset->bare_heights;
     WF_TRY(wf_read_map_file(loading, path));
     bool read_cells = other->map == NULL;
     if (read_cells != wf_has_cells(dataset)) {
@@ -46,7 +53,7 @@ static wf_status read_successor(wf_dataset *dataset, wf_loading *loading, const 
     if (!strstr(dataset->reading, other->reading)) {
         wf_note_reading(dataset, "in a later map, %s", other->reading);
     }
-    return wf_make_grid(loading, wf_map_describe(dataset->map).grid);
+    return wf_make_grid(loading, dataset, wf_map_describe(dataset->map).grid);
 }
 
 static wf_status read_update(wf_dataset *dataset, wf_loading *loading, const char *path) {
@@ -67,5 +74,5 @@ wf_status wf_dataset_read_update(wf_dataset *dataset, const char *path, wf_map *
     }
     wf_loading_free(&loading);
     wf_dataset_free(loading.dataset);
-    return wf_name_file(status, path, error);
+    return wf_name_file(status, loading.in_layer ? NULL : path, error);
 }

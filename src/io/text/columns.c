@@ -260,6 +260,38 @@ wf_status wf_refuse_header(const wf_text_table *table) {
     return WF_INVALID;
 }
 
+wf_status wf_table_either(wf_text_table *table, wf_role first, wf_role second, wf_role *role) {
+    bool both = wf_table_has(table, first) && wf_table_has(table, second);
+    if (both && wf_table_chose(table, first) == wf_table_chose(table, second)) {
+        return wf_fail(table->error, WF_INVALID, "has both %s and %s; say %s or %s",
+                       wf_role_name(first), wf_role_name(second),
+                       wf_column_option(first, "none").text, wf_column_option(second, "none").text);
+    }
+    *role = (both ? wf_table_chose(table, first) : wf_table_has(table, first)) ? first : second;
+    table->columns[*role == first ? second : first] = -1;
+    if (!wf_table_has(table, *role)) {
+        return wf_fail(table->error, WF_INVALID, "has no column of %s or of %s; say %s or %s",
+                       wf_role_name(first), wf_role_name(second),
+                       wf_column_option(first, "NAME").text, wf_column_option(second, "NAME").text);
+    }
+    return WF_OK;
+}
+
+wf_status wf_table_check_unit(const wf_text_table *table, wf_role role, const char *units,
+                              const char *advice) {
+    const char *title = wf_row_field(&table->header, table->columns[role]);
+    for (size_t length = 0; *units; units += length + (units[length] != '\0')) {
+        wf_short_text unit = {""};
+        length = strcspn(units, " ");
+        memcpy(unit.text, units, length);
+        if (wf_strcasestr(title, unit.text)) {
+            return wf_fail(table->error, WF_INVALID, "column %s is in another unit: %s",
+                           wf_quoted(title).text, advice);
+        }
+    }
+    return WF_OK;
+}
+
 int wf_table_find(const wf_text_table *table, const char *names) {
     int found = -1;
     int best = INT_MAX;

@@ -175,11 +175,19 @@ wf_status wf_table_start(wf_text_table *table) {
     return table->row.count ? WF_OK : wf_fail(table->error, WF_INVALID, "holds no rows");
 }
 
+wf_status wf_table_start_with_header(wf_text_table *table) {
+    WF_TRY(wf_source_as_table(table->source, table->error));
+    WF_TRY(wf_table_start(table));
+    return table->width ? WF_OK : wf_refuse_header(table);
+}
+
 /* ---- Rows that were taken for a title or a header ---- */
 
 /* Whether the present row has numbers where the table needs them, and ids of the graph's nodes.
  * Both ends of an edge must be nodes if they are words, which a header's could be by chance. */
 static bool could_be_row(const wf_text_table *table, bool is_header) {
+    const unsigned amounts =
+        WF_ROLE(WEIGHT) | WF_ROLE(START_COST) | WF_ROLE(COST) | WF_ROLE(REVERSE_COST);
     size_t ids = 0;
     size_t nodes = 0;
     bool placed = false;
@@ -190,7 +198,7 @@ static bool could_be_row(const wf_text_table *table, bool is_header) {
             if (!wf_is_number(field)) {
                 return false;
             }
-            placed |= role < WF_ROLE_FROM && role != WF_ROLE_WEIGHT && role != WF_ROLE_START_COST;
+            placed |= !wf_role_in(amounts, role);
         } else if (wf_table_has(table, role) && wf_role_in(WF_ID_ROLES, role)) {
             ids++;
             nodes += table->is_node && table->is_node(table->context, field);

@@ -36,6 +36,11 @@ static const struct {
     [WF_ROLE_TWO_WAY] = {"two_way", "twoway istwoway bidirectional isbidirectional undirected "
                                     "bothways"},
     [WF_ROLE_TYPE] = {"type", "type edgetype"},
+    [WF_ROLE_CLASS] = {"class", "class value"},
+    [WF_ROLE_SPEED] = {"speed", "speed speedkmh speedkph kmh kph"},
+    [WF_ROLE_GRADE] = {"grade", "grade"},
+    [WF_ROLE_DEGREES] = {"degrees", "degrees"},
+    [WF_ROLE_FACTOR] = {"factor", "factor"},
 };
 
 const char *wf_role_name(wf_role role) {

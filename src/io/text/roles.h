@@ -28,6 +28,11 @@ typedef enum wf_role {
     WF_ROLE_DIRECTED,
     WF_ROLE_TWO_WAY, /* the opposite of WF_ROLE_DIRECTED */
     WF_ROLE_TYPE,    /* Gephi's, if it holds "Directed" or "Undirected" */
+    WF_ROLE_CLASS,
+    WF_ROLE_SPEED,
+    WF_ROLE_GRADE,
+    WF_ROLE_DEGREES,
+    WF_ROLE_FACTOR,
     WF_ROLES,
 } wf_role;
 
@@ -40,7 +45,7 @@ static inline bool wf_role_in(unsigned set, wf_role role) {
 
 #define WF_ID_ROLES (WF_ROLE(NODE) | WF_ROLE(ID) | WF_ROLE(FROM) | WF_ROLE(TO))
 #define WF_DIRECTION_ROLES (WF_ROLE(DIRECTED) | WF_ROLE(TWO_WAY) | WF_ROLE(TYPE))
-#define WF_NUMBER_ROLES (~(WF_ID_ROLES | WF_DIRECTION_ROLES | WF_ROLE(GEOMETRY)))
+#define WF_NUMBER_ROLES (~(WF_ID_ROLES | WF_DIRECTION_ROLES | WF_ROLE(GEOMETRY) | WF_ROLE(CLASS)))
 
 /* As --column spells it. */
 const char *wf_role_name(wf_role role);

@@ -98,6 +98,9 @@ wf_status wf_has_header(const wf_source *source, const wf_schema *schema, bool *
  * column has a role and `width` stays 0: the caller then gives the roles with wf_table_assume. */
 wf_status wf_table_start(wf_text_table *table);
 
+/* The same for a source that is yet to be made a table, and that must have a header. */
+wf_status wf_table_start_with_header(wf_text_table *table);
+
 /* Whether the present row, which began at `text`, is as R's write.table saves it below the header:
  * with a quoted label in front that the header has no name for. */
 bool wf_has_label_of_r(const wf_text_table *table, const char *text);
@@ -126,6 +129,13 @@ wf_status wf_refuse_header(const wf_text_table *table);
 /* Adds to a refusal the likeliest reason why none of the titles has one of these roles. */
 void wf_explain_missed_title(const wf_text_table *table, const wf_row *titles, unsigned roles,
                              wf_error *error);
+
+/* Which of two roles that rule each other out has a column. The user's choice settles a doubt. */
+wf_status wf_table_either(wf_text_table *table, wf_role first, wf_role second, wf_role *role);
+
+/* Refuses a role's column if its title holds one of the space-separated `units`. */
+wf_status wf_table_check_unit(const wf_text_table *table, wf_role role, const char *units,
+                              const char *advice);
 
 /* Whether a column has a role. */
 bool wf_table_is_used(const wf_text_table *table, int column);

@@ -17,6 +17,7 @@
     EACH(GDALRegister_AAIGrid) \
     EACH(GDALRegister_PNG) \
     EACH(GDALRegister_JPEG) \
+    EACH(GDALRegister_MEM) \
     EACH(RegisterOGRGeoJSON) \
     EACH(RegisterOGRGeoPackage) \
     EACH(RegisterOGRShape)
@@ -26,7 +27,7 @@
 
 DRIVERS(DECLARE)
 
-/* JPEG serves only the tiles of a GeoPackage. */
+/* JPEG serves only the tiles of a GeoPackage, and MEM only cells in memory. */
 const char *const wf_gdal_drivers[] = {"GTiff",   "HFA",  "netCDF",         "VRT", "AAIGrid", "PNG",
                                        "GeoJSON", "GPKG", "ESRI Shapefile", NULL};
 
@@ -114,6 +115,7 @@ __attribute__((visibility("default"))) const wf_gdal wf_gdal_module = {
     .version = WF_VERSION,
     .holds_raster = wf_gdal_holds_raster,
     .read_raster = wf_gdal_read_raster,
+    .warp = wf_gdal_warp,
     .read_features = wf_gdal_read_features,
     .read_prj = wf_gdal_read_prj,
     .writers = &wf_module_writers,

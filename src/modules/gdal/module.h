@@ -10,18 +10,19 @@
 
 typedef enum wf_surface_kind { WF_FLAT, WF_PROJECTED, WF_GEOGRAPHIC } wf_surface_kind;
 
-/* What a coordinate system says of lengths. A flat one says nothing. */
+/* What a coordinate system says of lengths. A flat one has no place on a globe. */
 typedef struct wf_surface {
     wf_surface_kind kind;
-    double length;     /* a projection's unit, in metres */
+    double length;     /* the unit of x and y in metres, or 0 if a flat one has none */
     double angle;      /* the unit of longitudes and latitudes, in degrees */
     double major_axis; /* of the ellipsoid, in metres */
     double flattening;
+    double height; /* the unit of heights in metres, or 0 if it has none */
 } wf_surface;
 
 /* WGS 84. */
 static inline wf_surface wf_degrees_on_earth(void) {
-    return (wf_surface){WF_GEOGRAPHIC, 1, 1, 6378137, 1 / 298.257223563};
+    return (wf_surface){WF_GEOGRAPHIC, 1, 1, 6378137, 1 / 298.257223563, 0};
 }
 
 static inline bool wf_is_earth(double major_axis) {
@@ -56,13 +57,35 @@ typedef struct wf_gis_file {
 
 typedef struct wf_band {
     const char *driver;
-    wf_array shape; /* bytes, floats or doubles, without data */
-    double no_data; /* NaN when there is none; masked cells are NaN too */
-    bool placed;    /* it has a transform */
-    bool warped;    /* it has control points or arrays of coordinates instead */
+    wf_type type;     /* bytes, floats or doubles */
+    const char *unit; /* of its values; "" if it states none */
+    double no_data;   /* NaN when there is none; masked cells are NaN too */
+    bool placed;      /* it has a transform */
+    bool warped;      /* it has control points or arrays of coordinates instead */
     double transform[6];
     wf_crs crs;
 } wf_band;
+
+typedef struct wf_window {
+    int x;
+    int y;
+    int width;
+    int height;
+} wf_window;
+
+/* Cells in memory, and where they lie. NaN is no data. */
+typedef struct wf_placed_cells {
+    wf_array cells; /* bytes, floats or doubles, without gaps */
+    double transform[6];
+    const char *crs; /* NULL for WGS 84; "" if both rasters are in the same system */
+} wf_placed_cells;
+
+/* A cell takes the value under its centre, one that is interpolated, or the greatest in it. */
+typedef enum wf_resampling {
+    WF_RESAMPLE_NEAREST,
+    WF_RESAMPLE_BILINEAR,
+    WF_RESAMPLE_MOST,
+} wf_resampling;
 
 /* A feature of a layer. The texts last for the call that hands it over. */
 typedef struct wf_layer_feature {
@@ -76,8 +99,9 @@ typedef struct wf_layer_feature {
 typedef struct wf_gis_visitor {
     void *context;
     wf_status (*crs)(void *context, const wf_crs *crs);
-    wf_status (*band)(void *context, const wf_band *band, void **cells); /* gives the memory */
-    wf_status (*names)(void *context, char **names, size_t count);       /* of a layer's fields */
+    /* May narrow the window, which is the whole raster at first, and gives the memory for it. */
+    wf_status (*band)(void *context, const wf_band *band, wf_window *window, void **cells);
+    wf_status (*names)(void *context, char **names, size_t count); /* of a layer's fields */
     /* The parts of a feature, with curves made of short lines, come before the feature itself. */
     wf_status (*part)(void *context, wf_part_kind kind, const wf_position *positions, size_t count);
     wf_status (*feature)(void *context, const wf_layer_feature *feature);
@@ -97,6 +121,10 @@ typedef struct wf_gdal {
     /* Calls `band`, then fills the memory that it gave. */
     wf_status (*read_raster)(const wf_gis_file *file, const wf_gis_visitor *visitor,
                              wf_error *error);
+
+    /* Fills those cells of `onto` for which `from` has data. Both have the same type. */
+    wf_status (*warp)(const wf_placed_cells *from, const wf_placed_cells *onto, wf_resampling how,
+                      wf_error *error);
 
     /* Calls `crs` and `names`, then `part` and `feature` for each feature. */
     wf_status (*read_features)(const wf_gis_file *file, const wf_gis_visitor *visitor,

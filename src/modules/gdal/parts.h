@@ -62,9 +62,8 @@ wf_status wf_visit_crs(OGRSpatialReferenceH system, const wf_gis_visitor *visito
 /* GDAL's name for one of the types in which cells travel. */
 GDALDataType wf_gdal_type(wf_type type);
 
-/* Reads or writes all the cells of a band. */
-bool wf_transfer_cells(GDALRasterBandH band, GDALRWFlag way, const wf_array *cells);
-
+wf_status wf_gdal_warp(const wf_placed_cells *from, const wf_placed_cells *onto, wf_resampling how,
+                       wf_error *error);
 wf_status wf_gdal_holds_raster(const wf_gis_file *file, bool *raster, wf_error *error);
 wf_status wf_gdal_read_raster(const wf_gis_file *file, const wf_gis_visitor *visitor,
                               wf_error *error);

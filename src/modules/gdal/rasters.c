@@ -29,19 +29,19 @@ static bool is_signed_byte(GDALRasterBandH band) {
 }
 
 /* Goes by rows of blocks and drops each from GDAL's cache, which would hold a second copy. */
-bool wf_transfer_cells(GDALRasterBandH band, GDALRWFlag way, const wf_array *cells) {
+static bool read_cells(GDALRasterBandH band, wf_window window, wf_type type, char *cells) {
     int block_width = 0;
     int step = 0;
     GDALGetBlockSize(band, &block_width, &step);
     enum { LEAST_ROWS = 64 }; /* fewer would mean more calls, and more a fuller cache */
     step *= 1 + (LEAST_ROWS - 1) / step;
-    size_t row_size =
-        (size_t)cells->width * (size_t)GDALGetDataTypeSizeBytes(wf_gdal_type(cells->type));
-    for (int top = 0, rows = 0; top < cells->height; top += rows) {
-        rows = cells->height - top < step ? cells->height - top : step;
-        if (GDALRasterIO(band, way, 0, top, cells->width, rows,
-                         (char *)cells->data + (size_t)top * row_size, cells->width, rows,
-                         wf_gdal_type(cells->type), 0, 0) ||
+    size_t row_size = (size_t)window.width * (size_t)GDALGetDataTypeSizeBytes(wf_gdal_type(type));
+    for (int done = 0, rows = 0; done < window.height; done += rows) {
+        rows = step - (window.y + done) % step;
+        rows = window.height - done < rows ? window.height - done : rows;
+        if (GDALRasterIO(band, GF_Read, window.x, window.y + done, window.width, rows,
+                         cells + (size_t)done * row_size, window.width, rows, wf_gdal_type(type), 0,
+                         0) ||
             GDALFlushRasterCache(band)) {
             return false;
         }
@@ -71,20 +71,19 @@ static gaps gaps_of(GDALRasterBandH band) {
 }
 
 /* Applies a band's mask, sign, scale and offset to its doubles, and makes missing cells NaN. */
-static bool interpret(GDALRasterBandH band, const wf_array *cells, double no_data) {
+static bool interpret(GDALRasterBandH band, wf_window window, double *value, double no_data) {
     double scale = GDALGetRasterScale(band, NULL);
     double offset = GDALGetRasterOffset(band, NULL);
     double wrap = is_signed_byte(band) ? 256 : 0;
     no_data = GDALGetRasterDataType(band) == GDT_Float32 ? (float)no_data : no_data;
     gaps missing = gaps_of(band);
-    double *value = (double *)cells->data;
     uint8_t mask[WF_MAX_SIDE];
-    for (int y = 0; y < cells->height; y++) {
-        if (GDALRasterIO(GDALGetMaskBand(band), GF_Read, 0, y, cells->width, 1, mask, cells->width,
-                         1, GDT_Byte, 0, 0)) {
+    for (int y = 0; y < window.height; y++) {
+        if (GDALRasterIO(GDALGetMaskBand(band), GF_Read, window.x, window.y + y, window.width, 1,
+                         mask, window.width, 1, GDT_Byte, 0, 0)) {
             return false;
         }
-        for (int x = 0; x < cells->width; x++, value++) {
+        for (int x = 0; x < window.width; x++, value++) {
             *value -= *value > 127 ? wrap : 0;
             bool valid = mask[x] && *value != no_data && *value != missing.value &&
                          *value >= missing.below && *value <= missing.above;
@@ -125,7 +124,7 @@ static bool is_plain(GDALRasterBandH band) {
 
 /* Adds where the raster lies to `about`, and hands that to the visitor, which gives the `cells`. */
 static wf_status visit_band(const wf_opened *opened, const wf_gis_visitor *visitor, wf_band about,
-                            void **cells) {
+                            wf_window *window, void **cells) {
     GDALDatasetH dataset = opened->dataset;
     about.placed = !GDALGetGeoTransform(dataset, about.transform) && !opened->uneven;
     about.warped = GDALGetGCPCount(dataset) || GDALGetMetadata(dataset, "GEOLOCATION") ||
@@ -139,7 +138,7 @@ static wf_status visit_band(const wf_opened *opened, const wf_gis_visitor *visit
             about.transform[i] *= 1000 / about.crs.surface.length;
         }
     }
-    wf_status status = visitor->band(visitor->context, &about, cells);
+    wf_status status = visitor->band(visitor->context, &about, window, cells);
     CPLFree(wkt);
     OSRDestroySpatialReference(assumed);
     return status;
@@ -155,17 +154,15 @@ static wf_status read_raster(const wf_opened *opened, void *visitor) {
     bool plain = is_plain(band);
     wf_band about = {
         .driver = GDALGetDriverLongName(GDALGetDatasetDriver(dataset)),
-        .shape = {NULL, plain ? type_for(band) : WF_FLOAT64, GDALGetRasterXSize(dataset),
-                  GDALGetRasterYSize(dataset), 0},
+        .type = plain ? type_for(band) : WF_FLOAT64,
+        .unit = GDALGetRasterUnitType(band),
         .no_data = plain ? no_data : NAN,
     };
+    wf_window window = {0, 0, GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset)};
     void *cells = NULL;
-    WF_TRY(visit_band(opened, visitor, about, &cells));
-    about.shape.data = cells;
-    bool done = wf_transfer_cells(band, GF_Read, &about.shape);
-    if (done && !plain) {
-        done = interpret(band, &about.shape, no_data);
-    }
+    WF_TRY(visit_band(opened, visitor, about, &window, &cells));
+    bool done = read_cells(band, window, about.type, cells) &&
+                (plain || interpret(band, window, cells, no_data));
     return done ? WF_OK : wf_gdal_error("read the cells", opened->error);
 }
 

@@ -10,8 +10,11 @@
 
 static wf_surface surface_of(OGRSpatialReferenceH system) {
     if (!OSRIsGeographic(system) && !OSRIsProjected(system)) {
-        return (wf_surface){0};
+        char *unit = NULL;
+        double length = OSRGetLinearUnits(system, &unit);
+        return (wf_surface){.length = unit && !EQUAL(unit, "unknown") ? length : 0};
     }
+    double height = OSRIsCompound(system) ? OSRGetTargetLinearUnits(system, "VERT_CS", NULL) : 0;
     double inverse = OSRGetInvFlattening(system, NULL);
     /* Files give the unit in radians, to 15 digits or fewer. */
     double angle = OSRGetAngularUnits(system, NULL) / WF_DEGREE;
@@ -19,7 +22,8 @@ static wf_surface surface_of(OGRSpatialReferenceH system) {
                         .length = OSRGetLinearUnits(system, NULL),
                         .angle = fabs(angle - 1) < 1e-6 ? 1 : angle,
                         .major_axis = OSRGetSemiMajor(system, NULL),
-                        .flattening = inverse > 0 ? 1 / inverse : 0};
+                        .flattening = inverse > 0 ? 1 / inverse : 0,
+                        .height = height};
 }
 
 /* A GeoPackage has such names in place of no system at all. */

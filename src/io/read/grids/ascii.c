@@ -69,6 +69,18 @@ static wf_status on_crs(void *context, const wf_crs *crs) {
     return wf_place_raster(raster->loading, raster->header->transform, crs);
 }
 
+/* Takes the unit from the text that follows a key, in a file beside the raster. */
+static wf_status take_unit(wf_loading *loading, const char *text, const char *key) {
+    const char *found = wf_strcasestr(text, key);
+    wf_short_text unit = {""};
+    if (found) {
+        found = wf_skip_blanks(found + strlen(key));
+        (void)snprintf(unit.text, sizeof unit.text, "%.*s", (int)strcspn(found, "<\n"), found);
+    }
+    /* ArcInfo writes "Zunits NO" for none. */
+    return wf_is_one_of(wf_trim(unit.text), "no") ? WF_OK : wf_set_height_unit(loading, unit.text);
+}
+
 /* An old .prj of ArcInfo may have the line "Units DS", for seconds of arc. */
 static bool is_in_seconds(const char *prj) {
     const char *line = wf_strcasestr(prj, "\nunits");
@@ -79,6 +91,7 @@ static wf_status place_by_prj(ascii_raster *raster, wf_source *prj) {
     const double seconds_in_degree = 3600;
     wf_error *error = raster->loading->error;
     WF_TRY(wf_source_as_text(prj, error));
+    WF_TRY(take_unit(raster->loading, prj->next, "\nzunits"));
     if (is_in_seconds(prj->next)) {
         for (int i = 0; i < 6; i++) {
             raster->header->transform[i] /= seconds_in_degree;
@@ -118,8 +131,9 @@ static wf_status place_grid(ascii_raster *raster) {
     return on_crs(raster, &none);
 }
 
-/* The format has no place for a scale or an offset, so GDAL keeps them in a file beside it. */
-static wf_status check_unscaled(wf_loading *loading) {
+/* The format has no place for a scale, an offset or a unit, so GDAL keeps them in a file beside it.
+ */
+static wf_status read_notes(wf_loading *loading) {
     char *path = wf_join(loading->source.path, strlen(loading->source.path), ".aux.xml");
     wf_source notes = {0};
     wf_status status = path ? WF_OK : wf_no_memory(loading->error);
@@ -131,6 +145,9 @@ static wf_status check_unscaled(wf_loading *loading) {
         status = wf_fail(loading->error, WF_UNSUPPORTED,
                          "its .aux.xml gives a scale or an offset; apply that with gdal_translate "
                          "-unscale, or convert it to GeoTIFF");
+    }
+    if (!status && notes.bytes) {
+        status = take_unit(loading, notes.bytes, "<UnitType>");
     }
     wf_source_close(&notes);
     wf_free(path);
@@ -166,7 +183,7 @@ wf_status wf_read_ascii_raster(wf_loading *loading) {
         wf_note(loading->dataset, "multiplier", "%s", wf_number_text(header.multiplier).text);
         multiply(loading->memory, width * height, &header);
     }
-    WF_TRY(check_unscaled(loading));
+    WF_TRY(read_notes(loading));
     WF_TRY(place_grid(&(ascii_raster){loading, &header}));
     return wf_cells_from_numbers(loading, header.no_data);
 }

@@ -29,9 +29,7 @@ wf_status wf_check_holds(size_t held, size_t promised, wf_error *error) {
 }
 
 void *wf_allocate_cells(const wf_loading *loading, wf_type type) {
-    static const size_t sizes[] = {
-        [WF_FLOAT64] = 8, [WF_FLOAT32] = 4, [WF_UINT16] = 2, [WF_UINT8] = 1};
-    return wf_allocate(wf_cell_count(loading), sizes[type]);
+    return wf_allocate(wf_cell_count(loading), wf_type_size(type));
 }
 
 void wf_replace_cells(wf_loading *loading, void *memory, wf_type type) {
@@ -48,6 +46,30 @@ wf_status wf_new_cells(wf_loading *loading, size_t width, size_t height, wf_type
     return loading->memory ? WF_OK : wf_no_memory(loading->error);
 }
 
+wf_status wf_widen_cells(wf_loading *loading, wf_type type) {
+    wf_array old = loading->cells;
+    if (old.type == type) {
+        return WF_OK;
+    }
+    void *wider = wf_allocate_cells(loading, type);
+    if (!wider) {
+        return wf_no_memory(loading->error);
+    }
+    for (size_t i = 0, count = wf_cell_count(loading); i < count; i++) {
+        double value = wf_cell_value(old.data, i, old.type);
+        double priced = value == 0 ? 1 : INFINITY;
+        wf_set_cell_value(wider, i, type, loading->walls ? priced : value);
+    }
+    wf_replace_cells(loading, wider, type);
+    loading->walls = false;
+    return WF_OK;
+}
+
+/* Langmuir's walker takes time even where the land adds none. */
+static bool zero_is_cost(const wf_loading *loading) {
+    return loading->dataset->slope == WF_SLOPE_LANGMUIR;
+}
+
 double wf_cost_of_number(const wf_loading *loading, double number) {
     if (loading->legend.given) {
         double listed = isnan(number) ? wf_legend_text(&loading->legend, "nan")
@@ -57,7 +79,7 @@ double wf_cost_of_number(const wf_loading *loading, double number) {
             return listed;
         }
     }
-    if (number > 0 && number < INFINITY) {
+    if ((number > 0 || (number == 0 && zero_is_cost(loading))) && number < INFINITY) {
         if (wf_legend_is_closed(&loading->legend)) {
             return NAN;
         }
@@ -84,7 +106,9 @@ double wf_cost_of_symbol(const wf_loading *loading, const char *symbol) {
         return INFINITY;
     }
     double terrain = symbol[1] ? NAN : wf_terrain_cost(*symbol);
-    return isnan(terrain) ? loading->legend.other : terrain;
+    /* A free character's cost of 1 is neither a height nor a speed. */
+    bool fits = isinf(terrain) || !(loading->heights || loading->legend.has_speeds);
+    return isnan(terrain) || !fits ? loading->legend.other : terrain;
 }
 
 wf_status wf_refuse_cell(const wf_loading *loading, const char *value, size_t x, size_t y) {
@@ -98,6 +122,15 @@ wf_status wf_refuse_cell(const wf_loading *loading, const char *value, size_t x,
     bool is_number = wf_parse_number(value, &number);
     if (loading->mask) {
         wf_explain_more(error, "; a mask holds 1 where allowed and 0 elsewhere");
+    } else if (loading->heights) {
+        wf_explain_more(error, ", which is no height");
+    } else if (loading->legend.from_table) {
+        wf_explain_more(error,
+                        ", which the legend lacks; add a row for it, or for the class other");
+        if (is_number && number > 0) {
+            wf_explain_more(error, ", or put ,other=keep after the file's name if such values are "
+                                   "costs as they stand");
+        }
     } else if (is_number && number > 0) {
         wf_explain_more(error, ", which the legend lacks; add it, or other=COST for all such "
                                "values, or other=keep if they are costs as they stand");
@@ -116,8 +149,11 @@ wf_status wf_refuse_cell(const wf_loading *loading, const char *value, size_t x,
 bool wf_is_occupancy(wf_loading *loading, bool zero, bool others) {
     /* A later map of an occupancy grid is one too, even if it is all walls. */
     wf_dataset *dataset = loading->dataset;
-    dataset->occupancy =
-        (zero || dataset->occupancy) && !others && !loading->legend.given && !loading->mask;
+    bool binary = !others && !loading->legend.given && !loading->mask && !loading->heights;
+    if (binary && zero_is_cost(loading)) {
+        wf_note_reading(dataset, "with langmuir, 0 and 1 are costs and not free cells and walls");
+    }
+    dataset->occupancy = (zero || dataset->occupancy) && binary && !zero_is_cost(loading);
     if (dataset->occupancy) {
         wf_note_reading(dataset, "0 is free and 1 is a wall");
     }

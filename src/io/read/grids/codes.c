@@ -99,15 +99,14 @@ wf_status wf_cells_from_codes(wf_loading *loading, const double *costs, const bo
                               size_t code_count) {
     assert(code_count <= WF_MOST_CODES);
     bool walls[WF_MOST_CODES] = {0};
-    const double within_floats = 1e30; /* so that the conversion cannot overflow */
-    bool uniform = true;
+    bool uniform = !loading->heights;
     bool narrow = true;
     for (size_t code = 0; code < code_count; code++) {
         walls[code] = used[code] && isinf(costs[code]);
         if (used[code] && !walls[code]) {
             assert(!isnan(costs[code]));
             uniform &= costs[code] == 1;
-            narrow &= costs[code] < within_floats && (float)costs[code] == costs[code];
+            narrow &= wf_fits_float(costs[code]);
         }
     }
     wf_type type = narrow ? WF_FLOAT32 : WF_FLOAT64;
@@ -159,8 +158,9 @@ wf_status wf_cells_from_characters(wf_loading *loading) {
         char symbol[2] = {(char)byte};
         costs[byte] = NAN;
         if (used[byte] && wf_is_ascii(*symbol)) {
-            costs[byte] = wf_is_digit(*symbol) ? wf_cost_of_number(loading, byte - '0')
-                                               : wf_cost_of_symbol(loading, symbol);
+            double digit = byte - '0';
+            digit = loading->heights ? digit : wf_cost_of_number(loading, digit);
+            costs[byte] = wf_is_digit(*symbol) ? digit : wf_cost_of_symbol(loading, symbol);
         }
         others |= used[byte] && byte != '0' && byte != '1';
     }

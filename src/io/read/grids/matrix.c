@@ -46,6 +46,9 @@ static wf_status refuse_value(const wf_matrix_reading *grid, const char *value, 
 /* A 0 without a cost stays in its cell until it is known whether this is an occupancy grid. */
 static wf_status take_number(wf_matrix_reading *grid, double *cells, size_t index) {
     double number = cells[index];
+    if (grid->loading->heights) {
+        return WF_OK;
+    }
     double cost = wf_cost_of_number(grid->loading, number);
     grid->others |= number != 0 && number != 1;
     if (!isnan(cost)) {
@@ -103,7 +106,8 @@ static wf_status take_fields(wf_matrix_reading *grid, double *cells, size_t firs
             continue;
         }
         grid->others |= *field != '\0';
-        cells[i] = wf_cost_of_symbol(grid->loading, field);
+        bool no_height = grid->loading->heights && !*field;
+        cells[i] = no_height ? INFINITY : wf_cost_of_symbol(grid->loading, field);
         if (isnan(cells[i])) {
             return refuse_value(grid, field, i);
         }
@@ -203,7 +207,7 @@ wf_status wf_read_matrix(wf_loading *loading, char separator, bool bare) {
     wf_matrix_reading grid = {
         .loading = loading,
         .table = {.source = &loading->source, .error = loading->error, .separator = separator},
-        .may_be_labelled = !bare && !loading->dataset->options.format && !loading->mask};
+        .may_be_labelled = !bare && !loading->dataset->options.format && !loading->overlay.grid};
     wf_status status = bare ? wf_matrix_next_row(&grid) : wf_matrix_skip_heading(&grid);
     bool has_names = grid.table.header.count > 1 && !grid.labels &&
                      grid.table.header.count == grid.table.row.count;

@@ -7,30 +7,24 @@
 #include <math.h>
 #include <string.h>
 
-/* The values that stand for no data, from `low` to `high`; both are NaN if there are none. */
-typedef struct missing {
-    double low;
-    double high;
-} missing;
-
 /* Writers print a value at the end of a float's range with varying digits. */
-static missing missing_around(double no_data, bool single) {
+wf_missing wf_missing_around(double no_data, bool single) {
     const double huge = 1e30;
     const double six_digits = 1e-5;
     double slack = isfinite(no_data) && fabs(no_data) > huge ? six_digits * fabs(no_data) : 0;
     no_data = single && slack == 0 ? (float)no_data : no_data;
-    return (missing){no_data - slack, no_data + slack};
+    return (wf_missing){no_data - slack, no_data + slack};
 }
 
 /* A legend may give the no-data value a cost. */
-static double cost_or_no_data(const wf_loading *loading, double number, missing gap) {
+static double cost_or_no_data(const wf_loading *loading, double number, wf_missing gap) {
     bool absent = number >= gap.low && number <= gap.high &&
                   isnan(wf_legend_number(&loading->legend, number));
     return absent ? INFINITY : wf_cost_of_number(loading, number);
 }
 
 /* Whether floats or doubles are all their own costs, as NaN is too. */
-WF_INLINE bool are_costs(const void *cells, size_t first, size_t end, missing gap, bool single) {
+WF_INLINE bool are_costs(const void *cells, size_t first, size_t end, wf_missing gap, bool single) {
     int32_t odd_floats = 0;
     double odd_doubles = 0;
     for (size_t i = first; i < end; i++) {
@@ -51,7 +45,7 @@ WF_INLINE bool are_costs(const void *cells, size_t first, size_t end, missing ga
 WF_INLINE wf_status convert_reals(wf_loading *loading, double no_data, bool single, double *wider) {
     void *cells = (void *)loading->cells.data;
     size_t count = wf_cell_count(loading);
-    missing gap = missing_around(no_data, single);
+    wf_missing gap = wf_missing_around(no_data, single);
     bool plain = !loading->legend.given && !loading->mask;
     double previous = NAN;
     double cost = NAN;
@@ -86,9 +80,7 @@ WF_INLINE wf_status convert_reals(wf_loading *loading, double no_data, bool sing
 
 /* A legend's keys are compared as floats, and its costs need doubles. */
 static wf_status convert_floats_by_legend(wf_loading *loading, double no_data) {
-    for (size_t i = 0; i < loading->legend.number_count; i++) {
-        loading->legend.entries[i].number = (float)loading->legend.entries[i].number;
-    }
+    wf_legend_round_to_floats(&loading->legend);
     double *wider = wf_allocate_cells(loading, WF_FLOAT64);
     if (!wider) {
         return wf_no_memory(loading->error);
@@ -98,7 +90,7 @@ static wf_status convert_floats_by_legend(wf_loading *loading, double no_data) {
     return status;
 }
 
-WF_INLINE bool is_absent(const void *cells, size_t index, wf_type type, missing gap) {
+WF_INLINE bool is_absent(const void *cells, size_t index, wf_type type, wf_missing gap) {
     if (type == WF_FLOAT64) {
         double number = ((const double *)cells)[index];
         return (number != number) | ((number >= gap.low) & (number <= gap.high));
@@ -110,7 +102,7 @@ WF_INLINE bool is_absent(const void *cells, size_t index, wf_type type, missing 
 
 /* Sets the dataset's bits, which only a raster with such cells gets. */
 WF_INLINE wf_status mark_no_data(wf_loading *loading, double no_data, wf_type type) {
-    missing gap = missing_around(no_data, type != WF_FLOAT64);
+    wf_missing gap = wf_missing_around(no_data, type != WF_FLOAT64);
     const void *cells = loading->cells.data;
     size_t count = wf_cell_count(loading);
     uint8_t **bits = &loading->dataset->no_data;
@@ -150,6 +142,9 @@ static wf_status note_missing_cells(wf_loading *loading, double no_data) {
 }
 
 wf_status wf_cells_from_numbers(wf_loading *loading, double no_data) {
+    if (loading->heights) {
+        return wf_heights_from_numbers(loading, no_data);
+    }
     WF_TRY(note_missing_cells(loading, no_data));
     if (loading->cells.type == WF_FLOAT64) {
         return convert_reals(loading, no_data, false, NULL);
@@ -163,7 +158,7 @@ wf_status wf_cells_from_numbers(wf_loading *loading, double no_data) {
     wf_mark_used_codes(loading, used);
     double costs[WF_BYTE_VALUES];
     for (int byte = 0; byte < WF_BYTE_VALUES; byte++) {
-        costs[byte] = cost_or_no_data(loading, byte, (missing){no_data, no_data});
+        costs[byte] = cost_or_no_data(loading, byte, (wf_missing){no_data, no_data});
     }
     return wf_cells_from_bytes(loading, costs, used, false);
 }

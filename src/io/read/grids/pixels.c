@@ -42,6 +42,9 @@ static double unlisted_cost(const wf_legend *legend, const wf_pixel_costs *prici
     if (pricing->plain && legend->keeps) {
         return grey ? (double)grey : NAN;
     }
+    if (legend->has_speeds && isfinite(pricing->greys[grey])) {
+        return NAN;
+    }
     bool is_class = pricing->plain && legend->prices_classes && legend->number_count;
     return is_class && grey > SAVED_OCCUPIED && grey < SAVED_FREE ? NAN : pricing->greys[grey];
 }
@@ -158,6 +161,21 @@ static wf_status check_greys(const wf_loading *loading, const bool *used, const 
     return WF_OK;
 }
 
+/* A height is a grey as the file stores it, and a transparent pixel has none. */
+static wf_status heights_from_image(wf_loading *loading, const wf_image *image, int least_alpha) {
+    WF_TRY(wf_new_cells(loading, image->width, image->height, WF_FLOAT32));
+    float *heights = loading->memory;
+    const uint8_t *pixel = image->pixels;
+    for (size_t i = 0; i < wf_cell_count(loading); i++, pixel += image->channels) {
+        bool clear = image->channels % 2 == 0 && pixel[image->channels - 1] < least_alpha;
+        if (!clear && image->channels > 2 && (pixel[1] != *pixel || pixel[2] != *pixel)) {
+            return wf_refuse_cell(loading, "a colour", i % image->width, i / image->width);
+        }
+        heights[i] = clear ? NAN : (float)*pixel;
+    }
+    return WF_OK;
+}
+
 static wf_status cells_from_image(wf_loading *loading, wf_image *image,
                                   const wf_pixel_costs *pricing) {
     int width = (int)image->width;
@@ -165,6 +183,9 @@ static wf_status cells_from_image(wf_loading *loading, wf_image *image,
     if (image->classes) {
         loading->cells = (wf_array){image->classes, WF_FLOAT32, width, height, 0};
         return wf_cells_from_numbers(loading, NAN);
+    }
+    if (loading->heights) {
+        return heights_from_image(loading, image, pricing->least_alpha);
     }
     double costs[WF_MOST_CODES];
     fill_costs(&loading->legend, pricing, costs);
@@ -192,7 +213,7 @@ wf_status wf_read_pixels(wf_loading *loading, wf_source *source, const wf_pixel_
         return wf_fail(loading->error, WF_INVALID, "not a PGM, PNG or BMP image");
     }
     const wf_legend *legend = &loading->legend;
-    wf_image image = {.greatest_class = pricing->plain && legend->keeps};
+    wf_image image = {.greatest_class = loading->heights || (pricing->plain && legend->keeps)};
     if (pricing->plain && legend->number_count) {
         double greatest = legend->entries[legend->number_count - 1].number;
         image.greatest_class = fmax(image.greatest_class, greatest);

@@ -33,12 +33,18 @@ wf_status wf_place_raster(wf_loading *loading, const double *transform, const wf
         frame.unit = "degree";
     }
     wf_note(dataset, "coordinate system", "%s", *crs->wkt ? crs->name : "none");
+    if (loading->surface.kind == WF_GEOGRAPHIC) {
+        dataset->metres = dataset->options.planar ? NAN : 1;
+    } else if (loading->surface.length > 0) {
+        dataset->metres = loading->surface.length;
+    }
+    WF_TRY(wf_legend_set_unit(&loading->legend, dataset, loading->error));
     return wf_dataset_set_frame(dataset, &frame, loading->error);
 }
 
 /* Such a raster's cells have lengths that only a warp would show. */
 static wf_status leave_unplaced(wf_loading *loading, const wf_band *band) {
-    if (band->warped && !loading->dataset->options.planar && !loading->mask) {
+    if (band->warped && !loading->dataset->options.planar && !loading->overlay.grid) {
         return wf_fail(loading->error, WF_UNSUPPORTED,
                        "is placed by control points or uneven coordinates; resample it with "
                        "gdalwarp, or say --planar for lengths in cells");
@@ -58,7 +64,17 @@ typedef struct raster {
     double no_data;
 } raster;
 
-static wf_status on_band(void *context, const wf_band *band, void **cells) {
+/* Of a raster that is laid over a grid, only the part round that grid is read. */
+static wf_status narrow(wf_loading *loading, wf_window *window) {
+    WF_TRY(wf_survey_overlay(loading, window->width, window->height, window));
+    wf_frame *frame = &loading->dataset->frame;
+    wf_position corner = wf_frame_to_world(frame, window->x, window->y);
+    frame->transform[0] = corner.x;
+    frame->transform[3] = corner.y;
+    return WF_OK;
+}
+
+static wf_status on_band(void *context, const wf_band *band, wf_window *window, void **cells) {
     raster *reading = context;
     wf_loading *loading = reading->loading;
     reading->no_data = band->no_data;
@@ -66,8 +82,9 @@ static wf_status on_band(void *context, const wf_band *band, void **cells) {
     wf_note_no_data(loading, band->no_data);
     WF_TRY(band->placed ? wf_place_raster(loading, band->transform, &band->crs)
                         : leave_unplaced(loading, band));
-    WF_TRY(wf_new_cells(loading, (size_t)band->shape.width, (size_t)band->shape.height,
-                        band->shape.type));
+    WF_TRY(wf_set_height_unit(loading, band->unit));
+    WF_TRY(loading->overlay.grid ? narrow(loading, window) : WF_OK);
+    WF_TRY(wf_new_cells(loading, (size_t)window->width, (size_t)window->height, band->type));
     *cells = loading->memory;
     return WF_OK;
 }

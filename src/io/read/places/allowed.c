@@ -1,46 +1,19 @@
-/* Allowed land: where barns may stand, from candidate points or from a mask of cells. The result
- * is the caller's to release with free. */
-#include "base/memory.h"
-#include "io/frame.h"
-#include "io/nodes/nodes.h"
-#include "io/read/loading.h"
+/* Allowed land: where barns may stand, from candidate points, from shapes or from a mask. The
+ * result is the caller's to release with free. */
 #include "io/read/places/places.h"
 
 #include <math.h>
 #include <string.h>
 
-static bool starts_with_two_numbers(const wf_source *source) {
-    double number = 0;
-    const char *end = wf_scan_number(wf_first_text(source), '.', &number);
-    if (!end || *end == '\n') {
-        return false;
-    }
-    end = wf_scan_number(end + strspn(end, ",; \t"), '.', &number);
-    return end && strchr("\n", *wf_skip_blanks(end));
-}
-
-/* Finds the format of a file that may be a mask. */
-static wf_status holds_points(wf_dataset *dataset, wf_loading *loading, bool *points) {
-    *points = true;
-    if (!wf_has_cells(dataset)) {
-        return WF_OK;
-    }
-    WF_TRY(wf_dataset_create_beside(NULL, dataset->choices, &loading->dataset, loading->error));
-    WF_TRY(wf_find_format(loading));
-    const char *format = loading->dataset->format;
-    /* Without a header, rows of two numbers are points unless the grid is that narrow. */
-    *points = !strcmp(format, "points") ||
-              (!strcmp(format, "grid") && wf_map_describe(dataset->map).width != 2 &&
-               starts_with_two_numbers(&loading->source));
-    return WF_OK;
+/* A point set may have gained nodes by now. */
+static wf_status new_mask(const wf_dataset *dataset, uint8_t **mask, wf_error *error) {
+    *mask = calloc(wf_map_describe(dataset->map).node_count, 1);
+    return *mask ? WF_OK : wf_no_memory(error);
 }
 
 static wf_status mask_of_places(wf_dataset *dataset, const wf_places *places, uint8_t **mask,
                                 wf_error *error) {
-    *mask = calloc(wf_map_describe(dataset->map).node_count, 1);
-    if (!*mask) {
-        return wf_no_memory(error);
-    }
+    WF_TRY(new_mask(dataset, mask, error));
     size_t walled = 0;
     for (size_t i = 0; i < places->count; i++) {
         (*mask)[places->nodes[i]] = 1;
@@ -53,61 +26,67 @@ static wf_status mask_of_places(wf_dataset *dataset, const wf_places *places, ui
     return WF_OK;
 }
 
-static wf_status mask_of_points(wf_dataset *dataset, wf_loading *loading, uint8_t **mask) {
+static wf_status mask_of_points(wf_dataset *dataset, wf_point_records *records, uint8_t **mask,
+                                wf_error *error) {
     wf_places *places = NULL;
-    wf_status status = wf_read_barns(dataset, &loading->source, &places, loading->error);
+    wf_status status = wf_make_barns(dataset, records, &places, error);
     if (!status) {
-        status = mask_of_places(dataset, places, mask, loading->error);
+        status = mask_of_places(dataset, places, mask, error);
     }
     wf_places_free(places);
     return status;
 }
 
-static bool is_free(const wf_loading *loading, size_t cell) {
-    const void *data = loading->cells.data;
-    if (loading->walls) {
-        return !((const uint8_t *)data)[cell];
+static wf_status allow_runs(void *mask, uint32_t feature, const wf_run *runs, size_t count) {
+    (void)feature;
+    for (const wf_run *run = runs; run < runs + count; run++) {
+        memset((uint8_t *)mask + run->first, 1, run->end - run->first);
     }
-    if (loading->cells.type == WF_FLOAT32) {
-        return ((const float *)data)[cell] < INFINITY;
-    }
-    return ((const double *)data)[cell] < INFINITY;
-}
-
-static wf_status mask_of_cells(wf_dataset *dataset, wf_loading *loading, uint8_t **mask) {
-    wf_error *error = loading->error;
-    const wf_array *cells = &loading->cells;
-    WF_TRY(wf_read_format(loading));
-    if (!cells->data) {
-        return wf_fail(error, WF_INVALID, "is neither a mask nor a table of points");
-    }
-    WF_TRY(wf_check_lines_up(dataset, loading->dataset, cells->width, cells->height, error));
-    WF_TRY(wf_note_inputs_of(dataset, loading->dataset, error));
-    size_t count = (size_t)cells->width * (size_t)cells->height;
-    uint8_t *allowed = wf_allocate_for_free(count, 1);
-    if (!allowed) {
-        return wf_no_memory(error);
-    }
-    for (size_t i = 0; i < count; i++) {
-        allowed[i] = is_free(loading, i);
-    }
-    *mask = allowed;
     return WF_OK;
 }
 
-static wf_status read_mask(wf_dataset *dataset, const char *path, wf_loading *loading,
-                           uint8_t **mask) {
-    bool points = false;
-    WF_TRY(wf_open_input(dataset, path, &loading->source, loading->error));
-    WF_TRY(holds_points(dataset, loading, &points));
-    return points ? mask_of_points(dataset, loading, mask) : mask_of_cells(dataset, loading, mask);
+static wf_status mask_of_shapes(wf_dataset *dataset, const wf_point_records *records,
+                                const char *path, uint8_t **mask, wf_error *error) {
+    WF_TRY(new_mask(dataset, mask, error));
+    wf_cover cover = wf_cover_of(dataset, allow_runs, *mask, error);
+    return wf_cover_records(dataset, &cover, records, path);
+}
+
+static wf_status mask_of_records(wf_dataset *dataset, wf_source *source, uint8_t **mask,
+                                 wf_error *error) {
+    const char *path = source->path;
+    wf_point_records records = {0};
+    wf_status status = wf_read_point_records(dataset, source, WF_RECORDS_AREAS, &records, error);
+    if (!status) {
+        status = records.only_points ? mask_of_points(dataset, &records, mask, error)
+                                     : mask_of_shapes(dataset, &records, path, mask, error);
+    }
+    wf_point_records_free(&records);
+    return status;
+}
+
+static wf_status read_allowed(wf_dataset *dataset, const char *path, wf_loading *loading,
+                              uint8_t **mask, wf_error *error) {
+    bool is_mask = false;
+    WF_TRY(wf_open_places_or_mask(dataset, path, loading, &is_mask, error));
+    if (!is_mask) {
+        return mask_of_records(dataset, &loading->source, mask, error);
+    }
+    WF_TRY(wf_read_mask(dataset, loading, WF_RESAMPLE_NEAREST));
+    WF_TRY(new_mask(dataset, mask, error));
+    memcpy(*mask, loading->cells.data, wf_map_describe(dataset->map).node_count);
+    return WF_OK;
 }
 
 wf_status wf_allowed_read(wf_dataset *dataset, const char *path, uint8_t **mask, wf_error *error) {
     *mask = NULL;
-    wf_loading loading = {.error = error, .mask = true};
-    wf_status status = read_mask(dataset, path, &loading, mask);
+    wf_loading loading;
+    wf_status status = read_allowed(dataset, path, &loading, mask, error);
     wf_loading_free(&loading);
     wf_dataset_free(loading.dataset);
+    if (status) {
+        free(*mask);
+        *mask = NULL;
+    }
     return wf_name_file(status, path, error);
 }

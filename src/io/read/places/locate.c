@@ -125,6 +125,11 @@ wf_status wf_cover_records(wf_dataset *dataset, wf_cover *cover, const wf_point_
     wf_shapes shapes = wf_shapes_in(&records->shapes, records->crs);
     cover->lonlat = dataset->coords == WF_COORDS_LONLAT;
     WF_TRY(wf_cover_shapes(cover, &shapes));
-    wf_note_cover(dataset, cover, records->count, path);
+    if (cover->missed) {
+        wf_note_reading(dataset, "features of %s that %s are left out: %zu of %zu",
+                        wf_base_name(path), cover->width ? "miss the map" : "hold no node",
+                        cover->missed, records->count);
+    }
+    wf_note_specks(dataset, cover, wf_base_name(path));
     return WF_OK;
 }

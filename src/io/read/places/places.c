@@ -91,9 +91,9 @@ static wf_status read_places(wf_dataset *dataset, wf_source *source, place_kind 
     return status;
 }
 
-wf_status wf_read_barns(wf_dataset *dataset, wf_source *source, wf_places **barns,
+wf_status wf_make_barns(wf_dataset *dataset, wf_point_records *records, wf_places **barns,
                         wf_error *error) {
-    return read_places(dataset, source, BARNS, barns, error);
+    return make_places(dataset, records, BARNS, barns, error);
 }
 
 static wf_status every_node(wf_dataset *dataset, wf_places **farms, wf_error *error) {

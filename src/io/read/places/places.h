@@ -2,6 +2,7 @@
 #ifndef WF_IO_READ_PLACES_PLACES_H
 #define WF_IO_READ_PLACES_PLACES_H
 
+#include "io/read/loading.h"
 #include "io/read/places/records.h"
 #include "io/read/shapes/cover.h"
 
@@ -19,7 +20,16 @@ wf_status wf_cover_records(wf_dataset *dataset, wf_cover *cover, const wf_point_
 wf_status wf_name_places(const wf_dataset *dataset, wf_places *places, wf_texts *ids,
                          bool after_nodes, wf_error *error);
 
-/* As wf_barns_read, from an open source. Free the barns even after a failure. */
-wf_status wf_read_barns(wf_dataset *dataset, wf_source *source, wf_places **barns, wf_error *error);
+/* As wf_barns_read, from records. Free the barns even after a failure. */
+wf_status wf_make_barns(wf_dataset *dataset, wf_point_records *records, wf_places **barns,
+                        wf_error *error);
+
+/* Opens a file as the source of a new loading, and says which of the two it holds. Free the loading
+ * and its dataset even after a failure. */
+wf_status wf_open_places_or_mask(wf_dataset *dataset, const char *path, wf_loading *loading,
+                                 bool *is_mask, wf_error *error);
+
+/* Reads such a mask. The loading's cells are then a byte for each of the map's, 1 where marked. */
+wf_status wf_read_mask(wf_dataset *dataset, wf_loading *loading, wf_resampling how);
 
 #endif

@@ -2,18 +2,8 @@
 #include "io/read/places/record_reader.h"
 
 #include "base/memory.h"
-#include "io/frame.h"
-#include "io/read/gis_files.h"
 
 #include <math.h>
-
-static wf_status on_crs(void *context, const wf_crs *crs) {
-    wf_record_reader *from = context;
-    from->records->surface = crs->surface;
-    from->records->coords = wf_is_in_degrees(&crs->surface) ? WF_COORDS_LONLAT : WF_COORDS_AUTO;
-    from->records->crs = *crs->wkt ? wf_copy_text(crs->wkt) : NULL;
-    return from->records->crs || !*crs->wkt ? WF_OK : wf_no_memory(from->table.error);
-}
 
 static wf_status on_names(void *context, char **names, size_t count) {
     wf_record_reader *from = context;
@@ -27,28 +17,11 @@ static wf_status on_names(void *context, char **names, size_t count) {
     return wf_prepare_record_columns(from);
 }
 
-static wf_status on_part(void *context, wf_part_kind kind, const wf_position *positions,
-                         size_t count) {
-    wf_record_reader *from = context;
-    wf_point_records *records = from->records;
-    bool fits = wf_add_part(&records->shapes, kind);
-    for (size_t i = 0; fits && i < count; i++) {
-        fits = wf_add_position(&records->shapes, positions[i]);
-        /* GeoJSON claims degrees unless it says otherwise, and is often written without saying. */
-        if (records->coords == WF_COORDS_LONLAT && !wf_may_be_degrees(positions[i])) {
-            records->coords = WF_COORDS_AUTO;
-            wf_free(records->crs);
-            records->crs = NULL;
-            records->surface = (wf_surface){0};
-        }
-    }
-    return fits ? WF_OK : wf_no_memory(from->table.error);
-}
-
 /* Ends the shapes of a feature, and gives its last position. */
-static wf_status end_shapes(wf_record_reader *from, const wf_layer_feature *feature, wf_position *last) {
+static wf_status end_shapes(wf_record_reader *from, const wf_layer_feature *feature,
+                            wf_position *last) {
     wf_point_records *records = from->records;
-    wf_shape_list *shapes = &records->shapes;
+    wf_shape_list *shapes = &from->layer.shapes;
     size_t number = ++shapes->feature_count;
     if (!feature->shape) {
         return wf_fail(from->table.error, WF_INVALID, "feature %zu has no position", number);
@@ -93,11 +66,17 @@ wf_status wf_read_record_layer(wf_record_reader *from) {
     from->table.source->counted = "feature";
     from->counts_from[0] = true;
     from->counts_from[1] = true;
-    wf_gis_visitor visitor = {
-        .context = from, .crs = on_crs, .names = on_names, .part = on_part, .feature = on_feature};
-    WF_TRY(wf_visit_gis(from->dataset, from->table.source, &visitor, from->table.error));
+    wf_point_records *records = from->records;
+    wf_layer *layer = &from->layer;
+    layer->error = from->table.error;
+    wf_status status =
+        wf_read_layer(from->dataset, from->table.source, layer, on_names, on_feature);
+    records->shapes = layer->shapes;
+    records->crs = layer->crs;
+    records->surface = layer->surface;
+    records->coords = wf_is_in_degrees(&layer->surface) ? WF_COORDS_LONLAT : WF_COORDS_AUTO;
     if (!wf_table_has(&from->table, WF_ROLE_ID) && (from->counts_from[0] || from->counts_from[1])) {
-        wf_texts_free(&from->records->ids);
+        wf_texts_free(&records->ids);
     }
-    return WF_OK;
+    return status;
 }

@@ -4,12 +4,14 @@
 #define WF_IO_READ_PLACES_RECORD_READER_H
 
 #include "io/read/places/records.h"
+#include "io/read/shapes/layer.h"
 #include "io/text/table.h"
 
 /* The roles of a record beside its position. */
 #define WF_RECORD_ROLES (WF_ROLE(NODE) | WF_ROLE(ID) | WF_ROLE(WEIGHT) | WF_ROLE(START_COST))
 
 typedef struct wf_record_reader {
+    wf_layer layer; /* first, as wf_read_layer needs; the records take over what it holds */
     wf_dataset *dataset;
     wf_records_use use;
     wf_point_records *records;
@@ -19,6 +21,11 @@ typedef struct wf_record_reader {
     wf_role position;    /* the role of the geometry or of x, which y follows; else WF_ROLES */
     bool counts_from[2]; /* the features' numbers so far only count them, from 0 or from 1 */
 } wf_record_reader;
+
+/* The role of the number that goes into the records' `weights`. */
+static inline wf_role wf_amount_role(const wf_record_reader *from) {
+    return from->use == WF_RECORDS_SOURCES ? WF_ROLE_START_COST : WF_ROLE_WEIGHT;
+}
 
 wf_status wf_read_record_table(wf_record_reader *from);
 wf_status wf_read_record_layer(wf_record_reader *from);

@@ -30,8 +30,8 @@ wf_status wf_is_point_table(const wf_source *source, bool *found, wf_error *erro
 }
 
 static wf_status assume_columns(wf_record_reader *from) {
-    static const wf_role by_position[] = {WF_ROLE_X, WF_ROLE_Y, WF_ROLE_WEIGHT, WF_ROLE_ID};
-    static const wf_role by_node[] = {WF_ROLE_NODE, WF_ROLE_WEIGHT};
+    const wf_role by_position[] = {WF_ROLE_X, WF_ROLE_Y, wf_amount_role(from), WF_ROLE_ID};
+    const wf_role by_node[] = {WF_ROLE_NODE, wf_amount_role(from)};
     if (!from->on_graph || from->dataset->coords) {
         return wf_table_assume(&from->table, by_position, 2, 4);
     }

@@ -84,7 +84,7 @@ wf_status wf_add_record(wf_record_reader *from, const wf_position *position) {
     }
     wf_table_tally(table);
     records->lines[at] = table->source->line;
-    wf_role amount = from->use == WF_RECORDS_SOURCES ? WF_ROLE_START_COST : WF_ROLE_WEIGHT;
+    wf_role amount = wf_amount_role(from);
     records->weights[at] = amount == WF_ROLE_WEIGHT ? 1 : 0;
     if (wf_table_has(table, amount)) {
         WF_TRY(wf_table_amount(table, amount, false, &records->weights[at]));

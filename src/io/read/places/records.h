@@ -10,11 +10,10 @@
 typedef struct wf_point_records {
     size_t count;
     wf_position *positions; /* NULL if the file has none */
-    wf_shape_list shapes;   /* of a layer that may hold more than points; then `positions` are
-                               those of use only if `only_points` */
-    bool only_points;
-    double *weights; /* or the start costs of sources */
-    size_t *lines;   /* or the numbers of features */
+    wf_shape_list shapes;   /* of a layer */
+    bool only_points;       /* each record is one point; if not, `positions` are of no use */
+    double *weights;        /* or the start costs of sources */
+    size_t *lines;          /* or the numbers of features */
     size_t position_capacity;
     size_t weight_capacity;
     size_t line_capacity;

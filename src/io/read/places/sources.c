@@ -136,19 +136,37 @@ static wf_status add_records(wf_dataset *dataset, wf_point_records *records, con
     return add_start_costs(records, owned);
 }
 
+/* The marked cells are one feature. A small mark of a finer mask is not lost between centres. */
+static wf_status add_mask(wf_dataset *dataset, wf_loading *loading, owned_sources *owned) {
+    WF_TRY(wf_read_mask(dataset, loading, WF_RESAMPLE_MOST));
+    const uint8_t *marks = loading->cells.data;
+    size_t count = wf_map_describe(dataset->map).node_count;
+    for (wf_node node = 0; node < count; node++) {
+        if (marks[node]) {
+            WF_TRY(add_runs(owned, 0, &(wf_run){node, node + 1}, 1));
+        }
+    }
+    owned->sources.feature_count = 1;
+    return owned->sources.count ? WF_OK
+                                : wf_fail(owned->error, WF_INVALID, "the mask marks no cell");
+}
+
 static wf_status read_sources(wf_dataset *dataset, const char *path, owned_sources *owned) {
-    wf_source source = {0};
+    wf_loading loading;
     wf_point_records records = {0};
-    wf_status status = wf_open_input(dataset, path, &source, owned->error);
-    if (!status) {
-        status =
-            wf_read_point_records(dataset, &source, WF_RECORDS_SOURCES, &records, owned->error);
+    bool is_mask = false;
+    wf_status status = wf_open_places_or_mask(dataset, path, &loading, &is_mask, owned->error);
+    if (!status && !is_mask) {
+        status = wf_read_point_records(dataset, &loading.source, WF_RECORDS_SOURCES, &records,
+                                       owned->error);
     }
     if (!status) {
-        status = add_records(dataset, &records, path, owned);
+        status = is_mask ? add_mask(dataset, &loading, owned)
+                         : add_records(dataset, &records, path, owned);
     }
     wf_point_records_free(&records);
-    wf_source_close(&source);
+    wf_loading_free(&loading);
+    wf_dataset_free(loading.dataset);
     return status;
 }
 

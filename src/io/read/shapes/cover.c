@@ -1,9 +1,8 @@
 /* Covering a map with shapes, feature by feature. */
 #include "io/read/shapes/cover.h"
 
-#include "io/frame.h"
-#include "io/gis.h"
 #include "io/nodes/nodes.h"
+#include "io/read/footprint.h"
 
 #include <math.h>
 
@@ -61,12 +60,8 @@ static bool has_system(const wf_shapes *shapes) {
 
 /* Says whether the shapes were `foreign`: in another system than the grid. */
 static wf_status cover_grid(wf_cover *cover, const wf_shapes *shapes, bool *foreign) {
-    const char *own = wf_dataset_crs(cover->dataset);
-    bool same = !has_system(shapes) && !(cover->lonlat && own);
-    if (has_system(shapes) && own) {
-        WF_TRY(wf_same_crs(shapes->crs, own, &same, cover->error));
-    }
-    *foreign = !same && (own || cover->dataset->frame.degrees);
+    WF_TRY(wf_is_foreign(cover->dataset, shapes->crs, foreign, cover->error));
+    *foreign |= !has_system(shapes) && cover->lonlat && wf_dataset_crs(cover->dataset);
     if (!*foreign) {
         return wf_scan_shapes(cover, shapes);
     }
@@ -128,16 +123,10 @@ wf_status wf_cover_shapes(wf_cover *cover, const wf_shapes *shapes) {
     return status;
 }
 
-void wf_note_cover(wf_dataset *dataset, const wf_cover *cover, size_t feature_count,
-                   const char *path) {
-    if (cover->missed) {
-        wf_note_reading(dataset, "features of %s that %s are left out: %zu of %zu",
-                        wf_base_name(path), cover->width ? "miss the map" : "hold no node",
-                        cover->missed, feature_count);
-    }
+void wf_note_specks(wf_dataset *dataset, const wf_cover *cover, const char *name) {
     if (cover->specks) {
         wf_note_reading(dataset,
                         "polygons of %s that hold no cell's centre take the cell they lie in: %zu",
-                        wf_base_name(path), cover->specks);
+                        name, cover->specks);
     }
 }

@@ -17,11 +17,11 @@ typedef struct wf_run {
 /* Is given each feature that covers any node, with runs that rise and do not meet. */
 typedef wf_status wf_run_visitor(void *context, uint32_t feature, const wf_run *runs, size_t count);
 
-/* Start from the first group of members. */
+/* Start from wf_cover_of, and perhaps set `lonlat`. */
 typedef struct wf_cover {
     const wf_dataset *dataset;
     wf_error *error;
-    int width; /* of a grid, whose map need not have been made yet; 0 for a graph */
+    int width; /* 0 on a graph */
     int height;
     bool lonlat; /* shapes without a system are in longitude and latitude */
     wf_run_visitor *visit;
@@ -35,7 +35,6 @@ typedef struct wf_cover {
     size_t run_capacity;
 } wf_cover;
 
-/* The start for a dataset that has its map. */
 static inline wf_cover wf_cover_of(const wf_dataset *dataset, wf_run_visitor *visit, void *context,
                                    wf_error *error) {
     wf_map_info map = wf_map_describe(dataset->map);
@@ -45,9 +44,8 @@ static inline wf_cover wf_cover_of(const wf_dataset *dataset, wf_run_visitor *vi
 /* Visits the features in their order. Refuses shapes that cover nothing, with both extents. */
 wf_status wf_cover_shapes(wf_cover *cover, const wf_shapes *shapes);
 
-/* Tells the user of the features in the file `path` that were missed, and of specks. */
-void wf_note_cover(wf_dataset *dataset, const wf_cover *cover, size_t feature_count,
-                   const char *path);
+/* Tells the user of the specks in the file `name`. */
+void wf_note_specks(wf_dataset *dataset, const wf_cover *cover, const char *name);
 
 /* ---- For the files of this folder ---- */
 

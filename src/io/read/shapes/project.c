@@ -212,8 +212,7 @@ static wf_status project(projector *work, const wf_shapes *shapes, const char *c
                          wf_shape_list *projected) {
     const wf_cover *cover = work->cover;
     wf_shape_list *cut = work->out;
-    WF_TRY(wf_find_footprint(cover->dataset, cover->width, cover->height, crs, &work->window,
-                             cover->error));
+    WF_TRY(wf_find_footprint(cover->dataset, crs, &work->window, cover->error));
     for (size_t i = 0, size = 0; work->window.found && i < shapes->part_count; i += size) {
         size = wf_figure_size(shapes, i);
         cut->feature_count = shapes->parts[i].feature;

@@ -221,18 +221,20 @@ static wf_status scan_polygon(scanner *scan, const wf_part *rings, size_t count,
 static wf_status scan_points(const scanner *scan, const wf_part *part) {
     wf_cover *cover = scan->cover;
     const wf_dataset *dataset = cover->dataset;
-    wf_coords coords = dataset->framed ? WF_COORDS_WORLD : WF_COORDS_CELL;
-    for (size_t i = 0; i < part->count; i++) {
-        wf_position at = scan->shapes->positions[part->first + i];
-        wf_node node = wf_cell_under(dataset, cover->width, cover->height, coords, at);
-        wf_position offset = offset_of(scan, part->first + i);
+    wf_locate_options how = {dataset->framed ? WF_COORDS_WORLD : WF_COORDS_CELL, NAN};
+    for (size_t i = part->first; i < part->first + part->count; i++) {
+        wf_position at = scan->shapes->positions[i];
+        wf_node node = WF_NO_NODE;
+        WF_TRY(wf_grid_nodes.locate(dataset, how, &at, 1, &node, cover->error));
+        wf_position offset = offset_of(scan, i);
         bool within =
             offset.x > 0 && offset.x < cover->width && offset.y > 0 && offset.y < cover->height;
         if (node != WF_NO_NODE) {
             WF_TRY(wf_add_run(cover, node, node + 1));
-        } else if (within) {
-            return wf_fail(cover->error, WF_INVALID, "feature %u: " WF_NO_WHOLE_CELL,
-                           part->feature + 1, wf_position_text(at).text);
+        } else if (within) { /* it is between whole numbers */
+            wf_status status = wf_refuse_position(dataset, how, at, cover->error);
+            wf_name_place("feature", (size_t)part->feature + 1, cover->error);
+            return status;
         }
     }
     return WF_OK;
