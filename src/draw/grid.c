@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "draw/picture.h"
 
-static const double least_ruled_cell = 14; /* pixels */
+static const double least_ruled_cell = 14; /* pixels; hill shading is never ruled */
 
 static int suitable_size(double cells) {
     if (cells <= 12) {
@@ -184,7 +184,8 @@ static double border_depth(const wf_picture *picture, wf_node a, wf_node b, bool
 }
 
 static void add_borders(const wf_picture *picture, wf_colour *pixels) {
-    bool ruled = fmin(picture->scale.x, picture->scale.y) >= least_ruled_cell;
+    bool ruled =
+        fmin(picture->scale.x, picture->scale.y) >= least_ruled_cell && !picture->info.grid.terrain;
     if (!ruled && !picture->scene->catchments && !picture->has_blanks) {
         return;
     }
