@@ -82,40 +82,54 @@ static short_text name_of(const workspace *work, const ends *places, size_t feat
     return name;
 }
 
-static void name_one(const workspace *work, const ends *places, size_t feature,
-                     wf_standing standing) {
-    short_text name = name_of(work, places, feature, standing.asked);
-    if (standing.footing == WF_MOVED) {
-        complain("snapped: the %s %s moved to %s", places->noun, name.text,
-                 point_text(work, standing.node).text);
+static void name_moved(const workspace *work, const ends *places, size_t feature,
+                       const wf_standing *standing) {
+    short_text name = name_of(work, places, feature, standing->moved_from);
+    short_text to = point_text(work, standing->moved_to);
+    if (standing->moved == 1) {
+        complain("snapped: the %s %s moved to %s", places->noun, name.text, to.text);
     } else {
-        complain("the %s %s is blocked, and reaches nothing; %s", places->noun, name.text,
-                 was_given(work->given, "snap") ? "nothing free is within --snap of it"
-                                                : "--snap R would move it");
+        complain("snapped: the %s %s moved to %s, as one of %zu %s that did", places->noun,
+                 name.text, to.text, standing->moved, work->kind->places);
+    }
+}
+
+static void name_stranded(const workspace *work, const ends *places, size_t feature,
+                          const wf_standing *standing) {
+    short_text name = name_of(work, places, feature, standing->stranded_at);
+    const char *remedy = was_given(work->given, "snap") ? "nothing free is within --snap of it"
+                                                        : "--snap R would move it";
+    if (standing->free + standing->moved == 0) {
+        complain("the %s %s is blocked, and reaches nothing; %s", places->noun, name.text, remedy);
+    } else {
+        complain("a piece of the %s %s is blocked, and reaches nothing (%zu of its %s in all); %s",
+                 places->noun, name.text, standing->stranded, work->kind->places, remedy);
     }
 }
 
 /* Features that are off the map are in the dataset's reading. */
 static void name_troubles(const workspace *work, ends *places, const wf_standing *standings) {
-    size_t counts[WF_OFF_THE_MAP + 1] = {0};
+    size_t moved = 0;
+    size_t partly = 0;
     for (size_t i = 0; i < places->all.feature_count; i++) {
-        wf_footing footing = standings[i].footing;
-        if (++counts[footing] <= MOST_NAMED && (footing == WF_MOVED || footing == WF_BLOCKED)) {
-            name_one(work, places, i, standings[i]);
+        if (standings[i].moved > 0 && ++moved <= MOST_NAMED) {
+            name_moved(work, places, i, &standings[i]);
         }
+        if (standings[i].stranded > 0 && ++places->blocked <= MOST_NAMED) {
+            name_stranded(work, places, i, &standings[i]);
+        }
+        partly += standings[i].joined > 0;
     }
-    if (counts[WF_MOVED] > MOST_NAMED) {
-        complain("snapped: %zu %ss moved in all", counts[WF_MOVED], places->noun);
+    if (moved > MOST_NAMED) {
+        complain("snapped: %zu %ss moved in all", moved, places->noun);
     }
-    if (counts[WF_BLOCKED] > MOST_NAMED) {
-        complain("%zu %ss are blocked in all", counts[WF_BLOCKED], places->noun);
+    if (places->blocked > MOST_NAMED) {
+        complain("%zu %ss are blocked in all", places->blocked, places->noun);
     }
-    size_t partly = counts[WF_PARTLY_FREE];
     if (partly > 0) {
-        complain("%zu %s%s partly on walls, and only the free %s count", partly, places->noun,
-                 partly == 1 ? " lies" : "s lie", work->kind->places);
+        complain("%zu %s%s partly on walls, and only the free cells count", partly, places->noun,
+                 partly == 1 ? " lies" : "s lie");
     }
-    places->blocked = counts[WF_BLOCKED];
 }
 
 void settle_ends(const workspace *work, ends *sources, ends *targets) {

@@ -7,7 +7,7 @@
 typedef struct ends {
     const char *noun; /* "source" or "target" */
     wf_sources all;   /* has no nodes if none were given */
-    size_t blocked;   /* features that lie wholly on walls */
+    size_t blocked;   /* features of which a whole piece lies on walls */
 
     wf_sources *file; /* or NULL */
     bool copied;      /* the arrays of `all` are its own */

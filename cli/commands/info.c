@@ -85,11 +85,15 @@ typedef struct heights {
 } heights;
 
 static heights heights_of(const workspace *work) {
-    const double *height = work->info.grid.terrain->elevation.data;
+    const wf_array *cells = &work->info.grid.terrain->elevation;
+    ptrdiff_t stride = cells->row_stride / (ptrdiff_t)sizeof(double);
     heights range = {NAN, NAN};
-    for (size_t i = 0; i < work->info.node_count; i++) {
-        if (isfinite(height[i])) {
-            range = (heights){fmin(range.lowest, height[i]), fmax(range.highest, height[i])};
+    for (int y = 0; y < cells->height; y++) {
+        const double *row = (const double *)cells->data + y * (stride ? stride : cells->width);
+        for (int x = 0; x < cells->width; x++) {
+            if (isfinite(row[x])) {
+                range = (heights){fmin(range.lowest, row[x]), fmax(range.highest, row[x])};
+            }
         }
     }
     return range;

@@ -32,25 +32,24 @@ WF_API wf_status wf_route_hint(const wf_map *map, const wf_map *source, const wf
 
 /* ---- Fields ---- */
 
-/* How a source or a target stands among the walls. */
-typedef enum wf_footing {
-    WF_FREE,
-    WF_PARTLY_FREE, /* a line or a polygon; its nodes on walls reach nothing */
-    WF_MOVED,
-    WF_BLOCKED,
-    WF_OFF_THE_MAP,
-} wf_footing;
-
+/* How the nodes of one source or target stand among the walls. Only the first two kinds reach
+ * anything. */
 typedef struct wf_standing {
-    wf_footing footing;
-    wf_node asked; /* one of the feature's nodes, or WF_NO_NODE if it has none */
-    wf_node node;  /* where that one is now */
+    size_t free;
+    size_t moved;
+    size_t joined;   /* on walls, but in one piece with a free cell of the feature */
+    size_t stranded; /* on walls, apart from those, and with nowhere to go */
+
+    wf_node moved_from; /* the first of its kind, if there is any */
+    wf_node moved_to;
+    wf_node stranded_at;
 } wf_standing;
 
-/* Moves each feature that has no free node, as wf_map_snap_all moves nodes: together if there are
- * `targets`, which may be NULL. One that is partly free stays, or it might cross the wall that
- * bounds it. Without `features`, each node is a feature. `standings` is NULL, or gets an entry for
- * each feature of the sources and then for each of the targets. */
+/* Moves nodes off walls as wf_map_snap_all does: together if there are `targets`, which may be
+ * NULL. Cells that are joined stay, or a line or a polygon might cross the wall that bounds it. The
+ * nodes of a feature must rise, as those of wf_shapes_cover do; without `features`, each node is
+ * one. `standings` is NULL, or gets an entry for each feature of the sources and then for each of
+ * the targets. */
 WF_API wf_status wf_sources_snap(const wf_map *map, wf_sources *sources, wf_sources *targets,
                                  double radius, wf_standing *standings, wf_error *error);
 

@@ -77,6 +77,17 @@ def test_walls_are_reported_once_for_each_feature(cli, between):
     assert (np.load("cost.npy") == 0).sum(axis=1).tolist()[:4] == [1, 0, 0, 0]  # the bank stays
 
 
+def test_each_piece_of_a_mask_is_judged_by_itself(cli, write):
+    write("map.txt", "###.......#.", "###.........")
+    np.save(
+        "mask.npy", [[1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0], [0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0]]
+    )
+    field = "field map.txt --sources mask.npy --out cost.npy"
+    assert "10,0 is blocked, and reaches nothing (1 of its" in cli.run(field).stderr
+    assert "10,0 moved to" in cli.run(f"{field} --snap 5").stderr
+    assert sorted(np.nonzero(np.load("cost.npy") == 0)[1] // 9) == [0, 1]
+
+
 def test_many_blocked_sources_are_counted(cli, write):
     write("map.txt", "#" * 50 + ".")
     write("sources.csv", "x,y", *(f"{x},0" for x in range(51)))
@@ -212,15 +223,16 @@ def test_info_shows_the_terrain(cli, write):
     write(
         "dem.asc",
         "ncols 3",
-        "nrows 1",
+        "nrows 2",
         "xllcorner 0",
         "yllcorner 0",
         "cellsize 10",
         "NODATA_value -9999",
-        "-4 12.5 -9999",
+        "8 9 -9999",
+        "4 12.5 7",
     )
-    terrain = {"lowest": -4, "highest": 12.5, "slope": "tobler", "max_grade": 0.5}
+    terrain = {"lowest": 4, "highest": 12.5, "slope": "tobler", "max_grade": 0.5}
     info = "info dem.asc --slope tobler --max-grade 0.5"
     assert cli.answer(info)["terrain"] == terrain
-    assert "-4 to 12.5 m\n" in cli.text(info)
+    assert " 4 to 12.5 m\n" in cli.text(info)
     assert "smooth" in cli.refusal("path dem.asc --slope tobler --from 5,5 --to 15,5 --smooth")

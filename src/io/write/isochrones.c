@@ -113,8 +113,7 @@ void wf_isochrones_free(wf_shapes *areas) {
 static bool lies_across_seam(const wf_dataset *dataset, const double *costs, double level) {
     const wf_frame *frame = &dataset->frame;
     wf_map_info map = wf_map_describe(dataset->map);
-    bool joins = dataset->spans_globe || map.grid.wrap == WF_WRAP_X;
-    if (!joins || (frame->degrees && fabs(frame->transform[0]) == 180)) {
+    if (!dataset->spans_globe || (frame->degrees && fabs(frame->transform[0]) == 180)) {
         return false;
     }
     for (size_t first = 0; first < map.node_count; first += (size_t)map.width) {

@@ -56,6 +56,7 @@ static bool find_runs(tracing *work, const double *costs, int width, int row, do
     if (!wf_reserve(work->runs, work->capacity, work->count + (size_t)width / 2 + 1)) {
         return false;
     }
+    assert(work->runs);
     for (int x = 0; x < width; x++) {
         int first = x;
         while (x < width && costs[x] <= level) {
