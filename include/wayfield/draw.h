@@ -43,7 +43,7 @@ typedef struct wf_mark {
     double weight; /* a farm is drawn larger the more it weighs; may be 0 */
 } wf_mark;
 
-/* Cells of a grid that stand for one place, such as a road or a town, in the colour of a mark. */
+/* Cells of a grid that stand for one place, such as a road or a town, coloured by its kind. */
 typedef struct wf_region {
     const wf_node *nodes;
     size_t count;

@@ -14,6 +14,9 @@ enum { SAMPLES = 1000 };
 enum { FEWEST_STEPS = 3, MOST_STEPS = WF_MOST_CHOSEN_LEVELS - 2 };
 static const double finest_level = 15 * WF_MINUTE; /* or a quarter of a step, if that is less */
 
+/* Longer steps are kept few, to leave room for the 30 and 60 minutes that readers look for. */
+static const double long_step = 2 * WF_HOUR;
+
 /* A corridor's bands end at a route that costs up to this much more than the best. On even ground
  * that is an ellipse half as wide as it is long. */
 static const double widest_detour = 0.12;
@@ -67,7 +70,7 @@ static void add_levels_up_to(wf_picture *picture, double top, double least, int 
 static void choose_for_field(wf_picture *picture) {
     double reach = 1.1 * usual_reach(picture); /* takes in a round max_cost */
     double step = round_cost(picture, reach / FEWEST_STEPS);
-    int steps = (int)fmax(1, fmin(MOST_STEPS, reach / step));
+    int steps = (int)fmax(1, fmin(step > long_step ? FEWEST_STEPS : MOST_STEPS, reach / step));
     add_levels_up_to(picture, step, fmin(finest_level, step / 4), WF_MOST_CHOSEN_LEVELS - steps);
     for (int i = 2; i <= steps; i++) {
         picture->bands.chosen[picture->bands.count++] = i * step;

@@ -223,11 +223,11 @@ static void mirror(const wf_picture *picture, wf_colour *pixels) {
 
 static wf_status fill_image(const wf_picture *picture, wf_colour *pixels, wf_error *error) {
     WF_TRY(colour_cells(picture, pixels, error));
+    WF_TRY(wf_add_regions(picture, pixels, error));
     if (picture->info.grid.terrain) {
         WF_TRY(wf_shade_relief(picture, pixels, error));
     }
     add_borders(picture, pixels);
-    WF_TRY(wf_add_regions(picture, pixels, error));
     mirror(picture, pixels);
     return WF_OK;
 }

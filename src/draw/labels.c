@@ -24,6 +24,7 @@ enum { LINE = 1, FARM = 8, TAKEN = UINT8_MAX };
 typedef struct label {
     wf_node node;
     const char *text;
+    bool once; /* on the whole map, as for a road that comes in many pieces */
 } label;
 
 typedef struct plan {
@@ -134,7 +135,8 @@ static bool find_place(const plan *frame, wf_xy at, double reach, double width, 
 /* A barn may stand on a farm of the same name, and many routes may share an end. */
 static bool was_tried(const plan *frame, label wanted) {
     for (size_t i = 0; i < frame->tried_count; i++) {
-        if (frame->tried[i].node == wanted.node && strcmp(frame->tried[i].text, wanted.text) == 0) {
+        bool near = wanted.once || frame->tried[i].node == wanted.node;
+        if (near && strcmp(frame->tried[i].text, wanted.text) == 0) {
             return true;
         }
     }
@@ -172,7 +174,7 @@ static void try_labels(plan *frame) {
         for (size_t i = 0; i < scene->mark_count; i++) {
             const wf_mark *mark = &scene->marks[i];
             if ((int)mark->kind == kind && may_try(frame, scene->labels[i])) {
-                try_label(frame, (label){mark->node, scene->labels[i]},
+                try_label(frame, (label){mark->node, scene->labels[i], false},
                           wf_mark_reach(picture, mark));
             }
         }
@@ -180,7 +182,7 @@ static void try_labels(plan *frame) {
     for (size_t i = 0; i < scene->region_count; i++) {
         const wf_region *region = &scene->regions[i];
         if (region->count > 0 && may_try(frame, region->label)) {
-            try_label(frame, (label){wf_region_middle(picture, region), region->label},
+            try_label(frame, (label){wf_region_middle(picture, region), region->label, true},
                       fmax(picture->scale.x, picture->scale.y) / 2 + picture->pen);
         }
     }

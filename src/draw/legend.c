@@ -91,10 +91,10 @@ static void mark_entries(flow *legend) {
                                                      "goal", "existing barn", "barn"};
     wf_picture *picture = legend->picture;
     for (int kind = 0; kind < WF_MARK_KINDS; kind++) {
+        if (has_regions(picture->scene, kind)) {
+            colour_entry(legend, wf_region_colour(kind), words[kind]);
+        }
         if (picture->mark_counts[kind] == 0) {
-            if (has_regions(picture->scene, kind)) {
-                colour_entry(legend, wf_mark_colour(kind), words[kind]);
-            }
             continue;
         }
         wf_xy at = entry(legend, swatch_size * picture->pen, words[kind]);

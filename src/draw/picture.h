@@ -24,6 +24,7 @@ enum {
     WF_CLOSED = 0xB8508C,
     WF_EXPLORED = 0x56B4E9,
     WF_BLUE = 0x0072B2,
+    WF_GREEN = 0x009E73,
     WF_VERMILION = 0xD55E00,
     WF_YELLOW = 0xF0E442,
 };
@@ -259,6 +260,7 @@ static inline double wf_ground_share(wf_colour pixel) {
 }
 
 wf_status wf_shade_relief(const wf_picture *picture, wf_colour *pixels, wf_error *error);
+wf_colour wf_region_colour(wf_mark_kind kind);
 wf_status wf_add_regions(const wf_picture *picture, wf_colour *pixels, wf_error *error);
 
 /* Its node that is nearest to its centre of mass. */

@@ -10,6 +10,11 @@ static const double edge_depth = 0.75;
 /* What covers a pixel. A region is REGION plus its kind. */
 enum { NOTHING, BEST_ROUTE, REGION };
 
+/* Without a mark's shape, a source's vermilion would pass for one of the bands. */
+wf_colour wf_region_colour(wf_mark_kind kind) {
+    return kind == WF_MARK_SOURCE ? WF_GREEN : wf_mark_colour(kind);
+}
+
 /* The pixels of a cell along one axis, at least `least` of them if the frame has so many. */
 static wf_span pixels_of(int cell, int cells, int pixels, int least) {
     int first = (int)(((int64_t)cell * pixels + cells - 1) / cells);
@@ -75,7 +80,9 @@ wf_status wf_add_regions(const wf_picture *picture, wf_colour *pixels, wf_error 
         for (int x = 0; x < picture->width; x++, cover++, pixels++) {
             int beside = cover_beside(picture, cover, x, y);
             if (*cover != NOTHING) {
-                *pixels = *cover == BEST_ROUTE ? WF_VERMILION : wf_mark_colour(*cover - REGION);
+                bool route = *cover == BEST_ROUTE;
+                *pixels = route ? WF_VERMILION
+                                : (*pixels & WF_ALL_GROUND) | wf_region_colour(*cover - REGION);
             } else if (beside != NOTHING) {
                 *pixels = wf_mix(*pixels, beside == BEST_ROUTE ? WF_PAPER : WF_INK, edge_depth);
             }

@@ -270,17 +270,23 @@ static size_t count_features(const wf_sources *all) {
     return all->features ? all->feature_count : all->count;
 }
 
-/* The nodes of one feature among `count`. On a graph each is a mark, and the first has the label.
- */
-static bool add_feature(wf_sketch *sketch, wf_region feature, size_t count) {
-    if (feature.count > 1 && wf_map_describe(sketch->scene.map).kind == WF_GRID) {
+/* A network's shortest pieces cover one cell each, but are no more points than the others are. */
+static bool is_drawn_as_cells(const wf_sketch *sketch, const wf_sources *all, size_t node_count) {
+    size_t features = count_features(all);
+    bool network = features > MOST_LABELLED && all->count > 2 * features;
+    return (node_count > 1 || network) && wf_map_describe(sketch->scene.map).kind == WF_GRID;
+}
+
+/* One feature of `all`. On a graph each of its nodes is a mark, and the first has the label. */
+static bool add_feature(wf_sketch *sketch, const wf_sources *all, wf_region feature) {
+    if (is_drawn_as_cells(sketch, all, feature.count)) {
         return add_region(sketch, feature);
     }
     bool ok = true;
     for (size_t i = 0; ok && i < feature.count; i++) {
         wf_mark mark = {feature.nodes[i], feature.kind, 0};
         ok = feature.label ? add_mark(sketch, mark, i == 0 ? feature.label : NULL)
-                           : add_end(sketch, mark.node, mark.kind, count);
+                           : add_end(sketch, mark.node, mark.kind, all->count);
     }
     return ok;
 }
@@ -288,7 +294,7 @@ static bool add_feature(wf_sketch *sketch, wf_region feature, size_t count) {
 static bool add_features(wf_sketch *sketch, const wf_sources *all, wf_mark_kind kind) {
     size_t count = count_features(all);
     if (count > MOST_FEATURES) {
-        return add_feature(sketch, (wf_region){all->nodes, all->count, kind, NULL}, all->count);
+        return add_feature(sketch, all, (wf_region){all->nodes, all->count, kind, NULL});
     }
     const char **names = count <= MOST_NAMED && are_own_ids(all->ids, count) ? all->ids : NULL;
     bool ok = true;
@@ -298,7 +304,7 @@ static bool add_features(wf_sketch *sketch, const wf_sources *all, wf_mark_kind 
             end++;
         }
         wf_region feature = {all->nodes + first, end - first, kind, names ? names[index] : NULL};
-        ok = add_feature(sketch, feature, all->count);
+        ok = add_feature(sketch, all, feature);
     }
     return ok;
 }

@@ -14,6 +14,7 @@ WALL, CLOSED, CLEARANCE = (0x3B, 0x42, 0x52), (0xB8, 0x50, 0x8C), (0xB9, 0xBE, 0
 BLUE, VERMILION, YELLOW = (0x00, 0x72, 0xB2), (0xD5, 0x5E, 0x00), (0xF0, 0xE4, 0x42)
 FRAME, LOW, HIGH = (0x6B, 0x72, 0x80), (0xFF, 0xF3, 0xB0), (0x5E, 0x4F, 0xA8)
 PAPER, LAND, NOT_REACHED = (0xFF, 0xFF, 0xFF), (0xEC, 0xEA, 0xE2), (0xC6, 0xC6, 0xC6)
+GREEN = 0x00, 0x9E, 0x73
 INK, NEAREST, FURTHEST = (0x22, 0x26, 0x2E), (0xFF, 0xFA, 0xCC), (0x5A, 0x4C, 0x9E)
 
 
@@ -307,6 +308,12 @@ def bands(text):
             "",
             "up to 15 min 15–30 min 30–60 min 60–120 min 120–180 min 180–240 min over 240 min",
         ),
+        (
+            2000,
+            "",
+            "up to 30 min 30–60 min 60–120 min 120–240 min 240–480 min 480–960 min "
+            "960–1440 min over 1440 min",
+        ),
         (900, "--max-cost 3600.1", "up to 5 min 5–15 min 15–30 min 30–45 min 45–60 min"),
         (99, "--levels 600,3000", "up to 10 min 10–50 min over 50 min"),
         (99, "--levels 45,90", "up to 45 s 45 s – 1 min 30 s over 1 min 30 s"),
@@ -411,7 +418,8 @@ def test_lines_and_polygons_are_cells_with_one_name_each(cli):
     layer("places.geojson", road, town, ("Clinic", "Point", [(80, 80)]))
     line = f"field {WALK} --sources places.geojson"
     shown = cells(picture(cli, line), 100, 100)
-    assert {shown[10][7], shown[10][93], shown[42][22], shown[68][48], shown[80][80]} == {VERMILION}
+    assert {shown[10][7], shown[10][93], shown[42][22], shown[68][48]} == {GREEN}
+    assert shown[80][80] == VERMILION
     assert shown[12][7] == shown[72][48] == NEAREST
     words = pdf_text(cli, line).split()
     assert [words.count(name) for name in ("Chemin", "Зомба", "Clinic")] == [1, 1, 1]
@@ -419,11 +427,20 @@ def test_lines_and_polygons_are_cells_with_one_name_each(cli):
     assert Path("out.svg").read_text().count("<path") < 150
 
 
+def test_a_road_in_many_pieces_has_one_name_and_no_marks(cli):
+    raster("dem.tif", np.zeros((100, 100)))
+    pieces = [("M1", "LineString", [(0, y), (40, y)]) for y in range(0, 80, 2)]
+    layer("roads.geojson", *pieces, ("M1", "LineString", [(90, 90), (90.2, 90)]))
+    line = f"field {WALK} --sources roads.geojson"
+    assert cells(picture(cli, line), 100, 100)[90][90] == GREEN
+    assert pdf_text(cli, line).count("M1") == 1
+
+
 def test_thousands_of_sources_are_cells_too(cli, write):
     raster("dem.tif", np.zeros((100, 100)))
     write("wells.csv", "x,y", *(at(x, y) for x in range(0, 100, 2) for y in range(0, 100, 2)))
     line = f"field {WALK} --sources wells.csv"
-    assert share(picture(cli, line), VERMILION) == pytest.approx(0.25)
+    assert share(picture(cli, line), GREEN) == pytest.approx(0.25)
     cli.run(f"{line} --picture out.svg")
     assert Path("out.svg").read_text().count("<path") < 150
 
@@ -432,4 +449,18 @@ def test_a_line_of_sources_stays_whole_on_a_large_map(cli):
     raster("dem.tif", np.zeros((600, 600)))
     layer("road.geojson", ("1", "LineString", [(0, 0), (599, 599)]))
     pixels = picture(cli, f"field {WALK} --sources road.geojson --picture-size 100")
-    assert (pixels[range(100), range(100)] == VERMILION).all()
+    assert (pixels[range(100), range(100)] == GREEN).all()
+
+
+def test_a_polygon_of_sources_is_shaded_like_the_rest(cli):
+    raster("dem.tif", 600 * hill())
+    layer("park.geojson", ("1", "Polygon", [(1, 1), (58, 1), (58, 58), (1, 58)]))
+    pixels = picture(cli, f"field {WALK} --sources park.geojson")
+    assert lightness(pixels, 0.65, 0.65) < lightness(pixels, 0.1, 0.1) == np.mean(GREEN)
+
+
+def test_a_graph_has_bands_and_corridors_too(cli):
+    line = "field examples/lattice.csv --from 0,0"
+    pixels = picture(cli, f"{line} --levels 3")
+    assert place(pixels, NEAREST)[0] < 0.25 < place(pixels, FURTHEST)[0]
+    assert place(picture(cli, f"{line} --to 9,0"), VERMILION)[1] > 0.85
