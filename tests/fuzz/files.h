@@ -2,7 +2,8 @@
  *
  * Lines of "%%" cut an input into parts. The first part holds the options, a letter each and then
  * perhaps a space and a legend. The second is the file to read, and the third is the file "b"
- * beside it. The build has no GDAL, whose parsers are not ours. */
+ * beside it, which the letters L, T and E make a legend, a table of slopes and the heights. The
+ * build has no GDAL, whose parsers are not ours. */
 #ifndef TESTS_FUZZ_FILES_H
 #define TESTS_FUZZ_FILES_H
 
@@ -90,6 +91,10 @@ static inline bool open_case(fuzz_case *test, const uint8_t *data, size_t size,
     test->options.edges = has_letter(test, 'd') ? WF_EDGES_DIRECTED : WF_EDGES_AUTO;
     test->options.coords = has_letter(test, 'l') ? WF_COORDS_LONLAT : WF_COORDS_AUTO;
     test->options.planar = has_letter(test, 'f');
+    test->options.legend = has_letter(test, 'L') ? test->other : test->options.legend;
+    test->options.slope = has_letter(test, 'T') ? test->other : NULL;
+    test->options.slope = has_letter(test, 'W') ? "langmuir" : test->options.slope;
+    test->options.elevation = has_letter(test, 'E') && test->options.slope ? test->other : NULL;
     static const char *const columns[] = {"weight=w", "cost=c", "b=x=e", "id=none", NULL};
     static const char *const encodings[] = {"windows-1252", NULL};
     test->options.read.columns = has_letter(test, 'c') ? columns : NULL;

@@ -1,5 +1,6 @@
-/* What is read against a map: farms, barns, allowed land, queries, scenarios and scripts. The
- * letters g, p and w pick a graph, a point set or a grid with a frame instead of a plain grid. */
+/* What is read against a map: farms, barns, allowed land, sources, shapes, queries, scenarios and
+ * scripts. The letters g, p and w pick a graph, a point set or a grid with a frame instead of a
+ * plain grid. */
 #include "files.h"
 
 static wf_dataset *make_dataset(const fuzz_case *test, wf_map **map) {
@@ -38,6 +39,42 @@ static void read_places(wf_dataset *dataset, const char *path, bool barns) {
     wf_places_free(places);
 }
 
+static void check_sources(const wf_dataset *dataset, wf_sources *sources) {
+    for (size_t i = 0; sources && i < sources->count; i++) {
+        require(on_map(dataset, sources->nodes[i]) &&
+                sources->features[i] < sources->feature_count);
+        require(!sources->start_costs || sources->start_costs[i] >= 0);
+    }
+    wf_sources_free(sources);
+}
+
+/* Each line of the file is a part: its kind, its feature, and its positions. */
+static void cover_shapes(const wf_dataset *dataset, const char *path) {
+    enum { MOST = 64 };
+    wf_position positions[MOST];
+    wf_part parts[MOST];
+    wf_shapes shapes = {positions, parts, .feature_count = 4};
+    FILE *file = fopen(path, "r");
+    require(file);
+    char line[256];
+    size_t used = 0;
+    while (shapes.part_count < MOST && fgets(line, sizeof line, file)) {
+        char *rest = line;
+        wf_part *part = &parts[shapes.part_count++];
+        *part = (wf_part){.kind = (wf_part_kind)(strtoul(rest, &rest, 10) % 4), .first = used};
+        part->feature = (uint32_t)strtoul(rest, &rest, 10);
+        for (; used < MOST && *rest == ' '; part->count++) {
+            positions[used].x = strtod(rest + 1, &rest);
+            positions[used++].y = strtod(rest, &rest);
+        }
+    }
+    require(!fclose(file));
+    wf_sources *sources = NULL;
+    wf_status status = wf_shapes_cover(dataset, &shapes, &sources, NULL);
+    require(!status == (sources != NULL));
+    check_sources(dataset, sources);
+}
+
 static void read_queries(wf_dataset *dataset, const char *path) {
     wf_error error = {""};
     wf_queries *queries = NULL;
@@ -74,6 +111,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         read_queries(dataset, test.main);
     } else if (has_letter(&test, 's')) {
         read_script(dataset, test.main);
+    } else if (has_letter(&test, 'h')) {
+        cover_shapes(dataset, test.main);
+    } else if (has_letter(&test, 'o')) {
+        wf_error error = {""};
+        wf_sources *sources = NULL;
+        succeeded(wf_sources_read(dataset, test.main, &sources, &error), &error);
+        check_sources(dataset, sources);
     } else if (has_letter(&test, 'a')) {
         wf_error error = {""};
         uint8_t *mask = NULL;

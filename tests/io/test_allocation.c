@@ -122,10 +122,67 @@ static void whole_studies(void **state) {
     assert_int_equal(count_files(), files);
 }
 
+#define FEATURE(type, coordinates)                                                                 \
+    "{\"type\":\"Feature\",\"properties\":{\"kind\":1,\"start_cost\":2},\"geometry\":{\"type\":"   \
+    "\"" type "\",\"coordinates\":" coordinates "}}"
+#define ESRI(size) "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize " #size "\n1 1 1 1\n"
+
+/* The context names a map, its sources, and its heights: "" for its own, and NULL for no layers. */
+static wf_status read_layers(const void *context) {
+    const char *const *names = context;
+    wf_load_options options = wf_load_defaults();
+    static const char *const burns[] = {"shapes=kind", "shapes=wall", NULL};
+    if (names[2]) {
+        options.burns = burns;
+        options.elevation = *names[2] ? names[2] : NULL;
+        options.slope = "tobler";
+    }
+    wf_dataset *dataset = NULL;
+    wf_sources *sources = NULL;
+    uint8_t *mask = NULL;
+    wf_status status = wf_dataset_load(names[0], &options, &dataset, &last_error);
+    status = status ? status : wf_sources_read(dataset, names[1], &sources, &last_error);
+    status = status ? status : wf_allowed_read(dataset, names[1], &mask, &last_error);
+    free(mask);
+    wf_sources_free(sources);
+    wf_dataset_free(dataset);
+    return status;
+}
+
+static void layers(void **state) {
+    (void)state;
+    write_text("land.asc", ESRI(1000));
+    const char *table = write_text("table", "name,x,y,start_cost\na,1,1,2\n");
+    fail_each_allocation(read_layers, (const char *[]){"land.asc", table, NULL});
+    fail_each_allocation(read_layers, (const char *[]){"land.asc", "land.asc", NULL});
+    if (!HAVE_GDAL) {
+        return;
+    }
+    write_text("land.prj",
+               "PROJCS[\"Test\",GEOGCS[\"WGS 84\",DATUM[\"WGS_1984\",SPHEROID[\"WGS 84\","
+               "6378137,298.257223563]],PRIMEM[\"Greenwich\",0],UNIT[\"degree\","
+               "0.0174532925199433]],PROJECTION[\"Mercator_1SP\"],UNIT[\"metre\",1]]");
+    write_text(
+        "shapes",
+        "{\"type\":\"FeatureCollection\",\"features\":[" FEATURE(
+            "Point",
+            "[0.001,0.001]") "," FEATURE("LineString",
+                                         "[[0,0],[0.0001,0]]") "," FEATURE("Polygon",
+                                                                           "[[[0,0],[0.0001,0],[0,"
+                                                                           "0.0001],[0,0]]]") "]}");
+    const char *coarse = write_text("coarse.asc", ESRI(1500));
+    fail_each_allocation(read_layers, (const char *[]){"land.asc", "shapes", coarse});
+    fail_each_allocation(read_layers, (const char *[]){"land.asc", coarse, ""});
+    write_text("areas", FEATURE("Polygon", "[[[-1,-1],[3,-1],[-1,3],[-1,-1]]]"));
+    write_text("points", "x,y\n0,0\n5,0\n");
+    fail_each_allocation(read_layers, (const char *[]){"points", "areas", NULL});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_of_map),
         cmocka_unit_test(whole_studies),
+        cmocka_unit_test(layers),
     };
     return run_in_scratch(tests);
 }

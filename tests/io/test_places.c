@@ -156,6 +156,34 @@ static wf_status read_script(wf_dataset *dataset, FILE *out) {
     return status;
 }
 
+static wf_status read_sources(wf_dataset *dataset, FILE *out) {
+    wf_sources *sources = NULL;
+    wf_status status = wf_sources_read(dataset, "input", &sources, &last_error);
+    for (size_t i = 0; sources && i < sources->count; i++) {
+        fprintf(out, " %s@%u+%g", sources->ids ? sources->ids[sources->features[i]] : "",
+                sources->nodes[i], sources->start_costs ? sources->start_costs[i] : 0);
+    }
+    wf_sources_free(sources);
+    return status;
+}
+
+static void sources_are_places_with_start_costs_or_a_mask(void **state) {
+    (void)state;
+    static const example examples[] = {
+        {GRID, "name,x,y,beds\nMill,1,0,20\nFord,3,1,5\n", "Mill@1+0 Ford@7+0"},
+        {GRID, "x;y;Start cost (s)\n1;0;2,5\n3;1;0\n", "1@1+2.5 2@7+0"},
+        {GRID, "1,0\n3,1\n", "1@1+0 2@7+0"},
+        {GRID, "0 2 0 0\nnan 0 0 1\n", "@1+0 @7+0"},
+        {ROADS, "node,start_cost\n7,4\na,0\n", "7@2+4 a@0+0"},
+        {GRID, "x,y,start_cost\n1,0,-1\n", "!line 2: '-1' in column 'start_cost' is negative"},
+        {GRID, "x,y,start_cost\n1,0,\n", "!line 2: column 'start_cost' is empty"},
+        {GRID, "x,y\n1,0\n9,9\n", "!1 of 2 points is off the map"},
+        {GRID, "east,north\n1,0\n", "!--column x=NAME"},
+        {GRID, "0 0 0 0\n0 0 0 0\n", "!marks no cell"},
+    };
+    check_examples(examples, COUNT(examples), read_sources);
+}
+
 static void scripts_are_read_strictly(void **state) {
     (void)state;
     static const example examples[] = {
@@ -181,6 +209,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(farms_are_read_as_spreadsheets_save_them),
         cmocka_unit_test(allowed_land_is_a_mask_or_points),
+        cmocka_unit_test(sources_are_places_with_start_costs_or_a_mask),
         cmocka_unit_test(queries_are_tables_or_scenarios),
         cmocka_unit_test(scripts_are_read_strictly),
     };

@@ -51,22 +51,38 @@ typedef struct burning {
     wf_loading *loading;
     wf_dataset *owner;
     price price;
-    double cost;  /* of every feature, unless that is by field */
-    size_t field; /* and if it is, the field's place and each feature's value */
-    wf_texts values;
+    double cost;     /* of every feature, unless that is by field */
     size_t formless; /* features without a geometry */
+
+    size_t field;     /* its place among the layer's */
+    double shift;     /* added to its numbers, as in "class+1000" */
+    wf_texts values;  /* of each feature */
+    bool unshiftable; /* one that was looked up has no entry at the usual shift */
 } burning;
 
-/* Letter case counts only where two names differ in nothing else. */
+/* Studies often number their roads from 1, and list them in the legend from 1001. */
+static const double usual_shift = 1000;
+
+/* The first `length` bytes of `wanted` are the name; `count` if there is none. Letter case counts
+ * only where two names differ in nothing else. */
+static size_t find_field(char **names, size_t count, const char *wanted, size_t length) {
+    size_t found = count;
+    for (size_t i = 0; i < count; i++) {
+        bool alike = strlen(names[i]) == length && !wf_strncasecmp(names[i], wanted, length);
+        if (alike && (found == count || !strncmp(names[i], wanted, length))) {
+            found = i;
+        }
+    }
+    return found;
+}
+
 static wf_status on_names(void *context, char **names, size_t count) {
     burning *burn = context;
     const char *wanted = burn->price.text;
-    burn->field = count;
-    for (size_t i = 0; i < count; i++) {
-        if (!strcmp(names[i], wanted) ||
-            (burn->field == count && !wf_strcasecmp(names[i], wanted))) {
-            burn->field = i;
-        }
+    const char *plus = strrchr(wanted, '+');
+    burn->field = find_field(names, count, wanted, strlen(wanted));
+    if (burn->field == count && plus && wf_parse_finite(plus + 1, &burn->shift)) {
+        burn->field = find_field(names, count, wanted, (size_t)(plus - wanted));
     }
     if (burn->price.kind != BY_FIELD || burn->field < count) {
         return WF_OK;
@@ -91,28 +107,33 @@ static wf_status on_feature(void *context, const wf_layer_feature *feature) {
     return WF_OK;
 }
 
+/* Unlike a cell, a field has no characters that mean something by themselves. */
+static double cost_of_word(const wf_legend *legend, const char *word) {
+    double listed = wf_legend_text(legend, *word ? word : "empty");
+    if (!isnan(listed) || !*word) {
+        return listed;
+    }
+    return wf_is_one_of(word, "wall") ? INFINITY : legend->other;
+}
+
 /* A number goes by the rules for a cell's. */
-static wf_status look_up(const burning *burn, uint32_t feature, double *cost) {
+static wf_status look_up(burning *burn, uint32_t feature, double *cost) {
     const wf_legend *legend = &burn->loading->legend;
     const char *value = wf_texts_get(&burn->values, feature);
-    double number = 0;
+    double number = NAN;
     bool is_number = wf_parse_number(value, &number);
-    const char *key = *value ? value : "empty";
-    if (is_number) {
-        *cost = wf_cost_of_number(burn->loading, legend->in_floats ? (float)number : number);
-    } else {
-        *cost = wf_legend_text(legend, key);
-        *cost = isnan(*cost) && wf_is_one_of(value, "wall") ? INFINITY : *cost;
-        *cost = isnan(*cost) && *value ? legend->other : *cost;
-    }
+    number = legend->in_floats ? (float)(number + burn->shift) : number + burn->shift;
+    *cost = is_number ? wf_cost_of_number(burn->loading, number) : cost_of_word(legend, value);
+    burn->unshiftable |= !is_number || isnan(wf_legend_number(legend, number + usual_shift));
     if (!isnan(*cost)) {
         return WF_OK;
     }
+    wf_short_text key = wf_quoted(is_number ? wf_number_text(number).text : value);
     return wf_fail(
         burn->layer.error, WF_INVALID,
         "feature %u: the field %s is %s, which has no cost; give --legend an entry for %s",
-        feature + 1, wf_quoted(burn->price.text).text, *value ? wf_quoted(value).text : "empty",
-        wf_quoted(key).text);
+        feature + 1, wf_quoted(burn->price.text).text, *value ? key.text : "empty",
+        *value ? "it" : "'empty'");
 }
 
 static wf_status add_runs(void *context, uint32_t feature, const wf_run *runs, size_t count) {
@@ -172,6 +193,12 @@ static void note_burn(const burning *burn, const wf_cover *cover, const char *na
     if (burn->formless) {
         wf_note_reading(owner, "features of %s that have no geometry are left out: %zu of %zu",
                         name, burn->formless, count);
+    }
+    if (burn->price.kind == BY_FIELD && burn->shift == 0 && !burn->unshiftable) {
+        wf_note_reading(owner,
+                        "the classes of %s are looked up as they stand, though the legend has them "
+                        "plus %g too (for those say %s=%s+%g)",
+                        name, usual_shift, name, burn->price.text, usual_shift);
     }
     wf_note_specks(owner, cover, name);
 }
