@@ -118,6 +118,7 @@ __attribute__((visibility("default"))) const wf_gdal wf_gdal_module = {
     .warp = wf_gdal_warp,
     .read_features = wf_gdal_read_features,
     .read_prj = wf_gdal_read_prj,
+    .read_crs = wf_gdal_read_crs,
     .writers = &wf_module_writers,
     .same_crs = wf_gdal_same_crs,
     .open_projection = wf_gdal_open_projection,

@@ -133,6 +133,9 @@ typedef struct wf_gdal {
     /* Calls `crs` with the meaning of the text of a .prj file. */
     wf_status (*read_prj)(const char *text, const wf_gis_visitor *visitor, wf_error *error);
 
+    /* The same for WKT, a code such as EPSG:4326, or a PROJ string. */
+    wf_status (*read_crs)(const char *text, const wf_gis_visitor *visitor, wf_error *error);
+
     const struct wf_gdal_writers *writers;
 
     bool (*same_crs)(const char *a, const char *b);

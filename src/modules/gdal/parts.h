@@ -70,6 +70,7 @@ wf_status wf_gdal_read_raster(const wf_gis_file *file, const wf_gis_visitor *vis
 wf_status wf_gdal_read_features(const wf_gis_file *file, const wf_gis_visitor *visitor,
                                 wf_error *error);
 wf_status wf_gdal_read_prj(const char *text, const wf_gis_visitor *visitor, wf_error *error);
+wf_status wf_gdal_read_crs(const char *text, const wf_gis_visitor *visitor, wf_error *error);
 bool wf_gdal_same_crs(const char *a, const char *b);
 wf_status wf_gdal_open_projection(const char *from, const char *to, wf_projection **projection,
                                   wf_error *error);
