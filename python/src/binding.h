@@ -14,6 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <wayfield/io.h>
+#include <wayfield/layers.h>
+#include <wayfield/placement.h>
 #include <wayfield/report.h>
 #include <wayfield/wayfield.h>
 #include <wayfield/words.h>
@@ -135,6 +137,23 @@ PyObject *copy_rules(const wf_grid_options *options);
 /* (name, words or None, default) for each. */
 PyObject *list_rules(void);
 
+/* ---- Terrain (terrain.c) and coordinate systems (systems.c) ---- */
+
+typedef struct held_terrain {
+    wf_terrain terrain;
+    Py_buffer view; /* of its heights */
+} held_terrain;
+
+/* Points the options at a terrain, unless the tuple is None. Release it if this succeeds. */
+bool read_terrain(PyObject *tuple, held_terrain *held, wf_grid_options *options);
+void release_terrain(held_terrain *held);
+
+/* From a Placing of _core.pyi, which must outlive the options. */
+bool read_placement(PyObject *tuple, const wf_grid_options *rules, wf_placement_options *options);
+
+extern PyObject *python_projector; /* `answer` of _systems.py */
+extern const wf_projector projector_in_python;
+
 /* ---- Values from Python (arguments.c) ---- */
 
 typedef struct node_list {
@@ -170,6 +189,10 @@ wf_route *read_routes(PyObject *tuple, const handle *map, size_t *count);
 
 /* From a SitingOnMap of _core.pyi, which must outlive it (site.c). */
 bool read_siting(PyObject *tuple, const handle *map, wf_siting *siting);
+
+/* From Ends of _core.pyi, which must outlive them, as must `nodes`. Release their `ids` with
+ * PyMem_Free (shapes.c). */
+bool read_sources_tuple(PyObject *tuple, const handle *map, node_list *nodes, wf_sources *sources);
 
 /* The strings of a tuple of `count`, which must outlive them, and then NULL. Release the list with
  * PyMem_Free. */
@@ -210,6 +233,15 @@ PyObject *copy_routes(const wf_route *routes, size_t count);
 /* A str; None for NULL. */
 PyObject *copy_text(const char *text);
 
+/* A list of them; None for NULL. */
+PyObject *copy_texts(const char *const *texts, size_t count);
+
+/* The fields of a Frame; None for NULL. */
+PyObject *copy_frame(const wf_frame *frame);
+
+/* As Ends of _core.pyi (shapes.c). */
+PyObject *copy_sources(const wf_sources *sources);
+
 /* A list of what `copy` makes for each index below `count`. */
 PyObject *copy_list(size_t count, PyObject *(*copy)(const void *context, size_t index),
                     const void *context);
@@ -219,7 +251,8 @@ PyObject *copy_list(size_t count, PyObject *(*copy)(const void *context, size_t 
 extern PyMethodDef handle_functions[], create_functions[], map_functions[], snap_functions[],
     edit_functions[], search_functions[], replan_functions[], batch_functions[], field_functions[],
     site_functions[], load_functions[], point_functions[], file_functions[], output_functions[],
-    picture_functions[], fork_functions[];
+    picture_functions[], fork_functions[], terrain_functions[], system_functions[],
+    shape_functions[], travel_functions[];
 
 /* Python passes every function its module, which none of them needs. */
 #define MODULE PyObject *Py_UNUSED(module)

@@ -203,7 +203,7 @@ static void raise_error(wf_status status, const wf_error *error) {
 
 bool call_rejoin(library_call *call, wf_status status) {
     PyEval_RestoreThread(call->thread);
-    if (call->raised) {
+    if (call->raised || PyErr_Occurred()) {
         return false;
     }
     if (status == WF_INTERRUPTED) {

@@ -26,42 +26,93 @@ static bool read_frame(PyObject *tuple, wf_frame *frame) {
     return parsed;
 }
 
-static PyObject *make_grid(const wf_array *array, bool walls, const wf_grid_options *options,
-                           const wf_frame *frame) {
+typedef enum cell_content { COSTS, WALLS, HEIGHTS } cell_content;
+
+typedef struct grid_request {
+    wf_array cells;
+    cell_content content;
+    wf_grid_options options;
+    PyObject *heights; /* of the rows, and their widths */
+    PyObject *widths;
+    PyObject *frame;   /* to take as it is */
+    PyObject *placing; /* to measure first */
+} grid_request;
+
+static wf_status make_map(const grid_request *request, const wf_grid_options *options, wf_map **map,
+                          wf_error *error) {
+    switch (request->content) {
+    case WALLS:
+        return wf_grid_from_walls(&request->cells, options, map, error);
+    case HEIGHTS:
+        return wf_grid_from_terrain(options, map, error);
+    default:
+        return wf_grid_from_costs(&request->cells, options, map, error);
+    }
+}
+
+static PyObject *make_placed_grid(const grid_request *request) {
+    wf_placement_options options;
+    if (!read_placement(request->placing, &request->options, &options)) {
+        return NULL;
+    }
+    library_call call;
+    handle made = {.kind = MAP};
+    wf_placement *placement = NULL;
+    call_begin_io(&call, NULL);
+    wf_status status = wf_placement_create(request->cells.width, request->cells.height, &options,
+                                           &placement, &call.error);
+    if (status == WF_OK) {
+        wf_grid_options measured = wf_placement_grid(placement);
+        status = make_map(request, &measured, &made.map, &call.error);
+    }
+    if (status == WF_OK) {
+        status = wf_dataset_place(made.map, placement, &made.dataset, &call.error);
+    }
+    if (status != WF_OK) {
+        wf_map_free(made.map);
+    }
+    wf_placement_free(placement);
+    return call_end_handle(&call, status, made);
+}
+
+static PyObject *make_grid(grid_request *request) {
+    if (request->placing != Py_None) {
+        return make_placed_grid(request);
+    }
+    wf_grid_options *options = &request->options;
+    wf_frame frame;
+    bool framed = request->frame != Py_None;
+    size_t rows = request->cells.height;
+    if ((framed && !read_frame(request->frame, &frame)) ||
+        !read_items(request->heights, rows, sizeof(double), &options->row_heights) ||
+        !read_items(request->widths, rows, sizeof(double), &options->row_widths)) {
+        return NULL;
+    }
     library_call call;
     handle made = {.kind = MAP};
     call_begin(&call, NULL, READ);
-    wf_status status = walls ? wf_grid_from_walls(array, options, &made.map, &call.error)
-                             : wf_grid_from_costs(array, options, &made.map, &call.error);
-    return end_with_map(&call, status, made, frame, NULL);
+    wf_status status = make_map(request, options, &made.map, &call.error);
+    return end_with_map(&call, status, made, framed ? &frame : NULL, NULL);
 }
 
 static PyObject *grid_from_array(MODULE, PyObject *args) {
+    grid_request request = {
+        .heights = Py_None, .widths = Py_None, .frame = Py_None, .placing = Py_None};
     PyObject *object = NULL;
-    PyObject *heights = Py_None;
-    PyObject *widths = Py_None;
-    PyObject *place = Py_None;
+    PyObject *terrain = Py_None;
     int type = 0;
-    int walls = 0;
-    wf_grid_options options;
-    if (!PyArg_ParseTuple(args, "OipO&|OOO", &object, &type, &walls, to_grid_options, &options,
-                          &heights, &widths, &place)) {
-        return NULL;
-    }
-    wf_frame frame;
-    bool framed = place != Py_None;
-    if (framed && !read_frame(place, &frame)) {
-        return NULL;
-    }
-    wf_array array;
     Py_buffer view;
-    if (!read_array(object, type, &view, &array)) {
+    if (!PyArg_ParseTuple(args, "OiiO&|OOOOO", &object, &type, &request.content, to_grid_options,
+                          &request.options, &terrain, &request.placing, &request.heights,
+                          &request.widths, &request.frame) ||
+        !read_array(object, type, &view, &request.cells)) {
         return NULL;
     }
+    held_terrain held;
     PyObject *capsule = NULL;
-    if (read_items(heights, array.height, sizeof(double), &options.row_heights) &&
-        read_items(widths, array.height, sizeof(double), &options.row_widths)) {
-        capsule = make_grid(&array, walls, &options, framed ? &frame : NULL);
+    if (read_terrain(terrain, &held, &request.options)) {
+        capsule = make_grid(&request);
+        release_terrain(&held);
     }
     PyBuffer_Release(&view);
     return capsule;

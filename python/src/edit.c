@@ -29,6 +29,26 @@ static PyObject *edit(MODULE, PyObject *args) {
     return call_end_none(&call, status);
 }
 
+/* A cost for each node. */
+static PyObject *set_costs(MODULE, PyObject *args) {
+    handle *map = NULL;
+    PyObject *packed = NULL;
+    PyObject *bytes = NULL;
+    node_list nodes;
+    const double *costs = NULL;
+    if (!PyArg_ParseTuple(args, "O&SS", to_map, &map, &packed, &bytes) ||
+        !read_nodes(packed, map, &nodes) ||
+        !read_items(bytes, nodes.count, sizeof *costs, &costs)) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin(&call, map, WRITE);
+    for (size_t i = 0; status == WF_OK && i < nodes.count; i++) {
+        status = wf_map_set_cost(map->map, nodes.items[i], WF_NO_NODE, costs[i], &call.error);
+    }
+    return call_end_none(&call, status);
+}
+
 static PyObject *block_edges(MODULE, PyObject *args) {
     handle *graph = NULL;
     const char *bytes = NULL;
@@ -113,6 +133,7 @@ PyMethodDef edit_functions[] = {
     FUNCTION(assign, METH_VARARGS),
     FUNCTION(checkpoint, METH_O),
     FUNCTION(undo, METH_O),
+    FUNCTION(set_costs, METH_VARARGS),
     FUNCTION(block_edges, METH_VARARGS),
     {0},
 };

@@ -12,12 +12,14 @@ static PyObject *end_computing(library_call *call, wf_status status, handle *sub
 static PyObject *field_compute(MODULE, PyObject *args) {
     handle *subject = NULL;
     PyObject *nodes = NULL;
+    PyObject *start_costs = NULL;
     PyObject *progress = NULL;
     node_list sources;
     wf_field_options options = wf_field_defaults();
-    if (!PyArg_ParseTuple(args, "O&OidO", to_field, &subject, &nodes, &options.direction,
-                          &options.max_cost, &progress) ||
-        !read_nodes(nodes, subject, &sources)) {
+    if (!PyArg_ParseTuple(args, "O&OOidO", to_field, &subject, &nodes, &start_costs,
+                          &options.direction, &options.max_cost, &progress) ||
+        !read_nodes(nodes, subject, &sources) ||
+        !read_items(start_costs, sources.count, sizeof(double), &options.start_costs)) {
         return NULL;
     }
     library_call call;

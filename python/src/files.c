@@ -1,5 +1,5 @@
-/* The files that go with a map: places, allowed land and queries. The dataset remembers each, so
- * these lock it for writing. */
+/* The files that go with a map: places, sources, allowed land and queries. The dataset remembers
+ * each, so these lock it for writing. */
 #include "binding.h"
 
 typedef struct file_request {
@@ -34,10 +34,6 @@ static bool end_reading(library_call *call, wf_status status, file_request *requ
     return done;
 }
 
-static PyObject *copy_name(const void *names, size_t index) {
-    return copy_text(((const char *const *)names)[index]);
-}
-
 static PyObject *read_places(MODULE, PyObject *args) {
     file_request request;
     if (!read_request(args, &request)) {
@@ -55,9 +51,26 @@ static PyObject *read_places(MODULE, PyObject *args) {
     if (end_reading(&call, status, &request) && places) {
         result = Py_BuildValue("NNN", copy_items(places->nodes, places->count, sizeof(wf_node)),
                                copy_items(places->weights, places->count, sizeof(double)),
-                               copy_list(places->count, copy_name, places->ids));
+                               copy_texts(places->ids, places->count));
     }
     wf_places_free(places);
+    return result;
+}
+
+static PyObject *read_sources(MODULE, PyObject *args) {
+    file_request request;
+    if (!read_request(args, &request)) {
+        return NULL;
+    }
+    library_call call;
+    wf_sources *sources = NULL;
+    wf_status status = begin_reading(&call, &request);
+    if (status == WF_OK) {
+        status = wf_sources_read(request.map->dataset, request.path, &sources, &call.error);
+    }
+    bool done = end_reading(&call, status, &request);
+    PyObject *result = done && sources ? copy_sources(sources) : NULL;
+    wf_sources_free(sources);
     return result;
 }
 
@@ -111,6 +124,7 @@ static PyObject *read_queries(MODULE, PyObject *args) {
 
 PyMethodDef file_functions[] = {
     FUNCTION(read_places, METH_VARARGS),
+    FUNCTION(read_sources, METH_VARARGS),
     FUNCTION(read_allowed, METH_VARARGS),
     FUNCTION(read_queries, METH_VARARGS),
     {0},

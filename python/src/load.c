@@ -30,44 +30,50 @@ bool read_read_options(PyObject *tuple, wf_read_options *options) {
     return parsed;
 }
 
-/* Free their `read` if this succeeds. */
+/* A converter for the "O&" format, from bytes or None. */
+static int to_path(PyObject *bytes, const char **path) {
+    return bytes == Py_None || PyArg_Parse(bytes, "y", path);
+}
+
+static void free_load_options(wf_load_options *options) {
+    PyMem_Free((void *)options->burns);
+    free_read_options(&options->read);
+}
+
+/* Free them if this succeeds. The layers and the terrain at the tuple's end may be left out. */
 static bool read_load_options(PyObject *tuple, wf_load_options *options) {
-    PyObject *nodes = NULL;
     PyObject *costmap_k = NULL;
     PyObject *read = NULL;
+    PyObject *burns = NULL;
     int planar = 0;
     *options = wf_load_defaults();
-    if (!PyArg_ParseTuple(tuple, "zzdOOiipO", &options->format, &options->legend,
-                          &options->unknown_cost, &costmap_k, &nodes, &options->edges,
-                          &options->coords, &planar, &read)) {
+    if (!PyArg_ParseTuple(tuple, "zzdOO&iipO|OO&O&d", &options->format, &options->legend,
+                          &options->unknown_cost, &costmap_k, to_path, &options->nodes,
+                          &options->edges, &options->coords, &planar, &read, &burns, to_path,
+                          &options->elevation, to_path, &options->slope, &options->max_grade)) {
         return false;
     }
     if (costmap_k != Py_None && !PyArg_Parse(costmap_k, "d", &options->costmap_k)) {
         return false;
     }
-    if (nodes != Py_None && !PyArg_Parse(nodes, "y", &options->nodes)) {
+    options->planar = planar;
+    if (!read_read_options(read, &options->read)) {
         return false;
     }
-    options->planar = planar;
-    return read_read_options(read, &options->read);
+    if (burns && !to_texts(burns, &options->burns)) {
+        free_load_options(options);
+        return false;
+    }
+    return true;
 }
 
 /* ---- Maps ---- */
 
-static PyObject *load(MODULE, PyObject *args) {
-    const char *path = NULL;
-    PyObject *tuple = NULL;
-    wf_grid_options rules;
-    wf_load_options options;
-    if (!PyArg_ParseTuple(args, "yOO&", &path, &tuple, to_grid_options, &rules) ||
-        !read_load_options(tuple, &options)) {
-        return NULL;
-    }
-    options.grid = rules;
+static PyObject *load_file(const char *path, const wf_load_options *options) {
     library_call call;
     handle made = {.kind = MAP, .loaded = true};
     call_begin_io(&call, NULL);
-    wf_status status = wf_dataset_load(path, &options, &made.dataset, &call.error);
+    wf_status status = wf_dataset_load(path, options, &made.dataset, &call.error);
     if (status == WF_OK) {
         status = wf_dataset_check_choices(made.dataset, &call.error);
     }
@@ -76,8 +82,27 @@ static PyObject *load(MODULE, PyObject *args) {
     } else {
         wf_dataset_free(made.dataset);
     }
-    PyObject *capsule = call_end_handle(&call, status, made);
-    free_read_options(&options.read);
+    return call_end_handle(&call, status, made);
+}
+
+static PyObject *load(MODULE, PyObject *args) {
+    const char *path = NULL;
+    PyObject *tuple = NULL;
+    PyObject *terrain = NULL;
+    wf_grid_options rules;
+    wf_load_options options;
+    if (!PyArg_ParseTuple(args, "yOO&O", &path, &tuple, to_grid_options, &rules, &terrain) ||
+        !read_load_options(tuple, &options)) {
+        return NULL;
+    }
+    options.grid = rules;
+    held_terrain held;
+    PyObject *capsule = NULL;
+    if (read_terrain(terrain, &held, &options.grid)) {
+        capsule = load_file(path, &options);
+        release_terrain(&held);
+    }
+    free_load_options(&options);
     return capsule;
 }
 
@@ -100,7 +125,7 @@ static PyObject *set_options(MODULE, PyObject *args) {
         status = wf_dataset_set_coords(map->dataset, coords, &call.error);
     }
     PyObject *result = call_end_none(&call, status);
-    free_read_options(&options.read);
+    free_load_options(&options);
     return result;
 }
 
@@ -130,23 +155,13 @@ static PyObject *copy_fact(const void *facts, size_t index) {
     return Py_BuildValue("NN", copy_text(fact->name), copy_text(fact->value));
 }
 
-static PyObject *copy_frame(const wf_frame *frame) {
-    if (!frame) {
-        return Py_NewRef(Py_None);
-    }
-    const double *t = frame->transform;
-    return Py_BuildValue("(dddddd)NNNN", t[0], t[1], t[2], t[3], t[4], t[5], copy_text(frame->crs),
-                         copy_text(frame->unit), PyBool_FromLong(frame->degrees),
-                         PyBool_FromLong(frame->from_bottom));
-}
-
 static PyObject *copy_origin(const handle *map) {
     wf_dataset_info info = wf_dataset_describe(map->dataset);
-    return Py_BuildValue("sNNNnNiNN", info.format, copy_text(info.reading),
+    return Py_BuildValue("sNNNnNiNNN", info.format, copy_text(info.reading),
                          copy_list(info.fact_count, copy_fact, info.facts), copy_frame(info.frame),
                          (Py_ssize_t)info.barns, copy_text(info.crs), info.coords,
                          copy_items(info.weights, map->info.node_count, sizeof(double)),
-                         copy_text(info.weights_doubt));
+                         copy_text(info.weights_doubt), PyBool_FromLong(info.seconds));
 }
 
 static PyObject *origin(MODULE, PyObject *capsule) {

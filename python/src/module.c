@@ -19,6 +19,11 @@ static const struct {
     {CONSTANT(EDGES_AUTO)},
     {CONSTANT(EDGES_DIRECTED)},
     {CONSTANT(EDGES_UNDIRECTED)},
+    {CONSTANT(SLOPE_TABLE)},
+    {CONSTANT(PART_POINT)},
+    {CONSTANT(PART_LINE)},
+    {CONSTANT(PART_SHELL)},
+    {CONSTANT(PART_HOLE)},
 };
 
 static const struct {
@@ -27,7 +32,7 @@ static const struct {
 } texts[] = {
     {CONSTANT(VERSION)},         {CONSTANT(ALGORITHM_WORDS)}, {CONSTANT(COORDS_WORDS)},
     {CONSTANT(DIRECTION_WORDS)}, {CONSTANT(OBJECTIVE_WORDS)}, {CONSTANT(REPLAN_ALGORITHM_WORDS)},
-    {CONSTANT(SHAPE_WORDS)},
+    {CONSTANT(SHAPE_WORDS)},     {CONSTANT(SLOPE_WORDS)},
 };
 
 static PyObject *name_status(const void *context, size_t status) {
@@ -72,10 +77,10 @@ static bool add_constants(PyObject *module) {
 
 static bool add_functions(PyObject *module) {
     PyMethodDef *const tables[] = {
-        handle_functions, create_functions, map_functions,     snap_functions,
-        edit_functions,   search_functions, replan_functions,  batch_functions,
-        field_functions,  site_functions,   load_functions,    point_functions,
-        file_functions,   output_functions, picture_functions, fork_functions};
+        handle_functions, create_functions,  map_functions,    snap_functions,   edit_functions,
+        search_functions, replan_functions,  batch_functions,  field_functions,  site_functions,
+        load_functions,   point_functions,   file_functions,   output_functions, picture_functions,
+        fork_functions,   terrain_functions, system_functions, shape_functions,  travel_functions};
     for (size_t i = 0; i < COUNT(tables); i++) {
         if (PyModule_AddFunctions(module, tables[i]) != 0) {
             return false;
@@ -102,9 +107,11 @@ static bool import_from(const char *module_name, const char *name, PyObject **fo
 }
 
 static bool fill(PyObject *module) {
+    wf_set_projector(&projector_in_python);
     return import_from("numpy", "empty", &numpy_empty) &&
            import_from("wayfield._messages", "with_keywords", &with_keywords) &&
-           add_functions(module) && add_exception(module) && add_constants(module);
+           import_from("wayfield._systems", "answer", &python_projector) && add_functions(module) &&
+           add_exception(module) && add_constants(module);
 }
 
 PyMODINIT_FUNC PyInit__core(void);

@@ -12,7 +12,10 @@ typedef struct picture_request {
     wf_route *routes;
     size_t route_count;
     node_list nodes; /* goals or sources */
-    wf_direction direction;
+    node_list target_nodes;
+    wf_sources sources;
+    wf_sources targets;
+    wf_travel travel;
     wf_siting siting;
     const double *weights;
     const char **farm_ids; /* NULL where there are none */
@@ -45,6 +48,25 @@ static bool read_sited(PyObject *tuple, picture_request *request) {
            read_ids(barn_ids, siting->site_count - siting->new_count, &request->barn_ids);
 }
 
+static bool read_travel(PyObject *tuple, picture_request *request) {
+    wf_travel *travel = &request->travel;
+    PyObject *sources = NULL;
+    PyObject *targets = NULL;
+    Py_ssize_t size = 0;
+    if (!PyArg_ParseTuple(tuple, "OOiz#", &sources, &targets, &travel->direction, &travel->levels,
+                          &size)) {
+        return false;
+    }
+    travel->level_count = (size_t)size / sizeof(double);
+    travel->costs = request->wishes.heat;
+    travel->sources = &request->sources;
+    travel->targets = targets == Py_None ? NULL : &request->targets;
+    const handle *map = request->map;
+    return read_sources_tuple(sources, map, &request->nodes, &request->sources) &&
+           (!travel->targets ||
+            read_sources_tuple(targets, map, &request->target_nodes, &request->targets));
+}
+
 static bool read_subject(PyObject *tuple, picture_request *request) {
     PyObject *first = NULL;
     PyObject *second = NULL;
@@ -55,8 +77,7 @@ static bool read_subject(PyObject *tuple, picture_request *request) {
                read_nodes(second, request->map, &request->nodes) &&
                (request->routes = read_routes(first, request->map, &request->route_count));
     case A_FIELD:
-        return PyArg_ParseTuple(tuple, "Oi", &first, &request->direction) &&
-               read_nodes(first, request->map, &request->nodes);
+        return read_travel(tuple, request);
     case A_SITING:
         return read_sited(tuple, request);
     default:
@@ -74,7 +95,7 @@ static wf_status add_subject(const picture_request *request, wf_sketch *sketch, 
     case MANY_ROUTES:
         return wf_sketch_routes(sketch, request->routes, request->route_count, error);
     case A_FIELD:
-        return wf_sketch_field(sketch, heat, nodes->items, nodes->count, request->direction, error);
+        return wf_sketch_travel(sketch, &request->travel, error);
     case A_SITING:
         wf_sketch_ids(sketch, request->farm_ids, request->barn_ids);
         return wf_sketch_siting(sketch, &request->siting, request->weights, heat, error);
@@ -101,7 +122,7 @@ static wf_status paint(const picture_request *request, uint8_t **bytes, size_t *
         scene->title = wishes->title ? wishes->title : scene->title;
         scene->size = wishes->size;
         scene->explored = wishes->explored;
-        if (request->kind != A_SITING) {
+        if (request->kind != A_SITING && request->kind != A_FIELD) {
             scene->heat = wishes->heat;
             scene->heat_label = wishes->heat_label;
         }
@@ -135,6 +156,8 @@ static PyObject *draw(MODULE, PyObject *args) {
         result = paint_bytes(&request);
     }
     PyMem_Free(request.routes);
+    PyMem_Free((void *)request.sources.ids);
+    PyMem_Free((void *)request.targets.ids);
     PyMem_Free((void *)request.farm_ids);
     PyMem_Free((void *)request.barn_ids);
     return result;

@@ -73,6 +73,24 @@ PyObject *copy_text(const char *text) {
                 : Py_NewRef(Py_None);
 }
 
+static PyObject *copy_listed_text(const void *texts, size_t index) {
+    return copy_text(((const char *const *)texts)[index]);
+}
+
+PyObject *copy_texts(const char *const *texts, size_t count) {
+    return texts ? copy_list(count, copy_listed_text, texts) : Py_NewRef(Py_None);
+}
+
+PyObject *copy_frame(const wf_frame *frame) {
+    if (!frame) {
+        return Py_NewRef(Py_None);
+    }
+    const double *t = frame->transform;
+    return Py_BuildValue("(dddddd)NNNN", t[0], t[1], t[2], t[3], t[4], t[5], copy_text(frame->crs),
+                         copy_text(frame->unit), PyBool_FromLong(frame->degrees),
+                         PyBool_FromLong(frame->from_bottom));
+}
+
 PyObject *copy_list(size_t count, PyObject *(*copy)(const void *context, size_t index),
                     const void *context) {
     PyObject *list = PyList_New((Py_ssize_t)count);

@@ -18,26 +18,44 @@ static PyObject *snap(MODULE, PyObject *args) {
     return call_end(&call, status) ? PyLong_FromUnsignedLong(node) : NULL;
 }
 
-static PyObject *snap_sources(MODULE, PyObject *args) {
-    handle *map = NULL;
-    PyObject *object = NULL;
-    double radius = 0;
-    node_list asked;
-    if (!PyArg_ParseTuple(args, "O&Od", to_map, &map, &object, &radius) ||
-        !read_nodes(object, map, &asked)) {
+/* A new array of the nodes in a tuple, or an empty one for NULL, which `sources` then stands for.
+ */
+static PyObject *new_sources(PyObject *tuple, const handle *map, wf_sources *sources) {
+    node_list asked = {.items = &asked.single};
+    *sources = (wf_sources){0};
+    if (tuple && !read_sources_tuple(tuple, map, &asked, sources)) {
         return NULL;
     }
-    wf_node *nodes = NULL;
-    PyObject *array = new_nodes(&asked, &nodes);
-    if (!array) {
+    PyMem_Free((void *)sources->ids);
+    sources->ids = NULL;
+    return new_nodes(&asked, &sources->nodes);
+}
+
+static PyObject *snap_sources(MODULE, PyObject *args) {
+    handle *map = NULL;
+    PyObject *asked_sources = NULL;
+    PyObject *asked_targets = NULL;
+    double radius = 0;
+    if (!PyArg_ParseTuple(args, "O&dO|O", to_map, &map, &radius, &asked_sources, &asked_targets)) {
+        return NULL;
+    }
+    wf_sources sources;
+    wf_sources targets;
+    PyObject *source_array = new_sources(asked_sources, map, &sources);
+    if (!source_array) {
+        return NULL;
+    }
+    PyObject *both = Py_BuildValue("NN", source_array, new_sources(asked_targets, map, &targets));
+    if (!both) {
         return NULL;
     }
     library_call call;
     wf_status status = call_begin(&call, map, READ);
     if (status == WF_OK) {
-        status = wf_map_snap_all(map->map, nodes, asked.count, radius, false, &call.error);
+        status = wf_sources_snap(map->map, &sources, asked_targets ? &targets : NULL, radius, NULL,
+                                 &call.error);
     }
-    return keep_if(call_end(&call, status), array);
+    return keep_if(call_end(&call, status), both);
 }
 
 /* A new array of the nodes in `object`, which `places` then stands for. */

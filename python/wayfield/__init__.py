@@ -13,21 +13,26 @@ import os
 from . import _core
 from ._core import VERSION as __version__  # noqa: N811
 from ._core import UnsupportedError
+from ._dask import dask_field
 from ._field import Field
 from ._graph import Edges, Graph
 from ._grid import Grid
+from ._isochrones import Isochrones
 from ._load import load
 from ._map import Map, RouteOptions
 from ._picture import Picture
 from ._reading import ReadOptions
-from ._records import Farms, Frame, Queries, Survey
+from ._records import Farms, Frame, Queries, Sources, Survey
 from ._replanner import Estimates, Replanner
 from ._route import Route, Routes
 from ._rules import GridRules
 from ._site_request import SiteOptions, site_matrix
 from ._siting import Siting
+from ._terrain import GridOptions
+from ._travel import Corridor
 
 __all__ = [
+    "Corridor",
     "Edges",
     "Estimates",
     "Farms",
@@ -35,7 +40,9 @@ __all__ = [
     "Frame",
     "Graph",
     "Grid",
+    "GridOptions",
     "GridRules",
+    "Isochrones",
     "Map",
     "Picture",
     "Queries",
@@ -46,15 +53,17 @@ __all__ = [
     "Routes",
     "SiteOptions",
     "Siting",
+    "Sources",
     "Survey",
     "UnsupportedError",
     "__version__",
+    "dask_field",
     "load",
     "site_matrix",
 ]
 
 # Pickles and tracebacks name these by their public place, whichever file holds them.
-for _public in (Edges, Farms, Frame, Graph, Grid, Queries, Route, Routes, Siting, Survey):
+for _public in (Edges, Farms, Frame, Graph, Grid, Queries, Route, Routes, Siting, Sources, Survey):
     _public.__module__ = __name__
 
 os.register_at_fork(

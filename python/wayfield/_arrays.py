@@ -14,6 +14,8 @@ Path: TypeAlias = str | os.PathLike[str]
 
 NO_NODE = 2**32 - 1
 
+COSTS, WALLS, HEIGHTS = range(3)  # cell_content in create.c
+
 # The types that a grid is read from without a copy, in the order of wf_type.
 _GRID_TYPES = {np.dtype(code): i for i, code in enumerate(["f8", "f4", "i8", "i4", "u2", "u1"])}
 _GRID_TYPES[np.dtype(bool)] = _GRID_TYPES[np.dtype("u1")]
@@ -79,6 +81,18 @@ def pairs(values: NDArray[Any], what: str) -> NDArray[Any]:
     if values.shape[-1:] != (2,):
         raise ValueError(f"{what} must be pairs, not an array of the shape {values.shape}")
     return values
+
+
+def cells_on(points: NDArray[Any], shape: tuple[int, ...]) -> Indices:
+    """Rows and columns as flat indices into a grid of this shape."""
+    cells = pairs(whole(points, "rows and columns"), "points")
+    try:
+        return np.asarray(np.ravel_multi_index((cells[..., 0], cells[..., 1]), shape))
+    except ValueError:
+        row, column = cells[((cells < 0) | (cells >= shape)).any(axis=-1)][0]
+        raise ValueError(
+            f"row {row}, column {column} is off this grid of {shape[0]} rows and {shape[1]} columns"
+        ) from None
 
 
 def refuse_mask_of_numbers(values: ArrayLike, what: str, shape: tuple[int, ...]) -> None:

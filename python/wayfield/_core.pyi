@@ -24,12 +24,18 @@ DO_COST: int
 EDGES_AUTO: int
 EDGES_DIRECTED: int
 EDGES_UNDIRECTED: int
+SLOPE_TABLE: int
+PART_POINT: int
+PART_LINE: int
+PART_SHELL: int
+PART_HOLE: int
 ALGORITHM_WORDS: str
 COORDS_WORDS: str
 DIRECTION_WORDS: str
 OBJECTIVE_WORDS: str
 REPLAN_ALGORITHM_WORDS: str
 SHAPE_WORDS: str
+SLOPE_WORDS: str
 
 # The word for each number.
 STATUSES: list[str]
@@ -57,10 +63,21 @@ SitingOnMap: TypeAlias = tuple[float, bytes, int, bytes, int, float, int]
 Texts: TypeAlias = tuple[str, ...]
 # columns, layers, bands, encodings, snap
 ReadOptions: TypeAlias = tuple[Texts, Texts, Texts, Texts, float]
-# format, legend, unknown cost, costmap k, nodes, edges, coords, planar, read; pickles store these
-LoadOptions: TypeAlias = tuple[
-    str | None, str | None, float, float | None, bytes | None, int, int, bool, ReadOptions
-]
+# format, legend, unknown cost, costmap k, nodes, edges, coords, planar, read, and optionally burns,
+# elevation, slope and max grade; pickles store these
+LoadOptions: TypeAlias = tuple[object, ...]
+# grades, factors, degrees
+SlopeTable: TypeAlias = tuple[bytes, bytes, bool]
+# heights and their type, slope, table, max grade, unit
+Terrain: TypeAlias = tuple[Any, int, int, SlopeTable | None, float, float]
+# transform, crs, planar
+Placing: TypeAlias = tuple[tuple[float, ...], str, bool]
+# wf_sources: nodes, start costs, features, the number of features, and their ids
+Ends: TypeAlias = tuple[bytes, bytes | None, bytes | None, int, Texts | None]
+# wf_raster_info; pickles store these
+RasterInfo: TypeAlias = tuple[float, float, bool, bytes | None]
+# nodes, ids
+NamedPoints: TypeAlias = tuple[bytes, Texts | None]
 Frame: TypeAlias = tuple[Any, ...]
 
 class Info(TypedDict):
@@ -81,8 +98,10 @@ def batch_create(on: Handle, threads: int, /) -> Handle: ...
 def grid_from_array(
     array: NDArray[Any],
     kind: int,
-    walls: bool,
+    content: int,
     rules: Rules,
+    terrain: Terrain | None = ...,
+    placing: Placing | None = ...,
     row_heights: bytes | None = ...,
     row_widths: bytes | None = ...,
     frame: Frame | None = ...,
@@ -102,6 +121,59 @@ def graph_create(
     /,
 ) -> Handle: ...
 
+# terrain.c
+def grid_terrain(grid: Handle, /) -> Terrain | None: ...
+def read_slope_table(path: bytes, /) -> SlopeTable: ...
+def heights_unit(unit: str, crs: str, /) -> float: ...
+def check_heights(lowest: float, highest: float, /) -> None: ...
+def gives_seconds(slope: int, bare: bool, /) -> bool: ...
+def set_seconds(on: Handle, seconds: bool, /) -> None: ...
+
+# systems.c
+def raster_info(grid: Handle, /) -> RasterInfo: ...
+def set_raster_info(grid: Handle, info: RasterInfo, /) -> None: ...
+def speed_cost(on: Handle, speed: float, /) -> float: ...
+def system_wkt(text: str, /) -> str: ...
+def convert(source: str, target: str, positions: bytes, /) -> Floats: ...
+
+# the settled rules, the rows' heights and widths, the frame, and the terrain's unit
+def measure(
+    shape: tuple[int, ...], rules: Rules, placing: Placing, has_terrain: bool, /
+) -> tuple[list[float], bytes | None, bytes | None, Frame, float]: ...
+
+# shapes.c
+def cover(on: Handle, positions: bytes, parts: bytes, features: int, crs: str, /) -> Ends: ...
+def trace_isochrones(
+    grid: Handle, costs: bytes, levels: bytes, /
+) -> tuple[bytes | None, bytes | None]: ...
+def write_isochrones(grid: Handle, costs: bytes, levels: bytes, path: bytes, /) -> None: ...
+
+# travel.c
+def corridor(
+    on: Handle,
+    sources: bytes,
+    start_costs: bytes | None,
+    targets: bytes,
+    target_costs: bytes | None,
+    direction: int,
+    max_cost: float,
+    threads: int,
+    progress: _Progress | None,
+    /,
+) -> tuple[int, Floats]: ...
+def matrix(
+    on: Handle,
+    sources: bytes,
+    targets: bytes,
+    max_cost: float,
+    threads: int,
+    progress: _Progress | None,
+    /,
+) -> Floats: ...
+def write_matrix(
+    on: Handle, path: bytes, sources: NamedPoints, targets: NamedPoints, costs: bytes, /
+) -> None: ...
+
 # map.c
 def outline(on: Handle, /) -> tuple[int, int, int, int]: ...
 def describe(on: Handle, /) -> Info: ...
@@ -114,13 +186,16 @@ def graph_positions(graph: Handle, /) -> bytes | None: ...
 
 # snap.c
 def snap(on: Handle, node: int, radius: float, /) -> int: ...
-def snap_sources(on: Handle, nodes: int | bytes, radius: float, /) -> Nodes: ...
+def snap_sources(
+    on: Handle, radius: float, sources: Ends, targets: Ends = ..., /
+) -> tuple[Nodes, Nodes]: ...
 def snap_places(
     on: Handle, farms: bytes, barns: bytes, radius: float, /
 ) -> tuple[Nodes, Nodes]: ...
 
 # edit.c
 def edit(on: Handle, verb: int, a: int | bytes, b: int | bytes | None, cost: float, /) -> None: ...
+def set_costs(on: Handle, nodes: bytes, costs: bytes, /) -> None: ...
 def block_edges(graph: Handle, edges: bytes, /) -> None: ...
 def grid_write(grid: Handle, row: int, column: int, array: NDArray[Any], kind: int, /) -> None: ...
 def assign(on: Handle, other: Handle, /) -> None: ...
@@ -161,7 +236,8 @@ def batch_routes(
 # field.c
 def field_compute(
     field: Handle,
-    sources: int | bytes,
+    sources: bytes,
+    start_costs: bytes | None,
     direction: int,
     max_cost: float,
     progress: _Progress | None,
@@ -187,7 +263,7 @@ def catchments(on: Handle, siting: SitingOnMap, /) -> NDArray[np.int32]: ...
 def siting_routes(on: Handle, siting: SitingOnMap, shape: int, /) -> list[Answer]: ...
 
 # load.c
-def load(path: bytes, options: LoadOptions, rules: Rules, /) -> Handle: ...
+def load(path: bytes, options: LoadOptions, rules: Rules, terrain: Terrain | None, /) -> Handle: ...
 def set_options(on: Handle, options: LoadOptions | None, coords: int, /) -> None: ...
 def reload(on: Handle, path: bytes, /) -> None: ...
 def origin(on: Handle, /) -> tuple[Any, ...]: ...
@@ -203,6 +279,7 @@ def cells(nodes: bytes, width: int, /) -> Indices: ...
 def read_places(
     on: Handle, path: bytes, options: ReadOptions, weighed: bool, /
 ) -> tuple[bytes, bytes, list[str]]: ...
+def read_sources(on: Handle, path: bytes, options: ReadOptions, /) -> Ends: ...
 def read_allowed(on: Handle, path: bytes, options: ReadOptions, /) -> bytes: ...
 def read_queries(
     on: Handle, path: bytes, options: ReadOptions, /

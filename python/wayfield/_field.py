@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from . import _core
 from ._arrays import NO_NODE, Floats, Indices, Path
 from ._native import NativeMap, Point, Points
-from ._picture import A_FIELD, Picture, Shown, draw
 from ._route import Route
+from ._travel import Travel
 from ._words import DIRECTIONS, SHAPES, Direction, Progress, Shape
 
 
-class Field(Shown):
+class Field(Travel):
     """The cost between every point of a map and the nearest of some sources; see `Map.field`.
 
     It describes the map as that was when it was computed or last updated. Whatever also needs the
@@ -30,15 +30,15 @@ class Field(Shown):
     def __init__(
         self,
         on: NativeMap,
-        sources: int | bytes,
+        sources: _core.Ends,
         direction: Direction,
         max_cost: float,
         progress: Progress | None,
     ) -> None:
-        self._map = on
-        self._request = (sources, DIRECTIONS[direction])
+        self._map, self._sources, self._direction = on, sources, DIRECTIONS[direction]
         self._handle = _core.field_create(on.handle)
-        self._note(_core.field_compute(self._handle, *self._request, max_cost, progress))
+        request = sources[0], sources[1], self._direction, max_cost, progress
+        self._note(_core.field_compute(self._handle, *request))
 
     def _note(self, status: int) -> None:
         self.status = _core.STATUSES[status]
@@ -49,6 +49,9 @@ class Field(Shown):
         if make not in layers:
             layers[make] = make(self._handle)
         return layers[make]
+
+    def _costs(self) -> Floats:
+        return _core.field_distances(self._handle)
 
     def update(self) -> None:
         """Repairs the field after edits. Arrays taken from it earlier stay as they are."""
@@ -61,8 +64,17 @@ class Field(Shown):
 
     @property
     def nearest(self) -> NDArray[np.int32]:
-        """An array over the map of each point's nearest source, by index; -1 where unreached."""
-        return self._layer(_core.field_nearest)
+        """An array over the map of each point's nearest source, by index; -1 where unreached.
+
+        Of sources that came as shapes or from a file, it is the index of the feature.
+        """
+        layers, features = self._layers, self._sources[2]
+        if "nearest" not in layers:
+            found = _core.field_nearest(self._handle)
+            if features:
+                found = np.append(np.frombuffer(features, np.int32), np.int32(-1))[found]
+            layers["nearest"] = found
+        return layers["nearest"]
 
     @property
     def directions(self) -> NDArray[np.int32]:
@@ -103,11 +115,6 @@ class Field(Shown):
         """Writes each point's next step as .npy, .csv or a GeoTIFF, as the command line does."""
         steps = _core.field_directions(self._handle).tobytes()
         _core.write_directions(self._map.handle, os.fsencode(path), steps)
-
-    def picture(self, *, title: str | None = None, size: int = 0) -> Picture:
-        """Draws the field as a heat map. See `Map.picture` for the arguments."""
-        heat = _core.field_distances(self._handle).tobytes()
-        return draw(self._map.handle, A_FIELD, self._request, title=title, size=size, heat=heat)
 
     def __repr__(self) -> str:
         reached, most = _core.field_summary(self._handle)

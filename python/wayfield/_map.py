@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Floats
+from ._arrays import Floats, Path, packed
 from ._field import Field
+from ._map_state import MapState
 from ._native import Point, Points
 from ._picture import Picture, Shown
 from ._records import Farms
@@ -20,7 +21,8 @@ from ._replanner import Replanner
 from ._route import Route, Routes, conclude, draw_routes
 from ._site_request import SiteOptions, site_on_map
 from ._siting import Siting
-from ._terrain import Terrain
+from ._sources import Ends, StartCosts, gather, named_points, snapped
+from ._travel import Corridor
 from ._words import (
     ALGORITHMS,
     REPLAN_ALGORITHMS,
@@ -63,7 +65,7 @@ def _route_options(
     return ALGORITHMS[algorithm], SHAPES[shape], partial, snap, max_cost, limit
 
 
-class Map(Terrain, Shown):
+class Map(MapState, Shown):
     """A `Grid` or a `Graph`.
 
     Any number of threads may query one map. An edit waits for the queries under way, and later
@@ -71,7 +73,7 @@ class Map(Terrain, Shown):
     """
 
     def _adopt(self, handle: _core.Handle) -> None:
-        Terrain._adopt(self, handle)
+        MapState._adopt(self, handle)
         self._batches: dict[tuple[int, int], _core.Handle] = {}
 
     def path(
@@ -171,8 +173,9 @@ class Map(Terrain, Shown):
 
     def field(
         self,
-        sources: Points,
+        sources: Ends,
         *,
+        start_costs: StartCosts = None,
         direction: Direction = "from",
         max_cost: float = inf,
         snap: float = 0.0,
@@ -181,16 +184,90 @@ class Map(Terrain, Shown):
         """Computes the cost between every point and the nearest source.
 
         Args:
-            sources: One or more. A source on a wall reaches nothing until it is freed.
+            sources: Points, a mask, any shapes, or a file of them. A source on a wall reaches
+                nothing until it is freed.
+            start_costs: What a source adds to its routes: one cost for all, one for each point or
+                feature, an array over the map, or a column's name; by default `start_cost`.
             direction: Whether travel runs "from" the sources or "to" them.
             max_cost: Dearer points count as unreached.
             snap: Move a blocked source to a passable point within this length.
             progress: Called now and then with the work done, its total, and NaN.
         """
-        nodes = self._native.node_set(sources, "sources")
+        ends = gather(self._native, sources, start_costs, "sources")
         if snap:
-            nodes = _core.snap_sources(self._handle, nodes, snap).tobytes()
-        return Field(self._native, nodes, direction, max_cost, progress)
+            (ends,) = snapped(self._native, snap, ends)
+        return Field(self._native, ends, direction, max_cost, progress)
+
+    def corridor(
+        self,
+        sources: Ends,
+        targets: Ends,
+        *,
+        start_costs: StartCosts = None,
+        target_costs: StartCosts = None,
+        direction: Direction = "from",
+        max_cost: float = inf,
+        snap: float = 0.0,
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> Corridor:
+        """Computes the cost of the cheapest route through each point, from a source to a target.
+
+        The arguments are those of `field`. `target_costs` are to the targets what `start_costs`
+        are to the sources, and "to" has travel run from the targets. It can use two `threads`.
+        """
+        on = self._native
+        starts = gather(on, sources, start_costs, "sources")
+        goals = gather(on, targets, target_costs, "targets")
+        if snap:
+            starts, goals = snapped(on, snap, starts, goals)
+        return Corridor(on, (starts, goals), direction, max_cost, threads, progress)
+
+    def _matrix_ends(
+        self, sources: Farms | Points | Path, targets: Farms | Points | Path | None
+    ) -> tuple[_core.NamedPoints, _core.NamedPoints]:
+        rows = named_points(self._native, sources, "sources")
+        return rows, rows if targets is None else named_points(self._native, targets, "targets")
+
+    def matrix(
+        self,
+        sources: Farms | Points | Path,
+        targets: Farms | Points | Path | None = None,
+        *,
+        max_cost: float = inf,
+        snap: float = 0.0,
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> Floats:
+        """The cost from each source, a row, to each target; infinity where there is no route.
+
+        Args:
+            sources: Points, point shapes, or a file of them.
+            targets: Likewise; by default the sources.
+            max_cost: Dearer pairs count as without a route.
+            snap: Move a place on a wall to a passable point within this length.
+            threads: By default, one for each core.
+            progress: Called now and then with the work done, its total, and NaN.
+        """
+        (rows, _), (columns, _) = self._matrix_ends(sources, targets)
+        if snap:
+            moved = _core.snap_places(self._handle, rows, columns, snap)
+            rows, columns = moved[0].tobytes(), moved[1].tobytes()
+        count = positive("threads", threads)
+        return _core.matrix(self._handle, rows, columns, max_cost, count, progress)
+
+    def write_matrix(
+        self,
+        path: Path,
+        costs: ArrayLike,
+        sources: Farms | Points | Path,
+        targets: Farms | Points | Path | None = None,
+    ) -> None:
+        """Writes what `matrix` gave for these places as .npy, or as a long .csv with their ids."""
+        rows, columns = self._matrix_ends(sources, targets)
+        shape = len(rows[0]) // 4, len(columns[0]) // 4
+        table = packed(costs, "costs", shape, np.float64, masked=inf)
+        _core.write_matrix(self._handle, os.fsencode(path), rows, columns, table)
 
     def replanner(
         self,
@@ -244,9 +321,11 @@ class Map(Terrain, Shown):
         Args:
             farms: By default, every passable point, with the weights of a graph's file of nodes.
             barns: p, the number of new barns. By default 1, or the p of an OR-Library file.
-            weights: One for each farm, or an array over the map if `farms` is None or a mask.
+            weights: One for each farm, or an array over the map if `farms` is None or a mask. Of
+                point shapes, also one for all or a column's name; by default `weight`.
             direction: Whether farms travel "to" the barn, or it delivers "from" there.
-            allowed: Where new barns may stand, as a mask or as points. By default, anywhere.
+            allowed: Where new barns may stand, as a mask, points or any shapes.
+                By default, anywhere.
             existing: Barns that stand already.
             snap: Move a farm or barn on a wall to a passable point within this length.
             **options: See `SiteOptions`.

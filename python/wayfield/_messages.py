@@ -9,7 +9,12 @@ _SWITCHES = {
     "partial": "partial=True",
     "from-goal": "from_goal=True",
 }
-_NAMES = {"column": "columns", "unknown": "unknown_cost", "costmap-k": "costmap_k"}
+_NAMES = {
+    "column": "columns",
+    "unknown": "unknown_cost",
+    "costmap-k": "costmap_k",
+    "max-grade": "max_grade",
+}
 _QUOTED = r"'[^']*'"
 
 # For each other option, what its value looks like where a message gives one.
@@ -18,16 +23,19 @@ _VALUES = {
     "band": rf"N\b|{_QUOTED}",
     "coords": "cell|world|lonlat",
     "corners": "always",
+    "burn": rf"FILE=COST|{_QUOTED}",
+    "elevation": r"FILE\b",
     "encoding": rf"FILE=NAME|utf-16|windows-1252|{_QUOTED}",
     "format": "grid|gis|image|costmap|edges",
     "layer": rf"NAME|{_QUOTED}",
     "legend": rf"{_QUOTED}|\S+=\w+",
     "moves": "16",
     "objective": "cover",
+    "slope": "tobler|langmuir|none",
     "step": "mean",
     "wrap": "none",
 }
-_PLAIN = ("nodes", "radius", "reach", "snap", "within")
+_PLAIN = ("levels", "nodes", "radius", "reach", "snap", "within")
 
 _START = r"(?<![^ (])--"
 _COLUMN = rf"{_START}column (\w+)=({_QUOTED}|[\w.-]+)"

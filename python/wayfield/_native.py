@@ -6,6 +6,7 @@ This is all that routes, fields, replanners and sitings know of their map.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from operator import index
 from typing import Any, TypeAlias
@@ -14,13 +15,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import NO_NODE, Indices, Nodes, indices, pairs, refuse_mask_of_numbers, whole
+from ._arrays import NO_NODE, Indices, Nodes, cells_on, indices, refuse_mask_of_numbers
+from ._labels import Labels, labels_for
+from ._rasters import Raster, is_data_array, lined_up
+from ._records import Frame, Origin
+from ._shapes import Geometries, Shapes, is_shapes
 
-Point: TypeAlias = ArrayLike
-"""(row, column) on a grid; on a graph, a node's index or, as a str, its id."""
+Point: TypeAlias = ArrayLike | Geometries
+"""(row, column) on a grid; on a graph, a node's index or, as a str, its id; or a point shape."""
 
-Points: TypeAlias = ArrayLike
-"""One point, a sequence or array of them, or a boolean mask of the map's shape."""
+Points: TypeAlias = ArrayLike | Geometries | Sequence[Geometries]
+"""One point, a sequence or array of them, a boolean mask of the map's shape, or shapes."""
 
 Place: TypeAlias = tuple[int, int] | int
 
@@ -39,7 +44,10 @@ class NativeMap(ABC):
         width: The number of columns, or 0 on a graph.
         shape: That of every array over the map.
         searchers: Those not in use. They keep their memory and tables between queries.
+        labels: Those of the DataArray that the map was made from.
     """
+
+    labels: Labels | None = None
 
     def __init__(self, handle: _core.Handle) -> None:
         self.handle = handle
@@ -52,18 +60,60 @@ class NativeMap(ABC):
         """The node of one point in plain integers, quickly; -1 for anything else."""
 
     @abstractmethod
-    def listed_nodes(self, points: Points) -> Nodes:
+    def listed_nodes(self, points: NDArray[Any]) -> Nodes:
         """The nodes of points, in the shape that they came in."""
 
     @abstractmethod
     def ids_of(self, nodes: Nodes) -> _core.Texts | None:
         """The names of these nodes, if nodes have any."""
 
+    @cached_property
+    def frame(self) -> Frame | None:
+        """Where a grid lies in the world."""
+        frame = Origin(*_core.origin(self.handle)[1:]).frame
+        return None if frame is None else Frame(*frame)
+
+    @property
+    def seconds(self) -> bool:
+        """Whether costs are known to be times in seconds."""
+        return Origin(*_core.origin(self.handle)[1:]).seconds
+
+    def layer(self, values: Any, what: str) -> Any:
+        """A DataArray as an array over the map, by its coordinates. Anything else stays."""
+        if not is_data_array(values) or values.ndim < 2:
+            return values
+        place = self.frame[:2] if self.frame else (None, "")
+        return lined_up(values, Raster(np.broadcast_to(0, self.shape), *place), what).values()
+
+    def data_array(self, values: Any, name: str | None, unit: str | None) -> Any:
+        """The reverse of `layer`."""
+        if not self.width:
+            raise _core.UnsupportedError("only arrays over a grid become DataArrays")
+        return (self.labels or labels_for(self.frame, self.shape)).data_array(values, name, unit)
+
+    def cover(self, shapes: Shapes, *, each: bool = False) -> _core.Ends:
+        """The nodes under any shapes. Unless `each` must cover one, a miss is only a warning."""
+        if self.width:
+            shapes.check_place(self.frame)
+        covered = shapes.cover(self.handle)
+        shapes.report_missed(np.frombuffer(covered[2] or b"", np.uint32), refuse=each)
+        return covered
+
+    def point_nodes(self, shapes: Shapes) -> Nodes:
+        """The node of each point."""
+        shapes.require_points()
+        one = shapes.single and len(shapes.parts) == 1
+        nodes = np.frombuffer(self.cover(shapes.apart(), each=True)[0], np.uint32)
+        return nodes.reshape(()) if one else nodes
+
     def nodes(self, points: Points) -> Nodes:
-        """The nodes of points or of a mask."""
+        """The nodes of points, of point shapes or of a mask."""
+        if is_shapes(points):
+            return self.point_nodes(Shapes(points))
         given = np.asanyarray(points)
         if given.dtype != bool:
             return self.listed_nodes(given)
+        given = self.layer(points, "a mask") if is_data_array(points) else given
         if given.shape != self.shape:
             raise ValueError(f"a mask must have the shape {self.shape}, not {given.shape}")
         return np.flatnonzero(np.ma.filled(given, False)).astype(np.uint32)
@@ -84,12 +134,16 @@ class NativeMap(ABC):
         return node if node >= 0 else self.nodes(points).tobytes()
 
     def node_set(self, points: Points, what: str) -> int | bytes:
-        """As `packed_nodes`, where a point that is given many times would be a mistake."""
+        """As `packed_nodes`, for `nodes_of_set`."""
         node = self.plain_node(points)
-        if node >= 0:
-            return node
+        return node if node >= 0 else self.nodes_of_set(points, what).tobytes()
+
+    def nodes_of_set(self, points: Any, what: str) -> Nodes:
+        """As `nodes`, where a point that comes many times is a mistake, and any shape will do."""
+        if is_shapes(points):
+            return np.frombuffer(self.cover(Shapes(points))[0], np.uint32)
         refuse_mask_of_numbers(points, what, self.shape)
-        return self.nodes(points).tobytes()
+        return self.nodes(points)
 
     def places(self, nodes: Nodes) -> Indices:
         """The points of nodes, in the shape that they came in."""
@@ -111,17 +165,8 @@ class NativeGrid(NativeMap):
             return row * width + column
         return -1
 
-    def listed_nodes(self, points: Points) -> Nodes:
-        cells = pairs(whole(points, "rows and columns"), "points")
-        try:
-            nodes = np.ravel_multi_index((cells[..., 0], cells[..., 1]), self.shape)
-        except ValueError:
-            row, column = cells[((cells < 0) | (cells >= self.shape)).any(axis=-1)][0]
-            raise ValueError(
-                f"row {row}, column {column} is off this grid of {self.shape[0]} rows "
-                f"and {self.shape[1]} columns"
-            ) from None
-        return np.asarray(nodes, np.uint32)
+    def listed_nodes(self, points: NDArray[Any]) -> Nodes:
+        return cells_on(points, self.shape).astype(np.uint32)
 
     def ids_of(self, nodes: Nodes) -> None:
         return None
@@ -148,7 +193,7 @@ class NativeGraph(NativeMap):
             return self._node_of_id.get(point, -1) if isinstance(point, str) else -1
         return node if 0 <= node < self.shape[0] else -1
 
-    def listed_nodes(self, points: Points) -> Nodes:
+    def listed_nodes(self, points: NDArray[Any]) -> Nodes:
         given = np.asanyarray(points)
         if given.dtype.kind not in "OTU":
             return indices(given, "node indices (an id is a str)", self.shape[0])

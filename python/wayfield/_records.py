@@ -10,13 +10,13 @@ class Frame(NamedTuple):
 
     transform: tuple[float, float, float, float, float, float]
     """In GDAL's order: x = t[0] + column t[1] + row t[2], y = t[3] + column t[4] + row t[5]."""
-    crs: str
+    crs: str = ""
     """The coordinate system as WKT, or ""."""
-    unit: str
+    unit: str = ""
     """Of lengths, or ""."""
-    degrees: bool
+    degrees: bool = False
     """Whether x and y are longitude and latitude; lengths are then in metres."""
-    from_bottom: bool
+    from_bottom: bool = False
     """Whether a position between two rows is in the upper one, as in ROS."""
 
 
@@ -31,6 +31,7 @@ class Origin(NamedTuple):
     coords: int
     weights: bytes | None
     weights_doubt: str | None
+    seconds: bool = False
 
 
 class Survey(NamedTuple):
@@ -48,6 +49,18 @@ class Farms(NamedTuple):
     points: Indices
     weights: Floats
     ids: list[str]
+
+
+class Sources(NamedTuple):
+    """The points under some features, which `Map.field` takes as they are."""
+
+    points: Indices
+    start_costs: Floats
+    """For each point."""
+    features: Indices
+    """For each point, the index of its feature."""
+    ids: list[str] | None
+    """For each feature."""
 
 
 class Queries(NamedTuple):

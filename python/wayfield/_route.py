@@ -194,7 +194,7 @@ def draw_routes(
         (answers, goals),
         title=title,
         size=size,
-        heat=None if heat is None else packed(heat, "heat", on.shape, np.float64),
+        heat=None if heat is None else packed(on.layer(heat, "heat"), "heat", on.shape, np.float64),
         heat_label=heat_label,
         explored=None if explored is None else packed(explored, "explored", on.shape, bool, 0),
     )

@@ -1,6 +1,6 @@
 """A grid's rules. Their order, words and defaults come from the table in rules.c."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from . import _core
@@ -51,8 +51,19 @@ def grid_rules(keywords: Mapping[str, Any]) -> "_core.Rules":
     return tuple(values)
 
 
-def stored_rules(rules: Iterable[float]) -> "_core.Rules":
-    """A grid's rules for its pickle, which may be opened on another processor."""
-    values = list(rules)
-    values[_PLACES["cpu"]] = _WORDS["cpu"]["best"]
+def rule_of(rules: "_core.Rules", name: str) -> float | str:
+    """One rule, as its keyword takes it."""
+    value = (rules or _DEFAULTS)[_PLACES[name]]
+    return list(_WORDS[name])[int(value)] if name in _WORDS else value
+
+
+def with_rule(rules: Sequence[float], name: str, word: str) -> "_core.Rules":
+    """The rules, with another word for one of them."""
+    values = list(rules or _DEFAULTS)
+    values[_PLACES[name]] = _WORDS[name][word]
     return tuple(values)
+
+
+def stored_rules(rules: Sequence[float]) -> "_core.Rules":
+    """A grid's rules for its pickle, which may be opened on another processor."""
+    return with_rule(rules, "cpu", "best")

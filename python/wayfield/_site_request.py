@@ -5,17 +5,19 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from math import inf, nan
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Floats, Nodes, indices, numbers, packed, refuse_mask_of_numbers
+from ._arrays import Floats, Mask, Nodes, indices, numbers, packed, refuse_mask_of_numbers
 from ._messages import with_keywords
 from ._native import NativeMap, Points
 from ._records import Farms, Origin
+from ._shapes import Shapes, is_shapes
 from ._siting import Question, Siting
+from ._sources import for_each
 from ._words import DIRECTIONS, OBJECTIVES, Direction, Objective, Progress, positive
 
 
@@ -78,6 +80,12 @@ def _delivered(siting: Siting, stop: BaseException | None) -> Siting:
     raise stop
 
 
+def _mask_of(nodes: Nodes, shape: tuple[int, ...]) -> Mask:
+    mask = np.zeros(shape, bool)
+    mask.flat[nodes] = True
+    return mask
+
+
 def _allowed_mask(
     allowed: ArrayLike, shape: tuple[int, ...], listed: Callable[[ArrayLike], Nodes]
 ) -> bytes:
@@ -87,9 +95,7 @@ def _allowed_mask(
     could_be_listed = given.dtype != bool and shape[1:] in ((), (2,))
     if given.shape == shape and given.dtype.kind in "biuf" and not could_be_listed:
         return packed(np.nan_to_num(given), "allowed", shape, bool, masked=0)
-    mask = np.zeros(shape, bool)
-    mask.flat[listed(given)] = True
-    return mask.tobytes()
+    return _mask_of(listed(given), shape).tobytes()
 
 
 def _weights_of_file(origin: Origin) -> Floats | None:
@@ -103,8 +109,28 @@ def _weights(weights: ArrayLike, shape: tuple[int, ...]) -> Floats:
     return np.frombuffer(packed(weights, "weights", shape, np.float64, masked=0))
 
 
+def _weights_of_shapes(shapes: Shapes, weights: ArrayLike | str | None) -> ArrayLike:
+    column = shapes.find_column("weight") if weights is None else weights
+    if column is None and (spare := shapes.spare_amounts()):
+        raise ValueError(
+            f"the farms have numbers in {spare[0]!r}, but no column 'weight'; say "
+            f"weights={spare[0]!r}, or weights=1 for equal ones"
+        )
+    if isinstance(column, str):
+        return shapes.amounts(column)
+    return 1 if column is None else column
+
+
+def _as_farms(on: NativeMap, given: object, weights: ArrayLike | str | None) -> Farms:
+    """Point shapes, as if they had been read from a file."""
+    shapes = Shapes(given)
+    points = on.places(on.point_nodes(shapes).ravel())
+    each = for_each(_weights_of_shapes(shapes, weights), len(points), "weights")
+    return Farms(points, each, shapes.ids() or [])
+
+
 def _farms(
-    on: NativeMap, origin: Origin, farms: Points | None, weights: ArrayLike | None
+    on: NativeMap, origin: Origin, farms: Any, weights: ArrayLike | None
 ) -> tuple[Nodes | None, Floats | None]:
     """The farms' nodes and weights. Without nodes, the weights are for each node of the map."""
     if farms is None:
@@ -118,7 +144,7 @@ def _farms(
     return nodes, _weights(weights, nodes.shape)
 
 
-def _barns(on: NativeMap, existing: Farms | Points | None) -> Nodes:
+def _barns(on: NativeMap, existing: Any) -> Nodes:
     if existing is None:
         return np.empty(0, np.uint32)
     if isinstance(existing, Farms):
@@ -143,7 +169,7 @@ def site_on_map(
     *,
     weights: ArrayLike | None,
     direction: Direction,
-    allowed: Points | None,
+    allowed: Any,
     existing: Farms | Points | None,
     snap: float,
     options: SiteOptions,
@@ -151,6 +177,13 @@ def site_on_map(
     """The body of `Map.site`."""
     if barns is None:
         barns = origin.barns or 1
+    if is_shapes(farms):
+        farms, weights = _as_farms(on, farms, weights), None
+    if is_shapes(existing):
+        existing = _as_farms(on, existing, 1)
+    if is_shapes(allowed):
+        allowed = _mask_of(on.nodes_of_set(allowed, "allowed"), on.shape)
+    allowed, weights = on.layer(allowed, "allowed"), on.layer(weights, "weights")
     farm_ids = farms.ids if isinstance(farms, Farms) else None
     barn_ids = existing.ids if isinstance(existing, Farms) else None
     if isinstance(farms, Farms):

@@ -127,7 +127,8 @@ class Siting(Shown):
 
     def field(self) -> Field:
         """The field of the barns, on the map as it is now."""
-        return Field(self._own_map(), self._sites, self._question.direction, inf, None)
+        barns = self._sites, None, None, len(self.sites), None
+        return Field(self._own_map(), barns, self._question.direction, inf, None)
 
     def catchments(self) -> NDArray[np.int32]:
         """An array over the map of each point's nearest barn, as an index into `sites`.
@@ -166,15 +167,15 @@ class Siting(Shown):
         )
 
     def write_sites(self, path: Path) -> None:
-        """Writes each barn, with its farms' number, weight and total, as .csv or .geojson."""
+        """Writes each barn and its farms' number, weight and total as .csv, .geojson or .gpkg."""
         self._write(_core.write_sites, path)
 
     def write_assignments(self, path: Path) -> None:
-        """Writes each farm, with its barn and cost, as .csv or .geojson."""
+        """Writes each farm, with its barn and cost, as .csv, .geojson or .gpkg."""
         self._write(_core.write_assignments, path)
 
     def write_routes(self, path: Path) -> None:
-        """Writes the turns of each farm's route, under the farm's id, as .csv or .geojson."""
+        """Writes the turns of each farm's route, under its id, as .csv, .geojson or .gpkg."""
         self._write(_core.write_siting_routes, path)
 
     def picture(self, *, title: str | None = None, size: int = 0) -> Picture:

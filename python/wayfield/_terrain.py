@@ -1,297 +1,133 @@
-"""What every map has before any search: its costs, its edits and its files."""
+"""The keywords that give a grid its terrain and its place, as the extension reads them."""
 
 from __future__ import annotations
 
 import os
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from math import nan
-from typing import ClassVar, Self, Unpack
+from collections.abc import Mapping
+from dataclasses import replace
+from math import inf, isclose
+from typing import Any, Literal, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import NO_NODE, Floats, Indices, Mask, Path, numbers, packed, pairs
-from ._core import DO_BLOCK, DO_COST, DO_FREE
-from ._messages import with_keywords
-from ._native import NativeMap, Place, Point, Points, place
-from ._pickles import State, migrated, stamped
-from ._reading import ReadOptions, read_options
-from ._records import Farms, Origin, Queries, Survey
-from ._route import Route, write_routes
-from ._words import COORDS
+from ._arrays import Path, grid_array, numbers, pairs
+from ._rasters import Affine, Coding, Raster
+from ._records import Frame
+from ._rules import GridRules
+from ._systems import Crs
+from ._words import SLOPES
+
+Slope: TypeAlias = Literal["none", "tobler", "langmuir"] | Path | Mapping[Any, Any] | ArrayLike
+"""A word, a table's file, {grade: factor}, rows of (grade, factor), or named columns: `factor`
+with `grade` or `degrees`."""
 
 
-class Terrain(ABC):
-    """The part of `Map` that involves no search."""
+class GridOptions(GridRules, total=False):
+    """The keywords that every grid from an array takes, beside its `GridRules`."""
 
-    shape: tuple[int, ...]
-    """(rows, columns) of a grid or (nodes,) of a graph: the shape of every array over the map."""
+    transform: Affine | Frame | None
+    """Where the grid lies: an `affine.Affine`, or another grid's `frame`."""
+    crs: Crs
+    """The transform's coordinate system. Lengths are then on the ground, as for a file."""
+    planar: bool
+    """Take lengths in the transform's own unit, whatever they are on the ground."""
+    slope: Slope | None
+    """How a step's grade changes its cost: "tobler", "langmuir", "none", or a table."""
+    max_grade: float
+    """Steps steeper than this, up or down, are barred."""
+    seconds: bool
+    """Say that costs are times in seconds, which pictures then show as such."""
 
-    _native_type: ClassVar[type[NativeMap]]
-    _native: NativeMap
-    _handle: _core.Handle
-    _loading: _core.LoadOptions | None = None  # how its file was read
 
-    def __init__(self) -> None:
-        raise TypeError("make a map with Grid.from_costs, Graph.from_edges, load or the like")
+def is_named(slope: object) -> bool:
+    """Whether a slope is a word or a file."""
+    return isinstance(slope, str | os.PathLike)
 
-    @classmethod
-    def _around(cls, handle: _core.Handle) -> Self:
-        made = cls.__new__(cls)
-        made._adopt(handle)
-        return made
 
-    def _adopt(self, handle: _core.Handle) -> None:
-        self._native = self._native_type(handle)
-        self.shape = self._native.shape
-        self._handle = handle
+def _named_columns(table: Any) -> tuple[Any, Any, bool]:
+    grades = [name for name in ("grade", "degrees") if name in table]
+    if len(grades) != 1:
+        raise ValueError('a table of slopes has "factor", and either "grade" or "degrees"')
+    return table[grades[0]], table["factor"], grades[0] == "degrees"
 
-    # ---- What the map is ----
 
-    def _read_origin(self) -> Origin:
-        kind, reading, facts, *rest = _core.origin(self._handle)
-        return Origin(reading, [("format", kind), *facts] if kind else facts, *rest)
+def _table(slope: Any) -> _core.SlopeTable:
+    if is_named(slope):
+        if isinstance(slope, str) and not os.path.exists(slope):  # noqa: PTH110
+            words = ", ".join(map(repr, SLOPES))
+            raise ValueError(f"slope is one of {words}, a table or its file; not {slope!r}")
+        return _core.read_slope_table(os.fsencode(slope))
+    rows: Any
+    if hasattr(slope, "keys") and "factor" in slope:
+        *columns, degrees = _named_columns(slope)
+        rows = np.stack(columns, axis=1)
+    elif hasattr(slope, "columns"):
+        raise ValueError('a table of slopes has a column "factor"')
+    else:
+        rows, degrees = list(slope.items()) if hasattr(slope, "items") else slope, False
+    table = pairs(numbers(rows, "a table of slopes"), "grades and factors").reshape(-1, 2)
+    table = table[np.argsort(table[:, 0])].astype(np.float64)
+    return table[:, 0].tobytes(), table[:, 1].tobytes(), degrees
 
-    _origin = cached_property(_read_origin)
 
-    @property
-    def facts(self) -> dict[str, str]:
-        """How the map's file was understood, for a person to read."""
-        reading = self._origin.reading
-        facts = dict(self._origin.facts) | ({"reading": reading} if reading else {})
-        return {name: with_keywords(value) for name, value in facts.items()}
+def slope_rule(slope: Slope | None) -> tuple[int, _core.SlopeTable | None]:
+    """Its wf_slope, and its table if it has one."""
+    if slope is None:
+        return SLOPES["none"], None
+    if isinstance(slope, str) and slope in SLOPES:
+        return SLOPES[slope], None
+    return _core.SLOPE_TABLE, _table(slope)
 
-    def _note_later_file(self) -> None:
-        """Adds to the facts how a later file was understood."""
-        known, fresh = self._origin, self._read_origin()
-        facts = dict(known.facts) | dict(fresh.facts)
-        readings = f"{known.reading or ''}; {fresh.reading or ''}".split("; ")
-        reading = "; ".join(filter(None, dict.fromkeys(readings))) or None
-        self._origin = known._replace(reading=reading, facts=list(facts.items()))
 
-    @property
-    def version(self) -> int:
-        """A number that grows with every edit that changes something."""
-        return _core.describe(self._handle)["version"]
+def check_terrain(has_heights: bool, slope: Slope | None, max_grade: float) -> None:
+    """Refuses heights without a use, and the reverse."""
+    if has_heights and slope is None and max_grade == inf:
+        raise ValueError("elevation needs slope or max_grade")
+    if not has_heights and (slope is not None or max_grade != inf):
+        name = "max_grade" if slope is None else "slope"
+        raise ValueError(f"{name} needs elevation; for heights alone there is Grid.from_elevation")
 
-    @property
-    def symmetric(self) -> bool:
-        """Whether every route costs the same in both directions."""
-        return bool(_core.describe(self._handle)["symmetric"])
 
-    def costs(self) -> Floats:
-        """A copy of the cells' present costs, or of the nodes' tolls, with infinity for walls."""
-        return _core.map_costs(self._handle, False)
+def in_metres(heights: Raster, crs: str) -> Raster:
+    """Heights that state another unit, or whose system does, converted. `crs` is the map's."""
+    metres, coding = _core.heights_unit(heights.unit, heights.crs or crs), heights.coding
+    return replace(
+        heights, coding=Coding(coding.no_data, coding.scale * metres, coding.offset * metres)
+    )
 
-    def cost(self, point: Point) -> float:
-        """The present cost of one cell, or the toll of one node."""
-        return _core.map_cost(self._handle, self._native.node(point))
 
-    def survey(self) -> Survey:
-        """Counts walls and connected regions, in time proportional to the map's size."""
-        return Survey(*_core.survey(self._handle))
+def check_heights(values: Any, coding: Coding) -> None:
+    """Refuses heights that look like a value for no data, unless they come with one or a mask."""
+    if not coding.no_data and not np.ma.isMaskedArray(values) and np.size(values):
+        array = numbers(values, "elevation")
+        _core.check_heights(np.fmin.reduce(array, None), np.fmax.reduce(array, None))
 
-    def snap(self, point: Point, radius: float) -> Place | None:
-        """The nearest passable point within `radius` in the map's unit, or None."""
-        node = _core.snap(self._handle, self._native.node(point), radius)
-        return None if node == NO_NODE else place(node, self._native.width)
 
-    # ---- World coordinates ----
+def heights_array(values: ArrayLike) -> tuple[Any, int]:
+    """As `grid_array`, with NaN for no data."""
+    return grid_array(values, "elevation", masked=np.nan)
 
-    def _snap_limit(self, snap: float | None) -> float:
-        if snap is None:
-            return nan
-        if self._native.kind == _core.GRID:
+
+def checked_heights(heights: Raster, crs: str) -> tuple[Any, int]:
+    """A raster's heights, checked and in metres, as `heights_array` gives them."""
+    check_heights(heights.data, heights.coding)
+    return heights_array(in_metres(heights, crs).values())
+
+
+def placing(cells: Raster, planar: bool, rules: dict[str, Any]) -> _core.Placing | None:
+    """Where a raster lies. Takes out of the rules a cell size that only repeats its own."""
+    if cells.transform is None:
+        if planar:
+            raise ValueError("planar needs a transform")
+        return None
+    if "cell_size" in rules:
+        _, width, _, _, _, height = cells.transform
+        given = np.broadcast_to(cast(Any, rules.pop("cell_size")), 2)
+        if not all(map(isclose, given, (abs(height), abs(width)))):
             raise ValueError(
-                "snap is for graphs here; a grid's searches and sitings take their own"
+                "cell_size does not apply: the transform or the coordinates give "
+                f"{abs(height):g} by {abs(width):g}"
             )
-        if not snap >= 0:
-            raise ValueError(f"snap is a length of 0 or more, not {snap}")
-        return snap
-
-    def _locate(self, positions: ArrayLike, coords: str, snap: float | None) -> Indices:
-        array = pairs(numbers(positions, "positions"), "positions").astype(np.float64)
-        nodes = _core.locate(self._handle, COORDS[coords], self._snap_limit(snap), array.tobytes())
-        return self._native.places(nodes.reshape(array.shape[:-1]))
-
-    def _positions(self, points: Points, coords: str) -> Floats:
-        nodes = self._native.nodes(points)
-        found = _core.positions(self._handle, COORDS[coords], nodes.tobytes())
-        return found.reshape((*nodes.shape, 2))
-
-    def locate_world(self, positions: ArrayLike, *, snap: float | None = None) -> Indices:
-        """The cell under each (x, y) in the map's own system, or a graph's nearest node.
-
-        A position is refused if it is off a grid, or further from a graph's nodes than `snap`: by
-        default, the greater of the graph's longest edge and a twentieth of its diagonal.
-        """
-        return self._locate(positions, "world", snap)
-
-    def locate_lonlat(self, positions: ArrayLike, *, snap: float | None = None) -> Indices:
-        """The same for each (longitude, latitude) in WGS 84."""
-        return self._locate(positions, "lonlat", snap)
-
-    def to_world(self, points: Points) -> Floats:
-        """The (x, y) of each cell's centre, or of each node, in the map's own system."""
-        return self._positions(points, "world")
-
-    def to_lonlat(self, points: Points) -> Floats:
-        """The (longitude, latitude) in WGS 84 of each cell's centre, or of each node."""
-        return self._positions(points, "lonlat")
-
-    # ---- Edits ----
-
-    def _count_as_edit(self) -> None:
-        """Makes a batch of an edit that failed, so that `undo` takes back no earlier one."""
-        _core.edit(self._handle, DO_BLOCK, b"", None, 0)
-
-    def _edit(self, verb: int, a: Points, b: Points | None, cost: float) -> None:
-        native = self._native
-        try:
-            if b is None:
-                _core.edit(self._handle, verb, native.node_set(a, "the points"), None, cost)
-            else:
-                _core.edit(self._handle, verb, native.packed_nodes(a), native.packed_nodes(b), cost)
-        except (TypeError, ValueError):
-            self._count_as_edit()
-            raise
-
-    def block(self, a: Points, b: Points | None = None) -> None:
-        """Makes points impassable, and remembers their costs.
-
-        `a` alone is any number of cells or nodes. With `b`, each pair is the rectangle between two
-        corners, both included, or on a graph the edges that lead from `a` to `b`.
-        """
-        self._edit(DO_BLOCK, a, b, 0)
-
-    def unblock(self, a: Points, b: Points | None = None) -> None:
-        """Lifts earlier blocks, named as for `block`. The map's own walls stay."""
-        self._edit(DO_FREE, a, b, 0)
-
-    def set_cost(self, a: Points, b: Points | None = None, *, cost: float) -> None:
-        """Sets the cost of what `block` would name, and lifts any block there.
-
-        Infinity makes a wall. The cost of a graph's node is a toll for entering it.
-        """
-        self._edit(DO_COST, a, b, cost)
-
-    def assign(self, other: Self) -> None:
-        """Takes the costs of another map of the same shape. Only what differs counts as edited.
-
-        Where both have ids, or a place in the world, those must be the same.
-        """
-        self._count_as_edit()
-        if not isinstance(other, Terrain):
-            raise TypeError(f"expected a map, not {type(other).__name__}; `write` takes an array")
-        _core.assign(self._handle, other._handle)
-
-    def reload(self, path: Path) -> None:
-        """Reads another file the way this map's file was read, and assigns it."""
-        self._count_as_edit()
-        if self._loading is None and "format" in dict(self._origin.facts):
-            raise ValueError(
-                "a pickle of format 1 does not say how its map was read; use assign(load(...))"
-            )
-        _core.reload(self._handle, os.fsencode(path))
-        self._note_later_file()
-
-    def checkpoint(self) -> None:
-        """Ends a batch of edits. Edits are remembered for `undo` from the first call on."""
-        _core.checkpoint(self._handle)
-
-    def undo(self) -> None:
-        """Takes back the latest batch of edits; called again, the one before.
-
-        An edit makes a batch even if it changed nothing or was refused.
-        """
-        _core.undo(self._handle)
-
-    # ---- Files ----
-
-    def _read_places(self, path: Path, options: _core.ReadOptions, weighed: bool) -> Farms:
-        nodes, weights, ids = _core.read_places(self._handle, os.fsencode(path), options, weighed)
-        self._note_later_file()
-        return Farms(_core.cells(nodes, self._native.width), np.frombuffer(weights).copy(), ids)
-
-    def read_farms(
-        self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
-    ) -> Farms:
-        """Reads farms from a table, or from GeoJSON, GeoPackage or shapefile points.
-
-        Args:
-            path: The file.
-            snap: On a graph, as for `locate_world`.
-            **options: See `ReadOptions`.
-        """
-        return self._read_places(path, read_options(self._snap_limit(snap), **options), True)
-
-    def read_barns(
-        self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
-    ) -> Farms:
-        """Reads places as `read_farms` does, but each weighs 1, whatever its other columns.
-
-        A point set cannot gain points, so there each must be at one, unless `snap` lets it move.
-        """
-        if snap is None and self._native.kind == _core.POINTS:
-            snap = 0.0
-        return self._read_places(path, read_options(self._snap_limit(snap), **options), False)
-
-    def read_allowed(
-        self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
-    ) -> Mask:
-        """Reads where barns may stand, from candidate points or a raster that lines up."""
-        how = read_options(self._snap_limit(snap), **options)
-        mask = _core.read_allowed(self._handle, os.fsencode(path), how)
-        self._note_later_file()
-        return np.frombuffer(mask, np.uint8).reshape(self.shape).astype(bool)
-
-    def read_queries(
-        self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
-    ) -> Queries:
-        """Reads a scenario, or a table of sx,sy,gx,gy or of from,to ids."""
-        how = read_options(self._snap_limit(snap), **options)
-        starts, goals, expected = _core.read_queries(self._handle, os.fsencode(path), how)
-        self._note_later_file()
-        return Queries(
-            _core.cells(starts or b"", self._native.width),
-            _core.cells(goals or b"", self._native.width),
-            None if expected is None else np.frombuffer(expected).copy(),
-        )
-
-    def write_values(self, path: Path, values: ArrayLike, name: str = "cost") -> None:
-        """Writes a number for each cell or node as .npy, .csv or a GeoTIFF in the map's place."""
-        layer = packed(values, "values", self.shape, np.float64, masked=np.inf)
-        _core.write_values(self._handle, os.fsencode(path), layer, name)
-
-    def write_labels(self, path: Path, labels: ArrayLike, name: str = "label") -> None:
-        """The same for whole numbers, such as `Field.nearest`, in which -1 is none."""
-        layer = packed(labels, "labels", self.shape, np.int32, masked=-1)
-        _core.write_labels(self._handle, os.fsencode(path), layer, name)
-
-    def write_routes(
-        self, path: Path, routes: Route | Iterable[Route], ids: Sequence[str] | None = None
-    ) -> None:
-        """Writes routes as .csv or .geojson. Without `ids` they are numbered from 1."""
-        write_routes(self._native, path, routes, ids)
-
-    # ---- Pickling ----
-
-    @abstractmethod
-    def _contents(self) -> State:
-        """Plain values and arrays from which `_restore` makes the map again."""
-
-    @abstractmethod
-    def _restore(self, contents: State) -> None: ...
-
-    def __getstate__(self) -> State:
-        contents = _core.without_edits(self._handle, self._contents)
-        return stamped(origin=tuple(self._origin), loading=self._loading, **contents)
-
-    def __setstate__(self, state: State) -> None:
-        state = migrated(state)
-        self._origin, self._loading = Origin(*state["origin"]), state["loading"]
-        self._restore(state)
-        _core.set_options(self._handle, self._loading, self._origin.coords)
+    return cells.transform, cells.crs, planar

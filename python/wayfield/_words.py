@@ -34,6 +34,7 @@ REPLAN_ALGORITHMS = Words("algorithm", _core.REPLAN_ALGORITHM_WORDS)
 SHAPES = Words("shape", _core.SHAPE_WORDS)
 DIRECTIONS = Words("direction", _core.DIRECTION_WORDS)
 OBJECTIVES = Words("objective", _core.OBJECTIVE_WORDS)
+SLOPES = Words("slope", _core.SLOPE_WORDS)
 COORDS = Words("coords", _core.COORDS_WORDS)
 
 

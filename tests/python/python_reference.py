@@ -46,3 +46,48 @@ def walked_cost(costs, cells):
 
 def free_cells(costs, count, seed=0):
     return np.random.default_rng(seed).permutation(np.argwhere(np.isfinite(costs)))[:count]
+
+
+def step_over(length, mean, rise, slope):
+    """The cost of steps of this length and mean cell cost, by the formulas of the manual."""
+    grade = rise / length
+    if slope == "tobler":
+        return length * mean * np.exp(3.5 * abs(grade + 0.05) - 0.175)
+    if slope == "langmuir":
+        k = np.select([rise > 0, grade < -0.2125], [6, -1.9998], 1.9998)
+        return 0.72 * length + k * rise + length * mean
+    if isinstance(slope, dict):
+        factor = np.interp(grade, list(slope), list(slope.values()), np.inf, np.inf)
+        return length * mean * factor
+    return length * mean
+
+
+def field(costs, starts, heights=None, slope=None, max_grade=np.inf, size=1, direction="from"):
+    """The field of {(row, column): start cost}, with 8 moves that pass no wall's corner."""
+    heights = np.zeros(costs.shape) if heights is None else heights
+    free = np.pad(np.isfinite(costs) & np.isfinite(heights), 1)
+    cells = np.argwhere(free) - 1
+    origin = costs.size  # a node with an edge to each source
+    tails, heads = [[origin] * len(starts)], [[r * costs.shape[1] + c for r, c in starts]]
+    weights = [[cost if free[r + 1, c + 1] else np.inf for (r, c), cost in starts.items()]]
+    for move in set(itertools.product((-1, 0, 1), repeat=2)) - {(0, 0)}:
+        passed = [free[*(cells + 1 + way).T] for way in (move, (move[0], 0), (0, move[1]))]
+        a = cells[np.all(passed, axis=0)]
+        a, b = tuple(a.T), tuple((a + move).T)
+        length, rise = size * math.hypot(*move), heights[b] - heights[a]
+        cost = step_over(length, (costs[a] + costs[b]) / 2, rise, slope)
+        weights.append(np.where(abs(rise) / length > max_grade, np.inf, cost))
+        a, b = (a, b) if direction == "from" else (b, a)
+        tails.append(np.ravel_multi_index(a, costs.shape))
+        heads.append(np.ravel_multi_index(b, costs.shape))
+    weights, tails, heads = map(np.concatenate, (weights, tails, heads))
+    graph = sparse.csr_array((weights, (tails, heads)), shape=(origin + 1, origin + 1))
+    return csgraph.dijkstra(graph, indices=origin)[:-1].reshape(costs.shape)
+
+
+def random_heights(seed, shape=(23, 31)):
+    """Hills for cells of 30 m, with a few gaps away from the first row and the last column."""
+    random = np.random.default_rng(seed)
+    heights = 500 + random.normal(0, 3, shape).cumsum(0) + random.normal(0, 3, shape).cumsum(1)
+    heights[1:, :-1][random.random((shape[0] - 1, shape[1] - 1)) < 0.02] = np.nan
+    return heights

@@ -37,9 +37,10 @@ def test_the_packages_own_example():
     assert (result.failed, result.attempted > 0) == (0, True)
 
 
-def test_the_dask_example_agrees_with_one_process():
+@pytest.mark.parametrize(("name", "checks"), [("dask_cluster.py", 2), ("dask_field.py", 1)])
+def test_a_dask_example_agrees_with_one_process(name, checks):
     done = subprocess.run(
-        [sys.executable, ROOT / "examples/dask_cluster.py"], capture_output=True, text=True
+        [sys.executable, ROOT / "examples" / name], capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
-    assert done.stdout.count("the same as in one process: True") == 2
+    assert done.stdout.count("the same as in one process: True") == checks

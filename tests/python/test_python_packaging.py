@@ -36,6 +36,7 @@ open("room.yaml", "w").write("image: room.pgm\\nresolution: 1\\n")
 for call, package in [
     (lambda: land.write_values("land.tif", land.costs()), "libgdal-dev"),
     (lambda: wayfield.load("room.yaml"), "libyaml-dev"),
+    (lambda: wayfield.Grid.from_walls([[0]], transform=land.frame, crs=4326), "install pyproj"),
     (grid.picture, "libcairo2-dev and libpango1.0-dev"),
 ]:
     try:
@@ -44,6 +45,26 @@ for call, package in [
         assert package in str(error), error
     else:
         sys.exit(f"no error without {package}")
+"""
+
+
+ONLY_RASTERIO = """
+import sys
+sys.modules["pyproj"] = None
+import numpy as np, rasterio, wayfield
+def placed(code, *transform):
+    crs = rasterio.CRS.from_user_input(code)
+    return wayfield.Grid.from_costs(np.ones((3, 3)), transform=rasterio.Affine(*transform), crs=crs)
+mercator = placed(3857, 100, 0, 0, 0, -100, 8399738 + 150)
+assert abs(mercator.to_lonlat((1, 1))[1] - 60) < 1e-5
+assert abs(mercator.path((1, 0), (1, 1)).cost - 50.1) < 0.1
+assert abs(placed(4326, 1, 0, 0, 0, -1, 1.5).path((1, 0), (1, 1)).cost - 111319.5) < 1
+try:
+    placed("ESRI:54009", 9e6, 0, -2e7, 0, -6e6, 9e6)
+except ValueError as error:
+    assert "planar=True" in str(error), error
+else:
+    sys.exit("a map of the world was taken as flat")
 """
 
 
@@ -95,3 +116,15 @@ def test_a_git_address(checkout):
 def test_the_checkout_with_only_a_compiler(checkout):
     without = ["--config-settings", "cmake.define.WAYFIELD_WITHOUT=PNG;ZLIB;YAML;GDAL;CAIRO"]
     install_and_run(checkout, [checkout, *QUICKLY, *without], LACKS_FILES)
+
+
+def test_pyproj_or_rasterio_stands_in_for_gdal(checkout, monkeypatch):
+    target = checkout.parent / "target"
+    without = ["--config-settings", "cmake.define.WAYFIELD_WITHOUT=GDAL;CAIRO"]
+    options = ["--no-deps", "--target", target, *QUICKLY, *without]
+    run(sys.executable, "-m", "pip", "install", *options, ".", cwd=checkout)
+    assert not list(target.rglob("*gdal*"))
+    monkeypatch.setenv("PYTHONPATH", str(target))
+    tests = [f"tests/python/test_python_{name}.py" for name in ("placement", "shapes", "dask")]
+    run(sys.executable, "-m", "pytest", *tests, cwd=checkout)
+    run(sys.executable, "-c", ONLY_RASTERIO, cwd=checkout)

@@ -1,0 +1,122 @@
+"""What fields and corridors share: a cost for each point, and the ways to publish those."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arrays import Floats
+from ._isochrones import Isochrones, packed_levels
+from ._native import NativeMap
+from ._picture import A_FIELD, Picture, Shown, draw
+from ._words import DIRECTIONS, Direction, Progress, positive
+
+
+def _renamed(ends: _core.Ends, names: tuple[str, ...]) -> _core.Ends:
+    return *ends[:4], names
+
+
+class Travel(Shown):
+    """A cost for each point of a map, between some sources and perhaps some targets."""
+
+    _map: NativeMap
+    _sources: _core.Ends
+    _targets: _core.Ends | None = None
+    _direction: int
+
+    @abstractmethod
+    def _costs(self) -> Floats: ...
+
+    def to_xarray(self) -> Any:
+        """The costs as a DataArray, with the coordinates of the grid."""
+        return self._map.data_array(self._costs(), "cost", "s" if self._map.seconds else None)
+
+    def isochrones(self, levels: ArrayLike) -> Isochrones:
+        """The areas within these rising costs, on a grid."""
+        return Isochrones(self._map, self._costs().tobytes(), levels)
+
+    def picture(
+        self,
+        *,
+        levels: ArrayLike | None = None,
+        names: Iterable[object] | None = None,
+        title: str | None = None,
+        size: int = 0,
+    ) -> Picture:
+        """Draws the costs.
+
+        Args:
+            levels: The rising costs at which bands end. By default they are chosen.
+            names: One for each source, and then for each target. By default, their own ids.
+            title: See `Map.picture`, as for the next.
+            size: The most pixels along the longer side.
+        """
+        sources, targets = self._sources, self._targets
+        if names is not None:
+            texts, count = tuple(map(str, names)), sources[3]
+            needed = count + (targets[3] if targets else 0)
+            if len(texts) != needed:
+                raise ValueError(f"there are {needed} places to name, and {len(texts)} names")
+            sources = _renamed(sources, texts[:count])
+            targets = targets and _renamed(targets, texts[count:])
+        bands = None if levels is None else packed_levels(levels)
+        subject = sources, targets, self._direction, bands
+        heat = self._costs().tobytes()
+        return draw(self._map.handle, A_FIELD, subject, title=title, size=size, heat=heat)
+
+
+class Corridor(Travel):
+    """The cheapest route through each point, from any source to any target; see `Map.corridor`.
+
+    It is true when its status is "ok".
+
+    Attributes:
+        status: "ok", "no_path", "start_blocked" or "goal_blocked".
+        costs: An array over the map; infinity where no route passes.
+        cost: That of the cheapest route of all.
+    """
+
+    def __init__(
+        self,
+        on: NativeMap,
+        ends: tuple[_core.Ends, _core.Ends],
+        direction: Direction,
+        max_cost: float,
+        threads: int | None,
+        progress: Progress | None,
+    ) -> None:
+        self._map, self._direction = on, DIRECTIONS[direction]
+        self._sources, self._targets = ends
+        (starts, start_costs, *_), (goals, goal_costs, *_) = ends
+        status, self.costs = _core.corridor(
+            on.handle,
+            starts,
+            start_costs,
+            goals,
+            goal_costs,
+            self._direction,
+            max_cost,
+            positive("threads", threads),
+            progress,
+        )
+        if status != _core.OK:
+            self.costs.fill(np.inf)
+        self.status = _core.STATUSES[status]
+        self.cost = float(self.costs.min())
+
+    def _costs(self) -> Floats:
+        return self.costs
+
+    def __bool__(self) -> bool:
+        return self.status == "ok"
+
+    def __repr__(self) -> str:
+        return f"<Corridor {self.status}, cost {self.cost:.8g}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a corridor does not pickle; pickle its costs or its map")
