@@ -114,6 +114,7 @@ static void heights_come_from_any_format_of_numbers(void **state) {
         {"0 2 0", "5 6 7", "!'0'", "2=1", "file", .slope = "langmuir"},
         {"...", "5 6", "!file: does not line up", .elevation = "file", .slope = "none"},
         {"...", "5 -9999 6", "!file: holds the height -9999", .elevation = "file", .slope = "none"},
+        {"...", ESRI(0) "5 65535 6", "!the height 65535", .elevation = "file", .slope = "none"},
         {"...", "nan nan nan", "!file: holds no heights", .elevation = "file", .slope = "none"},
         {"...", "1.1", "!'.', which is no height", .elevation = "file", .slope = "none"},
         {"...", "x,y\n1,2\n", "!holds no heights", .elevation = "file", .slope = "none"},

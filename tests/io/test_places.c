@@ -173,6 +173,7 @@ static void sources_are_places_with_start_costs_or_a_mask(void **state) {
         {GRID, "name,x,y,beds\nMill,1,0,20\nFord,3,1,5\n", "Mill@1+0 Ford@7+0"},
         {GRID, "x;y;Start cost (s)\n1;0;2,5\n3;1;0\n", "1@1+2.5 2@7+0"},
         {GRID, "1,0\n3,1\n", "1@1+0 2@7+0"},
+        {GRID, "x,y,from,to\n1,0,8:00,17:00\n", "1@1+0"},
         {GRID, "0 2 0 0\nnan 0 0 1\n", "@1+0 @7+0"},
         {ROADS, "node,start_cost\n7,4\na,0\n", "7@2+4 a@0+0"},
         {GRID, "x,y,start_cost\n1,0,-1\n", "!line 2: '-1' in column 'start_cost' is negative"},

@@ -110,7 +110,6 @@ static wf_status apply_legend_to_heights(wf_loading *loading) {
             wf_set_cell_value(cells, i, type, NAN);
         }
     }
-    loading->marks_no_data = true;
     return WF_OK;
 }
 

@@ -93,10 +93,13 @@ wf_height_range wf_measure_heights(wf_loading *loading) {
                                              : measure(cells, wf_cell_count(loading), WF_FLOAT64);
 }
 
-/* What tools write for no data, which a file may well fail to declare. */
-static bool is_stand_in(double height) {
-    static const double usual[] = {-9999, -99999, -999999, -32767, -32768, INT32_MIN};
+/* What tools write for no data, which a file may well fail to declare. The sea is 9999 m deep in
+ * places, and an image of heights may use all its greys. */
+static bool is_stand_in(const wf_loading *loading, double height) {
+    static const double usual[] = {-99999, -999999, -32767, -32768, INT32_MIN};
     bool found = isfinite(height) && fabs(height) > WF_MAX_HEIGHT;
+    found |= height == -9999 && !loading->marks_no_data;
+    found |= (height == INT16_MAX || height == UINT16_MAX) && loading->dataset->framed;
     for (size_t i = 0; i < sizeof usual / sizeof *usual; i++) {
         found |= height == usual[i];
     }
@@ -105,8 +108,8 @@ static bool is_stand_in(double height) {
 
 wf_status wf_settle_heights(wf_loading *loading, wf_height_range *range) {
     *range = wf_measure_heights(loading);
-    double odd = is_stand_in(range->lowest) ? range->lowest : range->highest;
-    if (!loading->marks_no_data && is_stand_in(odd)) {
+    double odd = is_stand_in(loading, range->lowest) ? range->lowest : range->highest;
+    if (is_stand_in(loading, odd)) {
         return wf_fail(loading->error, WF_INVALID,
                        "holds the height %s, which looks like no data; make those cells nan, or "
                        "declare the value, as with gdal_edit.py -a_nodata",

@@ -31,6 +31,9 @@ wf_status wf_open_places_or_mask(wf_dataset *dataset, const char *path, wf_loadi
     bool points = !strcmp(format, "points") ||
                   (!strcmp(format, "grid") && wf_map_describe(dataset->map).width != 2 &&
                    starts_with_two_numbers(&loading->source));
+    if (!strcmp(format, "edges")) { /* places may have columns such as source and destination */
+        WF_TRY(wf_is_point_table(&loading->source, &points, error));
+    }
     *is_mask = !points;
     return WF_OK;
 }
