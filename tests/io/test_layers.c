@@ -46,7 +46,7 @@ static void check_example(const example *each) {
     assert_done(status);
     wf_map *maps[] = {wf_dataset_map(dataset), NULL};
     assert_done(wf_dataset_read_update(dataset, "map", &maps[1], &last_error));
-    for (size_t i = 0; i < COUNT(maps); i++) {
+    for (size_t i = 0; i < 2; i++) {
         char text[256] = "";
         describe(dataset, maps[i], text, sizeof text);
         assert_string_equal(text, each->outcome);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* The raster's cells beyond the grid's footprint that interpolation may reach. */
-enum { REACH = 2 };
+static const double reach = 2;
 
 wf_status wf_refuse_overlay(const wf_loading *raster) {
     const wf_overlay *overlay = &raster->overlay;
@@ -25,8 +25,8 @@ static wf_bounds cells_round(const wf_frame *frame, wf_bounds box, int width, in
     }
     box = wf_bounds_of(corners, sizeof corners / sizeof *corners);
     return (wf_bounds){
-        {fmax(floor(box.low.x) - REACH, 0), fmax(floor(box.low.y) - REACH, 0)},
-        {fmin(ceil(box.high.x) + REACH, width), fmin(ceil(box.high.y) + REACH, height)}};
+        {fmax(floor(box.low.x) - reach, 0), fmax(floor(box.low.y) - reach, 0)},
+        {fmin(ceil(box.high.x) + reach, width), fmin(ceil(box.high.y) + reach, height)}};
 }
 
 static wf_status find_window(wf_loading *raster, wf_window *needed) {

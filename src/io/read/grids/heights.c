@@ -52,7 +52,8 @@ WF_INLINE void blank_heights(void *cells, size_t count, wf_missing gap, wf_type 
             ((float *)cells)[i] = absent ? NAN : height;
         } else {
             double height = ((double *)cells)[i];
-            ((double *)cells)[i] = (height >= gap.low) & (height <= gap.high) ? NAN : height;
+            bool absent = (height >= gap.low) & (height <= gap.high);
+            ((double *)cells)[i] = absent ? NAN : height;
         }
     }
 }

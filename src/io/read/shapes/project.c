@@ -211,21 +211,21 @@ static bool mend(const wf_cover *cover, const wf_shape_list *torn, wf_shape_list
 static wf_status project(projector *work, const wf_shapes *shapes, const char *crs,
                          wf_shape_list *projected) {
     const wf_cover *cover = work->cover;
-    wf_shape_list *cut = work->out;
+    wf_shape_list *pieces = work->out;
     WF_TRY(wf_find_footprint(cover->dataset, crs, &work->window, cover->error));
     for (size_t i = 0, size = 0; work->window.found && i < shapes->part_count; i += size) {
         size = wf_figure_size(shapes, i);
-        cut->feature_count = shapes->parts[i].feature;
+        pieces->feature_count = shapes->parts[i].feature;
         if (!add_figure(work, shapes->positions, &shapes->parts[i], size)) {
             return wf_no_memory(cover->error);
         }
     }
-    if (!cut->part_count) {
+    if (!pieces->part_count) {
         return WF_OK;
     }
-    WF_TRY(wf_project(crs, wf_dataset_crs(cover->dataset), cut->positions, cut->position_count,
-                      cover->error));
-    return mend(cover, cut, projected) ? WF_OK : wf_no_memory(cover->error);
+    WF_TRY(wf_project(crs, wf_dataset_crs(cover->dataset), pieces->positions,
+                      pieces->position_count, cover->error));
+    return mend(cover, pieces, projected) ? WF_OK : wf_no_memory(cover->error);
 }
 
 wf_status wf_project_shapes(const wf_cover *cover, const wf_shapes *shapes, const char *crs,
