@@ -189,7 +189,7 @@ static void neighbours_share_no_centre_and_specks_take_a_cell(void **state) {
 
 static void longitudes_go_round_the_globe(void **state) {
     (void)state;
-    board on = open_board(&(wf_frame){{0, 360.0 / WIDTH, 0, 90, 0, -20}, .degrees = true});
+    board on = open_board(&(wf_frame){{0, 360 / (double)WIDTH, 0, 90, 0, -20}, .degrees = true});
     const wf_position positions[] = {{-30, 80}, {30, 80},  {-20, 70}, {20, 70},
                                      {20, 50},  {-20, 50}, {-1, 40}};
     const wf_part parts[] = {
