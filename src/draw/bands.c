@@ -39,7 +39,7 @@ static double usual_reach(const wf_picture *picture) {
     static const double golden = 0.6180339887498949;
     const double *heat = picture->scene->heat;
     double samples[SAMPLES];
-    double run = fmax(1, (double)picture->reached / SAMPLES);
+    double run = fmax(1, (double)picture->reached / (double)SAMPLES);
     size_t taken = 0;
     size_t seen = 0;
     size_t next = 0;
@@ -69,7 +69,7 @@ static void add_levels_up_to(wf_picture *picture, double top, double least, int 
 /* Such as 15, 30, 60, 120, 180 and 240 minutes. */
 static void choose_for_field(wf_picture *picture) {
     double reach = 1.1 * usual_reach(picture); /* takes in a round max_cost */
-    double step = round_cost(picture, reach / FEWEST_STEPS);
+    double step = round_cost(picture, reach / (double)FEWEST_STEPS);
     int steps = (int)fmax(1, fmin(step > long_step ? FEWEST_STEPS : MOST_STEPS, reach / step));
     add_levels_up_to(picture, step, fmin(finest_level, step / 4), WF_MOST_CHOSEN_LEVELS - steps);
     for (int i = 2; i <= steps; i++) {

@@ -263,7 +263,7 @@ static void heat_scale(flow *legend) {
     wf_range heat = legend->picture->heat;
     wf_colour stops[WF_SCALE_STOPS];
     for (int i = 0; i < WF_SCALE_STOPS; i++) {
-        stops[i] = wf_heat_colour(i / (WF_SCALE_STOPS - 1.0));
+        stops[i] = wf_heat_colour(i / (double)(WF_SCALE_STOPS - 1));
     }
     colour_scale(legend, heat_words(scene), stops,
                  (double[]){heat.low, heat.low / 2 + heat.high / 2, heat.high}, shows_times(scene));
@@ -274,7 +274,7 @@ static void ground_scale(flow *legend) {
     const wf_scene *scene = picture->scene;
     wf_colour stops[WF_SCALE_STOPS];
     for (int i = 0; i < WF_SCALE_STOPS; i++) {
-        stops[i] = wf_ground_colour(picture, i / (WF_SCALE_STOPS - 1.0));
+        stops[i] = wf_ground_colour(picture, i / (double)(WF_SCALE_STOPS - 1));
     }
     char words[80] = "cell cost";
     if (scene->seconds) {

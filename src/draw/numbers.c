@@ -13,31 +13,16 @@ double wf_round_number(double limit) {
 }
 
 double wf_round_time(double limit) {
-    static const int times[] = {1,
-                                2,
-                                5,
-                                10,
-                                15,
-                                30,
-                                WF_MINUTE,
-                                2 * WF_MINUTE,
-                                5 * WF_MINUTE,
-                                10 * WF_MINUTE,
-                                15 * WF_MINUTE,
-                                30 * WF_MINUTE,
-                                WF_HOUR,
-                                2 * WF_HOUR,
-                                4 * WF_HOUR,
-                                8 * WF_HOUR,
-                                12 * WF_HOUR};
+    static const double minutes[] = {1, 2, 5, 10, 15, 30, 60, 120, 240, 480, 720};
     if (limit >= WF_DAY) {
         return WF_DAY * wf_round_number(limit / WF_DAY);
     }
-    size_t i = sizeof times / sizeof *times - 1;
-    while (i > 0 && times[i] > limit) {
+    double unit = limit < WF_MINUTE ? 1 : WF_MINUTE; /* the first few serve as seconds too */
+    size_t i = sizeof minutes / sizeof *minutes - 1;
+    while (i > 0 && minutes[i] * unit > limit) {
         i--;
     }
-    return times[i];
+    return minutes[i] * unit;
 }
 
 /* Undoes the caller's locale in a number that printf wrote. */

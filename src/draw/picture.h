@@ -133,7 +133,9 @@ wf_xy wf_pixel_at(const wf_picture *picture, wf_position at);
 
 /* ---- numbers.c ---- */
 
-enum { WF_MINUTE = 60, WF_HOUR = 60 * WF_MINUTE, WF_DAY = 24 * WF_HOUR };
+#define WF_MINUTE 60.0
+#define WF_HOUR (60 * WF_MINUTE)
+#define WF_DAY (24 * WF_HOUR)
 
 /* The greatest of 1, 2 or 5 times a power of ten that is at most `limit`. */
 double wf_round_number(double limit);
