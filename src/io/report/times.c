@@ -5,13 +5,14 @@
 #include <stdio.h>
 #include <wayfield/report.h>
 
-enum { MINUTE = 60, HOUR = 60 * MINUTE };
+static const double minute = 60;
+static const double hour = 3600;
 
 /* A count of large units and one of small ones, which is left out if it is 0. */
 static void write_pair(wf_time_buffer *buffer, double small_units, const char *large,
                        const char *small) {
-    wf_short_text whole = wf_number_text(floor(small_units / MINUTE));
-    int rest = (int)fmod(small_units, MINUTE);
+    wf_short_text whole = wf_number_text(floor(small_units / minute));
+    int rest = (int)fmod(small_units, minute);
     if (rest == 0) {
         (void)snprintf(buffer->text, sizeof buffer->text, "%.24s %s", whole.text, large);
     } else {
@@ -22,12 +23,12 @@ static void write_pair(wf_time_buffer *buffer, double small_units, const char *l
 
 const char *wf_time_text(double seconds, wf_time_buffer *buffer) {
     double tenths = round(10 * seconds) / 10;
-    if (tenths < MINUTE || !isfinite(seconds)) {
+    if (tenths < minute || !isfinite(seconds)) {
         (void)snprintf(buffer->text, sizeof buffer->text, "%.24s s", wf_number_text(tenths).text);
-    } else if (round(seconds) < HOUR) {
+    } else if (round(seconds) < hour) {
         write_pair(buffer, round(seconds), "min", "s");
     } else {
-        write_pair(buffer, round(seconds / MINUTE), "h", "min");
+        write_pair(buffer, round(seconds / minute), "h", "min");
     }
     return buffer->text;
 }
