@@ -33,7 +33,7 @@ const option_row option_table[] = {
     {"within", "C", SITE, AMOUNT, AT(site.within), "the cost up to which a farm is covered", 0,
      ANY_MAP},
     {"allowed", "FILE", SITE, INPUT, AT(allowed),
-     "where new barns may stand: a mask, or candidate points", 0, ANY_MAP},
+     "where new barns may stand: a mask, polygons or candidate points", 0, ANY_MAP},
     {"existing", "FILE", SITE, INPUT, AT(existing), "barns that stand already", 0, ANY_MAP},
     {"direction", WF_DIRECTION_WORDS, FIELD, CHOICE, AT(field.direction),
      "travel runs from the sources (default) or to them", 0, ANY_MAP},
@@ -93,7 +93,7 @@ const option_row option_table[] = {
      GRIDS_ONLY},
     {"burn", "FILE=COST", EVERY, LIST, AT(burns),
      "lay lines or polygons over the map: at a cost, a speed such as 50km/h, as a wall, or by a "
-     "field that the legend looks up; may be repeated", 0, GRIDS_ONLY},
+     "field that the legend looks up, as it is or as FIELD+N; may be repeated", 0, GRIDS_ONLY},
     {"coords", WF_COORDS_WORDS, EVERY, CHOICE, AT(load.coords),
      "what points mean (default: world on ROS and GIS maps, else cell; ids on a graph)", 0,
      ANY_MAP},
