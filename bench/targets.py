@@ -41,6 +41,7 @@ TARGETS = {
     "slope level": Target("Tobler's slope, over the time on level ground"),
     "slope huge": Target("A field with slope on 10,000x10,000", unit=" s"),
     "matrix": Target("A matrix of 100 by 100", "SciPy", 1),
+    "dask field": Target("Fields of Dask arrays, two workers", "xarray-spatial", 5),
     "walk dstar": Target("Walk, 4 moves", DSTAR, 3),
     "lpa dstar": Target("Walk, 4 moves, by our LPA*", DSTAR, 1),
     "walk lpa": Target("Walk", LPA, 3),
@@ -75,6 +76,7 @@ TARGETS = {
     "memory replanner": Target("Memory, map and replanner", unit=" B/cell"),
     "memory siting": Target("Memory, ten barns for 1,000 farms", most=200, unit=" MB"),
     "memory growth": Target("Memory gained over a million plans", most=1, unit=" MB"),
+    "dask memory": Target("Memory of a Dask worker, 32768x32768 in chunks of 2048", unit=" MB"),
     "huge": Target("A field's time a cell, 16384x16384 over 1024x1024"),
 }
 

@@ -1,10 +1,10 @@
 """A suite is a function that takes the Bench and yields Figures."""
 
-from . import extremes, fields, interfaces, movement, paths, replanning, siting, terrain
+from . import cluster, extremes, fields, interfaces, movement, paths, replanning, siting, terrain
 
 SUITES = {
     suite.__name__: suite
-    for module in (paths, fields, movement, terrain, replanning, siting, interfaces, extremes)
+    for module in (paths, fields, movement, terrain, replanning, siting, interfaces, cluster, extremes)
     for suite in module.SUITES
 }
 

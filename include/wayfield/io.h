@@ -13,6 +13,7 @@
 #include <wayfield/isochrones.h>
 #include <wayfield/layers.h>
 #include <wayfield/output.h>
+#include <wayfield/placement.h>
 #include <wayfield/places.h>
 
 #endif

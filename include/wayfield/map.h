@@ -208,11 +208,11 @@ typedef struct wf_map_info {
     size_t edge_count; /* graphs */
     int width;         /* grids */
     int height;
-    wf_grid_options
-        grid;         /* grids; the map owns its row sizes and terrain, with WF_FLOAT64 heights */
-    bool lonlat;      /* graphs */
-    bool symmetric;   /* every route is known to cost the same both ways */
-    uint64_t version; /* grows with every edit that changes something */
+    wf_grid_options grid; /* grids; the map owns its row sizes and terrain, whose heights are
+                             WF_FLOAT64 with a row_stride */
+    bool lonlat;          /* graphs */
+    bool symmetric;       /* every route is known to cost the same both ways */
+    uint64_t version;     /* grows with every edit that changes something */
 } wf_map_info;
 
 /* What a map is. Constant time. */

@@ -61,7 +61,7 @@ static wf_status lay_out_table(wf_slope_law *law, const wf_slope_table *table, w
     law->degrees = table->degrees;
     law->first = table->grades[0];
     law->last = table->grades[table->count - 1];
-    law->per_bucket = WF_SLOPE_BUCKETS / (law->last - law->first);
+    law->per_bucket = (double)WF_SLOPE_BUCKETS / (law->last - law->first);
     law->least_factor = table->factors[0];
     int bucket = 0;
     for (size_t i = 0; i + 1 < table->count; i++) {
