@@ -51,11 +51,13 @@ WF_API wf_status wf_shapes_cover(const wf_dataset *dataset, const wf_shapes *sha
                                  wf_sources **covered, wf_error *error);
 
 /* Reads the sources or targets of a field: a table of places, a layer of points, lines or polygons,
- * or a mask. A column `start_cost` gives the start costs. */
+ * or a mask. A column `start_cost` gives the start costs. A layer goes as in wf_shapes_cover, and
+ * the dataset's `reading` counts its features that miss the map; a table's rows must all be on it.
+ * A mask, which may be on another grid, is one feature without an id. */
 WF_API wf_status wf_sources_read(wf_dataset *dataset, const char *path, wf_sources **sources,
                                  wf_error *error);
 
-/* Reads a table of `grade` or `degrees`, and `factor`. */
+/* Reads a table of `grade` or `degrees`, and `factor`, whose rows may come in any order. */
 WF_API wf_status wf_slope_table_read(const char *path, const wf_read_options *options,
                                      wf_slope_table **table, wf_error *error);
 WF_API void wf_slope_table_free(wf_slope_table *table);

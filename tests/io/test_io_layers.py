@@ -374,6 +374,20 @@ def test_a_mask_may_be_on_another_grid(shell):
     assert np.argwhere(shell.covered("fine.tif")).tolist() == [[10, 20]]
 
 
+def test_polygons_take_the_nodes_of_a_graph_in_another_system(shell):
+    layer("area.gpkg", [f"POLYGON(({at((0, 0), (30, 0), (30, 40), (0, 40), (0, 0))}))"])
+    Path("edges.csv").write_text("from,to,cost\na,b,5\nb,c,7\n")
+    Path("nodes.csv").write_text("id,lon,lat\na,15.01,45.17\nb,15.03,45.17\nc,15.05,45.17\n")
+    assert shell.field("edges.csv --nodes nodes.csv --sources area.gpkg").tolist() == [0, 0, 7]
+
+
+def test_a_grid_without_a_position_takes_shapes_in_cells(shell):
+    Path("room.txt").write_text("....\n....\n....\n")
+    layer("wall.shp", ["LINESTRING Z(2 0 9,2 1 9)"])
+    walls = np.isinf(shell.field("room.txt --burn wall.shp=wall --from 0,0"))
+    assert np.argwhere(walls).tolist() == [[0, 2], [1, 2]]
+
+
 def test_barns_stand_only_in_allowed_polygons(shell):
     layer("plots.gpkg", [f"POLYGON(({at((10, 10), (20, 10), (20, 15), (10, 15), (10, 10))}))"])
     run("ogr2ogr -q -t_srs EPSG:4326 plots.geojson plots.gpkg")

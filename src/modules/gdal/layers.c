@@ -57,7 +57,7 @@ static wf_status visit_feature(OGRFeatureH feature, const wf_gis_visitor *visito
                                wf_error *error) {
     OGRGeometryH shape = OGR_F_GetGeometryRef(feature);
     wf_layer_feature about = {.id = OGR_F_GetFID(feature),
-                        .field_count = (size_t)OGR_F_GetFieldCount(feature)};
+                              .field_count = (size_t)OGR_F_GetFieldCount(feature)};
     if (shape && !OGR_G_IsEmpty(shape)) {
         about.shape = OGR_G_GetGeometryName(shape);
         WF_TRY(OGR_G_HasCurveGeometry(shape, false) ? visit_curved_shape(shape, visitor, error)
