@@ -4,7 +4,17 @@ from . import cluster, extremes, fields, interfaces, movement, paths, replanning
 
 SUITES = {
     suite.__name__: suite
-    for module in (paths, fields, movement, terrain, replanning, siting, interfaces, cluster, extremes)
+    for module in (
+        paths,
+        fields,
+        movement,
+        terrain,
+        replanning,
+        siting,
+        interfaces,
+        cluster,
+        extremes,
+    )
     for suite in module.SUITES
 }
 

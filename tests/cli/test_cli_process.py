@@ -176,7 +176,7 @@ def test_gdal_is_loaded_only_for_a_gis_file(cli):
     traced = {**os.environ, "LD_DEBUG": "files"}
     robot = "path examples/robot.yaml --from 0,0 --to 1,0 --out route.geojson --picture route.png"
     assert "gdal" not in cli.run(robot, env=traced).stderr
-    assert "libgdal" in cli.run("info examples/landcover.asc", env=traced).stderr
+    assert "libgdal" in cli.run("info examples/valley/landcover.tif", env=traced).stderr
 
 
 def bytes_written(process):

@@ -69,7 +69,7 @@ def test_the_manual_has_exactly_the_options_that_there_are(cli, page):
         ("info examples/maze.txt --costmap-k 5", "--costmap-k does not apply"),
         ("path examples/maze.txt --from 1 --to 2", "read as a grid (see --format)"),
         (
-            "site examples/landcover.asc examples/growers.csv --coords lonlat",
+            "site examples/valley/landcover.tif examples/valley/growers.csv --coords lonlat",
             "505875,5201125 is not a longitude and latitude",
         ),
         (f"path {MAZE} --out a.csv --out b.csv", "--out is given twice"),
