@@ -70,7 +70,7 @@ def test_the_manual_has_exactly_the_options_that_there_are(cli, page):
         ("path examples/maze.txt --from 1 --to 2", "read as a grid (see --format)"),
         (
             "site examples/valley/landcover.tif examples/valley/growers.csv --coords lonlat",
-            "505875,5201125 is not a longitude and latitude",
+            "513250,5207750 is not a longitude and latitude",
         ),
         (f"path {MAZE} --out a.csv --out b.csv", "--out is given twice"),
         ("path examples/lattice.csv --from 0,0 --to 1,1 --moves 4", "--moves is for grids"),
