@@ -50,9 +50,9 @@ def _ours(costs):
 
 
 def _theirs(costs):
-    row, column = _source_of(costs)
-    marks = (costs.y == costs.y[row]).chunk(costs.chunks[0]) & (costs.x == costs.x[column])
-    return cost_distance(marks.chunk(costs.chunksizes).astype("u1"), costs).data
+    marks = da.zeros_like(costs.data, np.uint8)
+    marks[_source_of(costs)] = 1
+    return cost_distance(costs.copy(data=marks), costs).data
 
 
 def _check(costs):
