@@ -83,11 +83,11 @@ def pairs(values: NDArray[Any], what: str) -> NDArray[Any]:
     return values
 
 
-def cells_on(points: NDArray[Any], shape: tuple[int, ...]) -> Indices:
+def cells_on(points: NDArray[Any], shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """Rows and columns as flat indices into a grid of this shape."""
     cells = pairs(whole(points, "rows and columns"), "points")
     try:
-        return np.asarray(np.ravel_multi_index((cells[..., 0], cells[..., 1]), shape))
+        return np.asarray(np.ravel_multi_index((cells[..., 0], cells[..., 1]), shape), dtype)
     except ValueError:
         row, column = cells[((cells < 0) | (cells >= shape)).any(axis=-1)][0]
         raise ValueError(

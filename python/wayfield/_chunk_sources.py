@@ -24,7 +24,7 @@ def deal_points(
     """For each chunk, its rows and columns among these."""
     shape = sum(chunks[0]), sum(chunks[1])
     refuse_mask_of_numbers(points, "sources", shape)
-    rows, columns = np.divmod(cells_on(np.asanyarray(points), shape).ravel(), shape[1])
+    rows, columns = np.divmod(cells_on(np.asanyarray(points), shape, np.int64).ravel(), shape[1])
     each = for_each(costs, len(rows), "start_costs")
     tops, lefts = (np.cumsum([0, *sizes[:-1]]) for sizes in chunks)
     down, across = (

@@ -111,9 +111,10 @@ class NativeMap(ABC):
         if is_shapes(points):
             return self.point_nodes(Shapes(points))
         given = np.asanyarray(points)
-        if given.dtype != bool:
-            return self.listed_nodes(given)
-        given = self.layer(points, "a mask") if is_data_array(points) else given
+        return self._masked_nodes(points) if given.dtype == bool else self.listed_nodes(given)
+
+    def _masked_nodes(self, mask: Any) -> Nodes:
+        given = np.asanyarray(self.layer(mask, "a mask"))
         if given.shape != self.shape:
             raise ValueError(f"a mask must have the shape {self.shape}, not {given.shape}")
         return np.flatnonzero(np.ma.filled(given, False)).astype(np.uint32)
@@ -142,8 +143,9 @@ class NativeMap(ABC):
         """As `nodes`, where a point that comes many times is a mistake, and any shape will do."""
         if is_shapes(points):
             return np.frombuffer(self.cover(Shapes(points))[0], np.uint32)
-        refuse_mask_of_numbers(points, what, self.shape)
-        return self.nodes(points)
+        given = np.asanyarray(points)
+        refuse_mask_of_numbers(given, what, self.shape)
+        return self._masked_nodes(points) if given.dtype == bool else self.listed_nodes(given)
 
     def places(self, nodes: Nodes) -> Indices:
         """The points of nodes, in the shape that they came in."""
@@ -166,7 +168,7 @@ class NativeGrid(NativeMap):
         return -1
 
     def listed_nodes(self, points: NDArray[Any]) -> Nodes:
-        return cells_on(points, self.shape).astype(np.uint32)
+        return cells_on(points, self.shape, np.uint32)
 
     def ids_of(self, nodes: Nodes) -> None:
         return None

@@ -7,7 +7,7 @@ import math
 import re
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from numbers import Real
 from typing import Any, Protocol, TypeAlias
@@ -23,6 +23,9 @@ from ._systems import crs_text
 
 # wf_part.
 PART = np.dtype([("kind", "i4"), ("feature", "u4"), ("first", np.uintp), ("count", np.uintp)])
+
+# Most points come in these types, which are told from shapes at once.
+_PLAIN = frozenset([tuple, list, int, float, str, np.ndarray, type(None)])
 
 _NAME_COLUMNS = ("id", "name", "label")
 
@@ -52,11 +55,14 @@ def _is_shape(value: object) -> bool:
 
 def is_shapes(value: Any) -> bool:
     """Whether this is one shape, a collection, or a list or array of them."""
-    if type(value) is np.ndarray and value.dtype != object:
+    kind = type(value)
+    if kind is tuple or kind is list:
+        return len(value) > 0 and type(value[0]) not in _PLAIN and _is_shape(value[0])
+    if kind in _PLAIN and (kind is not np.ndarray or value.dtype.kind != "O"):
         return False
     if _is_shape(value):
         return True
-    listed = isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1
+    listed = isinstance(value, Sequence) or getattr(value, "ndim", 0) == 1
     return listed and len(value) > 0 and _is_shape(next(iter(value)))
 
 

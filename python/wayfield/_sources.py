@@ -23,9 +23,12 @@ StartCosts: TypeAlias = ArrayLike | str | None
 """One for all, one for each point or feature, an array over the map, or a column's name."""
 
 
+_RECORDS = (Sources, Farms)
+
+
 def _is_file(on: NativeMap, given: object) -> bool:
     """On a graph, a str is a node's id."""
-    return isinstance(given, os.PathLike) or (isinstance(given, str) and on.width > 0)
+    return on.width > 0 if isinstance(given, str) else hasattr(given, "__fspath__")
 
 
 def as_record(on: NativeMap, ends: _core.Ends) -> Sources:
@@ -68,7 +71,7 @@ def _from_record(on: NativeMap, record: Sources | Farms) -> _core.Ends:
 
 
 def _without_costs(on: NativeMap, given: Any, what: str) -> _core.Ends:
-    if isinstance(given, Sources | Farms):
+    if isinstance(given, _RECORDS):
         return _from_record(on, given)
     if _is_file(on, given):
         return _core.read_sources(on.handle, os.fsencode(given), read_options())

@@ -128,6 +128,6 @@ def placing(cells: Raster, planar: bool, rules: dict[str, Any]) -> _core.Placing
         if not all(map(isclose, given, (abs(height), abs(width)))):
             raise ValueError(
                 "cell_size does not apply: the transform or the coordinates give "
-                f"{abs(height):g} by {abs(width):g}"
+                f"{abs(height):g} by {abs(width):g}; leave it out, or give a plain array"
             )
     return cells.transform, cells.crs, planar

@@ -36,7 +36,13 @@ static wf_surface surface_of(const wf_system *system) {
 
 static wf_status set_frame(wf_loading *loading, const wf_placement_options *options) {
     if (!options->crs || !*options->crs) {
-        return wf_place_raster(loading, options->transform, &(wf_crs){"", "", "", {0}});
+        WF_TRY(wf_place_raster(loading, options->transform, &(wf_crs){"", "", "", {0}}));
+        if (*loading->dataset->reading) { /* a file's doubt is settled by another option */
+            *loading->dataset->reading = '\0';
+            wf_note_reading(loading->dataset, "no coordinate system, so lengths are in the "
+                                              "transform's unit (if that is degrees, give a crs)");
+        }
+        return WF_OK;
     }
     wf_system system;
     WF_TRY(wf_system_read(options->crs, &system, loading->error));
