@@ -17,6 +17,13 @@ from ._windows import Covering, Starts
 # Without a transform, whole numbers are the centres of cells.
 _CELLS = Frame((-0.5, 1.0, 0.0, -0.5, 0.0, 1.0))
 
+# Shapes are laid over a chunk and so many cells around it. That leaves what lies on an edge to one
+# chunk alone, and keeps the tip of a polygon from being taken for one that holds no cell's centre.
+_MARGIN = 64
+
+# A side that is straight in another system bends by less than this share of its feature's size.
+_MOST_BULGE = 1.0
+
 
 def deal_points(
     points: Any, costs: Any, chunks: tuple[tuple[int, ...], ...]
@@ -45,43 +52,46 @@ class ShapeDealer:
         self, shapes: Shapes, costs: Floats, frame: Frame | None, shape: tuple[int, ...]
     ) -> None:
         shapes.check_place(frame)
-        self._parts, self._costs, self._shape = shapes.parts, costs, shape
+        self._shapes, self._costs, self._shape = shapes, costs, shape
         self._frame = frame or _CELLS
-        self._positions = shapes.positions
-        if shapes.crs and self._frame.crs:
-            self._positions = _core.convert(shapes.wkt, self._frame.crs, self._positions.tobytes())
         self._transform = np.reshape(self._frame.transform, (2, 3))
-        firsts = self._parts["first"][np.searchsorted(self._parts["feature"], range(len(shapes)))]
-        self._boxes = []
-        for turn in (0, 360, -360) if self._frame.degrees else (0,):
-            offsets = self._positions + np.array([turn, 0]) - self._transform[:, 0]
-            with np.errstate(invalid="ignore"):
-                at = offsets @ np.linalg.inv(self._transform[:, 1:]).T
-            bounds = (bound.reduceat(at, firsts.astype(int)) for bound in (np.fmin, np.fmax))
-            self._boxes.append(tuple(bounds))
+        positions, bulge = shapes.positions, 0.0
+        if shapes.crs and self._frame.crs:
+            positions = _core.convert(shapes.wkt, self._frame.crs, positions.tobytes())
+            bulge = _MOST_BULGE
+        turns = (0, 360, -360) if self._frame.degrees else (0,)
+        self._boxes = [self._boxes_of(positions + np.array([turn, 0]), bulge) for turn in turns]
+
+    def _boxes_of(self, positions: Floats, bulge: float) -> tuple[Floats, Floats]:
+        """Each feature's least and greatest column and row; NaN if those cannot be told."""
+        parts = self._shapes.parts
+        firsts = parts["first"][np.searchsorted(parts["feature"], range(len(self._shapes)))]
+        with np.errstate(invalid="ignore"):
+            at = (positions - self._transform[:, 0]) @ np.linalg.inv(self._transform[:, 1:]).T
+            low, high = (end.reduceat(at, firsts.astype(int)) for end in (np.minimum, np.maximum))
+            slack = 1 + bulge * (high - low).max(axis=1, keepdims=True)
+            return low - slack, high + slack
 
     def _near(self, first: tuple[int, int], last: tuple[int, int]) -> Indices:
-        near = [((low <= last) & (high >= first)).all(axis=1) for low, high in self._boxes]
-        return np.flatnonzero(np.any(near, axis=0))
+        apart = [((low > last) | (high < first)).any(axis=1) for low, high in self._boxes]
+        return np.flatnonzero(~np.all(apart, axis=0))
 
     def covering(self, down: Span, across: Span) -> Covering | None:
         """Those of the chunk with these rows and columns."""
-        features = self._near((across.start - 1, down.start - 1), (across.stop + 1, down.stop + 1))
+        features = self._near((across.start, down.start), (across.stop, down.stop))
         if not len(features):
             return None
-        above, left = min(down.start, 1), min(across.start, 1)
-        margin = above, int(down.stop < self._shape[0]), left, int(across.stop < self._shape[1])
+        room = down.start, self._shape[0] - down.stop, across.start, self._shape[1] - across.stop
+        above, below, left, right = (min(each, _MARGIN) for each in room)
         transform = self._transform.copy()
         transform[:, 0] = transform @ (1, across.start - left, down.start - above)
-        frame = self._frame._replace(transform=tuple(transform.ravel().tolist()), crs="")
+        frame = self._frame._replace(transform=tuple(transform.ravel().tolist()))
 
-        parts = self._parts[np.isin(self._parts["feature"], features)]
-        runs = [self._positions[first : first + count] for *_, first, count in parts.tolist()]
-        runs.append((transform @ (1, 0.5, 0.5))[None])
+        shapes = self._shapes
+        parts = shapes.parts[np.isin(shapes.parts["feature"], features)]
+        runs = [shapes.positions[first : first + count] for *_, first, count in parts.tolist()]
         parts["feature"] = np.searchsorted(features, parts["feature"])
-        parts = np.append(parts, np.array([(_core.PART_POINT, len(features), 0, 1)], parts.dtype))
         parts["first"] = np.cumsum(parts["count"]) - parts["count"]
-        positions = np.concatenate(runs).tobytes()
-        return Covering(
-            tuple(frame), margin, positions, parts.tobytes(), features, self._costs[features]
-        )
+        packed = np.concatenate(runs).tobytes(), parts.tobytes(), shapes.wkt
+        margin = above, below, left, right
+        return Covering(tuple(frame), margin, *packed, features, self._costs[features])

@@ -113,28 +113,35 @@ class Covering(NamedTuple):
     """Shapes that may cover some of a chunk."""
 
     frame: _core.Frame
-    """Of the chunk with its `margin`, which leaves what lies on an edge to one chunk alone."""
+    """Of the chunk with its `margin`."""
     margin: tuple[int, int, int, int]
     positions: bytes
     parts: bytes
+    crs: str
     features: Indices
-    """Their indices among all. One more, a point in the frame, keeps a miss from being refused."""
+    """Their indices among all."""
     costs: Floats
+
+    def _nodes(self, height: int, width: int) -> tuple[bytes, bytes]:
+        """Of the chunk with its margin, and the feature of each."""
+        blank = grid_array(np.zeros((height, width), bool), "walls", True)
+        grid = _core.grid_from_array(*blank, WALLS, (), None, None, None, None, self.frame)
+        try:
+            found = _core.cover(grid, self.positions, self.parts, len(self.features), self.crs)
+        except ValueError as error:
+            if "misses the map" not in str(error):
+                raise
+            return b"", b""
+        return found[0], found[2] or b""
 
     def cover(self, height: int, width: int) -> tuple[Starts, Indices]:
         """The cells of the chunk, and the features that have any."""
         above, below, left, right = self.margin
-        blank = grid_array(np.zeros((above + height + below, left + width + right), bool), "", 0)
-        grid = _core.grid_from_array(*blank, WALLS, (), None, None, None, None, self.frame)
-        count = len(self.features)
-        nodes, _, owners, _, _ = _core.cover(grid, self.positions, self.parts, count + 1, "")
-        rows, columns = (_core.cells(nodes, left + width + right) - (above, left)).T
-        feature = np.frombuffer(owners or b"", np.uint32)
-        kept = (
-            (feature < count) & (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
-        )
-        feature = feature[kept]
-        found = Starts(rows[kept], columns[kept], self.costs[feature])
+        nodes, owners = self._nodes(above + height + below, left + width + right)
+        cells = _core.cells(nodes, left + width + right) - (above, left)
+        kept = ((cells >= 0) & (cells < (height, width))).all(axis=1)
+        feature = np.frombuffer(owners, np.uint32)[kept]
+        found = Starts(cells[kept, 0], cells[kept, 1], self.costs[feature])
         return found, self.features[np.unique(feature)]
 
 

@@ -131,6 +131,12 @@ def test_shapes_are_sources_whatever_chunks_they_cross():
     check(COSTS, 16, Point(16, 16).buffer(3.3))
 
 
+def test_a_side_that_is_straight_in_degrees_bends_as_on_one_machine():
+    parallel = gpd.GeoSeries([LineString([(-20, 70), (50, 70)])], crs=4326)
+    polar = {"transform": Affine(6e4, 0, -1e6, 0, -6e4, -5e5), "crs": 3995, "planar": True}
+    check(COSTS, 6, parallel, **polar)
+
+
 def test_a_data_array_comes_back_as_one():
     coords = {"y": 30.0 * np.arange(40), "x": 30.0 * np.arange(50)}
     heights = xr.DataArray(
