@@ -135,23 +135,23 @@ static PyObject *copy_placement(const wf_placement *placement, int height) {
 static PyObject *measure(MODULE, PyObject *args) {
     int height = 0;
     int width = 0;
-    int has_terrain = 0;
+    PyObject *terrain = NULL;
     PyObject *place = NULL;
     wf_grid_options rules;
     wf_placement_options options;
-    if (!PyArg_ParseTuple(args, "(ii)O&Op", &height, &width, to_grid_options, &rules, &place,
-                          &has_terrain) ||
-        !read_placement(place, &rules, &options)) {
+    held_terrain held;
+    if (!PyArg_ParseTuple(args, "(ii)O&OO", &height, &width, to_grid_options, &rules, &place,
+                          &terrain) ||
+        !read_placement(place, &rules, &options) || !read_terrain(terrain, &held, &options.grid)) {
         return NULL;
     }
-    wf_terrain terrain = wf_terrain_defaults();
-    options.grid.terrain = has_terrain ? &terrain : NULL;
     library_call call;
     wf_placement *placement = NULL;
     call_begin_io(&call, NULL);
     wf_status status = wf_placement_create(width, height, &options, &placement, &call.error);
     PyObject *result = call_end(&call, status) ? copy_placement(placement, height) : NULL;
     wf_placement_free(placement);
+    release_terrain(&held);
     return result;
 }
 

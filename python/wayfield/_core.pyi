@@ -138,7 +138,7 @@ def convert(source: str, target: str, positions: bytes, /) -> Floats: ...
 
 # the settled rules, the rows' heights and widths, the frame, and the terrain's unit
 def measure(
-    shape: tuple[int, ...], rules: Rules, placing: Placing, has_terrain: bool, /
+    shape: tuple[int, ...], rules: Rules, placing: Placing, terrain: Terrain | None, /
 ) -> tuple[list[float], bytes | None, bytes | None, Frame, float]: ...
 
 # shapes.c

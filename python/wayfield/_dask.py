@@ -105,13 +105,14 @@ class _Question:
             self.layers["elevation"] = in_metres(self.layers["elevation"], self.base.crs)
         place = placing(self.base, planar, rules)
         self.rules, self.frame, self.row_sizes, unit = grid_rules(rules), None, None, 1.0
+        rule = slope_rule(slope)
         if place:
-            measured = _core.measure(self.base.data.shape, self.rules, place, elevation is not None)
+            terrain = None if elevation is None else (None, 0, *rule, max_grade, unit)
+            measured = _core.measure(self.base.data.shape, self.rules, place, terrain)
             settled, heights, widths, frame, unit = measured
             self.rules, self.frame = tuple(settled), Frame(*frame)
             if heights and widths:
                 self.row_sizes = np.frombuffer(heights + widths).reshape(2, -1)
-        rule = slope_rule(slope)
         self.terrain = None if elevation is None else (*rule, max_grade, unit)
         self.seconds = seconds or _core.gives_seconds(rule[0], costs is None)
 

@@ -26,8 +26,9 @@ from ._terrain import check_heights
 LEAST_GAIN = 1e-9
 
 # A chunk that is searched again first tries strips along its sides, as deep as these shares of its
-# size. Most improvements stay in the first: they are routes that only dip into a neighbour.
-_STRIP_DEPTHS = (1 / 32, 1 / 4)
+# size. Most improvements stay in the first: they are routes that only dip into a neighbour. These
+# depths were the quickest of five sets that were tried on noise and on land cover.
+_STRIP_DEPTHS = (1 / 64, 1 / 16, 1 / 4)
 
 Box: TypeAlias = tuple[slice, slice]
 _WHOLE: Box = (slice(None), slice(None))

@@ -137,6 +137,12 @@ def test_a_side_that_is_straight_in_degrees_bends_as_on_one_machine():
     check(COSTS, 6, parallel, **polar)
 
 
+def test_degrees_that_are_taken_as_lengths_give_no_grades():
+    place = {"transform": Affine.scale(1, -1), "crs": 4326, "planar": True}
+    with pytest.raises(ValueError, match="give no grades"):
+        dask_field(None, (0, 0), elevation=da.ones((4, 4)), slope="tobler", **place)
+
+
 def test_a_data_array_comes_back_as_one():
     coords = {"y": 30.0 * np.arange(40), "x": 30.0 * np.arange(50)}
     heights = xr.DataArray(
