@@ -154,10 +154,10 @@ def test_a_raster_in_degrees_has_steps_in_metres(program, data):
         assert json.loads(run(*line))["cost"] == pytest.approx(metres, rel=0.001)
 
 
-def test_a_mask_that_does_not_line_up_is_refused_with_both_extents(program, data):
+def test_a_mask_that_misses_the_map_is_refused_with_both_extents(program, data):
     folder = data / "gis/gdal_tif"
-    run("gdal_translate", "-srcwin", 1, 0, 20, 20, folder / "byte.tif", "shifted.tif")
+    run("gdal_translate", "-a_ullr", 450780, 3751320, 451980, 3750120, folder / "byte.tif", "shifted.tif")
     line = [program, "site", folder / "byte.tif", "-", "--allowed", "shifted.tif"]
     done = subprocess.run(line, input="x,y\n441000,3751000\n", capture_output=True, text=True)
     assert done.returncode == 2
-    assert all(west in done.stderr for west in ("440720", "440780"))
+    assert all(west in done.stderr for west in ("440720", "450780"))
