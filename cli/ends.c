@@ -99,6 +99,9 @@ static void name_stranded(const workspace *work, const ends *places, size_t feat
     short_text name = name_of(work, places, feature, standing->stranded_at);
     const char *remedy = was_given(work->given, "snap") ? "nothing free is within --snap of it"
                                                         : "--snap R would move it";
+    if (standing->wide > 0) {
+        remedy = "--snap moves no line or area, so give its cells a cost in place of a wall";
+    }
     if (standing->free + standing->moved == 0) {
         complain("the %s %s is blocked, and reaches nothing; %s", places->noun, name.text, remedy);
     } else {

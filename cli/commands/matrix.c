@@ -24,13 +24,14 @@ typedef struct matrix_run {
     double seconds;
 } matrix_run;
 
+/* As barns, since on a point set a place is then where it is, and not at the nearest point. */
 static void read_places(matrix_run *run) {
     const settings *given = run->work.given;
-    check(wf_places_read(run->work.dataset, given->files.items[1], &run->from, &last_error));
+    check(wf_barns_read(run->work.dataset, given->files.items[1], &run->from, &last_error));
     run->to = run->from;
     run->sources = ends_at("place", run->from);
     if (given->files.count > 2) {
-        check(wf_places_read(run->work.dataset, given->files.items[2], &run->to, &last_error));
+        check(wf_barns_read(run->work.dataset, given->files.items[2], &run->to, &last_error));
         run->sources.noun = "source";
         run->targets = ends_at("target", run->to);
     }

@@ -92,7 +92,7 @@ const option_row option_table[] = {
      "in km/h", 0,
      GRIDS_ONLY},
     {"burn", "FILE=COST", EVERY, LIST, AT(burns),
-     "lay lines or polygons over the map: at a cost, a speed such as 50km/h, as a wall, or by a "
+     "lay lines or polygons over the map: at a cost, a speed such as 50km/h or FIELD:km/h, as a wall, or by a "
      "field that the legend looks up, as it is or as FIELD+N; may be repeated", 0, GRIDS_ONLY},
     {"coords", WF_COORDS_WORDS, EVERY, CHOICE, AT(load.coords),
      "what points mean (default: world on ROS and GIS maps, else cell; ids on a graph)", 0,

@@ -39,6 +39,7 @@ typedef struct wf_standing {
     size_t moved;
     size_t joined;   /* on walls, but in one piece with a free cell of the feature */
     size_t stranded; /* on walls, apart from those, and with nowhere to go */
+    size_t wide;     /* those of the stranded that touch another of the feature's cells */
 
     wf_node moved_from; /* the first of its kind, if there is any */
     wf_node moved_to;
@@ -46,10 +47,10 @@ typedef struct wf_standing {
 } wf_standing;
 
 /* Moves nodes off walls as wf_map_snap_all does: together if there are `targets`, which may be
- * NULL. Cells that are joined stay, or a line or a polygon might cross the wall that bounds it. The
- * nodes of a feature must rise, as those of wf_shapes_cover do; without `features`, each node is
- * one. `standings` is NULL, or gets an entry for each feature of the sources and then for each of
- * the targets. */
+ * NULL. Cells that are joined stay, or a line or a polygon might cross the wall that bounds it. So
+ * do wide ones, as a river would get to only one of its banks. The nodes of a feature must rise, as
+ * those of wf_shapes_cover do; without `features`, each node is one. `standings` is NULL, or gets
+ * an entry for each feature of the sources and then for each of the targets. */
 WF_API wf_status wf_sources_snap(const wf_map *map, wf_sources *sources, wf_sources *targets,
                                  double radius, wf_standing *standings, wf_error *error);
 

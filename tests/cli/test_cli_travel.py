@@ -72,8 +72,9 @@ def test_walls_are_reported_once_for_each_feature(cli, between):
     assert np.load("cost.npy") == pytest.approx(between[0, 4])
 
     done = cli.run(f"{field} --snap 1")
-    assert [line.split(": ")[1] for line in done.stderr.splitlines()[:2]] == ["snapped"] * 2
-    assert "blocked_sources" not in json.loads(done.stdout)
+    assert done.stderr.splitlines()[0] == river
+    assert "snapped: the source 'clinic'" in done.stderr
+    assert json.loads(done.stdout)["blocked_sources"] == 1
     assert (np.load("cost.npy") == 0).sum(axis=1).tolist()[:4] == [1, 0, 0, 0]  # the bank stays
 
 

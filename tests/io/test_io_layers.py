@@ -395,3 +395,51 @@ def test_barns_stand_only_in_allowed_polygons(shell):
     shell.run("site map.tif farms.csv --allowed plots.geojson --coords cell --sites sites.csv")
     (site,) = np.genfromtxt("sites.csv", delimiter=",", names=True, ndmin=1)
     assert (site["x"], site["y"]) == (19, 14)
+
+
+@pytest.mark.parametrize("kind", ["Int16", "UInt16", "Float32"])
+def test_an_alpha_band_marks_the_cells_without_data_in_any_type(shell, kind):
+    raster("heights.tif", np.full((HEIGHT, WIDTH), 100), f"{UTM} -ot {kind} -a_nodata none")
+    layer("park.gpkg", [f"POLYGON(({at((0, 0), (20, 0), (20, 10), (0, 10), (0, 0))}))"])
+    run("gdalwarp -q -cutline park.gpkg -dstalpha heights.tif clipped.tif")
+    for land in ("clipped.tif", "map.tif --elevation clipped.tif"):
+        field = shell.field(f"{land} --slope none --coords cell --from 0,0")
+        assert np.isfinite(field).sum() == 200
+
+
+def test_a_field_of_speeds_is_never_taken_for_costs(shell):
+    layer("road.gpkg", [f"LINESTRING({at((0.5, 0.5), (59.5, 0.5))})"], speed=[36])
+    line = "map.tif --coords cell --from 0,0 --burn road.gpkg=speed"
+    assert "say =speed:km/h" in shell.run(f"field {line} --slope tobler", status=2)
+    assert shell.field(f"{line}:km/h --slope tobler")[0, -1] == pytest.approx(590)
+    assert "langmuir" in shell.run(f"field {line}:km/h --slope langmuir", status=2)
+    assert "costs are seconds" in shell.run(f"field {line}:km/h", status=2)
+
+
+def test_a_table_of_speeds_serves_without_the_burn_that_its_words_are_for(shell):
+    Path("speeds.csv").write_text("class,speed\n1,3.6\ntrack,20\n")
+    line = "map.tif --legend speeds.csv --coords cell --from 0,0"
+    assert shell.field(line)[0, 1] == pytest.approx(100)
+    Path("speeds.csv").write_text("class,speed\n2,3.6\nother,1\nwater,0\n")
+    assert "words cannot match" in shell.run(f"field {line}", status=2)
+
+
+@pytest.mark.parametrize("title", ["start_cost (min)", "start_cost_hours"])
+def test_start_costs_in_another_unit_than_the_maps_seconds_are_refused(shell, title):
+    Path("clinics.csv").write_text(f"x,y,{title}\n500050,5003950,10\n")
+    assert "seconds" in shell.run("field map.tif --slope tobler --sources clinics.csv", status=2)
+
+
+def test_a_river_that_is_a_wall_is_not_snapped_to_one_bank(shell):
+    layer("river.gpkg", [f"LINESTRING({at((30.5, 0), (30.5, 40))})"])
+    line = "field map.tif --burn river.gpkg=wall --sources river.gpkg --snap 200"
+    assert "in place of a wall" in shell.run(line, status=1)
+
+
+def test_on_a_point_set_a_place_is_not_moved_to_another_point(shell):
+    Path("farms.csv").write_text("id,x,y\nA,0,0\nB,1000,0\n")
+    Path("clinic.csv").write_text("id,x,y\nC,300,400\n")
+    answer = json.loads(shell.run("matrix farms.csv farms.csv clinic.csv --json"))
+    assert np.ravel(answer["costs"]) == pytest.approx([500, np.hypot(700, 400)])
+    assert "--snap" in shell.run("field farms.csv --sources clinic.csv", status=2)
+    assert shell.field("farms.csv --sources clinic.csv --snap 600") == pytest.approx([0, 1000])

@@ -15,7 +15,7 @@ typedef struct wf_burnt_run {
     double cost;
 } wf_burnt_run;
 
-typedef enum price_kind { BY_COST, BY_SPEED, BY_FIELD } price_kind;
+typedef enum price_kind { BY_COST, BY_SPEED, BY_FIELD, BY_FIELD_OF_SPEEDS } price_kind;
 
 /* What stands after the last "=" of a burn. */
 typedef struct price {
@@ -23,6 +23,12 @@ typedef struct price {
     price_kind kind;
     double number;
 } price;
+
+static const char speeds_mark[] = ":km/h";
+
+static bool has_field(const price *given) {
+    return given->kind == BY_FIELD || given->kind == BY_FIELD_OF_SPEEDS;
+}
 
 static price price_of(const char *burn) {
     const char *equals = strrchr(burn, '=');
@@ -32,6 +38,8 @@ static price price_of(const char *burn) {
         found.kind = BY_SPEED;
     } else if ((rest && !*rest) || wf_parse_cost(found.text, &found.number)) {
         found.kind = BY_COST;
+    } else if (strrchr(found.text, ':') && wf_is_one_of(strrchr(found.text, ':'), speeds_mark)) {
+        found.kind = BY_FIELD_OF_SPEEDS;
     }
     return found;
 }
@@ -80,11 +88,13 @@ static wf_status on_names(void *context, char **names, size_t count) {
     burning *burn = context;
     const char *wanted = burn->price.text;
     const char *plus = strrchr(wanted, '+');
-    burn->field = find_field(names, count, wanted, strlen(wanted));
+    bool of_speeds = burn->price.kind == BY_FIELD_OF_SPEEDS;
+    size_t length = strlen(wanted) - (of_speeds ? strlen(speeds_mark) : 0);
+    burn->field = find_field(names, count, wanted, length);
     if (burn->field == count && plus && wf_parse_finite(plus + 1, &burn->shift)) {
         burn->field = find_field(names, count, wanted, (size_t)(plus - wanted));
     }
-    if (burn->price.kind != BY_FIELD || burn->field < count) {
+    if (!has_field(&burn->price) || burn->field < count) {
         return WF_OK;
     }
     wf_error *error = burn->layer.error;
@@ -100,7 +110,7 @@ static wf_status on_feature(void *context, const wf_layer_feature *feature) {
     burning *burn = context;
     burn->layer.shapes.feature_count++;
     burn->formless += !feature->shape;
-    if (burn->price.kind == BY_FIELD &&
+    if (has_field(&burn->price) &&
         !wf_texts_add(&burn->values, wf_trim(feature->fields[burn->field]))) {
         return wf_no_memory(burn->layer.error);
     }
@@ -116,6 +126,31 @@ static double cost_of_word(const wf_legend *legend, const char *word) {
     return wf_is_one_of(word, "wall") ? INFINITY : legend->other;
 }
 
+static double metres_in_unit(const burning *burn) {
+    double metres = burn->loading->dataset->metres;
+    return metres > 0 ? metres : 1;
+}
+
+static wf_status read_speed(burning *burn, uint32_t feature, double *cost) {
+    const char *value = wf_texts_get(&burn->values, feature);
+    double speed = NAN;
+    if (!wf_parse_finite(value, &speed) || speed < 0) {
+        return wf_fail(burn->layer.error, WF_INVALID,
+                       "feature %u: the field %s is %s, which is no speed", feature + 1,
+                       wf_quoted(burn->price.text).text, *value ? wf_quoted(value).text : "empty");
+    }
+    *cost = wf_cost_of_speed(speed, metres_in_unit(burn));
+    return WF_OK;
+}
+
+/* Whether a number of the field would be its own cost, though the field's name says otherwise. */
+static bool seems_a_speed(const burning *burn, double number) {
+    const char *name = burn->price.text;
+    bool listed = !isnan(wf_legend_number(&burn->loading->legend, number));
+    return !listed && (wf_strcasestr(name, "speed") || wf_strcasestr(name, "kmh") ||
+                       wf_strcasestr(name, "kph") || wf_strcasestr(name, "mph"));
+}
+
 /* A number goes by the rules for a cell's. */
 static wf_status look_up(burning *burn, uint32_t feature, double *cost) {
     const wf_legend *legend = &burn->loading->legend;
@@ -123,6 +158,13 @@ static wf_status look_up(burning *burn, uint32_t feature, double *cost) {
     double number = NAN;
     bool is_number = wf_parse_number(value, &number);
     number = legend->in_floats ? (float)(number + burn->shift) : number + burn->shift;
+    if (is_number && isnan(burn->loading->legend.other) && seems_a_speed(burn, number)) {
+        return wf_fail(
+            burn->layer.error, WF_INVALID,
+            "feature %u: the field %s seems to hold speeds, not classes or costs; if they "
+            "are in km/h, say =%s%s",
+            feature + 1, wf_quoted(burn->price.text).text, burn->price.text, speeds_mark);
+    }
     *cost = is_number ? wf_cost_of_number(burn->loading, number) : cost_of_word(legend, value);
     burn->unshiftable |= !is_number || isnan(wf_legend_number(legend, number + usual_shift));
     if (!isnan(*cost)) {
@@ -142,6 +184,8 @@ static wf_status add_runs(void *context, uint32_t feature, const wf_run *runs, s
     double cost = burn->cost;
     if (burn->price.kind == BY_FIELD) {
         WF_TRY(look_up(burn, feature, &cost));
+    } else if (burn->price.kind == BY_FIELD_OF_SPEEDS) {
+        WF_TRY(read_speed(burn, feature, &cost));
     }
     if (!wf_reserve(burnt->runs, burnt->capacity, burnt->count + count)) {
         return wf_no_memory(burn->layer.error);
@@ -162,18 +206,25 @@ static int dearest_first(const void *first, const void *second) {
 static wf_status settle_cost(burning *burn, const char *name) {
     const wf_dataset *dataset = burn->loading->dataset;
     const price *given = &burn->price;
-    double metres = dataset->metres > 0 ? dataset->metres : 1;
-    if (given->kind != BY_FIELD && !(given->number >= 0)) {
+    double metres = metres_in_unit(burn);
+    bool is_speed = given->kind == BY_SPEED || given->kind == BY_FIELD_OF_SPEEDS;
+    bool adds_time = dataset->slope == WF_SLOPE_LANGMUIR;
+    if (!has_field(given) && !(given->number >= 0)) {
         return wf_fail(burn->layer.error, WF_INVALID, "--burn needs a cost of 0 or more, not %s",
                        wf_quoted(given->text).text);
     }
-    if (given->kind == BY_SPEED && (!dataset->seconds || isinf(given->number))) {
+    if (is_speed && adds_time) {
+        return wf_fail(burn->layer.error, WF_INVALID,
+                       "--burn takes no speed under --slope langmuir, where a cell's cost is added "
+                       "to the time of walking; --slope tobler takes speeds");
+    }
+    if (is_speed && (!dataset->seconds || (given->kind == BY_SPEED && isinf(given->number)))) {
         return wf_fail(burn->layer.error, WF_INVALID,
                        "--burn takes a finite speed only where costs are seconds, as with a "
                        "--legend of speeds");
     }
     burn->cost = given->kind == BY_SPEED ? wf_cost_of_speed(given->number, metres) : given->number;
-    if (given->kind == BY_COST && burn->loading->legend.has_speeds && isfinite(burn->cost) &&
+    if (given->kind == BY_COST && dataset->seconds && !adds_time && isfinite(burn->cost) &&
         burn->cost > 0) {
         wf_note_reading(
             burn->owner, "%s costs %s seconds a %s, which is %s km/h (for a speed say %skm/h)",
@@ -188,7 +239,7 @@ static void note_burn(const burning *burn, const wf_cover *cover, const char *na
     wf_dataset *owner = burn->owner;
     size_t count = burn->layer.shapes.feature_count;
     wf_note_more(owner, "burns", "%s as %s%s, %zu of %zu features on the map", name,
-                 burn->price.kind == BY_FIELD ? "the field " : "", burn->price.text,
+                 has_field(&burn->price) ? "the field " : "", burn->price.text,
                  count - cover->missed, count);
     if (burn->formless) {
         wf_note_reading(owner, "features of %s that have no geometry are left out: %zu of %zu",
@@ -221,7 +272,7 @@ static wf_status read_layer(burning *burn, wf_source *source, const char *path) 
     cover.lonlat = owner->options.coords == WF_COORDS_LONLAT;
     wf_shapes shapes = wf_shapes_in(&burn->layer.shapes, burn->layer.crs);
     WF_TRY(wf_cover_shapes(&cover, &shapes));
-    if (burn->price.kind == BY_FIELD) {
+    if (has_field(&burn->price)) {
         qsort(owner->burnt.runs + first, owner->burnt.count - first, sizeof(wf_burnt_run),
               dearest_first);
     }

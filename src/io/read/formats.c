@@ -218,7 +218,12 @@ static wf_status check_options(const wf_loading *loading, const format *found) {
         return wf_fail(loading->error, WF_INVALID, "is in the format %s, which holds no heights",
                        found->name);
     }
-    if (loading->legend.word_count && (found->options & LEGEND) == LEGEND_NUMBERS &&
+    /* One table may serve with and without the burns whose words it has. Every number of the map
+     * must then have its own row, so none can have been meant by a word. */
+    const wf_legend *legend = &loading->legend;
+    bool is_shared = legend->from_table && legend->number_count && wf_legend_is_closed(legend) &&
+                     isnan(legend->other);
+    if (legend->word_count && (found->options & LEGEND) == LEGEND_NUMBERS && !is_shared &&
         !wf_burns_use_legend(options)) {
         return wf_fail(
             loading->error, WF_INVALID,

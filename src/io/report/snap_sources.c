@@ -64,15 +64,23 @@ static void join_blocked_cells(const feature *whole) {
 }
 
 /* Gives the nodes that are not joined their `snapped` places. */
-static wf_standing settle_feature(const feature *whole, const wf_node *snapped) {
+static wf_standing settle_feature(const feature *whole, wf_node *snapped) {
     wf_standing standing = {0};
     for (size_t i = 0; i < whole->count; i++) {
         whole->joined[i] = is_free(whole->map, whole->nodes[i]);
         standing.free += whole->joined[i];
     }
     bool mixed = standing.free > 0 && standing.free < whole->count;
-    if (mixed && wf_map_describe(whole->map).kind == WF_GRID) {
+    bool has_cells = whole->count > 1 && wf_map_describe(whole->map).kind == WF_GRID;
+    if (mixed && has_cells) {
         join_blocked_cells(whole);
+    }
+    for (size_t i = 0; has_cells && i < whole->count; i++) {
+        size_t found[NEIGHBOURS];
+        if (!whole->joined[i] && find_neighbours(whole, i, found) > 1) {
+            snapped[i] = whole->nodes[i];
+            standing.wide++;
+        }
     }
     for (size_t i = whole->count; i-- > 0;) {
         if (whole->joined[i]) {
@@ -95,8 +103,7 @@ static size_t feature_of(const wf_sources *sources, size_t index) {
 }
 
 /* `room` has the map and the working memory. */
-static void settle(feature room, wf_sources *sources, const wf_node *snapped,
-                   wf_standing *standings) {
+static void settle(feature room, wf_sources *sources, wf_node *snapped, wf_standing *standings) {
     for (size_t i = 0; standings && i < sources->feature_count; i++) {
         standings[i] = (wf_standing){0};
     }

@@ -70,6 +70,14 @@ static gaps gaps_of(GDALRasterBandH band) {
                   stored_number(band, "valid_max", INFINITY)};
 }
 
+/* The second of two bands, if it is an alpha band. GDAL makes a mask of that only for some types.
+ */
+static GDALRasterBandH alpha_of(GDALDatasetH dataset) {
+    GDALRasterBandH second =
+        GDALGetRasterCount(dataset) == 2 ? GDALGetRasterBand(dataset, 2) : NULL;
+    return second && GDALGetRasterColorInterpretation(second) == GCI_AlphaBand ? second : NULL;
+}
+
 /* Applies a band's mask, sign, scale and offset to its doubles, and makes missing cells NaN. */
 static bool interpret(GDALRasterBandH band, wf_window window, double *value, double no_data) {
     double scale = GDALGetRasterScale(band, NULL);
@@ -77,10 +85,12 @@ static bool interpret(GDALRasterBandH band, wf_window window, double *value, dou
     double wrap = is_signed_byte(band) ? 256 : 0;
     no_data = GDALGetRasterDataType(band) == GDT_Float32 ? (float)no_data : no_data;
     gaps missing = gaps_of(band);
+    GDALRasterBandH alpha = alpha_of(GDALGetBandDataset(band));
+    GDALRasterBandH mask_band = alpha ? alpha : GDALGetMaskBand(band);
     uint8_t mask[WF_MAX_SIDE];
     for (int y = 0; y < window.height; y++) {
-        if (GDALRasterIO(GDALGetMaskBand(band), GF_Read, window.x, window.y + y, window.width, 1,
-                         mask, window.width, 1, GDT_Byte, 0, 0)) {
+        if (GDALRasterIO(mask_band, GF_Read, window.x, window.y + y, window.width, 1, mask,
+                         window.width, 1, GDT_Byte, 0, 0)) {
             return false;
         }
         for (int x = 0; x < window.width; x++, value++) {
@@ -95,11 +105,7 @@ static bool interpret(GDALRasterBandH band, wf_window window, double *value, dou
 
 static wf_status choose_band(const wf_opened *opened, GDALRasterBandH *band) {
     GDALDatasetH dataset = opened->dataset;
-    int count = GDALGetRasterCount(dataset);
-    if (count == 2 &&
-        GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, 2)) == GCI_AlphaBand) {
-        count = 1;
-    }
+    int count = alpha_of(dataset) ? 1 : GDALGetRasterCount(dataset);
     int number = 1;
     WF_TRY(opened->file->choose_band(opened->file->context, count, &number));
     *band = GDALGetRasterBand(dataset, number);
@@ -118,8 +124,8 @@ static bool is_plain(GDALRasterBandH band) {
     gaps missing = gaps_of(band);
     bool has_gaps = !isnan(missing.value) || isfinite(missing.below) || isfinite(missing.above);
     return !has_gaps && (GDALGetMaskFlags(band) & (GMF_ALL_VALID | GMF_NODATA)) &&
-           !is_signed_byte(band) && GDALGetRasterScale(band, NULL) == 1 &&
-           GDALGetRasterOffset(band, NULL) == 0;
+           !alpha_of(GDALGetBandDataset(band)) && !is_signed_byte(band) &&
+           GDALGetRasterScale(band, NULL) == 1 && GDALGetRasterOffset(band, NULL) == 0;
 }
 
 /* Adds where the raster lies to `about`, and hands that to the visitor, which gives the `cells`. */

@@ -12,6 +12,9 @@
 /* Of the records that are off the map, a message names so many. */
 enum { MOST_NAMED = 5 };
 
+/* A position this near a point of a set, as a share of the set's diagonal, is that point. */
+static const double rounding = 1e-6;
+
 /* The error for the first record off the map, and the ids or lines of the next few. */
 static wf_status refuse_outside(const wf_dataset *dataset, const wf_point_records *records,
                                 wf_locate_options how, const wf_node *nodes, wf_error *error) {
@@ -96,9 +99,13 @@ static wf_status locate_by_id(const wf_dataset *dataset, const wf_point_records 
     return status;
 }
 
-static wf_status locate_by_position(wf_dataset *dataset, wf_point_records *records, bool may_add,
+static wf_status locate_by_position(wf_dataset *dataset, wf_point_records *records, wf_stray stray,
                                     wf_node *nodes, wf_error *error) {
+    bool may_add = stray == WF_STRAY_IS_ADDED;
     wf_locate_options how = {WF_COORDS_AUTO, may_add ? INFINITY : dataset->choices->snap};
+    if (stray == WF_STRAY_IS_REFUSED && isnan(how.snap)) {
+        how.snap = rounding * wf_graph_measure(dataset->map).diagonal;
+    }
     WF_TRY(to_map_system(dataset, records, &how.coords, error));
     WF_TRY(wf_locate_each(dataset, how, records->positions, records->count, nodes, error));
     WF_TRY(refuse_outside(dataset, records, how, nodes, error));
@@ -109,7 +116,7 @@ static wf_status locate_by_position(wf_dataset *dataset, wf_point_records *recor
     return wf_extend_point_set(dataset, records, nodes, error);
 }
 
-wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, bool may_add,
+wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, wf_stray stray,
                             wf_node *nodes, bool *by_id, wf_error *error) {
     /* Where a record has both, its node counts on a network, and its position on a point set. */
     bool point_set = wf_node_kind_of(dataset)->joins_all;
@@ -117,7 +124,7 @@ wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, bool
     if (*by_id) {
         return locate_by_id(dataset, records, nodes, error);
     }
-    return locate_by_position(dataset, records, may_add && point_set, nodes, error);
+    return locate_by_position(dataset, records, point_set ? stray : WF_STRAY_MOVES, nodes, error);
 }
 
 wf_status wf_cover_records(wf_dataset *dataset, wf_cover *cover, const wf_point_records *records,

@@ -64,7 +64,8 @@ static wf_status make_places(wf_dataset *dataset, wf_point_records *records, pla
     }
     *places = made;
     bool by_id = false;
-    WF_TRY(wf_locate_records(dataset, records, what == BARNS, made->nodes, &by_id, error));
+    wf_stray stray = what == BARNS ? WF_STRAY_IS_ADDED : WF_STRAY_MOVES;
+    WF_TRY(wf_locate_records(dataset, records, stray, made->nodes, &by_id, error));
     wf_texts *ids = &((owned_places *)made)->ids;
     *ids = records->ids;
     records->ids = (wf_texts){0};

@@ -6,9 +6,13 @@
 #include "io/read/places/records.h"
 #include "io/read/shapes/cover.h"
 
-/* Finds the node of each record, and says whether it went `*by_id`. With `may_add`, a position that
- * is no node of a point set becomes a new one. The positions may be converted in place. */
-wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, bool may_add,
+/* What becomes of a position that is no node of a point set. Only --snap lets a refused one move.
+ */
+typedef enum wf_stray { WF_STRAY_MOVES, WF_STRAY_IS_ADDED, WF_STRAY_IS_REFUSED } wf_stray;
+
+/* Finds the node of each record, and says whether it went `*by_id`. The positions may be converted
+ * in place. */
+wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, wf_stray stray,
                             wf_node *nodes, bool *by_id, wf_error *error);
 
 /* Covers the map with the shapes of a layer's records, and notes what became of them. */

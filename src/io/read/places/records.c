@@ -60,6 +60,10 @@ wf_status wf_prepare_record_columns(wf_record_reader *from) {
     wf_text_table *table = &from->table;
     wf_point_records *records = from->records;
     records->from_osm = wf_table_find(table, "osmid") >= 0;
+    if (from->dataset->seconds && wf_table_has(table, WF_ROLE_START_COST)) {
+        WF_TRY(wf_table_check_unit(table, WF_ROLE_START_COST, "min hour hr (h [h _h day",
+                                   "the map's costs are seconds, and start costs must be too"));
+    }
     wf_table_describe(table, &records->columns);
     int weight = table->columns[WF_ROLE_WEIGHT];
     const char *title = wf_row_field(&table->header, weight);

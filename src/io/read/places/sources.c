@@ -92,7 +92,8 @@ static wf_status add_places(wf_dataset *dataset, wf_point_records *records, owne
     for (uint32_t i = 0; i < records->count; i++) {
         sources->features[i] = i;
     }
-    return wf_locate_records(dataset, records, false, sources->nodes, by_id, owned->error);
+    return wf_locate_records(dataset, records, WF_STRAY_IS_REFUSED, sources->nodes, by_id,
+                             owned->error);
 }
 
 static wf_status add_start_costs(const wf_point_records *records, owned_sources *owned) {
