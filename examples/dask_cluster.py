@@ -27,7 +27,7 @@ def main():
     farms, candidates = random.integers(0, 256, (2, 120, 2))
 
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster,
+        LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address="127.0.0.1:0") as cluster,
         Client(cluster) as client,
     ):
         shared = client.scatter(grid, broadcast=True)

@@ -18,7 +18,7 @@ def main():
     metres = 30.0 * da.arange(1024, chunks=256)
     heights = 600 + 150 * da.sin(metres / 900)[:, None] * da.cos(metres / 1300)
 
-    with Client(n_workers=2, threads_per_worker=1, dashboard_address=None):
+    with Client(n_workers=2, threads_per_worker=1, dashboard_address="127.0.0.1:0"):
         seconds = wayfield.dask_field(None, CLINICS, elevation=heights, direction="to", **WALK)
         print(f"Within two hours of a clinic: {(seconds <= 7200).mean().compute():.0%} of the land")
 

@@ -60,8 +60,10 @@ WF_API double wf_speed_cost(const wf_dataset *dataset, double speed);
 WF_API wf_status wf_heights_unit(const char *unit, const char *crs, double *metres,
                                  wf_error *error);
 
-/* Refuses heights whose extremes look like a value for no data, such as -9999. */
-WF_API wf_status wf_heights_check(double lowest, double highest, wf_error *error);
+/* Refuses heights whose extremes look like a value for no data, such as -32768. So does -9999,
+ * unless other cells are `marked` as no data, and so do 32767 and 65535 on a `placed` grid. */
+WF_API wf_status wf_heights_check(double lowest, double highest, bool marked, bool placed,
+                                  wf_error *error);
 
 /* Whether a grid's slope makes its costs seconds. A `bare` grid is one of wf_grid_from_terrain. */
 WF_API bool wf_gives_seconds(wf_slope slope, bool bare);

@@ -70,8 +70,9 @@ static PyObject *cover(MODULE, PyObject *args) {
     Py_ssize_t position_bytes = 0;
     Py_ssize_t part_bytes = 0;
     Py_ssize_t feature_count = 0;
-    if (!PyArg_ParseTuple(args, "O&y#y#ns", to_map, &map, &shapes.positions, &position_bytes,
-                          &shapes.parts, &part_bytes, &feature_count, &shapes.crs)) {
+    wf_read_options options = wf_read_defaults();
+    if (!PyArg_ParseTuple(args, "O&y#y#ns|d", to_map, &map, &shapes.positions, &position_bytes,
+                          &shapes.parts, &part_bytes, &feature_count, &shapes.crs, &options.snap)) {
         return NULL;
     }
     shapes.part_count = (size_t)part_bytes / sizeof(wf_part);
@@ -81,7 +82,12 @@ static PyObject *cover(MODULE, PyObject *args) {
     }
     library_call call;
     wf_sources *covered = NULL;
-    wf_status status = call_begin_io(&call, map);
+    /* A graph keeps how far a point may be from its node, and an earlier call may have set that. */
+    bool is_graph = map->info.kind != WF_GRID;
+    wf_status status = is_graph ? call_begin(&call, map, WRITE) : call_begin_io(&call, map);
+    if (status == WF_OK && is_graph) {
+        status = wf_dataset_choose(map->dataset, &options, &call.error);
+    }
     if (status == WF_OK) {
         status = wf_shapes_cover(map->dataset, &shapes, &covered, &call.error);
     }

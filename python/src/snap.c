@@ -31,6 +31,23 @@ static PyObject *new_sources(PyObject *tuple, const handle *map, wf_sources *sou
     return new_nodes(&asked, &sources->nodes);
 }
 
+/* For each feature with stranded nodes, its index and whether it still has a node to start from. */
+static PyObject *list_stranded(const wf_standing *standings, size_t count) {
+    PyObject *list = PyList_New(0);
+    for (size_t i = 0; list && i < count; i++) {
+        if (standings[i].stranded == 0) {
+            continue;
+        }
+        bool partly = standings[i].free + standings[i].moved > 0;
+        PyObject *entry = Py_BuildValue("nN", (Py_ssize_t)i, PyBool_FromLong(partly));
+        if (!entry || PyList_Append(list, entry) < 0) {
+            Py_CLEAR(list);
+        }
+        Py_XDECREF(entry);
+    }
+    return list;
+}
+
 static PyObject *snap_sources(MODULE, PyObject *args) {
     handle *map = NULL;
     PyObject *asked_sources = NULL;
@@ -45,17 +62,23 @@ static PyObject *snap_sources(MODULE, PyObject *args) {
     if (!source_array) {
         return NULL;
     }
-    PyObject *both = Py_BuildValue("NN", source_array, new_sources(asked_targets, map, &targets));
-    if (!both) {
-        return NULL;
+    PyObject *target_array = new_sources(asked_targets, map, &targets);
+    size_t count = sources.feature_count + targets.feature_count;
+    wf_standing *standings = target_array ? PyMem_Calloc(count, sizeof *standings) : NULL;
+    if (!standings) {
+        Py_DECREF(source_array);
+        Py_XDECREF(target_array);
+        return PyErr_Occurred() ? NULL : PyErr_NoMemory();
     }
     library_call call;
     wf_status status = call_begin(&call, map, READ);
     if (status == WF_OK) {
-        status = wf_sources_snap(map->map, &sources, asked_targets ? &targets : NULL, radius, NULL,
-                                 &call.error);
+        status = wf_sources_snap(map->map, &sources, asked_targets ? &targets : NULL, radius,
+                                 standings, &call.error);
     }
-    return keep_if(call_end(&call, status), both);
+    PyObject *stranded = call_end(&call, status) ? list_stranded(standings, count) : NULL;
+    PyMem_Free(standings);
+    return Py_BuildValue("NNN", source_array, target_array, stranded);
 }
 
 /* A new array of the nodes in `object`, which `places` then stands for. */

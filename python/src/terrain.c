@@ -66,6 +66,15 @@ static PyObject *grid_terrain(MODULE, PyObject *capsule) {
     return call_copy(capsule, copy_terrain);
 }
 
+static PyObject *copy_slope(const handle *grid) {
+    const wf_terrain *terrain = wf_map_describe(grid->map).grid.terrain;
+    return PyLong_FromLong(terrain ? terrain->slope : WF_SLOPE_NONE);
+}
+
+static PyObject *grid_slope(MODULE, PyObject *capsule) {
+    return call_copy(capsule, copy_slope);
+}
+
 static PyObject *read_slope_table(MODULE, PyObject *args) {
     const char *path = NULL;
     if (!PyArg_ParseTuple(args, "y", &path)) {
@@ -97,12 +106,14 @@ static PyObject *heights_unit(MODULE, PyObject *args) {
 static PyObject *check_heights(MODULE, PyObject *args) {
     double lowest = 0;
     double highest = 0;
-    if (!PyArg_ParseTuple(args, "dd", &lowest, &highest)) {
+    int marked = 0;
+    int placed = 0;
+    if (!PyArg_ParseTuple(args, "ddpp", &lowest, &highest, &marked, &placed)) {
         return NULL;
     }
     library_call call;
     call_begin(&call, NULL, READ);
-    return call_end_none(&call, wf_heights_check(lowest, highest, &call.error));
+    return call_end_none(&call, wf_heights_check(lowest, highest, marked, placed, &call.error));
 }
 
 static PyObject *gives_seconds(MODULE, PyObject *args) {
@@ -129,11 +140,8 @@ static PyObject *set_seconds(MODULE, PyObject *args) {
 }
 
 PyMethodDef terrain_functions[] = {
-    FUNCTION(grid_terrain, METH_O),
-    FUNCTION(read_slope_table, METH_VARARGS),
-    FUNCTION(heights_unit, METH_VARARGS),
-    FUNCTION(check_heights, METH_VARARGS),
-    FUNCTION(gives_seconds, METH_VARARGS),
-    FUNCTION(set_seconds, METH_VARARGS),
-    {0},
+    FUNCTION(grid_terrain, METH_O),           FUNCTION(grid_slope, METH_O),
+    FUNCTION(read_slope_table, METH_VARARGS), FUNCTION(heights_unit, METH_VARARGS),
+    FUNCTION(check_heights, METH_VARARGS),    FUNCTION(gives_seconds, METH_VARARGS),
+    FUNCTION(set_seconds, METH_VARARGS),      {0},
 };

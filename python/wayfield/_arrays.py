@@ -85,6 +85,8 @@ def pairs(values: NDArray[Any], what: str) -> NDArray[Any]:
 
 def cells_on(points: NDArray[Any], shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """Rows and columns as flat indices into a grid of this shape."""
+    if points.ndim > 1 and points.shape[-1] != 2 and points.size == shape[0] * shape[1]:
+        raise ValueError("an array over the map must be a mask of booleans here, such as array > 0")
     cells = pairs(whole(points, "rows and columns"), "points")
     try:
         return np.asarray(np.ravel_multi_index((cells[..., 0], cells[..., 1]), shape), dtype)

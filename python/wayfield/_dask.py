@@ -20,10 +20,10 @@ from ._records import Frame
 from ._rules import grid_rules, rule_of, with_rule
 from ._seams import Seams
 from ._shapes import Shapes, is_shapes
-from ._sources import StartCosts, for_each, of_features
+from ._sources import StartCosts, for_each, of_features, report_stranded
 from ._systems import Crs
 from ._tasks import Tasks
-from ._terrain import GridOptions, Slope, check_terrain, in_metres, placing, slope_rule
+from ._terrain import GridOptions, Slope, check_terrain, in_metres, is_named, placing, slope_rule
 from ._windows import Job, Marks, Piece
 from ._words import DIRECTIONS, Direction, Progress
 
@@ -68,8 +68,11 @@ def _survey(tasks: Tasks, seams: Seams, pieces: list[Piece], shapes: Shapes | No
     calls = [partial(_windows.survey, piece) for piece in pieces]
     surveys = list(tasks.run(dict(enumerate(calls))).values())
     if shapes:
-        covering = [each.features for each in surveys if each.features is not None]
-        shapes.report_missed(np.concatenate([[], *covering]), refuse=False)
+        covering = np.concatenate([each.features for each in surveys])
+        shapes.report_missed(covering, refuse=False)
+        walled = np.setdiff1d(covering, np.concatenate([each.free_features for each in surveys]))
+        stranded = [(index, False) for index in walled.tolist()]
+        report_stranded(stranded, len(shapes), shapes.ids(), "sources", "move them off the walls")
     if not any(each.sources for each in surveys):
         raise ValueError("a field needs at least one source")
     seams.set_rims([each.rim for each in surveys])
@@ -126,7 +129,15 @@ class _Question:
     def job(self, direction: Direction, max_cost: float, start_cost: float) -> Job:
         """Refuses what the library would refuse of the whole map."""
         codings = {name: layer.coding for name, layer in self.layers.items()}
-        job = Job(codings, self.rules, self.terrain, DIRECTIONS[direction], max_cost, start_cost)
+        job = Job(
+            codings,
+            self.rules,
+            self.terrain,
+            DIRECTIONS[direction],
+            max_cost,
+            start_cost,
+            self.frame is not None,
+        )
         sample = np.ones(np.minimum(self.base.data.shape, _SAMPLE))
         sizes = None if self.row_sizes is None else self.row_sizes[:, :_SAMPLE]
         grid = job.grid({name: sample for name in ("costs", "elevation") if name in codings}, sizes)
@@ -211,6 +222,10 @@ def dask_field(
         A Dask array in the same chunks, with infinity where unreached; in a DataArray with the same
         coordinates, if the map came in one.
     """
+    if "snap" in options:
+        raise TypeError("dask_field has no snap; move the sources off the walls first")
+    if is_named(sources):
+        raise TypeError("dask_field takes no file of sources; read it with geopandas.read_file")
     question = _Question(costs, elevation, **options)
     seams = question.seams()
     shapes = Shapes(sources) if is_shapes(sources) else None

@@ -36,7 +36,7 @@ class Field(Travel):
         progress: Progress | None,
     ) -> None:
         self._map, self._sources, self._direction = on, sources, DIRECTIONS[direction]
-        self._handle = _core.field_create(on.handle)
+        self._handle, self._max_cost = _core.field_create(on.handle), max_cost
         request = sources[0], sources[1], self._direction, max_cost, progress
         self._note(_core.field_compute(self._handle, *request))
 

@@ -17,7 +17,7 @@ from ._labels import Labels
 from ._map import Map
 from ._native import NativeGrid, Point
 from ._pickles import State
-from ._rasters import Affine, is_data_array, lined_up, raster
+from ._rasters import Affine, declares_no_data, is_data_array, lined_up, raster, window_of
 from ._records import Frame
 from ._rules import GridRules, grid_rules, stored_rules
 from ._shapes import Geometries
@@ -84,6 +84,11 @@ class Grid(Map):
 
         The other arguments are those of `from_costs`.
         """
+        if declares_no_data(walls, 0):
+            raise ValueError(
+                "0 is both free and no data in these walls, and no data is a wall; give booleans, "
+                "such as walls > 0, with any mask filled"
+            )
         return cls._from_array(WALLS, walls, elevation, options)
 
     @classmethod
@@ -179,30 +184,39 @@ class Grid(Map):
         A line's cells are joined side to side, so that a river does not leak or a road break.
 
         Args:
-            shapes: Anything with `__geo_interface__`.
-            cost: A number, "wall", a speed such as "50km/h", a number for each feature, or a
-                column's name.
+            shapes: Anything with `__geo_interface__`. Empty ones are left out, with a warning.
+            cost: A number, "wall", a speed such as "50km/h", a number for each feature, a
+                column's name, or "COLUMN:km/h" for a column of speeds.
             legend: The cost, "wall" or speed for each value of that column.
         """
         self._count_as_edit()
         burn(self._native, shapes, cost, legend)
 
-    def _window(self, costs: Any) -> Any:
-        """A DataArray of the grid's size must line up with it."""
+    def _window(self, costs: Any, at: Point | None) -> tuple[Any, tuple[int, int]]:
+        """The values in the grid's sense, and their first row and column."""
+        on = self._native
+        asked = None if at is None else divmod(on.node(at), on.width)
         if not is_data_array(costs):
-            return costs
-        if costs.size == self.shape[0] * self.shape[1]:
-            return self._native.layer(costs, "costs")
-        return raster(costs, "costs").values()
+            return costs, asked or (0, 0)
+        window, corner = window_of(costs, on.outline(), "costs")
+        if corner and asked and corner != asked:
+            raise ValueError(
+                f"the coordinates of costs put it at {corner}, not {asked}; leave `at` out, or "
+                "give its .data"
+            )
+        if corner and min(corner) < 0:
+            raise ValueError(f"the coordinates of costs put it at {corner}, off the grid")
+        return window.values(), corner or asked or (0, 0)
 
-    def write(self, costs: ArrayLike, at: Point = (0, 0)) -> None:
+    def write(self, costs: ArrayLike, at: Point | None = None) -> None:
         """Overwrites the window whose top left cell is `at`, and lifts the blocks in it.
 
-        Only the cells that differ count as edited, so a whole new map may be handed over.
+        By default that is (0, 0). On a grid with a frame, a DataArray goes where its coordinates
+        say. Only the cells that differ count as edited, so a whole new map may be handed over.
         """
         try:
-            row, column = divmod(self._native.node(at), self._native.width)
-            array, kind = grid_array(self._window(costs), "costs", masked=inf)
+            values, (row, column) = self._window(costs, at)
+            array, kind = grid_array(values, "costs", masked=inf)
         except (TypeError, ValueError):
             self._count_as_edit()
             raise

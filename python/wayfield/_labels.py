@@ -19,11 +19,31 @@ class Labels(NamedTuple):
     """The dimensions of the rows and of the columns. Any other has the length 1."""
     coords: dict[Hashable, tuple[Any, Any, dict[str, Any]]]
     grid_mapping: str | None
+    overridden: tuple[Any, Any] | None = None
+    """The array's own coordinates along its axes, if the caller has put it in another place."""
 
     @property
     def transposed(self) -> bool:
         """Whether the array has x before y."""
         return self.dims.index(self.axes[0]) > self.dims.index(self.axes[1])
+
+    def placed(self, frame: Frame, shape: tuple[int, ...], *, moved: bool) -> Labels:
+        """With a grid mapping for this frame. If it has `moved`, with its coordinates too."""
+        fresh = labels_for(frame, shape).coords
+        mapping = self.grid_mapping or "spatial_ref"
+        coords = self.coords | {mapping: fresh["spatial_ref"]}
+        if moved and not all(map(self._lies_at, self.axes, (fresh.get("y"), fresh.get("x")))):
+            coords = {name: each for name, each in coords.items() if not {*each[0]} & {*self.axes}}
+            for axis, name in zip(self.axes, "yx", strict=True):
+                if name in fresh:
+                    coords[axis] = ((axis,), *fresh[name][1:])
+        return self._replace(coords=coords, grid_mapping=mapping)
+
+    def _lies_at(self, axis: Hashable, centres: tuple[Any, Any, Any] | None) -> bool:
+        own = self.coords.get(axis)
+        if not own or not centres or own[1].dtype.kind not in "iuf":
+            return False
+        return bool(np.allclose(own[1], centres[1], rtol=1e-12, atol=0))
 
     def data_array(self, rows: Any, name: str | None, unit: str | None) -> Any:
         """Rows of numbers, which may be lazy, with these labels."""

@@ -19,9 +19,10 @@ from ._picture import Picture, Shown
 from ._records import Farms
 from ._replanner import Replanner
 from ._route import Route, Routes, conclude, draw_routes
+from ._shapes import is_shapes
 from ._site_request import SiteOptions, site_on_map
 from ._siting import Siting
-from ._sources import Ends, StartCosts, gather, named_points, snapped
+from ._sources import Ends, StartCosts, check_places, gather, named_points, settled
 from ._travel import Corridor
 from ._words import (
     ALGORITHMS,
@@ -185,17 +186,18 @@ class Map(MapState, Shown):
 
         Args:
             sources: Points, a mask, any shapes, or a file of them. A source on a wall reaches
-                nothing until it is freed.
+                nothing until it is freed; a warning names it if it came as a shape or in a file.
             start_costs: What a source adds to its routes: one cost for all, one for each point or
                 feature, an array over the map, or a column's name; by default `start_cost`.
             direction: Whether travel runs "from" the sources or "to" them.
             max_cost: Dearer points count as unreached.
-            snap: Move a blocked source to a passable point within this length.
+            snap: Move a blocked source to a passable point within this length. On a point set,
+                also how far a shape or a file's place may be from its point.
             progress: Called now and then with the work done, its total, and NaN.
         """
-        ends = gather(self._native, sources, start_costs, "sources")
-        if snap:
-            (ends,) = snapped(self._native, snap, ends)
+        ends = gather(self._native, sources, start_costs, "sources", snap)
+        if snap or type(sources) is not tuple or is_shapes(sources):
+            (ends,) = settled(self._native, snap, (sources,), ends)
         return Field(self._native, ends, direction, max_cost, progress)
 
     def corridor(
@@ -217,17 +219,18 @@ class Map(MapState, Shown):
         are to the sources, and "to" has travel run from the targets. It can use two `threads`.
         """
         on = self._native
-        starts = gather(on, sources, start_costs, "sources")
-        goals = gather(on, targets, target_costs, "targets")
-        if snap:
-            starts, goals = snapped(on, snap, starts, goals)
+        starts = gather(on, sources, start_costs, "sources", snap)
+        goals = gather(on, targets, target_costs, "targets", snap)
+        starts, goals = settled(on, snap, (sources, targets), starts, goals)
         return Corridor(on, (starts, goals), direction, max_cost, threads, progress)
 
     def _matrix_ends(
-        self, sources: Farms | Points | Path, targets: Farms | Points | Path | None
+        self, sources: Farms | Points | Path, targets: Farms | Points | Path | None, snap: float
     ) -> tuple[_core.NamedPoints, _core.NamedPoints]:
-        rows = named_points(self._native, sources, "sources")
-        return rows, rows if targets is None else named_points(self._native, targets, "targets")
+        rows = named_points(self._native, sources, "sources", snap)
+        return rows, rows if targets is None else named_points(
+            self._native, targets, "targets", snap
+        )
 
     def matrix(
         self,
@@ -249,10 +252,12 @@ class Map(MapState, Shown):
             threads: By default, one for each core.
             progress: Called now and then with the work done, its total, and NaN.
         """
-        (rows, _), (columns, _) = self._matrix_ends(sources, targets)
+        (rows, row_ids), (columns, column_ids) = self._matrix_ends(sources, targets, snap)
         if snap:
             moved = _core.snap_places(self._handle, rows, columns, snap)
             rows, columns = moved[0].tobytes(), moved[1].tobytes()
+        check_places(self._native, sources, (rows, row_ids), "sources")
+        check_places(self._native, targets, (columns, column_ids), "targets")
         count = positive("threads", threads)
         return _core.matrix(self._handle, rows, columns, max_cost, count, progress)
 
@@ -264,7 +269,7 @@ class Map(MapState, Shown):
         targets: Farms | Points | Path | None = None,
     ) -> None:
         """Writes what `matrix` gave for these places as .npy, or as a long .csv with their ids."""
-        rows, columns = self._matrix_ends(sources, targets)
+        rows, columns = self._matrix_ends(sources, targets, inf)
         shape = len(rows[0]) // 4, len(columns[0]) // 4
         table = packed(costs, "costs", shape, np.float64, masked=inf)
         _core.write_matrix(self._handle, os.fsencode(path), rows, columns, table)

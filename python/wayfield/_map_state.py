@@ -123,6 +123,9 @@ class MapState(ABC):
             raise ValueError(f"snap is a length of 0 or more, not {snap}")
         return snap
 
+    def _reach(self, snap: float | None) -> float:
+        return self._native.reach(0.0) if snap is None else self._snap_limit(snap)
+
     def _locate(self, positions: ArrayLike, coords: str, snap: float | None) -> Indices:
         array = pairs(numbers(positions, "positions"), "positions").astype(np.float64)
         nodes = _core.locate(self._handle, COORDS[coords], self._snap_limit(snap), array.tobytes())
@@ -246,9 +249,7 @@ class MapState(ABC):
 
         A point set cannot gain points, so there each must be at one, unless `snap` lets it move.
         """
-        if snap is None and self._native.kind == _core.POINTS:
-            snap = 0.0
-        return self._read_places(path, read_options(self._snap_limit(snap), **options), False)
+        return self._read_places(path, read_options(self._reach(snap), **options), False)
 
     def read_sources(
         self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
@@ -257,7 +258,7 @@ class MapState(ABC):
 
         A column `start_cost` gives their start costs.
         """
-        how = read_options(self._snap_limit(snap), **options)
+        how = read_options(self._reach(snap), **options)
         found = _core.read_sources(self._handle, os.fsencode(path), how)
         self._note_later_file()
         return as_record(self._native, found)

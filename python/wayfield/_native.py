@@ -8,6 +8,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
+from math import nan
 from operator import index
 from typing import Any, TypeAlias
 
@@ -82,8 +83,19 @@ class NativeMap(ABC):
         """A DataArray as an array over the map, by its coordinates. Anything else stays."""
         if not is_data_array(values) or values.ndim < 2:
             return values
-        place = self.frame[:2] if self.frame else (None, "")
-        return lined_up(values, Raster(np.broadcast_to(0, self.shape), *place), what).values()
+        return lined_up(values, self.outline(), what).values()
+
+    def outline(self) -> Raster:
+        """The map's place, for other rasters to be matched with."""
+        transform, crs = self.frame[:2] if self.frame else (None, "")
+        return Raster(np.broadcast_to(0, self.shape), transform, crs, labels=self.labels)
+
+    def reach(self, snap: float) -> float:
+        """How far from its node a source or a barn may be; NaN for the map's default.
+
+        A point set cannot gain points, and costs from the nearest one are not the place's own.
+        """
+        return snap if self.kind == _core.POINTS else nan
 
     def data_array(self, values: Any, name: str | None, unit: str | None) -> Any:
         """The reverse of `layer`."""
@@ -91,19 +103,19 @@ class NativeMap(ABC):
             raise _core.UnsupportedError("only arrays over a grid become DataArrays")
         return (self.labels or labels_for(self.frame, self.shape)).data_array(values, name, unit)
 
-    def cover(self, shapes: Shapes, *, each: bool = False) -> _core.Ends:
+    def cover(self, shapes: Shapes, *, each: bool = False, reach: float = nan) -> _core.Ends:
         """The nodes under any shapes. Unless `each` must cover one, a miss is only a warning."""
         if self.width:
             shapes.check_place(self.frame)
-        covered = shapes.cover(self.handle)
+        covered = shapes.cover(self.handle, reach)
         shapes.report_missed(np.frombuffer(covered[2] or b"", np.uint32), refuse=each)
         return covered
 
-    def point_nodes(self, shapes: Shapes) -> Nodes:
+    def point_nodes(self, shapes: Shapes, reach: float = nan) -> Nodes:
         """The node of each point."""
         shapes.require_points()
         one = shapes.single and len(shapes.parts) == 1
-        nodes = np.frombuffer(self.cover(shapes.apart(), each=True)[0], np.uint32)
+        nodes = np.frombuffer(self.cover(shapes.apart(), each=True, reach=reach)[0], np.uint32)
         return nodes.reshape(()) if one else nodes
 
     def nodes(self, points: Points) -> Nodes:

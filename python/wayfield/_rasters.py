@@ -20,6 +20,7 @@ from ._records import Frame
 from ._systems import WGS_84, Crs, crs_text
 
 Transform: TypeAlias = tuple[float, float, float, float, float, float]
+Corner: TypeAlias = tuple[int, int]
 
 # Coordinates may be off by this share of a cell, as in a file.
 _MOST_OFFSET = 0.01
@@ -73,6 +74,8 @@ class Raster:
     coding: Coding = Coding()  # noqa: RUF009
     labels: Labels | None = None
     unit: str = ""
+    warped: bool = False
+    """Whether only two-dimensional coordinates tell where its cells are."""
 
     def values(self) -> NDArray[Any]:
         """The true values, in memory."""
@@ -81,10 +84,24 @@ class Raster:
     def placed_like(self, layer: Raster) -> Raster:
         """With what a layer that lines up knows of their place, and this raster does not."""
         if self.transform:
-            return replace(self, crs=self.crs or layer.crs)
-        return replace(
-            self, transform=layer.transform, crs=layer.crs, labels=self.labels or layer.labels
+            if self.crs or not layer.crs:
+                return self
+            return replace(self, crs=layer.crs).relabelled(moved=False)
+        both = replace(
+            self,
+            transform=layer.transform,
+            crs=layer.crs,
+            labels=self.labels or layer.labels,
+            warped=self.warped or layer.warped,
         )
+        return both.relabelled(moved=True) if self.labels else both
+
+    def relabelled(self, *, moved: bool) -> Raster:
+        """With labels that state its system, and if it has `moved` its transform."""
+        if not (self.labels and self.transform):
+            return self
+        frame = Frame(self.transform, self.crs and _core.system_wkt(self.crs))
+        return replace(self, labels=self.labels.placed(frame, self.data.shape, moved=moved))
 
 
 def is_data_array(value: object) -> bool:
@@ -106,6 +123,31 @@ def _kind_of(array: Any, dimension: Hashable) -> str:
                 angular = not unit or unit.startswith("deg")
                 return kind if angular else {"lon": "x", "lat": "y"}.get(kind, kind)
     return ""
+
+
+def _auxiliaries(array: Any) -> list[Hashable]:
+    """The coordinates along x or y that are no dimension's own."""
+    return [name for name in array.coords if name not in array.dims and _kind_of(array, name)]
+
+
+def _only_counts(array: Any, dimension: Hashable) -> bool:
+    if not _has_numbers(array, dimension):
+        return True
+    own = np.asarray(array.coords[dimension])
+    return own.dtype.kind != "f" and bool((np.diff(own) == 1).all())
+
+
+def _with_auxiliaries(array: Any) -> Any:
+    """A dimension that only counts gives way to a coordinate that tells where its cells are."""
+    for name in _auxiliaries(array):
+        other = array.coords[name]
+        idle = [each for each in other.dims if _only_counts(array, each)]
+        if other.ndim == 1 and idle and array.sizes[idle[0]] > 1:
+            attrs = other.attrs | {"standard_name": _kind_of(array, name)}
+            array = array.assign_coords({idle[0]: (idle[0], other.data, attrs)})
+        elif other.ndim > 1:
+            array = array.drop_vars(idle, errors="ignore")
+    return array
 
 
 def _named_axes(array: Any) -> tuple[Hashable, Hashable] | None:
@@ -216,19 +258,46 @@ def _refuse_unnamed_axes(array: Any, what: str) -> None:
         )
 
 
-def _from_data_array(array: Any, what: str, transform: Transform | None, crs: str) -> Raster:
+def _flattened(array: Any, what: str) -> tuple[Any, bool]:
+    """As rows and columns, and whether the array says which are which."""
     if array.ndim < 2:
         raise ValueError(f"{what} must have rows and columns, not the shape {array.shape}")
+    array = _with_auxiliaries(array)
     named = _named_axes(array)
-    axes = named or array.dims[-2:]
-    flat = _with_two_axes(array, axes, what)
-    if not transform and named:
-        transform = _transform_of(flat)
-    elif not transform:
+    return _with_two_axes(array, named or array.dims[-2:], what), named is not None
+
+
+def _coordinates(flat: Any) -> tuple[Any, Any] | None:
+    if not all(_has_numbers(flat, name) for name in flat.dims):
+        return None
+    y, x = (np.asarray(flat.coords[name]) for name in flat.dims)
+    return y, x
+
+
+def _from_data_array(array: Any, what: str, given: Transform | None, given_crs: str) -> Raster:
+    flat, named = _flattened(array, what)
+    transform = given or (_transform_of(flat) if named else None)
+    if not transform and not named:
         _refuse_unnamed_axes(flat, what)
-    crs = crs or (_crs_of(flat) if transform else "")
+    crs = given_crs or (_crs_of(flat) if transform else "")
+    labels = labels_of(array, flat.dims)
+    if given or given_crs:
+        labels = labels._replace(overridden=_coordinates(flat))
     unit = str(array.attrs.get("units") or "")
-    return Raster(flat.data, transform, crs, _coding_of(array), labels_of(array, axes), unit)
+    warped = not transform and any(flat.coords[name].ndim > 1 for name in _auxiliaries(flat))
+    found = Raster(flat.data, transform, crs, _coding_of(array), labels, unit, warped)
+    unstated = crs and not _grid_mapping(flat).keys() & {"crs_wkt", "spatial_ref"}
+    return found.relabelled(moved=bool(given)) if given or given_crs or unstated else found
+
+
+def declares_no_data(values: Any, mark: float) -> bool:
+    """Whether this number stands for no data in a raster, or did before it was masked."""
+    if is_data_array(values):
+        marks = *_coding_of(values).no_data, values.encoding.get("_FillValue")
+        return values.dtype != bool and mark in marks
+    if not np.ma.is_masked(values) or values.dtype == bool:
+        return False
+    return bool(values.fill_value == mark and not (values == mark).any())
 
 
 # ---- Any raster ----
@@ -278,11 +347,62 @@ def _corners_on(base: Raster, layer: Raster) -> NDArray[np.float64]:
         return np.linalg.solve(ours[:, 1:], (world - ours[:, 0]).T).T
 
 
+def _run_in(part: Any, whole: Any) -> tuple[int, int] | None:
+    """Where some coordinates begin among others, and 1 or -1 for their sense."""
+    for sense in 1, -1:
+        for start in np.flatnonzero(whole == part[::sense][:1])[:1].tolist():
+            if np.array_equal(whole[start : start + len(part)], part[::sense]):
+                return start, sense
+    return None
+
+
+def _overridden_like(values: Any, base: Raster, what: str) -> tuple[Raster, Corner] | None:
+    """A layer on the coordinates that the base came with goes wherever the base was put."""
+    if not (is_data_array(values) and base.labels and base.labels.overridden):
+        return None
+    flat, _ = _flattened(values, what)
+    own = _coordinates(flat)
+    down, across = map(_run_in, own, base.labels.overridden) if own else (None, None)
+    if not (down and across):
+        return None
+    layer = _from_data_array(values, what, base.transform, base.crs)
+    return replace(layer, data=layer.data[:: down[1], :: across[1]]), (down[0], across[0])
+
+
+def _matched(layer: Raster, base: Raster, what: str) -> tuple[Raster, Corner]:
+    """By their transforms."""
+    rows, columns = layer.data.shape
+    corners = _corners_on(base, layer)
+    for down, across in (1, 1), (-1, 1), (1, -1), (-1, -1):
+        expected = np.round(corners[0]) + np.array(
+            [[0, 0], [across * columns, 0], [0, down * rows]]
+        )
+        with np.errstate(invalid="ignore"):
+            if (abs(corners - expected) < _MOST_OFFSET).all():
+                left, top = expected.min(axis=0)
+                return replace(layer, data=layer.data[::down, ::across]), (int(top), int(left))
+    raise _apart(what)
+
+
+def _apart(what: str) -> ValueError:
+    return ValueError(
+        f"{what} does not line up with the map; resample it, as with rio.reproject_match"
+    )
+
+
+def window_of(values: Any, base: Raster, what: str) -> tuple[Raster, Corner | None]:
+    """A layer in the base's sense, and its first row and column there if both have a place."""
+    if known := _overridden_like(values, base, what):
+        return known
+    layer = raster(values, what)
+    return _matched(layer, base, what) if layer.transform and base.transform else (layer, None)
+
+
 def lined_up(values: Any, base: Raster, what: str) -> Raster:
     """A layer with the base's cells. A DataArray may have its axes in another order or sense."""
     if isinstance(values, str | os.PathLike):
         raise TypeError(f"{what} is an array here; wayfield.load takes files")
-    layer = raster(values, what)
+    layer, corner = _overridden_like(values, base, what) or (raster(values, what), None)
     if layer.labels is None and base.labels and base.labels.transposed:
         raise ValueError(f"the map's DataArray has x before y, so give {what} as a DataArray too")
     if layer.data.shape != base.data.shape:
@@ -292,13 +412,8 @@ def lined_up(values: Any, base: Raster, what: str) -> Raster:
         )
     if not (layer.transform and base.transform):
         return layer
-    rows, columns = layer.data.shape
-    corners = _corners_on(base, layer)
-    for down, across in (1, 1), (-1, 1), (1, -1), (-1, -1):
-        first = np.array([columns * (across < 0), rows * (down < 0)])
-        expected = first + np.array([[0, 0], [across * columns, 0], [0, down * rows]])
-        if (abs(corners - expected) < _MOST_OFFSET).all():
-            return replace(layer, data=layer.data[::down, ::across], transform=base.transform)
-    raise ValueError(
-        f"{what} does not line up with the map; resample it, as with rio.reproject_match"
-    )
+    if corner is None:
+        layer, corner = _matched(layer, base, what)
+    if corner != (0, 0):
+        raise _apart(what)
+    return replace(layer, transform=base.transform)

@@ -47,7 +47,7 @@ def grid_rules(keywords: Mapping[str, Any]) -> "_core.Rules":
         elif name in GridRules.__optional_keys__:
             values[_PLACES[name]] = value
         else:
-            raise TypeError(f"grid_rules() got an unexpected keyword argument {name!r}")
+            raise TypeError(f"unexpected keyword argument {name!r}")
     return tuple(values)
 
 

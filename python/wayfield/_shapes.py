@@ -7,7 +7,7 @@ import math
 import re
 import sys
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from functools import cached_property
 from numbers import Real
 from typing import Any, Protocol, TypeAlias
@@ -78,6 +78,27 @@ def _callers_level() -> int:
     return level
 
 
+def warn(message: str) -> None:
+    """A warning at the caller's own line."""
+    warnings.warn(message, stacklevel=_callers_level())
+
+
+def first_few(items: Sequence[object]) -> str:
+    """For a message."""
+    return ", ".join(map(repr, items[:5])) + ", ..." * (len(items) > 5)
+
+
+def has_no_rows(shapes: Any) -> bool:
+    """Whether this is a collection or a list without any feature."""
+    rows = shapes.get("features") if isinstance(shapes, Mapping) else shapes
+    return isinstance(rows, Sized) and len(rows) == 0
+
+
+def _is_pandas(value: object, *kinds: str) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and any(isinstance(value, getattr(pandas, kind)) for kind in kinds)
+
+
 def _mapping(shape: Any) -> Mapping[str, Any]:
     found = getattr(shape, "__geo_interface__", shape)
     if not isinstance(found, Mapping) or "type" not in found:
@@ -101,9 +122,12 @@ class Shapes:
         properties: Those of each feature.
         crs: As the library reads it; "" for the map's own coordinates.
         single: Whether they came as one bare geometry or feature.
+        empty: The indices of the features without a geometry, which only `allow_empty` admits.
     """
 
-    def __init__(self, shapes: Any) -> None:
+    def __init__(self, shapes: Any, *, allow_empty: bool = False) -> None:
+        self._index = shapes.index if _is_pandas(shapes, "Series", "DataFrame") else None
+        self.empty: set[int] = set()
         listed = not _is_shape(shapes)
         whole = {} if listed else _mapping(shapes)
         self.single = not listed and whole["type"] != "FeatureCollection"
@@ -116,6 +140,8 @@ class Shapes:
             self._add_feature(feature)
         if not self.properties:
             raise ValueError("there are no shapes")
+        if self.empty and not allow_empty:
+            raise ValueError(f"the shape at index {min(self.empty)} is empty or missing")
         self.positions = numbers(self._positions, "coordinates").astype(np.float64)
         self.parts = np.array(self._parts, PART)
         del self._positions, self._parts
@@ -133,7 +159,7 @@ class Shapes:
         if geometry is not None:
             self._add_geometry(_mapping(geometry))
         if len(self._parts) == before:
-            raise ValueError(f"the shape at index {len(self)} is empty or missing")
+            self.empty.add(len(self))
         self.properties.append(feature.get("properties") or {})
 
     def _add_geometry(self, geometry: Mapping[str, Any]) -> None:
@@ -169,9 +195,11 @@ class Shapes:
         if self.crs and not frame:
             raise ValueError("the shapes have a crs, but this grid has no transform to place them")
 
-    def cover(self, on: _core.Handle) -> _core.Ends:
-        """The nodes under them."""
-        return _core.cover(on, self.positions.tobytes(), self.parts.tobytes(), len(self), self.wkt)
+    def cover(self, on: _core.Handle, reach: float) -> _core.Ends:
+        """The nodes under them. `reach` is that of `NativeMap.reach`."""
+        return _core.cover(
+            on, self.positions.tobytes(), self.parts.tobytes(), len(self), self.wkt, reach
+        )
 
     def require_points(self) -> None:
         """Refuses anything but one point for each feature, or one bare MultiPoint."""
@@ -197,16 +225,16 @@ class Shapes:
 
     def report_missed(self, covering: NDArray[Any], refuse: bool) -> None:
         """Tells of the features that are not among those `covering` a node."""
-        missed = np.setdiff1d(np.arange(len(self)), covering).tolist()
+        missed = np.setdiff1d(np.arange(len(self)), np.append(covering, list(self.empty))).tolist()
         if not missed:
             return
         message = (
             f"{len(missed)} of {len(self)} shapes cover nothing of the map, at index "
-            f"{', '.join(map(str, missed[:5]))}{', ...' * (len(missed) > 5)}"
+            f"{first_few(missed)}"
         )
-        if refuse or len(missed) == len(self):
+        if refuse or len(missed) + len(self.empty) == len(self):
             raise ValueError(message)
-        warnings.warn(message, stacklevel=_callers_level())
+        warn(message)
 
     # ---- Properties ----
 
@@ -228,11 +256,23 @@ class Shapes:
 
     def amounts(self, name: str) -> Floats:
         """A column of numbers."""
-        values = self.column(name)
+        values = [0 if i in self.empty else value for i, value in enumerate(self.column(name))]
         for index, value in enumerate(values):
             if not _is_number(value) or math.isnan(value):
                 raise ValueError(f"{name!r} is {value!r} at index {index}, which is no number")
         return np.array(values, np.float64)
+
+    def aligned(self, values: Any, what: str) -> Any:
+        """A pandas Series in the order of the frame that these came in. Anything else stays."""
+        index = self._index
+        if index is None or not _is_pandas(values, "Series") or values.index.equals(index):
+            return values
+        if not values.index.is_unique or not index.isin(values.index).all():
+            raise ValueError(
+                f"the index of {what} does not match that of the shapes; give its .to_numpy() to "
+                "match them by position"
+            )
+        return values.reindex(index)
 
     def spare_amounts(self) -> list[str]:
         """The columns of numbers that neither name a feature nor place it."""

@@ -15,7 +15,7 @@ from ._arrays import Floats, Mask, Nodes, indices, numbers, packed, refuse_mask_
 from ._messages import with_keywords
 from ._native import NativeMap, Points
 from ._records import Farms, Origin
-from ._shapes import Shapes, is_shapes
+from ._shapes import Shapes, has_no_rows, is_shapes
 from ._siting import Question, Siting
 from ._sources import for_each
 from ._words import DIRECTIONS, OBJECTIVES, Direction, Objective, Progress, positive
@@ -109,6 +109,12 @@ def _weights(weights: ArrayLike, shape: tuple[int, ...]) -> Floats:
     return np.frombuffer(packed(weights, "weights", shape, np.float64, masked=0))
 
 
+def _weights_layer(on: NativeMap, weights: Any) -> Any:
+    """In a DataArray over the map, NaN is no data, and weighs nothing."""
+    layer = on.layer(weights, "weights")
+    return layer if layer is weights else np.ma.masked_where(np.isnan(layer), layer)
+
+
 def _weights_of_shapes(shapes: Shapes, weights: ArrayLike | str | None) -> ArrayLike:
     column = shapes.find_column("weight") if weights is None else weights
     if column is None and (spare := shapes.spare_amounts()):
@@ -118,13 +124,15 @@ def _weights_of_shapes(shapes: Shapes, weights: ArrayLike | str | None) -> Array
         )
     if isinstance(column, str):
         return shapes.amounts(column)
-    return 1 if column is None else column
+    return 1 if column is None else shapes.aligned(column, "weights")
 
 
-def _as_farms(on: NativeMap, given: object, weights: ArrayLike | str | None) -> Farms:
+def _as_farms(
+    on: NativeMap, given: object, weights: ArrayLike | str | None, reach: float = nan
+) -> Farms:
     """Point shapes, as if they had been read from a file."""
     shapes = Shapes(given)
-    points = on.places(on.point_nodes(shapes).ravel())
+    points = on.places(on.point_nodes(shapes, reach).ravel())
     each = for_each(_weights_of_shapes(shapes, weights), len(points), "weights")
     return Farms(points, each, shapes.ids() or [])
 
@@ -180,10 +188,10 @@ def site_on_map(
     if is_shapes(farms):
         farms, weights = _as_farms(on, farms, weights), None
     if is_shapes(existing):
-        existing = _as_farms(on, existing, 1)
+        existing = None if has_no_rows(existing) else _as_farms(on, existing, 1, on.reach(snap))
     if is_shapes(allowed):
         allowed = _mask_of(on.nodes_of_set(allowed, "allowed"), on.shape)
-    allowed, weights = on.layer(allowed, "allowed"), on.layer(weights, "weights")
+    allowed, weights = on.layer(allowed, "allowed"), _weights_layer(on, weights)
     farm_ids = farms.ids if isinstance(farms, Farms) else None
     barn_ids = existing.ids if isinstance(existing, Farms) else None
     if isinstance(farms, Farms):

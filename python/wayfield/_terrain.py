@@ -98,11 +98,13 @@ def in_metres(heights: Raster, crs: str) -> Raster:
     )
 
 
-def check_heights(values: Any, coding: Coding) -> None:
-    """Refuses heights that look like a value for no data, unless they come with one or a mask."""
-    if not coding.no_data and not np.ma.isMaskedArray(values) and np.size(values):
-        array = numbers(values, "elevation")
-        _core.check_heights(np.fmin.reduce(array, None), np.fmax.reduce(array, None))
+def check_heights(values: Any, coding: Coding, placed: bool) -> None:
+    """Refuses heights that look like a value for no data, other than the one that they declare."""
+    known = Coding(coding.no_data).decoded(values)
+    array = numbers(known, "elevation")
+    if array.size:
+        extremes = np.fmin.reduce(array, None), np.fmax.reduce(array, None)
+        _core.check_heights(*extremes, np.ma.is_masked(known), placed)
 
 
 def heights_array(values: ArrayLike) -> tuple[Any, int]:
@@ -112,14 +114,20 @@ def heights_array(values: ArrayLike) -> tuple[Any, int]:
 
 def checked_heights(heights: Raster, crs: str) -> tuple[Any, int]:
     """A raster's heights, checked and in metres, as `heights_array` gives them."""
-    check_heights(heights.data, heights.coding)
+    heights = replace(heights, data=np.asanyarray(heights.data))
+    check_heights(heights.data, heights.coding, bool(heights.transform or crs))
     return heights_array(in_metres(heights, crs).values())
 
 
 def placing(cells: Raster, planar: bool, rules: dict[str, Any]) -> _core.Placing | None:
     """Where a raster lies. Takes out of the rules a cell size that only repeats its own."""
     if cells.transform is None:
-        if planar:
+        if cells.warped and not planar and "cell_size" not in rules:
+            raise ValueError(
+                "the array is placed by two-dimensional coordinates; resample it onto even ones, "
+                "or give cell_size, or planar=True for lengths in cells"
+            )
+        if planar and not cells.warped:
             raise ValueError("planar needs a transform")
         return None
     if "cell_size" in rules:

@@ -28,9 +28,20 @@ class Travel(Shown):
     _sources: _core.Ends
     _targets: _core.Ends | None = None
     _direction: int
+    _max_cost: float
 
     @abstractmethod
     def _costs(self) -> Floats: ...
+
+    def _levels(self, levels: ArrayLike) -> Floats:
+        """A level past `max_cost` would stand for less than its whole area."""
+        checked = np.frombuffer(packed_levels(levels))
+        if checked.max() > self._max_cost:
+            raise ValueError(
+                f"the level {checked.max():g} is past max_cost={self._max_cost:g}, where nothing "
+                "is reached"
+            )
+        return checked
 
     def to_xarray(self) -> Any:
         """The costs as a DataArray, with the coordinates of the grid."""
@@ -38,7 +49,7 @@ class Travel(Shown):
 
     def isochrones(self, levels: ArrayLike) -> Isochrones:
         """The areas within these rising costs, on a grid."""
-        return Isochrones(self._map, self._costs().tobytes(), levels)
+        return Isochrones(self._map, self._costs().tobytes(), self._levels(levels))
 
     def picture(
         self,
@@ -64,7 +75,7 @@ class Travel(Shown):
                 raise ValueError(f"there are {needed} places to name, and {len(texts)} names")
             sources = _renamed(sources, texts[:count])
             targets = targets and _renamed(targets, texts[count:])
-        bands = None if levels is None else packed_levels(levels)
+        bands = None if levels is None else self._levels(levels).tobytes()
         subject = sources, targets, self._direction, bands
         heat = self._costs().tobytes()
         return draw(self._map.handle, A_FIELD, subject, title=title, size=size, heat=heat)
@@ -92,6 +103,7 @@ class Corridor(Travel):
     ) -> None:
         self._map, self._direction = on, DIRECTIONS[direction]
         self._sources, self._targets = ends
+        self._max_cost = max_cost
         (starts, start_costs, *_), (goals, goal_costs, *_) = ends
         status, self.costs = _core.corridor(
             on.handle,

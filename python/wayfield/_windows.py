@@ -49,6 +49,7 @@ class Job:
         rules: Those of a window, which never wraps.
         terrain: A `_core.Terrain` less its heights.
         start_cost: Of the sources in a mask, if no array gives theirs.
+        placed: Whether the map has a transform.
     """
 
     layers: dict[str, Coding]
@@ -57,6 +58,7 @@ class Job:
     direction: int
     max_cost: float
     start_cost: float
+    placed: bool
 
     def grid(self, cells: dict[str, Any], row_sizes: Floats | None) -> _core.Handle:
         """A grid of these costs and heights."""
@@ -136,14 +138,14 @@ class Covering(NamedTuple):
         return found[0], found[2] or b""
 
     def cover(self, height: int, width: int) -> tuple[Starts, Indices]:
-        """The cells of the chunk, and the features that have any."""
+        """The cells of the chunk, and the feature of each."""
         above, below, left, right = self.margin
         nodes, owners = self._nodes(above + height + below, left + width + right)
         cells = _core.cells(nodes, left + width + right) - (above, left)
         kept = ((cells >= 0) & (cells < (height, width))).all(axis=1)
         feature = np.frombuffer(owners, np.uint32)[kept]
         found = Starts(cells[kept, 0], cells[kept, 1], self.costs[feature])
-        return found, self.features[np.unique(feature)]
+        return found, self.features[feature]
 
 
 @dataclass(frozen=True)
@@ -194,7 +196,10 @@ class Survey(NamedTuple):
     rim: dict[str, Floats]
     least_start: float
     sources: int
-    features: Indices | None
+    features: Indices
+    """Those that cover any of its cells."""
+    free_features: Indices
+    """Those that cover one that is no wall."""
 
 
 def survey(piece: Piece, *blocks: Any) -> Survey:
@@ -206,7 +211,7 @@ def survey(piece: Piece, *blocks: Any) -> Survey:
         raise ValueError("start_costs must be finite, and 0 or more")
     for (name, coding), block in zip(piece.job.layers.items(), blocks, strict=True):
         if name == "elevation":
-            check_heights(block, coding)
+            check_heights(block, coding, piece.job.placed)
     if "costs" in cells and np.fmin.reduce(cells["costs"], axis=None) <= 0:
         try:
             piece.job.grid(cells, None)
@@ -217,7 +222,11 @@ def survey(piece: Piece, *blocks: Any) -> Survey:
     above, _, left, _ = piece.outline.halo
     at = rows[~in_halo] - above, columns[~in_halo] - left
     rim = {name: values[at].astype(np.float64) for name, values in cells.items()}
-    return Survey(rim, starts.costs.min(initial=np.inf), len(starts.costs), features)
+    covering = free = np.empty(0, np.int64)
+    if features is not None:
+        finite = [np.isfinite(values[starts.rows, starts.columns]) for values in cells.values()]
+        covering, free = np.unique(features), np.unique(features[np.all(finite, axis=0)])
+    return Survey(rim, starts.costs.min(initial=np.inf), len(starts.costs), covering, free)
 
 
 # ---- Searches ----

@@ -7,6 +7,7 @@
 #include "io/read/ground.h"
 #include "io/read/terrain.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,6 +39,12 @@ static wf_status set_frame(wf_loading *loading, const wf_placement_options *opti
     if (!options->crs || !*options->crs) {
         WF_TRY(wf_place_raster(loading, options->transform, &(wf_crs){"", "", "", {0}}));
         if (*loading->dataset->reading) { /* a file's doubt is settled by another option */
+            const wf_terrain *terrain = options->grid.terrain;
+            if (terrain && (terrain->slope != WF_SLOPE_NONE || isfinite(terrain->max_grade))) {
+                return wf_fail(loading->error, WF_INVALID,
+                               "the transform looks like degrees, and grades need lengths; give "
+                               "its system, as with crs=4326, or say --planar if it is in metres");
+            }
             *loading->dataset->reading = '\0';
             wf_note_reading(loading->dataset, "no coordinate system, so lengths are in the "
                                               "transform's unit (if that is degrees, give a crs)");
@@ -185,10 +192,15 @@ wf_status wf_heights_unit(const char *unit, const char *crs, double *metres, wf_
     return WF_OK;
 }
 
-wf_status wf_heights_check(double lowest, double highest, wf_error *error) {
+wf_status wf_heights_check(double lowest, double highest, bool marked, bool placed,
+                           wf_error *error) {
     double extremes[] = {lowest, highest};
-    wf_loading loading = {
-        .error = error, .heights = true, .cells = {extremes, WF_FLOAT64, 2, 1, 0}};
+    wf_dataset dataset = {.framed = placed};
+    wf_loading loading = {.dataset = &dataset,
+                          .error = error,
+                          .heights = true,
+                          .marks_no_data = marked,
+                          .cells = {extremes, WF_FLOAT64, 2, 1, 0}};
     wf_height_range range;
     return wf_settle_heights(&loading, &range);
 }

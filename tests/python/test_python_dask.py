@@ -183,7 +183,7 @@ def test_few_chunks_are_held_and_only_those_reached_are_searched():
 def test_threads_and_a_cluster_give_the_same():
     with dask.config.set(scheduler="threads"):
         check(COSTS, 16, moves=16)
-    cluster = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    cluster = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
     with dask.config.set(scheduler=None), Client(**cluster):
         check(COSTS, UNEVEN, elevation=HEIGHTS, slope="tobler", transform=UTM, crs=32633)
         held = da.from_array(COSTS, 16).persist()
@@ -201,7 +201,7 @@ def test_threads_and_a_cluster_give_the_same():
         (lambda a: dask_field(a, a < 0), ValueError, "at least one source"),
         (lambda a: dask_field(a, a), TypeError, "mask of booleans"),
         (lambda a: dask_field(a, Point(-9, -9)), ValueError, "cover nothing"),
-        (lambda a: dask_field(a, (0, 0), snap=3), TypeError, "'snap'"),
+        (lambda a: dask_field(a, (0, 0), snap=3), TypeError, "has no snap"),
         (lambda a: dask_field(a, (0, 0), start_costs=-1), ValueError, "start_costs"),
         (lambda a: dask_field(a, (0, 0), max_cost=-1), ValueError, "cost"),
         (lambda a: dask_field(a, (0, 0), elevation=a), ValueError, "needs slope"),

@@ -1,6 +1,5 @@
 """Layers from files give what they give the command line, and what they give from memory."""
 
-import os
 import pickle
 import subprocess
 from pathlib import Path
@@ -49,8 +48,9 @@ def _layers(tmp_path, monkeypatch):
     gpd.GeoDataFrame(columns, geometry=places, crs=32633).to_crs(3857).to_file("clinics.gpkg")
 
 
-def command(line):
-    subprocess.run([os.environ["WAYFIELD"], *line.split()], check=True, capture_output=True)
+@pytest.fixture
+def command(program):
+    return lambda line: subprocess.run([program, *line.split()], check=True, capture_output=True)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ STUDY = (
 )
 
 
-def test_a_study_gives_the_command_lines_field_and_picture():
+def test_a_study_gives_the_command_lines_field_and_picture(command):
     outputs = "--out a.npy --levels 300,900 --isochrones a.geojson --picture a.png"
     command(f"field {STUDY} --sources clinics.gpkg {outputs}")
     grid = study()
@@ -108,7 +108,7 @@ def test_a_study_gives_the_command_lines_field_and_picture():
     assert Path("b.geojson").read_text() == Path("a.geojson").read_text()
 
 
-def test_a_study_gives_the_command_lines_corridor_and_matrix():
+def test_a_study_gives_the_command_lines_corridor_and_matrix(command):
     command(f"field {STUDY} --sources clinics.gpkg --to 500015,4999985 --out a.npy")
     assert np.array_equal(study().corridor("clinics.gpkg", (0, 0)).costs, np.load("a.npy"))
     command(f"matrix {STUDY} clinics.gpkg --out a.csv")
