@@ -38,7 +38,7 @@ static wf_surface surface_of(const wf_system *system) {
 static wf_status set_frame(wf_loading *loading, const wf_placement_options *options) {
     if (!options->crs || !*options->crs) {
         WF_TRY(wf_place_raster(loading, options->transform, &(wf_crs){"", "", "", {0}}));
-        if (*loading->dataset->reading) { /* a file's doubt is settled by another option */
+        if (loading->seems_degrees) { /* a file's doubt is settled by another option */
             const wf_terrain *terrain = options->grid.terrain;
             if (terrain && (terrain->slope != WF_SLOPE_NONE || isfinite(terrain->max_grade))) {
                 return wf_fail(loading->error, WF_INVALID,

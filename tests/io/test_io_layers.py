@@ -443,3 +443,12 @@ def test_on_a_point_set_a_place_is_not_moved_to_another_point(shell):
     assert np.ravel(answer["costs"]) == pytest.approx([500, np.hypot(700, 400)])
     assert "--snap" in shell.run("field farms.csv --sources clinic.csv", status=2)
     assert shell.field("farms.csv --sources clinic.csv --snap 600") == pytest.approx([0, 1000])
+
+
+@pytest.mark.parametrize("pricing", ["--slope tobler", "--legend speeds.csv"])
+def test_grades_and_speeds_are_refused_where_a_map_without_a_system_may_be_degrees(shell, pricing):
+    Path("speeds.csv").write_text("class,speed\n1,3.6\n")
+    raster("bare.tif", np.ones((2, 2)), "-a_ullr 15 45.002 15.002 45")
+    line = f"path bare.tif {pricing} --from 15.0005,45.0005 --to 15.0005,45.0015 --json"
+    assert "--coords lonlat" in shell.run(line, status=2)
+    assert 75 < json.loads(shell.run(f"{line} --coords lonlat"))["cost"] < 112

@@ -27,6 +27,7 @@ typedef struct wf_loading {
     bool walls;     /* the cells are bytes, 1 for a wall; otherwise they are floats or doubles */
     void *memory;
     wf_surface surface; /* what the coordinate system of a raster says of lengths */
+    bool seems_degrees; /* it has none, and its numbers could well be degrees */
     double height_unit; /* in metres, if the file states one; else 0 */
     bool marks_no_data; /* the heights come with a value for it */
 } wf_loading;

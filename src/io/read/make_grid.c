@@ -35,6 +35,13 @@ static wf_status settle_seconds(const wf_loading *loading) {
         wf_note_reading(dataset, "langmuir adds its own time of walking to that of the speeds");
     }
     dataset->seconds = by_slope || by_speeds;
+    bool has_grades = dataset->slope != WF_SLOPE_NONE || isfinite(dataset->options.max_grade);
+    if (loading->seems_degrees && (has_grades || by_speeds)) {
+        return wf_fail(
+            loading->error, WF_INVALID,
+            "has no coordinate system and looks like degrees, but grades and speeds need "
+            "lengths; say --coords lonlat, or --planar if it is in metres");
+    }
     if (dataset->seconds) {
         wf_note(dataset, "unit of costs", "seconds%s",
                 dataset->metres > 0 ? "" : ", with lengths taken as metres");

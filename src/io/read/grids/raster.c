@@ -21,6 +21,7 @@ wf_status wf_place_raster(wf_loading *loading, const double *transform, const wf
         loading->surface = wf_degrees_on_earth();
     } else if (unknown && !dataset->options.planar && fabs(transform[1]) < suspect_cell_size &&
                wf_may_be_degrees((wf_position){transform[0], transform[3]})) {
+        loading->seems_degrees = true;
         wf_note_reading(dataset, "no coordinate system, so lengths are in the raster's own unit "
                                  "(if that is degrees, say --coords lonlat)");
     }
