@@ -68,6 +68,7 @@ def grass(bench):
         job.ask([(job.node(middle), job.node(middle // 2))])
         words = [f"--{rule}={value}" for rule, value in rules.items()]
         words += ["--from={},{}".format(*start), f"--out={out}", "--threads=1"]
+        words += [f"--cpu={bench.settings.cpu}"]
         with tempfile.TemporaryDirectory(dir=bench.scratch) as folder:
             peer = Grass(Path(folder).resolve(), path)
             ours = bench.ours(job, task="field", cell_width=width, cell_height=height)
