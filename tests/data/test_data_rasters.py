@@ -156,7 +156,16 @@ def test_a_raster_in_degrees_has_steps_in_metres(program, data):
 
 def test_a_mask_that_misses_the_map_is_refused_with_both_extents(program, data):
     folder = data / "gis/gdal_tif"
-    run("gdal_translate", "-a_ullr", 450780, 3751320, 451980, 3750120, folder / "byte.tif", "shifted.tif")
+    run(
+        "gdal_translate",
+        "-a_ullr",
+        450780,
+        3751320,
+        451980,
+        3750120,
+        folder / "byte.tif",
+        "shifted.tif",
+    )
     line = [program, "site", folder / "byte.tif", "-", "--allowed", "shifted.tif"]
     done = subprocess.run(line, input="x,y\n441000,3751000\n", capture_output=True, text=True)
     assert done.returncode == 2
