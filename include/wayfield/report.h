@@ -65,7 +65,7 @@ WF_API wf_status wf_direction_codes(const wf_map *grid, const wf_node *next, int
 /* "optimal" if that is proved, "infeasible", or else "feasible". */
 WF_API const char *wf_siting_status_name(const wf_siting *siting);
 
-/* The farms that one barn serves, which under WF_COVER are those that it covers. */
+/* The farms that one barn serves, which under an objective that covers are those that it covers. */
 typedef struct wf_tally {
     size_t farms;
     size_t first; /* the index of the first of them; 0 if there are none */
@@ -77,5 +77,23 @@ typedef struct wf_tally {
 /* Fills in a tally for each of the siting's `sites`. `weights` has one for each of its farms, or is
  * NULL if all are 1. */
 WF_API void wf_siting_tally(const wf_siting *siting, const double *weights, wf_tally *tallies);
+
+/* How the farms fare as a whole. Those that were skipped or have no weight play no part. */
+typedef struct wf_access {
+    double weight;   /* of them all */
+    double unserved; /* the weight that has no barn */
+    double mean;     /* cost of the others, by weight; NaN if there are none */
+    double worst;
+} wf_access;
+
+typedef enum wf_moment {
+    WF_AFTER,  /* with the barns that the farms were given */
+    WF_BEFORE, /* with the nearest existing barn */
+} wf_moment;
+
+/* Also fills in, for each of `level_count` costs, the share of the whole weight that has its barn
+ * within that. `weights` is as for wf_siting_tally. */
+WF_API wf_access wf_siting_access(const wf_siting *siting, const double *weights, wf_moment moment,
+                                  const double *levels, size_t level_count, double *shares);
 
 #endif

@@ -8,8 +8,14 @@
 #include "site/solve.h"
 
 wf_site_options wf_site_defaults(void) {
-    return (wf_site_options){
-        .barns = 1, .within = NAN, .direction = WF_TO, .gap = NAN, .time_limit = INFINITY};
+    return (wf_site_options){.barns = 1,
+                             .within = NAN,
+                             .direction = WF_TO,
+                             .gap = NAN,
+                             .time_limit = INFINITY,
+                             .share = NAN,
+                             .capacity = INFINITY,
+                             .opening_cost = NAN};
 }
 
 void wf_siting_free(wf_siting *siting) {
@@ -104,9 +110,8 @@ wf_status wf_site_matrix(const wf_cost_matrix *matrix, const wf_site_options *op
 }
 
 const char *wf_service_name(wf_service service) {
-    static const char *const names[] = {[WF_SERVED] = "served",
-                                        [WF_UNCOVERED] = "uncovered",
-                                        [WF_CUT_OFF] = "cut_off",
-                                        [WF_ON_WALL] = "on_wall"};
+    static const char *const names[] = {
+        [WF_SERVED] = "served",   [WF_UNCOVERED] = "uncovered", [WF_CUT_OFF] = "cut_off",
+        [WF_ON_WALL] = "on_wall", [WF_NO_ROOM] = "no_room",     [WF_SKIPPED] = "skipped"};
     return (size_t)service < sizeof names / sizeof *names ? names[service] : "unknown";
 }

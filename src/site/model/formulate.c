@@ -25,8 +25,8 @@ static bool list_farms(wf_request *request, const wf_farms *farms, bool weighted
             continue;
         }
         request->weights[siting->farm_count] = weighted && farms->weights ? farms->weights[i] : 1;
-        siting->farms[siting->farm_count++] =
-            (wf_assignment){node, WF_NO_SITE, INFINITY, on_wall ? WF_ON_WALL : WF_CUT_OFF};
+        siting->farms[siting->farm_count++] = (wf_assignment){
+            node, WF_NO_SITE, INFINITY, on_wall ? WF_ON_WALL : WF_CUT_OFF, INFINITY};
     }
     return true;
 }
