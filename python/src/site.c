@@ -1,7 +1,7 @@
 /* Siting, on a map or from a cost matrix. */
 #include "binding.h"
 
-_Static_assert(sizeof(wf_assignment) == 24, "ASSIGNMENT in _siting.py");
+_Static_assert(sizeof(wf_assignment) == 32, "ASSIGNMENT in _siting.py");
 
 /* The options, with the Python objects behind them. */
 typedef struct site_request {

@@ -21,7 +21,8 @@ from ._words import DIRECTIONS, OBJECTIVES, SHAPES, Direction, Objective, Shape
 
 # wf_assignment.
 ASSIGNMENT = np.dtype(
-    [("node", "u4"), ("site", "i4"), ("cost", "f8"), ("service", "i4")], align=True
+    [("node", "u4"), ("site", "i4"), ("cost", "f8"), ("service", "i4"), ("before", "f8")],
+    align=True,
 )
 SERVICES = np.array(_core.SERVICES)
 
