@@ -123,6 +123,26 @@ WF_API wf_status wf_draw_to_file(const wf_scene *scene, const char *path, wf_err
  * WF_UNSUPPORTED without Cairo and Pango. */
 WF_API wf_status wf_picture_check(const char *path, wf_picture_format *format, wf_error *error);
 
+/* ---- The chart of a range of sitings: the total against the number of new barns ---- */
+
+/* The sitings are those of wf_site_range or wf_site_matrix_range. Their farms are read only for the
+ * weight that is not skipped, and the sites not at all. */
+typedef struct wf_curve {
+    const wf_siting *const *sitings;
+    size_t count;
+    size_t first_barns;    /* the new barns asked of the first; each later one has one more */
+    const double *weights; /* for each of a siting's farms; NULL: all are 1 */
+    bool seconds;          /* costs are times */
+    const char *title;     /* NULL for one that sums the chart up, and "" for none */
+    int size;              /* its width in pixels, as far as WF_MAX_PICTURE_SIZE; default 0: 800 */
+} wf_curve;
+
+/* As wf_draw_as and wf_draw_to_file. The chart shows the bound where there is a gap, the numbers
+ * that are infeasible, and with opening costs the number that has the least total. */
+WF_API wf_status wf_draw_curve_as(const wf_curve *curve, wf_picture_format format, uint8_t **bytes,
+                                  size_t *size, wf_error *error);
+WF_API wf_status wf_draw_curve_to_file(const wf_curve *curve, const char *path, wf_error *error);
+
 /* ---- Sketches: the scenes that the command line and Python draw ----
  *
  * Each function adds an answer's marks, lines and layers, and gives the scene a title that sums it
@@ -171,6 +191,14 @@ WF_API wf_status wf_sketch_travel(wf_sketch *sketch, const wf_travel *travel, wf
 /* Ids for the siting that is added next: one for each farm, and one for each existing barn. Either
  * may be NULL. A barn without an id on a grid is labelled with its index in `sites`. */
 WF_API void wf_sketch_ids(wf_sketch *sketch, const char *const *farms, const char *const *barns);
+
+/* The same for its new barns, which take the ids of the candidates that they stand on: one for each
+ * of `new_count`, or NULL for a barn without. These are shown even if they are 1, 2, 3. */
+WF_API void wf_sketch_new_ids(wf_sketch *sketch, const char *const *barns);
+
+/* The costs at which its bands end, if its farms are a population, in place of round ones. */
+WF_API wf_status wf_sketch_levels(wf_sketch *sketch, const double *levels, size_t count,
+                                  wf_error *error);
 
 /* The barns, their catchments, the farms and, for up to 2,000 farms, the routes of those that are
  * served. `weights`, one for each of the siting's farms, and `surface` may be NULL. */

@@ -24,6 +24,9 @@ struct wf_sketch {
     size_t label_capacity;
     const char *const *farm_ids; /* of the siting */
     const char *const *barn_ids;
+    const char *const *new_ids;
+    const double *levels;
+    size_t level_count;
     wf_region *regions;
     size_t region_capacity;
     wf_line *lines;
@@ -86,6 +89,19 @@ wf_scene *wf_sketch_scene(wf_sketch *sketch) {
 void wf_sketch_ids(wf_sketch *sketch, const char *const *farms, const char *const *barns) {
     sketch->farm_ids = farms;
     sketch->barn_ids = barns;
+}
+
+void wf_sketch_new_ids(wf_sketch *sketch, const char *const *barns) {
+    sketch->new_ids = barns;
+}
+
+wf_status wf_sketch_levels(wf_sketch *sketch, const double *levels, size_t count, wf_error *error) {
+    if (count > 0) {
+        WF_TRY(wf_levels_check(levels, count, error));
+    }
+    sketch->levels = levels;
+    sketch->level_count = count;
+    return WF_OK;
 }
 
 /* ---- Parts. Each is false when memory runs out. ---- */
@@ -373,7 +389,8 @@ static bool add_sites(wf_sketch *sketch, const wf_siting *siting) {
         bool existing = i >= siting->new_count;
         wf_mark barn = {siting->sites[i], existing ? WF_MARK_EXISTING_BARN : WF_MARK_BARN, 0};
         const char *id = existing && named ? sketch->barn_ids[i - siting->new_count] : NULL;
-        ok = add_barn(sketch, barn, id, "site", i);
+        ok = add_barn(sketch, barn, !existing && sketch->new_ids ? sketch->new_ids[i] : id, "site",
+                      i);
     }
     return ok;
 }
@@ -419,8 +436,9 @@ static double mean_cost(const wf_siting *siting, const double *weights) {
 static void title_siting(wf_sketch *sketch, const wf_siting *siting, const double *weights) {
     static const char *const words[][2] = {[WF_SUM] = {"total cost", "mean time"},
                                            [WF_MAX] = {"worst cost", "worst time"},
-                                           [WF_COVER] = {"weight covered", "weight covered"}};
-    bool time = sketch->scene.seconds && siting->objective != WF_COVER;
+                                           [WF_COVER] = {"weight covered", "weight covered"},
+                                           [WF_FEWEST] = {"opening cost", "opening cost"}};
+    bool time = sketch->scene.seconds && !wf_objective_covers(siting->objective);
     double figure =
         time && siting->objective == WF_SUM ? mean_cost(siting, weights) : siting->total;
     set_title(sketch, "%zu barn%s for %zu farm%s: %s %s", siting->site_count,
