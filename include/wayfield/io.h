@@ -15,5 +15,6 @@
 #include <wayfield/output.h>
 #include <wayfield/placement.h>
 #include <wayfield/places.h>
+#include <wayfield/study.h>
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <wayfield/dataset.h>
 #include <wayfield/route.h>
+#include <wayfield/site.h>
 
 /* ---- Queries ---- */
 
@@ -48,24 +49,49 @@ typedef struct wf_places {
     wf_node *nodes;
     double *weights;  /* 1 where the file gives none */
     const char **ids; /* UTF-8; the node's id or the row's number from 1 where the file has none */
+    bool named;       /* the file gives the ids */
+
+    /* Each is NULL unless the file has such a column. */
+    double *loads;      /* of farms; a blank is the farm's weight */
+    double *capacities; /* of barns; a blank is NaN */
+    bool only_loads;    /* nothing says what the farms weigh, but they have loads */
+
+    /* The farms are the cells of a raster, in the order of their nodes. `ids` is NULL. */
+    bool population;
+    size_t outside_count; /* of its cells that lie off the map, if only in part, and were skipped */
+    double outside_weight;
 } wf_places;
 
-/* Reads farms from a table (x,y or lon,lat or node; optionally weight and id) or from the points
- * of a GeoJSON, GeoPackage or shapefile. On a graph, coordinates go to the nearest node, and a
- * NULL path makes every node of the map's file a farm. Farms off the map are an error that names
- * them, and so is a column of numbers that has no role where none gives the weights. Farms on walls
- * are returned like any other. */
+/* Reads farms from a table (x,y or lon,lat or node; optionally weight, load and id), from the
+ * points of a GeoJSON, GeoPackage or shapefile, or from a raster, as wf_population_place takes it.
+ * On a graph, coordinates go to the nearest node, and a NULL path makes every node of the map's
+ * file a farm. Farms off the map are an error that names them, and so is a column of numbers that
+ * has no role where none gives the weights. Farms on walls are returned like any other. */
 WF_API wf_status wf_farms_read(wf_dataset *dataset, const char *path, wf_places **farms,
                                wf_error *error);
 
-/* Reads places as wf_farms_read reads farms, but each weighs 1, whatever other columns they have.
+/* The same, but under WF_SKIP_CUT_OFF a raster's people off the map are counted and left out. */
+WF_API wf_status wf_farms_read_with(wf_dataset *dataset, const char *path, wf_cut_off cut_off,
+                                    wf_places **farms, wf_error *error);
+
+/* Makes a farm of each node that a raster's people fall on, and keeps their total. On a grid a cell
+ * is shared among those that it overlaps, by area; on a graph it goes to the node nearest its
+ * centre. 0 and NaN are nobody, and a negative number is an error. So are people off the map,
+ * unless they are to be skipped. `cells` are floats or doubles. Of `frame` only the transform,
+ * `crs` and `degrees` are read; without one the raster must have the grid's size. */
+WF_API wf_status wf_population_place(wf_dataset *dataset, const wf_array *cells,
+                                     const wf_frame *frame, wf_cut_off cut_off, wf_places **farms,
+                                     wf_error *error);
+
+/* Reads points as wf_farms_read reads farms, but each weighs 1, whatever other columns they have.
  */
 WF_API wf_status wf_places_read(wf_dataset *dataset, const char *path, wf_places **places,
                                 wf_error *error);
 
-/* Reads barns as wf_places_read reads places, except on a point set: there a position that is no
- * node becomes a new one. Old nodes keep their numbers, but the dataset then has a new map, so read
- * farms, barns and allowed land, in that order, before using wf_dataset_map. */
+/* Reads barns, and any column `capacity`, as wf_places_read reads places, except on a point set:
+ * there a position that is no node becomes a new one. Old nodes keep their numbers, but the dataset
+ * then has a new map, so read farms, barns and allowed land, in that order, before using
+ * wf_dataset_map. */
 WF_API wf_status wf_barns_read(wf_dataset *dataset, const char *path, wf_places **barns,
                                wf_error *error);
 WF_API void wf_places_free(wf_places *places);
@@ -81,6 +107,25 @@ WF_API wf_status wf_places_snap(const wf_map *map, wf_places *farms, wf_places *
  * release it with free. */
 WF_API wf_status wf_allowed_read(wf_dataset *dataset, const char *path, uint8_t **mask,
                                  wf_error *error);
+
+/* Allowed land with its terms, as wf_site_options takes them. */
+typedef struct wf_candidates {
+    uint8_t *allowed;
+    double *capacities; /* for each node, NaN where there is none; NULL without such a column */
+    double *opening_costs;
+
+    /* The candidate points that have ids of their own, by rising node. */
+    size_t named_count;
+    wf_node *named_nodes;
+    const char **ids;
+} wf_candidates;
+
+/* As wf_allowed_read, with the columns `capacity` and `opening_cost`. A polygon's hold for each of
+ * its cells. A node has room for one new barn: of two candidates there, the one counts that is no
+ * worse in either, and it is an error if neither is. */
+WF_API wf_status wf_candidates_read(wf_dataset *dataset, const char *path,
+                                    wf_candidates **candidates, wf_error *error);
+WF_API void wf_candidates_free(wf_candidates *candidates);
 
 /* ---- Replan scripts ---- */
 
