@@ -14,7 +14,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MODEL_NODES = 72 * 72, MODEL_EDGES = 400, MODEL_ROWS = 72, MODEL_SLOPE_ROWS = 9 };
+enum { MODEL_NODES = 128 * 128, MODEL_EDGES = 400, MODEL_ROWS = 72, MODEL_SLOPE_ROWS = 9 };
 
 typedef struct model {
     wf_map_kind kind;

@@ -166,7 +166,8 @@ static void a_plan_in_slices_finishes_though_edits_come_between_them(void **stat
     (void)state;
     for (int dearest = 1; dearest <= 9; dearest += 8) {
         seed(1);
-        map = (model){.width = 72, .height = 72, .count = MODEL_NODES, .rules = wf_grid_defaults()};
+        map = (model){
+            .width = 72, .height = 72, .count = (size_t)72 * 72, .rules = wf_grid_defaults()};
         for (wf_node node = 0; node < map.count; node++) {
             map.costs[node] = node % 72 != 40 || node > 72 * 70 ? 1.0 + below(dearest) : INFINITY;
         }
@@ -177,7 +178,7 @@ static void a_plan_in_slices_finishes_though_edits_come_between_them(void **stat
         do {
             map.costs[72 * 71] = slices % 2 ? 1 : INFINITY;
             after_setting(&r, 72 * 71, map.costs[72 * 71]);
-        } while (r.route.status == WF_OUT_OF_BUDGET && ++slices < MODEL_NODES);
+        } while (r.route.status == WF_OUT_OF_BUDGET && ++slices < 72 * 72);
         assert_true(slices > 1);
         check_route(&map, &r.route, 0, 71);
         close_rig(&r);

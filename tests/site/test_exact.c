@@ -72,7 +72,7 @@ static void sites_too_many_for_a_table_are_priced(void **state) {
     (void)state;
     for (int round = 0; round < rounds(24); round++) {
         seed(round);
-        study *given = matrix_study(6 + below(3), MOST_SITES, below(4));
+        study *given = matrix_study(6 + below(3), 12000, below(4));
         check_any_gap(given, below(2) ? WF_SUM : round, 2 + below(2));
     }
 }

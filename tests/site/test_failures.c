@@ -1,6 +1,5 @@
 /* Bad requests, memory that runs out, and searches that are stopped. */
-#include "brute.h"
-#include "failing.h"
+#include "properties.h"
 
 #include <string.h>
 
@@ -45,6 +44,58 @@ static void bad_requests_are_refused_by_name(void **state) {
     check_refusal(&matrix, NULL, "row 1, column 2");
 }
 
+static void options_that_have_no_meaning_together_are_refused(void **state) {
+    (void)state;
+    double costs[] = {1, 2, 3, 4, 5, 6};
+    double surface[3];
+    wf_cost_matrix matrix = {costs, 2, 3, NULL};
+    wf_site_options usual = wf_site_defaults();
+    check_option(share, 0.5, "share");
+    check_option(loads, costs, "capacit");
+    check_option(barns, WF_ANY_BARNS, "barns");
+    for (usual.objective = WF_MAX; usual.objective <= WF_COVER; usual.objective++) {
+        usual.within = usual.objective == WF_COVER ? 3 : NAN;
+        check_option(opening_cost, 0, "opening");
+        check_option(opening_costs, costs, "opening");
+        check_option(share, 1, "share");
+        check_option(barns, WF_ANY_BARNS, "barns");
+    }
+    check_option(barns, 2, "barns");
+    usual.barns = WF_ANY_BARNS;
+    check_option(within, NAN, "within");
+    check_option(surface, surface, "surface");
+    usual = wf_site_defaults();
+    usual.surface = surface;
+    check_option(capacity, 5, "surface");
+    check_option(capacities, costs, "surface");
+    usual.opening_cost = 1;
+    check_option(barns, WF_ANY_BARNS, "surface");
+}
+
+static void bad_capacities_costs_and_shares_are_refused(void **state) {
+    (void)state;
+    double costs[] = {1, 2, 3, 4, 5, 6};
+    double negative[] = {1, -1, 1};
+    wf_cost_matrix matrix = {costs, 2, 3, NULL};
+    wf_site_options usual = wf_site_defaults();
+    usual.capacity = 9;
+    check_option(capacity, -1, "capacit");
+    check_option(capacities, negative, "capacit");
+    check_option(loads, negative, "load");
+    check_option(loads, ((double[]){1, INFINITY}), "load");
+    check_option(opening_cost, -1, "opening");
+    check_option(opening_costs, negative, "opening");
+    check_option(cut_off, (wf_cut_off)(WF_REFUSE_CUT_OFF + 1), "cut"); // NOLINT: not a value
+    usual.existing = (wf_node[]){0, 1};
+    usual.existing_count = 2;
+    check_option(existing_capacities, negative, "capacit");
+    usual.objective = WF_FEWEST;
+    usual.barns = WF_ANY_BARNS;
+    usual.within = 3;
+    check_option(share, 1.5, "share");
+    check_option(share, -0.1, "share");
+}
+
 static void a_farm_off_the_map_is_named(void **state) {
     (void)state;
     drawn_grid(&map, "..#/");
@@ -57,25 +108,8 @@ static void a_farm_off_the_map_is_named(void **state) {
     wf_map_free(grid);
 }
 
-/* Fails each of the first allocations, and then a thinning sample of the later ones. */
 static void fail_in_turn(study *given) {
-    wf_siting *expected = NULL;
-    wf_status usual = solve(given, &expected);
-    for (long count = 0;; count += 1 + count / 400) {
-        wf_siting *siting = NULL;
-        fail_allocation(count);
-        wf_status status = solve(given, &siting);
-        bool failed = allocation_failed();
-        fail_allocation(-1);
-        assert_int_equal(status, failed ? WF_NO_MEMORY : usual);
-        if (!failed) {
-            check_same(siting, expected);
-            wf_siting_free(siting);
-            break;
-        }
-        assert_null(siting);
-    }
-    wf_siting_free(expected);
+    check_failing_allocations(given);
     free_study(given);
 }
 
@@ -162,6 +196,8 @@ static void the_default_gives_up_on_a_gap_that_is_out_of_reach(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_requests_are_refused_by_name),
+        cmocka_unit_test(options_that_have_no_meaning_together_are_refused),
+        cmocka_unit_test(bad_capacities_costs_and_shares_are_refused),
         cmocka_unit_test(a_farm_off_the_map_is_named),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(any_allocation_may_fail_while_pricing),

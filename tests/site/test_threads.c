@@ -1,21 +1,7 @@
 /* The answer is the same to the last bit for any number of threads, and at every CPU level. */
-#include "brute.h"
+#include "properties.h"
 
 static model map;
-
-static void check_thread_counts(study *given) {
-    wf_siting *alone = NULL;
-    wf_status status = solve(given, &alone);
-    assert_false(wf_failed(status));
-    for (given->options.threads = 2; given->options.threads <= 5; given->options.threads += 3) {
-        wf_siting *together = NULL;
-        assert_int_equal(solve(given, &together), status);
-        check_same(alone, together);
-        wf_siting_free(together);
-    }
-    wf_siting_free(alone);
-    free_study(given);
-}
 
 static void threads_agree_on_any_map(void **state) {
     (void)state;
@@ -25,6 +11,7 @@ static void threads_agree_on_any_map(void **state) {
         study *given = map_study(&map, 10 + below(60));
         constrain(given, (wf_objective)(round % 3), 1 + below(4));
         check_thread_counts(given);
+        free_study(given);
     }
 }
 
@@ -35,6 +22,7 @@ static void threads_agree_on_matrices(void **state) {
         study *given = matrix_study(100, 7000, true);
         constrain(given, (wf_objective)(round % 3), 2);
         check_thread_counts(given);
+        free_study(given);
     }
 }
 
