@@ -125,8 +125,8 @@ WF_API wf_status wf_picture_check(const char *path, wf_picture_format *format, w
 
 /* ---- The chart of a range of sitings: the total against the number of new barns ---- */
 
-/* The sitings are those of wf_site_range or wf_site_matrix_range. Their farms are read only for the
- * weight that is not skipped, and the sites not at all. */
+/* The sitings are those of wf_site_range or wf_site_matrix_range. Where costs are times and no barn
+ * has an opening cost, a sum is drawn as the mean time. */
 typedef struct wf_curve {
     const wf_siting *const *sitings;
     size_t count;
@@ -134,7 +134,7 @@ typedef struct wf_curve {
     const double *weights; /* for each of a siting's farms; NULL: all are 1 */
     bool seconds;          /* costs are times */
     const char *title;     /* NULL for one that sums the chart up, and "" for none */
-    int size;              /* its width in pixels, as far as WF_MAX_PICTURE_SIZE; default 0: 800 */
+    int size;              /* its width in pixels, raised to 480 if it is less; default 0: 800 */
 } wf_curve;
 
 /* As wf_draw_as and wf_draw_to_file. The chart shows the bound where there is a gap, the numbers

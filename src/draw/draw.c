@@ -1,11 +1,6 @@
 /* Checks a scene, lays out its picture and has the parts paint it. */
 #include "base/error.h"
-#include "base/platform/io/module.h"
 #include "draw/picture.h"
-#include "io/text/source.h"
-#include "io/text/words.h"
-
-#include <stdlib.h>
 
 /* In pens. */
 static const double margin = 20;
@@ -14,24 +9,6 @@ static const double title_row = 30;
 static const double axis_row = 14;
 static const double least_width = 440;
 static const double widest_title = 1400;
-
-static const char *const endings[] = {
-    [WF_PICTURE_PNG] = ".png", [WF_PICTURE_SVG] = ".svg", [WF_PICTURE_PDF] = ".pdf"};
-enum { FORMATS = sizeof endings / sizeof *endings };
-
-#define PACKAGES "libcairo2-dev and libpango1.0-dev"
-
-static wf_status load_cairo(const wf_cairo **cairo, wf_error *error) {
-#ifdef WF_CAIRO_MODULE
-    static const wf_module module = {WF_CAIRO_MODULE, WF_CAIRO_SYMBOL,
-                                     "pictures need Cairo and Pango (" PACKAGES ")"};
-    *cairo = wf_load_module(&module, error);
-#else
-    *cairo = NULL;
-    (void)wf_missing_library("pictures", PACKAGES, error);
-#endif
-    return *cairo ? WF_OK : WF_UNSUPPORTED;
-}
 
 static wf_status check_nodes(const wf_node *nodes, size_t count, size_t node_count,
                              wf_error *error) {
@@ -81,10 +58,7 @@ static wf_status check_scene(const wf_scene *scene, wf_error *error) {
     if (!scene->map) {
         return wf_fail(error, WF_INVALID, "a scene needs a map");
     }
-    if (scene->size < 0 || scene->size > WF_MAX_PICTURE_SIZE) {
-        return wf_fail(error, WF_INVALID, "a picture's size is 0 to %d pixels, not %d",
-                       WF_MAX_PICTURE_SIZE, scene->size);
-    }
+    WF_TRY(wf_check_picture_size(scene->size, error));
     WF_TRY(check_layers(scene, error));
     WF_TRY(check_regions(scene, error));
     size_t nodes = wf_map_describe(scene->map).node_count;
@@ -164,7 +138,8 @@ static int lay_out(wf_picture *picture) {
     return width;
 }
 
-static wf_status paint(wf_picture *picture, wf_error *error) {
+static wf_status paint(wf_picture *picture, const void *subject, wf_error *error) {
+    (void)subject; /* the picture has it */
     int legend_width = lay_out(picture);
     if (picture->scene->title) {
         wf_paint_text(picture, (wf_xy){picture->left, (margin + 6) * picture->pen},
@@ -189,74 +164,27 @@ static wf_status paint(wf_picture *picture, wf_error *error) {
     return wf_paint_labels(picture, error);
 }
 
-static wf_status render(wf_picture *picture, wf_picture_format format, uint8_t **bytes,
-                        size_t *size, wf_error *error) {
-    wf_status status = load_cairo(&picture->cairo, error);
-    if (status != WF_OK) {
-        return status;
-    }
-    status = picture->cairo->open(format, &picture->page, error);
-    if (status != WF_OK) {
-        return status;
-    }
-    status = paint(picture, error);
-    if (status == WF_OK) {
-        status = picture->cairo->finish(picture->page, bytes, size, error);
-    }
-    picture->cairo->close(picture->page);
-    return status;
-}
-
 wf_status wf_draw_as(const wf_scene *scene, wf_picture_format format, uint8_t **bytes, size_t *size,
                      wf_error *error) {
     *bytes = NULL;
     *size = 0;
-    if ((unsigned)format >= FORMATS) {
-        return wf_fail(error, WF_INVALID, "%d is no known format of picture", (int)format);
-    }
-    wf_status status = check_scene(scene, error);
-    if (status != WF_OK) {
-        return status;
-    }
+    WF_TRY(check_scene(scene, error));
     wf_scene shown = *scene;
     shown.title = scene->title && *scene->title ? scene->title : NULL;
     wf_picture picture = {.scene = &shown};
-    status = survey(&picture, error);
-    return status == WF_OK ? render(&picture, format, bytes, size, error) : status;
+    WF_TRY(survey(&picture, error));
+    return wf_render(&picture, paint, &shown, format, bytes, size, error);
 }
 
 wf_status wf_draw_to_memory(const wf_scene *scene, uint8_t **png, size_t *size, wf_error *error) {
     return wf_draw_as(scene, WF_PICTURE_PNG, png, size, error);
 }
 
-wf_status wf_picture_check(const char *path, wf_picture_format *format, wf_error *error) {
-    for (int each = 0; each < FORMATS; each++) {
-        if (wf_ends_with(path, endings[each])) {
-            *format = each;
-            const wf_cairo *cairo;
-            return load_cairo(&cairo, error);
-        }
-    }
-    return wf_fail(error, WF_INVALID, "%.400s: a picture's name must end in .png, .svg or .pdf",
-                   path);
-}
-
 wf_status wf_draw_to_file(const wf_scene *scene, const char *path, wf_error *error) {
     wf_picture_format format = WF_PICTURE_PNG;
     uint8_t *bytes = NULL;
     size_t size = 0;
-    wf_output *output = NULL;
-    wf_status status = wf_picture_check(path, &format, error);
-    if (status == WF_OK) {
-        status = wf_draw_as(scene, format, &bytes, &size, error);
-    }
-    if (status == WF_OK) {
-        status = wf_output_open(NULL, path, &output, error);
-    }
-    if (status == WF_OK) {
-        (void)fwrite(bytes, 1, size, wf_output_stream(output)); /* the commit sees a failure */
-        status = wf_output_commit(output, error);
-    }
-    free(bytes);
-    return status;
+    WF_TRY(wf_picture_check(path, &format, error));
+    WF_TRY(wf_draw_as(scene, format, &bytes, &size, error));
+    return wf_save_picture(path, bytes, size, error);
 }

@@ -1,80 +1,21 @@
 /* What explains a picture: the key, the bands or the colour scale, the scale bar and the numbers of
  * cells. */
-#include "draw/picture.h"
+#include "draw/key.h"
+
 #include <stdio.h>
 #include <string.h>
 
 /* In pens. */
-static const double text_size = 14;
 static const double number_size = 12;
-static const double row_height = 30;
-static const double sample_width = 26;
-static const double gap_width = 9;
 static const double bar_width = 260;
 static const double time_bar_width = 340;
 static const double caption_row = 19; /* from a bar of colours to the words below it */
-static const double swatch_size = 16;
 static const double axis_gap = 6;
 static const double digit_width = 8; /* not measured, so that the frame lies alike in all formats */
 
 static wf_lettering number_lettering(const wf_picture *picture, const char *number) {
     return (wf_lettering){
         .text = number, .size = number_size * picture->pen, .colour = WF_FAINT_INK};
-}
-
-/* Entries are set left to right, in as many rows as they need. */
-typedef struct flow {
-    wf_picture *picture;
-    double right;
-    wf_xy next;
-} flow;
-
-/* Makes room for an entry, and returns the middle of its left edge. */
-static wf_xy take(flow *legend, double width) {
-    const wf_picture *picture = legend->picture;
-    if (legend->next.x > picture->left && legend->next.x + width > legend->right) {
-        legend->next = (wf_xy){picture->left, legend->next.y + row_height * picture->pen};
-    }
-    wf_xy at = legend->next;
-    legend->next.x += width + 2.5 * gap_width * picture->pen;
-    return at;
-}
-
-static void begin_row(flow *legend) {
-    if (legend->next.x > legend->picture->left) {
-        legend->next.x = legend->right;
-    }
-}
-
-/* Writes an entry's words, and returns where its sample of `width` pixels starts. */
-static wf_xy entry(flow *legend, double width, const char *words) {
-    wf_picture *picture = legend->picture;
-    double indent = width + gap_width * picture->pen;
-    wf_lettering lettering = {.text = words,
-                              .size = text_size * picture->pen,
-                              .colour = WF_INK,
-                              .widest = legend->right - picture->left - indent};
-    wf_xy at = take(legend, indent + wf_text_width(picture, lettering));
-    wf_paint_text(picture, (wf_xy){at.x + indent, at.y}, lettering);
-    return at;
-}
-
-/* On whole pixels, so that its sides are sharp. */
-static wf_area swatch_area(const wf_picture *picture, wf_xy at, double width) {
-    double side = floor(swatch_size * picture->pen);
-    return (wf_area){floor(at.x), floor(at.y - side / 2), ceil(width), side};
-}
-
-static void paint_swatch(wf_picture *picture, wf_area area, wf_colour colour) {
-    wf_paint_box(picture, (wf_area){area.left - 1, area.top - 1, area.width + 2, area.height + 2},
-                 WF_EDGE);
-    wf_paint_box(picture, area, colour);
-}
-
-static void colour_entry(flow *legend, wf_colour colour, const char *words) {
-    wf_picture *picture = legend->picture;
-    double side = floor(swatch_size * picture->pen);
-    paint_swatch(picture, swatch_area(picture, entry(legend, side, words), side), colour);
 }
 
 static bool has_regions(const wf_scene *scene, wf_mark_kind kind) {
@@ -86,31 +27,24 @@ static bool has_regions(const wf_scene *scene, wf_mark_kind kind) {
     return false;
 }
 
-static void mark_entries(flow *legend) {
+static void mark_entries(wf_key *legend) {
     static const char *const words[WF_MARK_KINDS] = {"farm", "source",        "start",
                                                      "goal", "existing barn", "barn"};
     wf_picture *picture = legend->picture;
     for (int kind = 0; kind < WF_MARK_KINDS; kind++) {
         if (has_regions(picture->scene, kind)) {
-            colour_entry(legend, wf_region_colour(kind), words[kind]);
+            wf_key_colour(legend, wf_region_colour(kind), words[kind]);
         }
         if (picture->mark_counts[kind] == 0) {
             continue;
         }
-        wf_xy at = entry(legend, swatch_size * picture->pen, words[kind]);
-        at.x += swatch_size / 2 * picture->pen;
+        wf_xy at = wf_key_entry(legend, WF_SWATCH * picture->pen, words[kind]);
+        at.x += WF_SWATCH / 2 * picture->pen;
         wf_paint_mark(picture, kind, at, (kind == WF_MARK_FARM ? 4 : 6) * picture->pen);
     }
 }
 
-static void line_entry(flow *legend, wf_line_kind kind, const char *words) {
-    wf_picture *picture = legend->picture;
-    double width = (sample_width + 4) * picture->pen;
-    wf_xy at = entry(legend, width, words);
-    wf_paint_stroke(picture, at, (wf_xy){at.x + width, at.y}, wf_line_brush(kind, picture->pen));
-}
-
-static void line_entries(flow *legend) {
+static void line_entries(wf_key *legend) {
     static const char *const words[WF_LINE_KINDS] = {"earlier route", "trip", "route"};
     wf_picture *picture = legend->picture;
     bool shown[WF_LINE_KINDS] = {0};
@@ -119,43 +53,43 @@ static void line_entries(flow *legend) {
     }
     for (int kind = WF_LINE_KINDS - 1; kind >= 0; kind--) {
         if (shown[kind]) {
-            line_entry(legend, kind, words[kind]);
+            wf_key_line(legend, wf_line_brush(kind, picture->pen), words[kind]);
         }
     }
     if (wf_has_best_routes(picture)) {
-        line_entry(legend, WF_LINE_ROUTE, "best route");
+        wf_key_line(legend, wf_line_brush(WF_LINE_ROUTE, picture->pen), "best route");
     }
 }
 
-static void area_entries(flow *legend) {
+static void area_entries(wf_key *legend) {
     wf_picture *picture = legend->picture;
     const wf_scene *scene = picture->scene;
     double strength = picture->info.kind == WF_GRID ? WF_TINT : 1;
     if (scene->catchments && !scene->heat) {
         double width = 10 * picture->pen;
-        wf_xy at = entry(legend, 3 * width, "catchments");
+        wf_xy at = wf_key_entry(legend, 3 * width, "catchments");
         for (uint32_t i = 0; i < 3; i++) {
-            wf_paint_box(picture, swatch_area(picture, (wf_xy){at.x + i * width, at.y}, width),
+            wf_paint_box(picture, wf_swatch_area(picture, (wf_xy){at.x + i * width, at.y}, width),
                          wf_mix(picture->ground, wf_catchment_colour(i), strength));
         }
     }
     if (scene->explored) {
-        colour_entry(legend, wf_mix(picture->ground, WF_EXPLORED, strength), "explored");
+        wf_key_colour(legend, wf_mix(picture->ground, WF_EXPLORED, strength), "explored");
     }
     if (picture->has_unreached) {
-        colour_entry(legend, wf_unreached_colour(picture), "not reached");
+        wf_key_colour(legend, wf_unreached_colour(picture), "not reached");
     }
     if (picture->has_closed) {
-        colour_entry(legend, WF_CLOSED, "closed");
+        wf_key_colour(legend, WF_CLOSED, "closed");
     }
     if (picture->has_clearance) {
-        colour_entry(legend, WF_CLEARANCE, "clearance");
+        wf_key_colour(legend, WF_CLEARANCE, "clearance");
     }
     if (picture->has_walls) {
-        colour_entry(legend, WF_WALL, "wall");
+        wf_key_colour(legend, WF_WALL, "wall");
     }
     if (picture->has_blanks) {
-        colour_entry(legend, WF_PAPER, "no data");
+        wf_key_colour(legend, WF_PAPER, "no data");
     }
 }
 
@@ -188,7 +122,7 @@ static bool has_uneven_rows(const wf_picture *picture, double middle_width) {
     return false;
 }
 
-static void scale_bar(flow *legend) {
+static void scale_bar(wf_key *legend) {
     wf_picture *picture = legend->picture;
     const char *unit = picture->scene->unit;
     double metres = metres_in(unit);
@@ -205,7 +139,7 @@ static void scale_bar(flow *legend) {
     (void)snprintf(words, sizeof words, "%s %.60s%s", wf_tick_text(length, 0).text, unit,
                    has_uneven_rows(picture, cell) ? " along the middle row" : "");
     int thick = (int)lrint(2 * picture->pen);
-    wf_xy at = entry(legend, width, words);
+    wf_xy at = wf_key_entry(legend, width, words);
     int x = (int)at.x;
     int y = (int)at.y;
     wf_paint_box(picture, (wf_area){x, y + thick, width, thick}, WF_INK);
@@ -225,13 +159,14 @@ static void caption(wf_picture *picture, wf_xy at, double width, double along, c
 }
 
 /* A row of its own: a bar of colours, with the values at its ends and middle below it. */
-static void colour_scale(flow *legend, const char *words, const wf_colour stops[WF_SCALE_STOPS],
+static void colour_scale(wf_key *legend, const char *words, const wf_colour stops[WF_SCALE_STOPS],
                          const double values[3], bool times) {
     wf_picture *picture = legend->picture;
     int width = (int)((times ? time_bar_width : bar_width) * picture->pen);
-    begin_row(legend);
-    wf_xy at = entry(legend, width, words);
-    picture->cairo->gradient(picture->page, swatch_area(picture, at, width), stops, WF_SCALE_STOPS);
+    wf_key_begin_row(legend);
+    wf_xy at = wf_key_entry(legend, width, words);
+    picture->cairo->gradient(picture->page, wf_swatch_area(picture, at, width), stops,
+                             WF_SCALE_STOPS);
     for (int i = 0; i < 3; i++) {
         wf_short_text number =
             times ? wf_cost_text(values[i], true) : wf_tick_text(values[i], values[2] - values[0]);
@@ -258,7 +193,7 @@ static const char *heat_words(const wf_scene *scene) {
     return scene->seconds ? "extra time over the best route" : "extra cost over the best route";
 }
 
-static void heat_scale(flow *legend) {
+static void heat_scale(wf_key *legend) {
     const wf_scene *scene = legend->picture->scene;
     wf_range heat = legend->picture->heat;
     wf_colour stops[WF_SCALE_STOPS];
@@ -269,7 +204,7 @@ static void heat_scale(flow *legend) {
                  (double[]){heat.low, heat.low / 2 + heat.high / 2, heat.high}, shows_times(scene));
 }
 
-static void ground_scale(flow *legend) {
+static void ground_scale(wf_key *legend) {
     const wf_picture *picture = legend->picture;
     const wf_scene *scene = picture->scene;
     wf_colour stops[WF_SCALE_STOPS];
@@ -296,7 +231,7 @@ static double name_width(const wf_picture *picture, const char *name) {
 }
 
 /* The width of each block: room for the longest name, and rows that are evenly filled. */
-static double band_width(const flow *legend, size_t count, size_t *per_row) {
+static double band_width(const wf_key *legend, size_t count, size_t *per_row) {
     const wf_picture *picture = legend->picture;
     double least = 0;
     for (size_t band = 0; band < count; band++) {
@@ -309,35 +244,31 @@ static double band_width(const flow *legend, size_t count, size_t *per_row) {
 }
 
 /* What the bands measure, and under that a block of each colour with its name below it. */
-static void band_scale(flow *legend) {
+static void band_scale(wf_key *legend) {
     wf_picture *picture = legend->picture;
     double pen = picture->pen;
-    wf_lettering heading = {.text = heat_words(picture->scene),
-                            .size = text_size * pen,
-                            .colour = WF_INK,
-                            .widest = legend->right - picture->left};
-    wf_paint_text(picture, legend->next, heading);
+    wf_key_heading(legend, heat_words(picture->scene));
     size_t count = picture->bands.count + picture->bands.has_rest;
     size_t per_row = 1;
     double width = band_width(legend, count, &per_row);
     for (size_t band = 0; band < count; band++) {
         size_t column = band % per_row;
         if (column == 0) {
-            legend->next.y +=
-                (band == 0 ? 0.75 * row_height : swatch_size + 1.4 * caption_row) * pen;
+            legend->next.y += (band == 0 ? 0.75 * WF_KEY_ROW : WF_SWATCH + 1.4 * caption_row) * pen;
         }
         wf_xy at = {picture->left + (double)column * width, legend->next.y};
-        paint_swatch(picture, swatch_area(picture, at, width - 1), picture->bands.colours[band]);
+        wf_paint_swatch(picture, wf_swatch_area(picture, at, width - 1),
+                        picture->bands.colours[band]);
         caption(picture, at, width, 0.5, wf_band_name(picture, band).text, WF_INK);
     }
-    legend->next.y += (caption_row + row_height) * pen;
+    legend->next.y += (caption_row + WF_KEY_ROW) * pen;
 }
 
 int wf_paint_legend(wf_picture *picture, int width) {
-    flow legend = {
+    wf_key legend = {
         picture,
         picture->left + width,
-        {picture->left, picture->top + picture->height + 0.85 * row_height * picture->pen}};
+        {picture->left, picture->top + picture->height + 0.85 * WF_KEY_ROW * picture->pen}};
     if (picture->bands.count > 0) {
         band_scale(&legend);
     }
@@ -352,7 +283,7 @@ int wf_paint_legend(wf_picture *picture, int width) {
     } else if (!picture->scene->heat && picture->cost.low < picture->cost.high) {
         ground_scale(&legend);
     }
-    return (int)(legend.next.y + 0.85 * row_height * picture->pen);
+    return (int)(legend.next.y + 0.85 * WF_KEY_ROW * picture->pen);
 }
 
 /* ---- The numbers of cells ---- */

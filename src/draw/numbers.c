@@ -58,3 +58,23 @@ wf_short_text wf_cost_text(double cost, bool seconds) {
                    cost);
     return with_point(result);
 }
+
+wf_short_text wf_fixed_text(double value, int decimals) {
+    wf_short_text number;
+    (void)snprintf(number.text, sizeof number.text, "%.*f", decimals, value);
+    return with_point(number);
+}
+
+wf_short_text wf_share_text(double share) {
+    static const double rounding = 1e-12; /* two sums of the same weights may differ by this */
+    double percent = 100 * share;
+    wf_short_text number;
+    if (percent < 1) {
+        (void)snprintf(number.text, sizeof number.text, "%.2g%%", percent);
+    } else if (share < 1 - rounding) {
+        (void)snprintf(number.text, sizeof number.text, "%.1f%%", fmin(percent, 99.9));
+    } else {
+        (void)snprintf(number.text, sizeof number.text, "100%%");
+    }
+    return with_point(number);
+}

@@ -87,6 +87,19 @@ typedef struct wf_picture {
     bool has_unreached; /* passable, but without heat */
 } wf_picture;
 
+/* ---- render.c ---- */
+
+wf_status wf_check_picture_size(int size, wf_error *error);
+
+/* Gives the picture's page its size, and paints the subject on it. */
+typedef wf_status wf_painter(wf_picture *picture, const void *subject, wf_error *error);
+
+wf_status wf_render(wf_picture *picture, wf_painter *paint, const void *subject,
+                    wf_picture_format format, uint8_t **bytes, size_t *size, wf_error *error);
+
+/* Releases the bytes, whatever comes of it. */
+wf_status wf_save_picture(const char *path, uint8_t *bytes, size_t size, wf_error *error);
+
 /* ---- shapes.c ---- */
 
 /* The point that lies `share` of the way from a to b. */
@@ -148,6 +161,16 @@ wf_short_text wf_tick_text(double value, double span);
 
 /* As a time, or else to five digits, or to a whole number if it has more. */
 wf_short_text wf_cost_text(double cost, bool seconds);
+
+/* A fraction as a percentage that is neither 0% nor 100% unless it is so. */
+wf_short_text wf_share_text(double share);
+
+/* A number with so many digits after its point. */
+wf_short_text wf_fixed_text(double value, int decimals);
+
+static inline const char *wf_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
 
 /* ---- bands.c ---- */
 
