@@ -1,6 +1,7 @@
 """Seeded maps and queries. A grid is booleans that are true on walls, or costs with inf on them."""
 
 import numpy as np
+import rasterio
 from jobs import ARC, Job
 from scipy import ndimage, sparse, spatial
 
@@ -18,6 +19,17 @@ def costs_of(cells):
 def grid_of(cells, **rules):
     build = wayfield.Grid.from_walls if cells.dtype == bool else wayfield.Grid.from_costs
     return build(cells, **rules)
+
+
+def save_geotiff(path, cells, **profile):
+    """By default with cells of 30 m."""
+    place = {"crs": "EPSG:32633", "transform": rasterio.Affine(30, 0, 480_000, 0, -30, 5_200_000)}
+    profile = (
+        place | {"height": len(cells), "width": cells.shape[1], "dtype": cells.dtype} | profile
+    )
+    with rasterio.open(path, "w", "GTiff", count=1, **profile) as raster:
+        raster.write(cells, 1)
+    return path
 
 
 def fractal(size, seed, coarsest=4):

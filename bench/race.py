@@ -6,6 +6,7 @@ import re
 import shlex
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -86,6 +87,28 @@ def process(read_answer, commands, **traits):
 
     program = Path(commands[0][0])
     return Entrant(partial(run_as, program), program=program, run_as=run_as, **traits)
+
+
+# A process inherits the peak memory of the one that starts it, so a small one comes between.
+_LAUNCHER = """
+import os, sys, time
+began = time.monotonic()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.monotonic() - began, 1024 * usage.ru_maxrss)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+def process_with_memory(read_answers, command):
+    """An entrant that runs one process, with its peak memory and the answers that it prints."""
+
+    def run_as(program, _):
+        output = output_of(sys.executable, "-S", "-c", _LAUNCHER, program, *command[1:])
+        output, _, last = output.rstrip().rpartition("\n")
+        seconds, memory = map(float, last.split())
+        return Run(seconds, np.array(read_answers(output), float), memory=memory)
+
+    return Entrant(partial(run_as, command[0]), program=command[0], run_as=run_as)
 
 
 def _first_run(entrant):

@@ -55,12 +55,26 @@ TARGETS = {
     "slowest": Target("Walk, churn and storm: the slowest plan (our time is the mean)", unit=" ms"),
     "one barn": Target("One barn, 1,000 farms, 1024x1024", SCIPY_SUM, 1000),
     "ten barns": Target("Ten barns, 1,000 farms, 1024x1024", SCIPY_SUM, 100),
+    "seeds": Target("The same for 30 seeds, on city, game and terrain maps", SCIPY_SUM, 100),
+    "range": Target("`-p 1-10` for 1,000 farms, as a process", "ten runs", 2),
+    "worst": Target(
+        "Our worst cost for 10,000 farms and 50 barns, above a local search's", most=0, unit="%"
+    ),
     "big siting": Target("Siting, 10,000 farms or 4096x4096", unit=" s"),
     "odd siting": Target("Siting, awkward farms or up to 200 barns", unit=" s"),
     "gap": Target("The proved gap of every siting on a grid", most=0.1, unit="%"),
     "orlib": Target("pmed1 to pmed40, proved", "POPSTAR, which proves nothing", 20),
     "tsplib": Target("p-median on fl1400 and pcb3038", "POPSTAR", 2),
     "tsplib total": Target("Our total on fl1400 and pcb3038, above POPSTAR's", most=0, unit="%"),
+    "capacitated": Target("Capacitated p-median, proved", "HiGHS", 5),
+    "capacity total": Target(
+        "Our total after 10 s at most, above the published one", most=0, unit="%"
+    ),
+    "opening": Target("Opening costs, proved", "HiGHS", 10),
+    "covering": Target("The fewest barns, proved", "HiGHS", 2),
+    "population": Target("The gap of ten barns for a population raster", most=0.1, unit="%"),
+    "fine gap": Target("The same in 25 times the cells, with `--gap 0.01`", most=1, unit="%"),
+    "fine time": Target("Its time as a process", most=30, unit=" s"),
     "threads": Target("Two threads, batches, matrices and siting", "one thread", 1.8),
     "python bare": Target("Python, from a bare array", "scikit-image, pyastar2d and tcod", 1),
     "python reused": Target("Python, on a reused map", "scikit-image, pyastar2d and tcod", 1),
@@ -75,6 +89,9 @@ TARGETS = {
     "memory searcher": Target("Memory, map, searcher and jump tables", unit=" B/cell"),
     "memory replanner": Target("Memory, map and replanner", unit=" B/cell"),
     "memory siting": Target("Memory, ten barns for 1,000 farms", most=200, unit=" MB"),
+    "memory fine": Target(
+        "Memory of a process, a population in 25 times the cells", most=500, unit=" MB"
+    ),
     "memory growth": Target("Memory gained over a million plans", most=1, unit=" MB"),
     "dask memory": Target("Memory of a Dask worker, 32768x32768 in chunks of 2048", unit=" MB"),
     "huge": Target("A field's time a cell, 16384x16384 over 1024x1024"),

@@ -1,6 +1,18 @@
 """A suite is a function that takes the Bench and yields Figures."""
 
-from . import cluster, extremes, fields, interfaces, movement, paths, replanning, siting, terrain
+from . import (
+    cluster,
+    constraints,
+    extremes,
+    fields,
+    interfaces,
+    movement,
+    paths,
+    populations,
+    replanning,
+    siting,
+    terrain,
+)
 
 SUITES = {
     suite.__name__: suite
@@ -11,6 +23,8 @@ SUITES = {
         terrain,
         replanning,
         siting,
+        constraints,
+        populations,
         interfaces,
         cluster,
         extremes,

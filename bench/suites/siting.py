@@ -1,17 +1,22 @@
 """Siting on grids and on the p-median instances, and what a second thread gains."""
 
+import itertools
 import json
 import re
+import time
 from functools import partial
 
+import centres
 import maps
 import numpy as np
 import packaged
 import public
 from jobs import Job
-from race import called, process, require_equal
+from race import TrialError, called, process, require_equal
 from scipy.sparse import csgraph
-from targets import Figure, lead
+from targets import Figure, duration, lead
+
+import wayfield
 
 from .paths import uniform_scenarios
 
@@ -20,13 +25,13 @@ def _farms_at(cells, nodes):
     return Job(cells).ask((node, node) for node in nodes)
 
 
-def _scattered(cells, count):
-    return _farms_at(cells, maps.seeded().choice(maps.mainland(cells), count))
+def _scattered(cells, count, seed=1):
+    return _farms_at(cells, maps.seeded(seed).choice(maps.mainland(cells), count))
 
 
-def _grids(bench):
+def _grids(bench, names=("Berlin_0_1024",)):
     grids = {"town": partial(maps.town, 1024), "terrain": partial(maps.terrain, 1024)}
-    real = public.scenarios(bench.data, ["Berlin_0_1024"])
+    real = public.scenarios(bench.data, names)
     return grids | {name: lambda make=make: make().cells for name, make in real.items()}
 
 
@@ -39,23 +44,98 @@ def _gap(case, run):
     return Figure("gap", case, 100 * (total - bound) / total)
 
 
+def _beside_scipy(bench, job, count):
+    """Our run, and how many times as fast it is as a SciPy field for each farm."""
+    farms = [farm for farm, _ in job.queries]
+    field = partial(csgraph.dijkstra, packaged.scipy_graph(maps.costs_of(job.cells)))
+    sample = called(lambda farm, _: field(indices=farm)[farm], job.queries[:3])
+    ours = bench.ours(job, task="site", barns=count, model="siting")
+    runs = bench.race({"wayfield": ours, "scipy": sample})
+    run = runs["wayfield"]
+    total, _, *sites = run.answers
+    trips = field(indices=np.array(sites, int), min_only=True)[farms]
+    require_equal("our total and SciPy's", total, trips.sum(), 1e-6)
+    return run, len(farms) * runs["scipy"].each / run.seconds
+
+
 def barns(bench):
     """One barn and ten for 1,000 farms, beside a SciPy field for each farm."""
     for name, cells in bench.cases(_grids(bench)):
         job = _scattered(cells, 1000)
-        farms = [farm for farm, _ in job.queries]
-        field = partial(csgraph.dijkstra, packaged.scipy_graph(maps.costs_of(cells)))
-        sample = called(lambda farm, _, field=field: field(indices=farm)[farm], job.queries[:3])
         for target, count in {"one barn": 1, "ten barns": 10}.items():
-            ours = bench.ours(job, task="site", barns=count, model="siting")
-            runs = bench.race({"wayfield": ours, "scipy": sample})
-            run = runs["wayfield"]
-            total, _, *sites = run.answers
-            trips = field(indices=np.array(sites, int), min_only=True)[farms]
-            require_equal("our total and SciPy's", total, trips.sum(), 1e-6)
-            yield Figure(target, name, len(farms) * runs["scipy"].each / run.seconds, run.seconds)
+            run, ratio = _beside_scipy(bench, job, count)
+            yield Figure(target, name, ratio, run.seconds)
             yield _gap(f"{name}, {target}", run)
         yield Figure("memory siting", name, run.memory / 1e6)
+
+
+def _steepness(path):
+    """Costs that grow with the grade, for 1024x1024 cells of real heights."""
+    heights = wayfield.load(path).costs()[:1024, :1024]
+    with np.errstate(invalid="ignore"):
+        return np.nan_to_num(1 + np.hypot(*np.gradient(heights)) / 3, nan=np.inf, posinf=np.inf)
+
+
+def seeds(bench):
+    """Ten barns for 1,000 farms from each of 30 seeds, beside a SciPy field for each farm."""
+    grids = _grids(bench, ["Berlin_0_1024", "Aurora", "TheFrozenSea"])
+    grids |= {make.__name__: partial(make, 1024) for make in (maps.caves, maps.land_cover)}
+    grids["rooms"] = partial(maps.rooms, 1024, 32)
+    for path in public.found(bench.data, "zion_dem_utm.tif"):
+        grids["Zion"] = partial(_steepness, path)
+    jobs = {
+        f"{name}, seed {seed}": lambda make=make, seed=seed: _scattered(make(), 1000, seed)
+        for seed, (name, make) in zip(range(101, 131), itertools.cycle(grids.items()))
+    }
+    for name, job in bench.cases(jobs):
+        run, ratio = _beside_scipy(bench, job, 10)
+        yield Figure("seeds", name, ratio, run.seconds)
+        yield _gap(name, run)
+
+
+def _totals_and_bounds(output):
+    return [[siting["total"], siting["bound"]] for siting in map(json.loads, output.splitlines())]
+
+
+def ranges(bench):
+    """One to ten barns for 1,000 farms in one process, beside a process for each number."""
+    for name, cells in bench.cases(_grids(bench)):
+        grid, farms = bench.scratch / "grid.npy", bench.scratch / "farms.csv"
+        np.save(grid, maps.costs_of(cells))
+        rows, columns = np.divmod(maps.seeded().choice(maps.mainland(cells), 1000), cells.shape[1])
+        np.savetxt(farms, np.c_[columns, rows], "%d", ",", header="x,y", comments="")
+        site = [bench.program, "site", grid, farms, "--json", "--threads", 1, "-p"]
+        alone = process(_totals_and_bounds, [[*site, p] for p in range(1, 11)], model="alone")
+        runs = bench.race(
+            {"wayfield": process(_totals_and_bounds, [[*site, "1-10"]]), "alone": alone}
+        )
+        ours, others = (run.answers.reshape(10, 2) for run in runs.values())
+        totals, bounds = np.minimum(ours, others)[:, 0], np.maximum(ours, others)[:, 1]
+        if np.any(bounds > totals * (1 + 1e-6)):
+            raise TrialError(f"on {name}, one siting beats the bound of another")
+        yield lead("range", name, runs, "alone", measure="seconds")
+        yield Figure("gap", f"{name}, the worst of 1-10", 100 * max(1 - ours[:, 1] / ours[:, 0]))
+
+
+def worst(bench):
+    """The least worst cost for 10,000 farms and 50 barns, beside a plain local search."""
+    for name, cells in bench.cases(_grids(bench)):
+        nodes = maps.seeded().choice(maps.mainland(cells), 10_000)
+        grid, farms = maps.grid_of(cells), np.column_stack(np.divmod(nodes, cells.shape[1]))
+        field = partial(csgraph.dijkstra, packaged.scipy_graph(maps.costs_of(cells)), min_only=True)
+        began = time.process_time()
+        found = centres.search(grid, farms, 50)
+        theirs = time.process_time() - began
+        rival = field(indices=Job(cells).node(found))[nodes].max()
+        for case, limit in {name: np.inf, f"{name}, in the same time": theirs}.items():
+            began = time.process_time()
+            siting = grid.site(farms, 50, objective="max", threads=1, time_limit=limit)
+            seconds = time.process_time() - began
+            trips = field(indices=Job(cells).node(siting.sites))[nodes]
+            require_equal("our worst cost and SciPy's", siting.total, trips.max(), 1e-6)
+            note = f"{siting.total:.1f} with a gap of {siting.gap:.1%}; "
+            note += f"local search {rival:.1f} in {duration(theirs)}"
+            yield Figure("worst", case, round(100 * (siting.total / rival - 1), 4), seconds, note)
 
 
 def _clusters():
@@ -176,4 +256,4 @@ def threads(bench):
         yield lead("threads", name, runs, "one thread", measure="seconds")
 
 
-SUITES = [barns, estates, holdings, orlib, tsplib, threads]
+SUITES = [barns, seeds, ranges, worst, estates, holdings, orlib, tsplib, threads]

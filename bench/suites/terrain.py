@@ -21,18 +21,11 @@ from .fields import field_job
 CELL = {"cell_width": 30, "cell_height": 30}
 
 
-def _generated(folder, cells):
-    path, (height, width) = folder / "generated.tif", cells.shape
-    place = {"crs": "EPSG:32633", "transform": rasterio.Affine(30, 0, 480_000, 0, -30, 5_200_000)}
-    with rasterio.open(path, "w", "GTiff", width, height, 1, dtype=cells.dtype, **place) as raster:
-        raster.write(cells, 1)
-    return path
-
-
 def _grass_cases(bench):
     """Each is a GeoTIFF, GRASS's module for it, and the number of moves."""
-    heights = {"hills": lambda: _generated(bench.scratch, maps.hills(1024))}
-    costs = {"land cover": lambda: _generated(bench.scratch, maps.land_cover(1024))}
+    save = partial(maps.save_geotiff, bench.scratch / "generated.tif")
+    heights = {"hills": lambda: save(maps.hills(1024))}
+    costs = {"land cover": lambda: save(maps.land_cover(1024))}
     for rasters, name in ((heights, "zion_dem_utm.tif"), (costs, "nlcd.tif")):
         for path in public.found(bench.data, name):
             rasters["Zion"] = partial(Path, path)
