@@ -56,6 +56,22 @@ static void find_routes(const wf_map *map) {
     wf_searcher_free(searcher);
 }
 
+static void print_siting(wf_siting *siting) {
+    printf("siting %a %a %016" PRIx64 " %016" PRIx64 "\n", siting->total, siting->bound,
+           digest(siting->sites, siting->site_count * sizeof *siting->sites),
+           digest(siting->loads, siting->site_count * sizeof *siting->loads));
+    wf_siting_free(siting);
+}
+
+/* Returns the total. */
+static double site(const wf_map *map, const wf_farms *farms, wf_site_options options) {
+    wf_siting *siting = NULL;
+    check(wf_site(map, farms, &options, &siting, &error));
+    double total = siting->total;
+    print_siting(siting);
+    return total;
+}
+
 static void site_barns(const wf_map *map) {
     wf_node nodes[FARMS];
     for (int i = 0; i < FARMS; i++) {
@@ -65,12 +81,42 @@ static void site_barns(const wf_map *map) {
     }
     wf_site_options options = wf_site_defaults();
     for (options.barns = 1; options.barns <= 3; options.barns += 2) {
-        wf_siting *siting = NULL;
-        check(wf_site(map, &(wf_farms){FARMS, nodes, NULL}, &options, &siting, &error));
-        printf("siting %a %a %016" PRIx64 "\n", siting->total, siting->bound,
-               digest(siting->sites, siting->site_count * sizeof *siting->sites));
-        wf_siting_free(siting);
+        site(map, &(wf_farms){FARMS, nodes, NULL}, options);
     }
+}
+
+/* Opening costs, the fewest barns, capacities, a range and a farm on every node. */
+static void site_on_terms(wf_map *map) {
+    wf_node nodes[FARMS];
+    for (int i = 0; i < FARMS; i++) {
+        nodes[i] = random_below(NODES);
+    }
+    wf_farms farms = {FARMS, nodes, NULL};
+    wf_site_options usual = wf_site_defaults();
+    usual.cut_off = WF_SKIP_CUT_OFF;
+    usual.gap = 0.02;
+    usual.barns = 3;
+    double mean = site(map, &farms, usual) / FARMS;
+    site(map, &(wf_farms){0}, usual);
+
+    wf_site_options options = usual;
+    options.capacity = FARMS / 3.0 + 1;
+    site(map, &farms, options);
+
+    options = usual;
+    options.barns = WF_ANY_BARNS;
+    options.opening_cost = 4 * mean;
+    site(map, &farms, options);
+    options.objective = WF_FEWEST;
+    options.within = mean;
+    options.share = 0.8;
+    site(map, &farms, options);
+
+    wf_siting *range[2];
+    check(wf_site_range(map, &farms, &usual, usual.barns + 1, range, &error));
+    print_siting(range[0]);
+    print_siting(range[1]);
+    wf_map_free(map);
 }
 
 static void follow_edits(wf_map *map) {
@@ -166,5 +212,8 @@ int main(void) {
     answer(make_hills(WF_SLOPE_TOBLER, 8));
     answer(make_hills(WF_SLOPE_LANGMUIR, 16));
     answer(make_hills(WF_SLOPE_TABLE, 8));
+    site_on_terms(make_grid(true, WF_CORNERS_NEVER, 8, WF_WRAP_NONE));
+    site_on_terms(make_hills(WF_SLOPE_TOBLER, 8));
+    site_on_terms(make_graph());
     return 0;
 }

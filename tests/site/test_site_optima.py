@@ -5,8 +5,8 @@ import subprocess
 
 import numpy as np
 import pytest
+import studies
 from scipy import sparse
-from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse.csgraph import dijkstra
 
 SIDE, FARMS, BARNS = 16, 45, 5
@@ -15,47 +15,6 @@ SIDE, FARMS, BARNS = 16, 45, 5
 def site(program, *arguments):
     command = [program, "site", "--json", *map(str, arguments)]
     return json.loads(subprocess.run(command, capture_output=True, check=True, timeout=120).stdout)
-
-
-def optimum(costs, constraints, binaries):
-    """The least of a program over variables from 0 to 1, of which the first few are whole."""
-    integrality = np.arange(len(costs)) < binaries
-    found = milp(
-        costs,
-        constraints=constraints,
-        integrality=integrality,
-        bounds=Bounds(0, 1),
-        options={"mip_rel_gap": 0},
-    )
-    assert found.success
-    return found.fun
-
-
-def at_most_all_barns(sites, others):
-    return LinearConstraint(np.r_[np.ones(sites), np.zeros(others)], ub=BARNS)
-
-
-def least_sum(matrix, fallbacks, weights):
-    farms, sites = matrix.shape
-    farm, place = np.nonzero(matrix < fallbacks[:, None])
-    pairs = np.arange(len(farm))
-    served = sparse.coo_array((np.ones(len(pairs)), (farm, pairs)), (farms, len(pairs)))
-    opened = sparse.coo_array((np.ones(len(pairs)), (pairs, place)), (len(pairs), sites))
-    constraints = [
-        at_most_all_barns(sites, len(pairs)),
-        LinearConstraint(sparse.hstack([sparse.coo_array((farms, sites)), served]), ub=1),
-        LinearConstraint(sparse.hstack([-opened, sparse.eye_array(len(pairs))]), ub=0),
-    ]
-    changes = weights[farm] * (matrix[farm, place] - fallbacks[farm])
-    return weights @ fallbacks + optimum(np.r_[np.zeros(sites), changes], constraints, sites)
-
-
-def most_cover(matrix, fallbacks, weights, within):
-    farms, sites = matrix.shape
-    rows = np.c_[-1.0 * (matrix <= within), np.eye(farms)]
-    covered = LinearConstraint(rows, ub=1.0 * (fallbacks <= within))
-    constraints = [at_most_all_barns(sites, farms), covered]
-    return -optimum(np.r_[np.zeros(sites), -weights], constraints, sites)
 
 
 class Study:
@@ -76,14 +35,14 @@ class Study:
             steps = steps.T
             self.arguments += ["--direction", "from"]
         self.matrix = dijkstra(steps, indices=farms)
-        self.fallbacks = np.full(FARMS, self.matrix.max())
+        self.terms = {"weights": self.weights}
         if constraint == "existing":
             existing = random.choice(SIDE * SIDE, 2, replace=False)
-            self.fallbacks = self.matrix[:, existing].min(axis=1)
+            self.terms["existing"] = list(existing)
             self.arguments += ["--existing", self.write(folder / "barns.csv", existing, [1, 1])]
         if constraint == "allowed":
             allowed = random.random(SIDE * SIDE) < 0.2
-            self.matrix = self.matrix[:, allowed]
+            self.terms["allowed"] = allowed
             np.savetxt(folder / "allowed.txt", allowed.reshape(SIDE, SIDE), "%d", "")
             self.arguments += ["--allowed", folder / "allowed.txt"]
 
@@ -93,8 +52,13 @@ class Study:
         np.savetxt(path, rows, "%d", ",", header="x,y,weight", comments="")
         return path
 
+    def optimum(self, objective, within=None):
+        return studies.optimum(
+            studies.Study(self.matrix, BARNS, objective, within=within, **self.terms)
+        )
+
     def all_within(self, cost):
-        return most_cover(self.matrix, self.fallbacks, np.ones(FARMS), cost) > FARMS - 0.5
+        return self.optimum("max", cost) < np.inf
 
 
 @pytest.fixture(params=["plain", "direction", "existing", "allowed"])
@@ -113,11 +77,11 @@ def check(program, arguments, best, sign=1):
 
 
 def test_the_sum_is_the_least(program, study):
-    check(program, study.arguments, least_sum(study.matrix, study.fallbacks, study.weights))
+    check(program, study.arguments, study.optimum("sum"))
 
 
 def test_the_cover_is_the_most(program, study):
-    best = most_cover(study.matrix, study.fallbacks, study.weights, 17)
+    best = study.optimum("cover", 17)
     check(program, [*study.arguments, "--objective", "cover", "--within", 17], best, sign=-1)
 
 
