@@ -164,6 +164,22 @@ def write_elevation(heights):
     write_raster("valley/elevation.tif", cells, DEGREES, frame)
 
 
+def write_population(heights, lowland):
+    """Villages along the roads, and homesteads on the low land. Nobody lives in a river."""
+    random = np.random.default_rng(5)
+    roads, rivers = (
+        sum(stroke(VALLEY, list(map(tuple, curve(line))), width) for line in lines)
+        for lines, width in (([road for _, road in ROADS], 1), (RIVERS, 3))
+    )
+    appeal = lowland * np.exp(-ndimage.distance_transform_edt(roads == 0) / 14)
+    villages = np.zeros(VALLEY)
+    cells = random.choice(appeal.size, 45, replace=False, p=appeal.ravel() / appeal.sum())
+    villages.flat[cells] = random.lognormal(6, 0.7, cells.size)
+    homesteads = 0.6 * np.exp(0.7 * hills(31, VALLEY, 6) - (heights - heights.min()) / 260)
+    people = random.poisson(ndimage.gaussian_filter(villages, 2.5) + homesteads) * (rivers == 0)
+    write_raster("valley/population.tif", people.astype(np.uint8), UTM, FRAME)
+
+
 def valley():
     """The layers of a study of travel times, as an analyst would be handed them."""
     (HERE / "valley").mkdir(exist_ok=True)
@@ -173,6 +189,7 @@ def valley():
     belts = heights + 90 * hills(12, VALLEY, 4)
     cover = np.select([belts < 600, belts < 760, belts < 1150], [crops, grass, forest], rock)
     write_raster("valley/landcover.tif", cover.astype(np.uint8), UTM, FRAME)
+    write_population(heights, cover <= grass)
     speeds = ["1,crops,4", "2,grass,5", "3,forest,3", "4,rock,2", "road,road,30", "track,track,12"]
     write_lines("valley/speeds.csv", ["class,label,speed", *speeds])
 

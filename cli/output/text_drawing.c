@@ -12,15 +12,35 @@ static const struct {
     const char *symbols;
     const char *meaning;
 } key[] = {
-    {"S", "S start"},         {"G", "G goal"},          {"@", "@ source"},
-    {"B", "B barn"},          {"E", "E existing barn"}, {"F", "F farm"},
-    {"*", "* route"},         {"o", "o explored"},      {"abcdefghijklmn", "a-n catchments"},
-    {"x", "x closed"},        {"+", "+ clearance"},     {"#", "# wall"},
-    {"23456789", "2-9 cost"}, {"~", "~ dearer ground"}, {"-", "- unreached"},
+    {"S", "S start"},
+    {"G", "G goal"},
+    {"@", "@ source"},
+    {"B", "B barn"},
+    {"E", "E existing barn"},
+    {"F", "F farm"},
+    {"U", "U not covered"},
+    {"N", "N no room"},
+    {"C", "C cut off"},
+    {"K", "K skipped"},
+    {"*", "* route"},
+    {"o", "o explored"},
+    {"abcdefghijklmn", "a-n catchments"},
+    {"x", "x closed"},
+    {"+", "+ clearance"},
+    {"#", "# wall"},
+    {"23456789", "2-9 cost"},
+    {"~", "~ dearer ground"},
+    {"-", "- unreached"},
 };
 
 /* Stands for a cell whose heat is to be printed. */
 #define HEAT '='
+
+/* A population's picture has both bands and catchments, and a cell has room for only one. */
+static bool prints_heat(const wf_scene *scene) {
+    bool bands = scene->heat_kind == WF_HEAT_FIELD || scene->heat_kind == WF_HEAT_COVERAGE;
+    return scene->heat && !(bands && scene->catchments);
+}
 
 static char ground_symbol(const wf_scene *scene, wf_node node, double cheapest) {
     double cost = wf_map_cost(scene->map, node);
@@ -30,7 +50,7 @@ static char ground_symbol(const wf_scene *scene, wf_node node, double cheapest) 
         }
         return scene->closed && scene->closed[node] ? 'x' : '#';
     }
-    if (scene->heat) {
+    if (prints_heat(scene)) {
         return isfinite(scene->heat[node]) ? HEAT : '-';
     }
     if (scene->explored && scene->explored[node]) {
@@ -62,11 +82,39 @@ static void trace(const wf_map *map, const wf_line *line, char *cells) {
     }
 }
 
+/* From the bottom up. */
+static const struct {
+    wf_mark_kind kind;
+    char symbol;
+} marks[] = {
+    {WF_MARK_FARM, 'F'},    {WF_MARK_SKIPPED, 'K'}, {WF_MARK_UNCOVERED, 'U'},
+    {WF_MARK_NO_ROOM, 'N'}, {WF_MARK_CUT_OFF, 'C'}, {WF_MARK_SOURCE, '@'},
+    {WF_MARK_START, 'S'},   {WF_MARK_GOAL, 'G'},    {WF_MARK_EXISTING_BARN, 'E'},
+    {WF_MARK_BARN, 'B'},
+};
+
+/* A population's served farms would hide the catchments, so only the others are marked. */
+static void mark_cells(const wf_scene *scene, wf_mark_kind kind, char symbol, char *cells) {
+    for (size_t i = 0; kind != WF_MARK_FARM && i < scene->population_count; i++) {
+        if (scene->population[i].kind == kind) {
+            cells[scene->population[i].node] = symbol;
+        }
+    }
+    for (size_t i = 0; i < scene->region_count; i++) {
+        const wf_region *region = &scene->regions[i];
+        for (size_t j = 0; region->kind == kind && j < region->count; j++) {
+            cells[region->nodes[j]] = symbol;
+        }
+    }
+    for (size_t i = 0; i < scene->mark_count; i++) {
+        if (scene->marks[i].kind == kind) {
+            cells[scene->marks[i].node] = symbol;
+        }
+    }
+}
+
 /* A string with a symbol for each cell. */
 static char *fill_cells(const wf_scene *scene, size_t count) {
-    static const char mark_symbols[] = {
-        [WF_MARK_FARM] = 'F', [WF_MARK_SOURCE] = '@',        [WF_MARK_START] = 'S',
-        [WF_MARK_GOAL] = 'G', [WF_MARK_EXISTING_BARN] = 'E', [WF_MARK_BARN] = 'B'};
     char *cells = allocate(count + 1, 1);
     double cheapest = INFINITY;
     for (wf_node node = 0; node < count; node++) {
@@ -80,18 +128,8 @@ static char *fill_cells(const wf_scene *scene, size_t count) {
             trace(scene->map, &scene->lines[i], cells);
         }
     }
-    for (size_t kind = 0; kind < COUNT(mark_symbols); kind++) {
-        for (size_t i = 0; i < scene->region_count; i++) {
-            const wf_region *region = &scene->regions[i];
-            for (size_t j = 0; region->kind == kind && j < region->count; j++) {
-                cells[region->nodes[j]] = mark_symbols[kind];
-            }
-        }
-        for (size_t i = 0; i < scene->mark_count; i++) {
-            if (scene->marks[i].kind == kind) {
-                cells[scene->marks[i].node] = mark_symbols[kind];
-            }
-        }
+    for (size_t i = 0; i < COUNT(marks); i++) {
+        mark_cells(scene, marks[i].kind, marks[i].symbol, cells);
     }
     return cells;
 }

@@ -35,6 +35,12 @@ typedef enum wf_mark_kind {
     WF_MARK_GOAL,
     WF_MARK_EXISTING_BARN,
     WF_MARK_BARN,
+
+    /* Farms that are not served, and why. They lie over the other farms, under all other kinds. */
+    WF_MARK_UNCOVERED,
+    WF_MARK_NO_ROOM,
+    WF_MARK_CUT_OFF,
+    WF_MARK_SKIPPED,
 } wf_mark_kind;
 
 typedef struct wf_mark {
@@ -42,6 +48,14 @@ typedef struct wf_mark {
     wf_mark_kind kind;
     double weight; /* a farm is drawn larger the more it weighs; may be 0 */
 } wf_mark;
+
+/* A barn's load against its capacity: a bar under its mark, and one with figures in the legend. */
+typedef struct wf_gauge {
+    wf_node node;
+    double load;
+    double capacity;  /* may be infinity */
+    const char *name; /* or NULL */
+} wf_gauge;
 
 /* Cells of a grid that stand for one place, such as a road or a town, coloured by its kind. */
 typedef struct wf_region {
@@ -57,6 +71,7 @@ typedef enum wf_heat_kind {
     WF_HEAT_COSTS,    /* the same, but written as times if costs are seconds */
     WF_HEAT_FIELD,    /* costs from 0, in round bands if they are seconds */
     WF_HEAT_CORRIDOR, /* those of wf_corridor: the best routes, and bands of what others add */
+    WF_HEAT_COVERAGE, /* a field whose bands fade, to the bare map beyond the last level */
 } wf_heat_kind;
 
 typedef struct wf_scene {
@@ -81,7 +96,7 @@ typedef struct wf_scene {
     int size; /* the most pixels along the map's longer side; default 0: 480 to 1600, to suit it */
 
     /* NULL, or a text or NULL for each mark. A label is drawn beside its mark if there is room;
-     * the later kinds of mark choose first, and only the first 1,000 labels are tried. */
+     * the upper kinds of mark choose first, and only the first 1,000 labels are tried. */
     const char *const *labels;
 
     const wf_region *regions; /* on a grid; they lie under lines, and are labelled after marks */
@@ -99,6 +114,14 @@ typedef struct wf_scene {
     /* These mirror a grid that has a `unit`, so that north is up and east to the right. */
     bool south_up;  /* its first row is drawn at the bottom */
     bool east_left; /* its first column is drawn on the right */
+
+    /* Farms of any kind that are too many to mark. A few thousand dots show where their weight is,
+     * each for the same round amount, and bands of heat are paler under them. */
+    const wf_mark *population;
+    size_t population_count;
+
+    const wf_gauge *gauges; /* the first has the colour of catchment 0, and so on */
+    size_t gauge_count;
 } wf_scene;
 
 /* In SVG and PDF, text, lines and marks are vectors. A grid's cells are one image, and so is a
@@ -157,7 +180,7 @@ WF_API wf_status wf_sketch_create(const wf_dataset *dataset, const wf_map *map, 
                                   wf_error *error);
 WF_API void wf_sketch_free(wf_sketch *sketch);
 
-/* The scene so far. All but its lines, marks and labels may be changed. */
+/* The scene so far. All but its lines, marks, labels and gauges may be changed. */
 WF_API wf_scene *wf_sketch_scene(wf_sketch *sketch);
 
 /* Farms and barns to show beside an answer, and so to add first. Either may be NULL. */
@@ -200,8 +223,10 @@ WF_API void wf_sketch_new_ids(wf_sketch *sketch, const char *const *barns);
 WF_API wf_status wf_sketch_levels(wf_sketch *sketch, const double *levels, size_t count,
                                   wf_error *error);
 
-/* The barns, their catchments, the farms and, for up to 2,000 farms, the routes of those that are
- * served. `weights`, one for each of the siting's farms, and `surface` may be NULL. */
+/* The barns, their catchments, the farms and the routes of those that are served. Over 2,000 farms,
+ * or over 200 that fill a quarter of a grid, are a population, which lies on bands of cost. With
+ * capacities each barn has a gauge, and land has the colour of its nearest farm's barn.
+ * `weights`, one for each of the siting's farms, and `surface` may be NULL. */
 WF_API wf_status wf_sketch_siting(wf_sketch *sketch, const wf_siting *siting, const double *weights,
                                   const double *surface, wf_error *error);
 

@@ -69,7 +69,7 @@ static void add_levels_up_to(wf_picture *picture, double top, double least, int 
 /* Such as 15, 30, 60, 120, 180 and 240 minutes. */
 static void choose_for_field(wf_picture *picture) {
     double reach = 1.1 * usual_reach(picture); /* takes in a round max_cost */
-    double step = round_cost(picture, reach / (double)FEWEST_STEPS);
+    double step = round_cost(picture, reach > 0 ? reach / (double)FEWEST_STEPS : 1);
     int steps = (int)fmax(1, fmin(step > long_step ? FEWEST_STEPS : MOST_STEPS, reach / step));
     add_levels_up_to(picture, step, fmin(finest_level, step / 4), WF_MOST_CHOSEN_LEVELS - steps);
     for (int i = 2; i <= steps; i++) {
@@ -82,6 +82,10 @@ static void choose_for_corridor(wf_picture *picture) {
     double detour = widest_detour * (heat.low > 0 ? heat.low : heat.high);
     picture->bands.base = heat.low;
     add_levels_up_to(picture, round_cost(picture, detour > 0 ? detour : 1), 0, CORRIDOR_LEVELS - 1);
+}
+
+static bool is_field(const wf_scene *scene) {
+    return scene->heat_kind == WF_HEAT_FIELD || scene->heat_kind == WF_HEAT_COVERAGE;
 }
 
 void wf_survey_bands(wf_picture *picture) {
@@ -100,7 +104,7 @@ void wf_survey_bands(wf_picture *picture) {
         bands->count = scene->level_count;
     } else if (scene->heat_kind == WF_HEAT_CORRIDOR) {
         choose_for_corridor(picture);
-    } else if (scene->heat_kind == WF_HEAT_FIELD && scene->seconds) {
+    } else if (is_field(scene) && (scene->seconds || picture->dot_weight > 0)) {
         choose_for_field(picture);
     }
     bands->has_rest = bands->count > 0 && wf_band_of(bands, picture->heat.high) == bands->count;

@@ -39,17 +39,33 @@ static wf_colour bare_colour(const wf_picture *picture) {
     return picture->info.kind == WF_GRID ? picture->ground : WF_EDGE;
 }
 
-/* A corridor is darkest along its best routes, and fades into the bare map. */
-wf_colour wf_band_colour(const wf_picture *picture, size_t band) {
+/* Light enough throughout for dots to show on it, and far from the colour of uncovered ones. */
+static wf_colour coverage_colour(double share) {
+    static const wf_colour stops[] = {0x6CC3A0, 0xA5DCA4, 0xDCF0B0};
+    return along(stops, sizeof stops / sizeof *stops, share);
+}
+
+static wf_colour field_band_colour(const wf_picture *picture, size_t band) {
+    static const double paling = 0.35; /* under dots, which must show on the darkest band */
     double count = (double)picture->bands.count;
-    if (picture->scene->heat_kind != WF_HEAT_CORRIDOR) {
-        double last = picture->bands.has_rest ? count : fmax(1, count - 1);
-        return field_colour(fmin(1, (double)band / last));
+    double last = picture->bands.has_rest ? count : fmax(1, count - 1);
+    bool dotted = picture->dot_weight > 0 && picture->info.kind == WF_GRID;
+    return wf_mix(field_colour(fmin(1, (double)band / last)), WF_PAPER, dotted ? paling : 0);
+}
+
+/* A corridor is darkest along its best routes and a coverage at its sources. Both fade into the
+ * bare map. */
+wf_colour wf_band_colour(const wf_picture *picture, size_t band) {
+    wf_heat_kind kind = picture->scene->heat_kind;
+    double count = (double)picture->bands.count;
+    if (kind != WF_HEAT_CORRIDOR && kind != WF_HEAT_COVERAGE) {
+        return field_band_colour(picture, band);
     }
     if (band == picture->bands.count) {
         return bare_colour(picture);
     }
-    return wf_heat_colour(1 - (double)band / count);
+    return kind == WF_HEAT_COVERAGE ? coverage_colour((double)band / fmax(1, count - 1))
+                                    : wf_heat_colour(1 - (double)band / count);
 }
 
 wf_colour wf_unreached_colour(const wf_picture *picture) {
@@ -100,8 +116,9 @@ wf_colour wf_layer_colour(const wf_picture *picture, wf_node node, wf_colour bar
     } else if (scene->catchments && scene->catchments[node] != UINT32_MAX) {
         /* Dear ground deepens the tint, where mixing the two would muddy it. */
         double depth = (wf_channel(picture->ground, 1) - wf_channel(bare, 1)) / 255.0;
-        colour = wf_mix(picture->ground, wf_catchment_colour(scene->catchments[node]),
-                        fmin(1, strength * (0.6 + 3.5 * depth)));
+        colour =
+            wf_mix(picture->ground, wf_catchment_colour(scene->catchments[node]),
+                   picture->dot_weight > 0 ? strength : fmin(1, strength * (0.6 + 3.5 * depth)));
     }
     if (scene->explored && scene->explored[node]) {
         colour = wf_mix(colour, WF_EXPLORED, strength);

@@ -21,6 +21,42 @@ static wf_status check_nodes(const wf_node *nodes, size_t count, size_t node_cou
     return WF_OK;
 }
 
+static wf_status check_marks(const wf_mark *marks, size_t count, size_t node_count,
+                             wf_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        if ((unsigned)marks[i].kind >= WF_MARK_KINDS) {
+            return wf_fail(error, WF_INVALID, "mark %zu is of no known kind", i);
+        }
+        WF_TRY(check_nodes(&marks[i].node, 1, node_count, error));
+    }
+    return WF_OK;
+}
+
+static wf_status check_population(const wf_scene *scene, size_t node_count, wf_error *error) {
+    WF_TRY(check_marks(scene->population, scene->population_count, node_count, error));
+    for (size_t i = 0; i < scene->population_count; i++) {
+        const wf_mark *farm = &scene->population[i];
+        if (!wf_is_farm(farm->kind) || !(farm->weight >= 0 && farm->weight <= WF_MAX_COST)) {
+            return wf_fail(error, WF_INVALID,
+                           "entry %zu of the population must be a farm of weight 0 to %g", i,
+                           WF_MAX_COST);
+        }
+    }
+    return WF_OK;
+}
+
+static wf_status check_gauges(const wf_scene *scene, size_t node_count, wf_error *error) {
+    for (size_t i = 0; i < scene->gauge_count; i++) {
+        const wf_gauge *gauge = &scene->gauges[i];
+        if (!(gauge->load >= 0 && gauge->load < INFINITY && gauge->capacity >= 0)) {
+            return wf_fail(error, WF_INVALID, "gauge %zu needs a load and a capacity of 0 or more",
+                           i);
+        }
+        WF_TRY(check_nodes(&gauge->node, 1, node_count, error));
+    }
+    return WF_OK;
+}
+
 static wf_status check_regions(const wf_scene *scene, wf_error *error) {
     wf_map_info info = wf_map_describe(scene->map);
     if (scene->region_count > 0 && info.kind != WF_GRID) {
@@ -44,7 +80,7 @@ static wf_status check_layers(const wf_scene *scene, wf_error *error) {
     if (scene->no_data && !grid) {
         return wf_fail(error, WF_INVALID, "no_data needs a grid");
     }
-    if ((unsigned)scene->heat_kind > WF_HEAT_CORRIDOR) {
+    if ((unsigned)scene->heat_kind > WF_HEAT_COVERAGE) {
         return wf_fail(error, WF_INVALID, "the heat is of no known kind");
     }
     if (scene->level_count == 0) {
@@ -69,13 +105,10 @@ static wf_status check_scene(const wf_scene *scene, wf_error *error) {
         }
         status = check_nodes(scene->lines[i].nodes, scene->lines[i].count, nodes, error);
     }
-    for (size_t i = 0; i < scene->mark_count && status == WF_OK; i++) {
-        if ((unsigned)scene->marks[i].kind >= WF_MARK_KINDS) {
-            return wf_fail(error, WF_INVALID, "mark %zu is of no known kind", i);
-        }
-        status = check_nodes(&scene->marks[i].node, 1, nodes, error);
-    }
-    return status;
+    WF_TRY(status);
+    WF_TRY(check_marks(scene->marks, scene->mark_count, nodes, error));
+    WF_TRY(check_population(scene, nodes, error));
+    return check_gauges(scene, nodes, error);
 }
 
 static bool has_axes(const wf_picture *picture) {
@@ -106,6 +139,7 @@ static wf_status survey(wf_picture *picture, wf_error *error) {
     picture->ground = WF_GROUND;
     WF_TRY(picture->info.kind == WF_GRID ? wf_measure_grid(picture, error)
                                          : wf_measure_graph(picture, error));
+    wf_survey_population(picture);
     wf_survey_bands(picture);
     return WF_OK;
 }
@@ -159,8 +193,10 @@ static wf_status paint(wf_picture *picture, const void *subject, wf_error *error
     } else {
         wf_paint_graph(picture);
     }
+    WF_TRY(wf_paint_population(picture, error));
     wf_paint_lines(picture);
     wf_paint_marks(picture);
+    wf_paint_gauges(picture);
     return wf_paint_labels(picture, error);
 }
 

@@ -84,7 +84,7 @@ static void colour_row(const wf_picture *picture, int y, const double *costs, wf
             colours[x] = wall_colour(picture, x, y);
             continue;
         }
-        if (costs[x] != last_cost && !picture->scene->heat) {
+        if (costs[x] != last_cost && wf_shows_ground(picture)) {
             last_cost = costs[x];
             ground = wf_ground_colour(picture, wf_cost_share(picture, last_cost));
         }

@@ -37,4 +37,8 @@ void wf_key_colour(wf_key *legend, wf_colour colour, const char *words);
 wf_area wf_swatch_area(const wf_picture *picture, wf_xy at, double width);
 void wf_paint_swatch(wf_picture *picture, wf_area area, wf_colour colour);
 
+/* ---- gauges.c ---- */
+
+void wf_key_gauges(wf_key *legend);
+
 #endif

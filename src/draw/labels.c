@@ -87,7 +87,13 @@ static void occupy_scene(plan *frame) {
         const wf_mark *mark = &scene->marks[i];
         double side = 2 * wf_mark_reach(picture, mark);
         occupy(frame, wf_area_around(wf_node_pixel(picture, mark->node), side, side),
-               mark->kind == WF_MARK_FARM ? FARM : TAKEN);
+               wf_is_farm(mark->kind) ? FARM : TAKEN);
+    }
+    for (size_t i = 0; i < scene->gauge_count; i++) {
+        wf_area bar;
+        if (wf_gauge_area(picture, &scene->gauges[i], &bar)) {
+            occupy(frame, bar, TAKEN);
+        }
     }
 }
 
@@ -170,10 +176,10 @@ static void try_label(plan *frame, label wanted, double reach) {
 static void try_labels(plan *frame) {
     const wf_picture *picture = frame->picture;
     const wf_scene *scene = picture->scene;
-    for (int kind = WF_MARK_KINDS - 1; scene->labels && kind >= 0; kind--) {
+    for (int layer = WF_MARK_KINDS - 1; scene->labels && layer >= 0; layer--) {
         for (size_t i = 0; i < scene->mark_count; i++) {
             const wf_mark *mark = &scene->marks[i];
-            if ((int)mark->kind == kind && may_try(frame, scene->labels[i])) {
+            if (mark->kind == wf_mark_order[layer] && may_try(frame, scene->labels[i])) {
                 try_label(frame, (label){mark->node, scene->labels[i], false},
                           wf_mark_reach(picture, mark));
             }

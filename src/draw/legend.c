@@ -27,20 +27,63 @@ static bool has_regions(const wf_scene *scene, wf_mark_kind kind) {
     return false;
 }
 
-static void mark_entries(wf_key *legend) {
-    static const char *const words[WF_MARK_KINDS] = {"farm", "source",        "start",
-                                                     "goal", "existing barn", "barn"};
+static const char *mark_words(const wf_picture *picture, wf_mark_kind kind) {
+    static const char *const words[WF_MARK_KINDS] = {[WF_MARK_FARM] = "farm",
+                                                     [WF_MARK_SOURCE] = "source",
+                                                     [WF_MARK_START] = "start",
+                                                     [WF_MARK_GOAL] = "goal",
+                                                     [WF_MARK_EXISTING_BARN] = "existing barn",
+                                                     [WF_MARK_BARN] = "barn",
+                                                     [WF_MARK_UNCOVERED] = "not covered",
+                                                     [WF_MARK_NO_ROOM] = "no room",
+                                                     [WF_MARK_CUT_OFF] = "cut off",
+                                                     [WF_MARK_SKIPPED] = "skipped"};
+    bool among_old = kind == WF_MARK_BARN && picture->mark_counts[WF_MARK_EXISTING_BARN] > 0;
+    return among_old ? "new barn" : words[kind];
+}
+
+/* A few dots, for one alone would be too small to notice. */
+static void dot_entry(wf_key *legend, wf_mark_kind kind, const char *words) {
+    static const wf_xy cluster[] = {{-4.5, 3}, {-2, -4}, {1, 1}, {5, -2.5}, {5, 4.5}};
     wf_picture *picture = legend->picture;
-    for (int kind = 0; kind < WF_MARK_KINDS; kind++) {
+    wf_brush brush = wf_dot_brush(picture, kind);
+    wf_xy at = wf_key_symbol(legend, words);
+    for (size_t i = 0; i < sizeof cluster / sizeof *cluster; i++) {
+        wf_xy dot = {at.x + cluster[i].x * picture->pen, at.y + cluster[i].y * picture->pen};
+        wf_paint_stroke(picture, dot, dot, brush);
+    }
+}
+
+/* The first entry says what a dot stands for, whatever its kind. */
+static void dot_entries(wf_key *legend) {
+    const wf_picture *picture = legend->picture;
+    char words[128];
+    wf_short_text weight = wf_number_text(picture->dot_weight);
+    if (picture->counts_farms) {
+        (void)snprintf(words, sizeof words, "1 dot: %s farm%s", weight.text,
+                       picture->dot_weight == 1 ? "" : "s");
+    } else {
+        (void)snprintf(words, sizeof words, "1 dot: a weight of %s", weight.text);
+    }
+    dot_entry(legend, WF_MARK_FARM, words);
+    for (wf_mark_kind kind = WF_MARK_UNCOVERED; (int)kind < WF_MARK_KINDS; kind++) {
+        if (picture->population_weights[kind] > 0) {
+            dot_entry(legend, kind, mark_words(picture, kind));
+        }
+    }
+}
+
+static void mark_entries(wf_key *legend) {
+    wf_picture *picture = legend->picture;
+    for (int layer = 0; layer < WF_MARK_KINDS; layer++) {
+        wf_mark_kind kind = wf_mark_order[layer];
         if (has_regions(picture->scene, kind)) {
-            wf_key_colour(legend, wf_region_colour(kind), words[kind]);
+            wf_key_colour(legend, wf_region_colour(kind), mark_words(picture, kind));
         }
-        if (picture->mark_counts[kind] == 0) {
-            continue;
+        if (picture->mark_counts[kind] > 0) {
+            wf_xy at = wf_key_symbol(legend, mark_words(picture, kind));
+            wf_paint_mark(picture, kind, at, (wf_is_farm(kind) ? 4 : 6) * picture->pen);
         }
-        wf_xy at = wf_key_entry(legend, WF_SWATCH * picture->pen, words[kind]);
-        at.x += WF_SWATCH / 2 * picture->pen;
-        wf_paint_mark(picture, kind, at, (kind == WF_MARK_FARM ? 4 : 6) * picture->pen);
     }
 }
 
@@ -72,6 +115,9 @@ static void area_entries(wf_key *legend) {
             wf_paint_box(picture, wf_swatch_area(picture, (wf_xy){at.x + i * width, at.y}, width),
                          wf_mix(picture->ground, wf_catchment_colour(i), strength));
         }
+    }
+    if (scene->catchments && picture->bands.count > 0 && picture->info.kind == WF_GRID) {
+        wf_key_line(legend, (wf_brush){WF_FAINT_INK, picture->pen, 0}, "between catchments");
     }
     if (scene->explored) {
         wf_key_colour(legend, wf_mix(picture->ground, WF_EXPLORED, strength), "explored");
@@ -272,6 +318,9 @@ int wf_paint_legend(wf_picture *picture, int width) {
     if (picture->bands.count > 0) {
         band_scale(&legend);
     }
+    if (picture->dot_weight > 0) {
+        dot_entries(&legend);
+    }
     mark_entries(&legend);
     line_entries(&legend);
     area_entries(&legend);
@@ -280,9 +329,10 @@ int wf_paint_legend(wf_picture *picture, int width) {
     }
     if (picture->reached > 0 && picture->bands.count == 0) {
         heat_scale(&legend);
-    } else if (!picture->scene->heat && picture->cost.low < picture->cost.high) {
+    } else if (wf_shows_ground(picture) && picture->cost.low < picture->cost.high) {
         ground_scale(&legend);
     }
+    wf_key_gauges(&legend);
     return (int)(legend.next.y + 0.85 * WF_KEY_ROW * picture->pen);
 }
 

@@ -1,5 +1,5 @@
-/* The symbols of farms, barns and the ends of routes. All but farms have a white edge, so that they
- * show on any ground. */
+/* The symbols of farms, barns and the ends of routes. All but served farms have a white edge, so
+ * that they show on any ground. */
 #include "draw/picture.h"
 
 typedef struct symbol {
@@ -10,15 +10,28 @@ typedef struct symbol {
 
 static const wf_xy diamond[] = {{0, -1.25}, {1.25, 0}, {0, 1.25}, {-1.25, 0}};
 static const wf_xy house[] = {{0, -1.3}, {1.1, -0.3}, {1.1, 1}, {-1.1, 1}, {-1.1, -0.3}};
+static const wf_xy triangle[] = {{0, -1.3}, {1.2, 0.9}, {-1.2, 0.9}};
+static const wf_xy funnel[] = {{0, 1.3}, {1.2, -0.9}, {-1.2, -0.9}};
+static const wf_xy square[] = {{-0.8, -0.8}, {0.8, -0.8}, {0.8, 0.8}, {-0.8, 0.8}};
+
+const wf_mark_kind wf_mark_order[WF_MARK_KINDS] = {
+    WF_MARK_FARM,   WF_MARK_SKIPPED, WF_MARK_UNCOVERED, WF_MARK_NO_ROOM,       WF_MARK_CUT_OFF,
+    WF_MARK_SOURCE, WF_MARK_START,   WF_MARK_GOAL,      WF_MARK_EXISTING_BARN, WF_MARK_BARN};
 
 static const symbol symbols[WF_MARK_KINDS] = {
     [WF_MARK_FARM] = {WF_PAPER, 0, NULL},           [WF_MARK_SOURCE] = {WF_VERMILION, 0, NULL},
     [WF_MARK_START] = {WF_BLUE, 0, NULL},           [WF_MARK_GOAL] = {WF_YELLOW, 4, diamond},
     [WF_MARK_EXISTING_BARN] = {WF_PAPER, 5, house}, [WF_MARK_BARN] = {WF_VERMILION, 5, house},
+    [WF_MARK_UNCOVERED] = {WF_CRIMSON, 0, NULL},    [WF_MARK_NO_ROOM] = {0x7B2FBE, 3, triangle},
+    [WF_MARK_CUT_OFF] = {WF_BLUE, 3, funnel},       [WF_MARK_SKIPPED] = {0x9AA1AD, 4, square},
 };
 
-static const double greatest_radius = 7; /* in zooms */
-static const double corner_reach = 1.3;  /* of the outermost corner above, in radii */
+static const double greatest_radius = 7;       /* in zooms */
+static const double least_unserved_radius = 3; /* in pens: its colour must show */
+static const double corner_reach = 1.3;        /* of the outermost corner above, in radii */
+
+/* Among a population's dots, the new barns are this much larger than the existing ones. */
+static const double prominence = 1.35;
 
 static double outline_width(const wf_picture *picture, double radius) {
     return fmax(0.8, fmin(radius / 3, 1.6 * picture->pen));
@@ -62,23 +75,40 @@ void wf_survey_marks(wf_picture *picture) {
     const wf_scene *scene = picture->scene;
     for (size_t i = 0; i < scene->mark_count; i++) {
         picture->mark_counts[scene->marks[i].kind]++;
-        if (scene->marks[i].kind == WF_MARK_FARM) {
+        if (wf_is_farm(scene->marks[i].kind)) {
             wf_widen(&picture->farm_weights, scene->marks[i].weight);
         }
     }
 }
 
+static double largest_radius(const wf_picture *picture, wf_mark_kind kind) {
+    bool prominent = kind == WF_MARK_BARN && picture->scene->population_count > 0;
+    return (prominent ? prominence : 1) * greatest_radius * picture->zoom;
+}
+
+/* Farms of all kinds count as one, so that their sizes can be compared. */
+static size_t count_alike(const wf_picture *picture, wf_mark_kind kind) {
+    size_t count = 0;
+    for (wf_mark_kind other = 0; (int)other < WF_MARK_KINDS; other++) {
+        bool alike = other == kind || (wf_is_farm(other) && wf_is_farm(kind));
+        count += alike ? picture->mark_counts[other] : 0;
+    }
+    return count;
+}
+
 /* Marks of a kind shrink as they crowd, and a farm's area follows its weight. */
 static double mark_radius(const wf_picture *picture, const wf_mark *mark) {
     double area = picture->width * (double)picture->height;
-    double room = sqrt(area / (double)picture->mark_counts[mark->kind]);
-    if (mark->kind != WF_MARK_FARM) {
-        return fmax(3, fmin(greatest_radius * picture->zoom, room / 9));
+    double room = sqrt(area / (double)count_alike(picture, mark->kind));
+    if (!wf_is_farm(mark->kind)) {
+        return fmax(3, fmin(largest_radius(picture, mark->kind), room / 9));
     }
     wf_range weights = picture->farm_weights;
-    bool weighed = weights.low < weights.high && weights.high > 0;
+    bool weighed =
+        weights.low < weights.high && weights.high > 0 && picture->scene->population_count == 0;
     double share = weighed ? sqrt(fmax(0.1, fmin(1, mark->weight / weights.high))) : 1;
-    return fmax(0.2, share * fmin((weighed ? greatest_radius : 4) * picture->zoom, room / 14));
+    double least = mark->kind == WF_MARK_FARM ? 0.2 : least_unserved_radius * picture->pen;
+    return fmax(least, share * fmin((weighed ? greatest_radius : 4) * picture->zoom, room / 14));
 }
 
 double wf_mark_reach(const wf_picture *picture, const wf_mark *mark) {
@@ -88,13 +118,14 @@ double wf_mark_reach(const wf_picture *picture, const wf_mark *mark) {
 }
 
 double wf_greatest_reach(const wf_picture *picture) {
-    double radius = greatest_radius * picture->zoom;
+    double radius = largest_radius(picture, WF_MARK_BARN);
     return corner_reach * radius + outline_width(picture, radius);
 }
 
 void wf_paint_marks(wf_picture *picture) {
     const wf_scene *scene = picture->scene;
-    for (wf_mark_kind kind = 0; (int)kind < WF_MARK_KINDS; kind++) {
+    for (int layer = 0; layer < WF_MARK_KINDS; layer++) {
+        wf_mark_kind kind = wf_mark_order[layer];
         bool dense = wf_begin_layer(picture, WF_STROKES_PER_MARK * picture->mark_counts[kind]);
         for (size_t i = 0; i < scene->mark_count; i++) {
             const wf_mark *mark = &scene->marks[i];

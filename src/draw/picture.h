@@ -27,11 +27,19 @@ enum {
     WF_GREEN = 0x009E73,
     WF_VERMILION = 0xD55E00,
     WF_YELLOW = 0xF0E442,
+    WF_CRIMSON = 0xD1004B,
 };
 
 #define WF_TINT 0.36 /* how strongly a layer colours the cells of a grid */
 
-enum { WF_LINE_KINDS = WF_LINE_ROUTE + 1, WF_MARK_KINDS = WF_MARK_BARN + 1 };
+enum { WF_LINE_KINDS = WF_LINE_ROUTE + 1, WF_MARK_KINDS = WF_MARK_SKIPPED + 1 };
+
+/* The kinds of mark from the bottom up. */
+extern const wf_mark_kind wf_mark_order[WF_MARK_KINDS];
+
+static inline bool wf_is_farm(wf_mark_kind kind) {
+    return kind == WF_MARK_FARM || kind >= WF_MARK_UNCOVERED;
+}
 
 typedef struct wf_range {
     double low; /* above high when empty */
@@ -80,6 +88,9 @@ typedef struct wf_picture {
     wf_range cost; /* of a grid's passable cells */
     wf_range farm_weights;
     size_t mark_counts[WF_MARK_KINDS];
+    double population_weights[WF_MARK_KINDS];
+    double dot_weight; /* 0 if there are no dots */
+    bool counts_farms; /* every weight of the population is 1 */
     bool has_walls;
     bool has_blanks;
     bool has_clearance;
@@ -217,6 +228,11 @@ enum { WF_SCALE_STOPS = 6 }; /* both scales run straight between this many evenl
 wf_colour wf_heat_colour(double share);
 wf_colour wf_ground_colour(const wf_picture *picture, double share);
 
+/* Whether cells are shaded by their cost. That would hide heat, and be taken for dots. */
+static inline bool wf_shows_ground(const wf_picture *picture) {
+    return !picture->scene->heat && picture->dot_weight == 0;
+}
+
 wf_colour wf_band_colour(const wf_picture *picture, size_t band);
 
 /* Of a passable node without heat. */
@@ -315,6 +331,20 @@ wf_colour wf_mark_colour(wf_mark_kind kind);
 void wf_paint_mark(wf_picture *picture, wf_mark_kind kind, wf_xy at, double radius);
 void wf_paint_marks(wf_picture *picture);
 wf_status wf_paint_labels(wf_picture *picture, wf_error *error);
+
+/* ---- population.c ---- */
+
+/* Notes what the population weighs and chooses a dot's weight, once the frame has its size. */
+void wf_survey_population(wf_picture *picture);
+
+wf_brush wf_dot_brush(const wf_picture *picture, wf_mark_kind kind);
+wf_status wf_paint_population(wf_picture *picture, wf_error *error);
+
+/* ---- gauges.c ---- */
+
+/* Where a gauge's bar lies on the map. False if it has none there. */
+bool wf_gauge_area(const wf_picture *picture, const wf_gauge *gauge, wf_area *area);
+void wf_paint_gauges(wf_picture *picture);
 
 /* ---- legend.c ---- */
 

@@ -1,42 +1,17 @@
-/* The usual picture of each kind of answer: its marks, labels, lines, layers and title. */
-#include <wayfield/draw.h>
+/* The usual picture of routes and fields, and the parts of any answer's: its marks, labels, lines,
+ * layers and title. */
+#include "draw/sketch.h"
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "draw/picture.h"
 #include "io/frame.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
 
-enum { MOST_DRAWN_TRIPS = 2000 }; /* more would hide the catchments */
-enum { MOST_LABELLED = 30 };      /* marks of one kind, other than barns; more would hide the map */
-enum { MOST_NAMED = 100 };        /* the same for sources that have names of their own */
-enum { MOST_FEATURES = 1000 };    /* on a grid, more than these are drawn as one region */
-
-struct wf_sketch {
-    wf_scene scene;
-    const wf_dataset *dataset;
-    wf_mark *marks;
-    size_t mark_capacity;
-    char **labels; /* copies, for each mark */
-    size_t label_capacity;
-    const char *const *farm_ids; /* of the siting */
-    const char *const *barn_ids;
-    const char *const *new_ids;
-    const double *levels;
-    size_t level_count;
-    wf_region *regions;
-    size_t region_capacity;
-    wf_line *lines;
-    size_t line_capacity;
-    const wf_places *shown_barns;
-    uint32_t *catchments;
-    wf_route *trips;
-    size_t trip_count;
-    char title[128];
-};
+enum { MOST_NAMED = 100 };     /* sources that show names of their own */
+enum { MOST_FEATURES = 1000 }; /* on a grid, more than these are drawn as one region */
 
 /* A turned grid stays turned, but is never shown as its mirror image. */
 static void put_north_up(wf_scene *scene, const wf_frame *frame) {
@@ -77,6 +52,9 @@ void wf_sketch_free(wf_sketch *sketch) {
         wf_free(sketch->regions);
         wf_free(sketch->lines);
         wf_free(sketch->catchments);
+        wf_free(sketch->costs);
+        wf_free(sketch->population);
+        wf_free(sketch->gauges);
         wf_routes_free(sketch->trips, sketch->trip_count);
         wf_free(sketch);
     }
@@ -84,24 +62,6 @@ void wf_sketch_free(wf_sketch *sketch) {
 
 wf_scene *wf_sketch_scene(wf_sketch *sketch) {
     return &sketch->scene;
-}
-
-void wf_sketch_ids(wf_sketch *sketch, const char *const *farms, const char *const *barns) {
-    sketch->farm_ids = farms;
-    sketch->barn_ids = barns;
-}
-
-void wf_sketch_new_ids(wf_sketch *sketch, const char *const *barns) {
-    sketch->new_ids = barns;
-}
-
-wf_status wf_sketch_levels(wf_sketch *sketch, const double *levels, size_t count, wf_error *error) {
-    if (count > 0) {
-        WF_TRY(wf_levels_check(levels, count, error));
-    }
-    sketch->levels = levels;
-    sketch->level_count = count;
-    return WF_OK;
 }
 
 /* ---- Parts. Each is false when memory runs out. ---- */
@@ -115,11 +75,10 @@ static bool is_shown_barn(const wf_sketch *sketch, wf_node node) {
     return false;
 }
 
-/* `label` may be NULL. */
-static bool add_mark(wf_sketch *sketch, wf_mark mark, const char *label) {
+bool wf_sketch_mark(wf_sketch *sketch, wf_mark mark, const char *label) {
     /* A barn that is shown would hide the mark, which the legend would list all the same. */
     bool hidden =
-        mark.kind != WF_MARK_BARN && mark.kind != WF_MARK_FARM && is_shown_barn(sketch, mark.node);
+        mark.kind != WF_MARK_BARN && !wf_is_farm(mark.kind) && is_shown_barn(sketch, mark.node);
     if (hidden || mark.node == WF_NO_NODE) {
         return true;
     }
@@ -157,12 +116,11 @@ static const char *node_id(const wf_sketch *sketch, wf_node node, wf_point_buffe
 /* A start, goal or source, as one of `count`. */
 static bool add_end(wf_sketch *sketch, wf_node node, wf_mark_kind kind, size_t count) {
     wf_point_buffer buffer;
-    const char *label = count <= MOST_LABELLED ? node_id(sketch, node, &buffer) : NULL;
-    return add_mark(sketch, (wf_mark){node, kind, 0}, label);
+    const char *label = count <= WF_MOST_LABELLED ? node_id(sketch, node, &buffer) : NULL;
+    return wf_sketch_mark(sketch, (wf_mark){node, kind, 0}, label);
 }
 
-/* The readers number the rows of a file that has no ids. */
-static bool are_own_ids(const char *const *ids, size_t count) {
+bool wf_are_own_ids(const char *const *ids, size_t count) {
     for (size_t i = 0; ids && i < count; i++) {
         if (strcmp(ids[i], wf_number_text((double)i + 1).text) != 0) {
             return true;
@@ -171,27 +129,35 @@ static bool are_own_ids(const char *const *ids, size_t count) {
     return false;
 }
 
-/* Farm number `index` of `count`, whose `ids` may be NULL. */
-static bool add_farm(wf_sketch *sketch, wf_mark farm, const char *const *ids, size_t index,
-                     size_t count) {
-    if (count > MOST_LABELLED) {
-        return add_mark(sketch, farm, NULL);
+bool wf_sketch_farm(wf_sketch *sketch, wf_mark farm, const char *const *ids, size_t index,
+                    size_t count) {
+    if (count > WF_MOST_LABELLED) {
+        return wf_sketch_mark(sketch, farm, NULL);
     }
     wf_point_buffer buffer;
-    const char *label = are_own_ids(ids, count) ? ids[index] : node_id(sketch, farm.node, &buffer);
-    return add_mark(sketch, farm, label);
+    const char *label =
+        wf_are_own_ids(ids, count) ? ids[index] : node_id(sketch, farm.node, &buffer);
+    return wf_sketch_mark(sketch, farm, label);
 }
 
-/* Without an `id`, it goes by its node's, or else by a word and a number. */
-static bool add_barn(wf_sketch *sketch, wf_mark barn, const char *id, const char *word,
-                     size_t number) {
-    wf_point_buffer buffer;
-    const char *label = id ? id : node_id(sketch, barn.node, &buffer);
-    if (!label) {
-        (void)snprintf(buffer.text, sizeof buffer.text, "%s %zu", word, number);
-        label = buffer.text;
+bool wf_sketch_inhabitant(wf_sketch *sketch, wf_mark farm) {
+    wf_scene *scene = &sketch->scene;
+    if (!wf_reserve(sketch->population, sketch->population_capacity, scene->population_count + 1)) {
+        return false;
     }
-    return add_mark(sketch, barn, label);
+    sketch->population[scene->population_count++] = farm;
+    scene->population = sketch->population;
+    return true;
+}
+
+const char *wf_barn_name(const wf_sketch *sketch, wf_node node, const char *word, size_t number,
+                         wf_point_buffer *buffer) {
+    const char *id = node_id(sketch, node, buffer);
+    if (id) {
+        return id;
+    }
+    (void)snprintf(buffer->text, sizeof buffer->text, "%s %zu", word, number);
+    return buffer->text;
 }
 
 static bool add_region(wf_sketch *sketch, wf_region region) {
@@ -212,17 +178,12 @@ static bool add_line(wf_sketch *sketch, wf_line line) {
     return true;
 }
 
-__attribute__((format(printf, 2, 3))) static void set_title(wf_sketch *sketch, const char *format,
-                                                            ...) {
+void wf_sketch_title(wf_sketch *sketch, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(sketch->title, sizeof sketch->title, format, arguments);
     va_end(arguments);
     sketch->scene.title = sketch->title;
-}
-
-static const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
 }
 
 static wf_short_text cost_text(const wf_sketch *sketch, double cost) {
@@ -236,12 +197,16 @@ wf_status wf_sketch_places(wf_sketch *sketch, const wf_places *farms, const wf_p
     bool ok = true;
     for (size_t i = 0; ok && farms && i < farms->count; i++) {
         wf_mark farm = {farms->nodes[i], WF_MARK_FARM, farms->weights[i]};
-        ok = add_farm(sketch, farm, farms->ids, i, farms->count);
+        ok = farms->population ? wf_sketch_inhabitant(sketch, farm)
+                               : wf_sketch_farm(sketch, farm, farms->ids, i, farms->count);
     }
-    bool named = barns && are_own_ids(barns->ids, barns->count);
+    bool named = barns && wf_are_own_ids(barns->ids, barns->count);
     for (size_t i = 0; ok && barns && i < barns->count; i++) {
         wf_mark barn = {barns->nodes[i], WF_MARK_BARN, 0};
-        ok = add_barn(sketch, barn, named ? barns->ids[i] : NULL, "barn", i + 1);
+        wf_point_buffer buffer;
+        ok = wf_sketch_mark(sketch, barn,
+                            named ? barns->ids[i]
+                                  : wf_barn_name(sketch, barn.node, "barn", i + 1, &buffer));
     }
     sketch->shown_barns = barns;
     return ok ? WF_OK : wf_no_memory(error);
@@ -260,10 +225,10 @@ wf_status wf_sketch_route(wf_sketch *sketch, const wf_route *route, const wf_nod
         ok = i == route->goal_index || add_end(sketch, goals[i], WF_MARK_GOAL, goal_count);
     }
     if (route->count == 0) {
-        set_title(sketch, "No route");
+        wf_sketch_title(sketch, "No route");
     } else {
-        set_title(sketch, "%s of %s%s", route->status == WF_OK ? "Route" : "Partial route",
-                  sketch->scene.seconds ? "" : "cost ", cost_text(sketch, route->cost).text);
+        wf_sketch_title(sketch, "%s of %s%s", route->status == WF_OK ? "Route" : "Partial route",
+                        sketch->scene.seconds ? "" : "cost ", cost_text(sketch, route->cost).text);
     }
     return ok ? WF_OK : wf_no_memory(error);
 }
@@ -278,7 +243,7 @@ wf_status wf_sketch_routes(wf_sketch *sketch, const wf_route *routes, size_t cou
              add_end(sketch, route->goal, WF_MARK_GOAL, count);
         found += route->count > 0;
     }
-    set_title(sketch, "%zu route%s", found, plural(found));
+    wf_sketch_title(sketch, "%zu route%s", found, wf_plural(found));
     return ok ? WF_OK : wf_no_memory(error);
 }
 
@@ -289,7 +254,7 @@ static size_t count_features(const wf_sources *all) {
 /* A network's shortest pieces cover one cell each, but are no more points than the others are. */
 static bool is_drawn_as_cells(const wf_sketch *sketch, const wf_sources *all, size_t node_count) {
     size_t features = count_features(all);
-    bool network = features > MOST_LABELLED && all->count > 2 * features;
+    bool network = features > WF_MOST_LABELLED && all->count > 2 * features;
     return (node_count > 1 || network) && wf_map_describe(sketch->scene.map).kind == WF_GRID;
 }
 
@@ -301,7 +266,7 @@ static bool add_feature(wf_sketch *sketch, const wf_sources *all, wf_region feat
     bool ok = true;
     for (size_t i = 0; ok && i < feature.count; i++) {
         wf_mark mark = {feature.nodes[i], feature.kind, 0};
-        ok = feature.label ? add_mark(sketch, mark, i == 0 ? feature.label : NULL)
+        ok = feature.label ? wf_sketch_mark(sketch, mark, i == 0 ? feature.label : NULL)
                            : add_end(sketch, mark.node, mark.kind, all->count);
     }
     return ok;
@@ -312,7 +277,7 @@ static bool add_features(wf_sketch *sketch, const wf_sources *all, wf_mark_kind 
     if (count > MOST_FEATURES) {
         return add_feature(sketch, all, (wf_region){all->nodes, all->count, kind, NULL});
     }
-    const char **names = count <= MOST_NAMED && are_own_ids(all->ids, count) ? all->ids : NULL;
+    const char **names = count <= MOST_NAMED && wf_are_own_ids(all->ids, count) ? all->ids : NULL;
     bool ok = true;
     for (size_t first = 0, end = 1; ok && first < all->count; first = end++) {
         size_t index = all->features ? all->features[first] : first;
@@ -327,9 +292,9 @@ static bool add_features(wf_sketch *sketch, const wf_sources *all, wf_mark_kind 
 
 static bool add_field(wf_sketch *sketch, const wf_travel *field) {
     sketch->scene.heat_kind = WF_HEAT_FIELD;
-    set_title(sketch, "%s %s the %s", sketch->scene.seconds ? "Travel time" : "Cost",
-              field->direction == WF_TO ? "to" : "from",
-              count_features(field->sources) == 1 ? "source" : "nearest source");
+    wf_sketch_title(sketch, "%s %s the %s", sketch->scene.seconds ? "Travel time" : "Cost",
+                    field->direction == WF_TO ? "to" : "from",
+                    count_features(field->sources) == 1 ? "source" : "nearest source");
     return add_features(sketch, field->sources, WF_MARK_SOURCE);
 }
 
@@ -341,10 +306,11 @@ static bool add_corridor(wf_sketch *sketch, const wf_travel *corridor) {
     }
     sketch->scene.heat_kind = WF_HEAT_CORRIDOR;
     if (isinf(costs.low)) {
-        set_title(sketch, "No route");
+        wf_sketch_title(sketch, "No route");
     } else {
-        set_title(sketch, "Corridor: the best route %s %s",
-                  sketch->scene.seconds ? "takes" : "costs", cost_text(sketch, costs.low).text);
+        wf_sketch_title(sketch, "Corridor: the best route %s %s",
+                        sketch->scene.seconds ? "takes" : "costs",
+                        cost_text(sketch, costs.low).text);
     }
     bool back = corridor->direction == WF_TO;
     return add_features(sketch, corridor->sources, back ? WF_MARK_GOAL : WF_MARK_START) &&
@@ -370,106 +336,4 @@ wf_status wf_sketch_field(wf_sketch *sketch, const double *costs, const wf_node 
     wf_sources places = {.count = source_count, .nodes = (wf_node *)sources};
     wf_travel travel = {.costs = costs, .sources = &places, .direction = direction};
     return wf_sketch_travel(sketch, &travel, error);
-}
-
-/* Where every place of a grid or a network is a farm, marks and trips would hide all else. */
-static bool shows_farms(const wf_map *map, const wf_siting *siting) {
-    wf_map_info info = wf_map_describe(map);
-    size_t open = 0;
-    for (wf_node node = 0; node < info.node_count && open <= siting->farm_count; node++) {
-        open += wf_map_cost(map, node) < INFINITY;
-    }
-    return info.kind == WF_POINTS || open != siting->farm_count;
-}
-
-static bool add_sites(wf_sketch *sketch, const wf_siting *siting) {
-    bool named = are_own_ids(sketch->barn_ids, siting->site_count - siting->new_count);
-    bool ok = true;
-    for (size_t i = 0; ok && i < siting->site_count; i++) {
-        bool existing = i >= siting->new_count;
-        wf_mark barn = {siting->sites[i], existing ? WF_MARK_EXISTING_BARN : WF_MARK_BARN, 0};
-        const char *id = existing && named ? sketch->barn_ids[i - siting->new_count] : NULL;
-        ok = add_barn(sketch, barn, !existing && sketch->new_ids ? sketch->new_ids[i] : id, "site",
-                      i);
-    }
-    return ok;
-}
-
-static wf_status add_catchments(wf_sketch *sketch, const wf_siting *siting, wf_error *error) {
-    const wf_map *map = sketch->scene.map;
-    wf_free(sketch->catchments);
-    sketch->scene.catchments = sketch->catchments =
-        wf_allocate(wf_map_describe(map).node_count, sizeof *sketch->catchments);
-    return sketch->catchments ? wf_siting_catchments(map, siting, sketch->catchments, error)
-                              : wf_no_memory(error);
-}
-
-static wf_status add_trips(wf_sketch *sketch, const wf_siting *siting, wf_error *error) {
-    if (sketch->trips) {
-        return wf_fail(error, WF_INVALID, "a sketch shows only one siting");
-    }
-    sketch->trip_count = siting->farm_count;
-    wf_status status = wf_siting_routes(sketch->scene.map, siting, WF_TURNS, &sketch->trips, error);
-    for (size_t i = 0; status == WF_OK && i < siting->farm_count; i++) {
-        if (siting->farms[i].service == WF_SERVED) {
-            wf_line trip = {sketch->trips[i].nodes, sketch->trips[i].count, WF_LINE_TRIP};
-            status = wf_sketch_line(sketch, trip, error);
-        }
-    }
-    return status;
-}
-
-static double mean_cost(const wf_siting *siting, const double *weights) {
-    double total = 0;
-    double all_weight = 0;
-    for (size_t i = 0; i < siting->farm_count; i++) {
-        double weight = weights ? weights[i] : 1;
-        if (isfinite(siting->farms[i].cost)) {
-            total += weight * siting->farms[i].cost;
-            all_weight += weight;
-        }
-    }
-    return all_weight > 0 ? total / all_weight : 0;
-}
-
-/* Weight times time is no time that anyone spends, so a sum of times is told as their mean. */
-static void title_siting(wf_sketch *sketch, const wf_siting *siting, const double *weights) {
-    static const char *const words[][2] = {[WF_SUM] = {"total cost", "mean time"},
-                                           [WF_MAX] = {"worst cost", "worst time"},
-                                           [WF_COVER] = {"weight covered", "weight covered"},
-                                           [WF_FEWEST] = {"opening cost", "opening cost"}};
-    bool time = sketch->scene.seconds && !wf_objective_covers(siting->objective);
-    double figure =
-        time && siting->objective == WF_SUM ? mean_cost(siting, weights) : siting->total;
-    set_title(sketch, "%zu barn%s for %zu farm%s: %s %s", siting->site_count,
-              plural(siting->site_count), siting->farm_count, plural(siting->farm_count),
-              words[siting->objective][time], wf_cost_text(figure, time).text);
-}
-
-wf_status wf_sketch_siting(wf_sketch *sketch, const wf_siting *siting, const double *weights,
-                           const double *surface, wf_error *error) {
-    bool farms = shows_farms(sketch->scene.map, siting);
-    bool feasible = siting->total < INFINITY;
-    bool ok = true;
-    for (size_t i = 0; ok && farms && i < siting->farm_count; i++) {
-        wf_mark farm = {siting->farms[i].node, WF_MARK_FARM, weights ? weights[i] : 1};
-        ok = add_farm(sketch, farm, sketch->farm_ids, i, siting->farm_count);
-    }
-    if (ok && feasible) {
-        ok = add_sites(sketch, siting);
-    }
-    if (!ok || !feasible) {
-        set_title(sketch, "No siting serves every farm");
-        return ok ? WF_OK : wf_no_memory(error);
-    }
-    title_siting(sketch, siting, weights);
-    sketch->scene.heat_kind = siting->objective == WF_COVER ? WF_HEAT_VALUES : WF_HEAT_COSTS;
-    sketch->scene.heat = surface;
-    sketch->scene.heat_label = "total";
-    wf_status status = WF_OK;
-    if (siting->site_count > 1 || siting->objective == WF_COVER) {
-        status = add_catchments(sketch, siting, error);
-    }
-    bool trips = farms && siting->farm_count <= MOST_DRAWN_TRIPS;
-    return status == WF_OK && trips ? add_trips(sketch, siting, error) : status;
 }

@@ -1,0 +1,93 @@
+/* Each barn's load against its capacity: a bar under its mark, and one with figures in the legend.
+ */
+#include "draw/key.h"
+
+#include <stdio.h>
+
+/* In pens. */
+static const wf_xy map_bar = {24, 5};
+static const double legend_bar = 56;
+static const double least_column = 290; /* of the legend: a bar, figures and a short name */
+static const double legend_row = 22;
+
+/* More would make the legend taller than the map, or hide the map with bars. */
+enum { MOST_LISTED = 40, MOST_ON_MAP = 400 };
+
+static void paint_bar(wf_picture *picture, wf_area area, const wf_gauge *gauge, wf_colour colour) {
+    wf_paint_box(picture, (wf_area){area.left - 1, area.top - 1, area.width + 2, area.height + 2},
+                 WF_INK);
+    wf_paint_box(picture, area, WF_PAPER);
+    area.width *= gauge->load < gauge->capacity ? gauge->load / gauge->capacity : 1;
+    wf_paint_box(picture, area, colour);
+}
+
+bool wf_gauge_area(const wf_picture *picture, const wf_gauge *gauge, wf_area *area) {
+    double pen = picture->pen;
+    wf_xy at = wf_node_pixel(picture, gauge->node);
+    *area =
+        (wf_area){round(at.x - map_bar.x * pen / 2), round(at.y + wf_greatest_reach(picture) + pen),
+                  round(map_bar.x * pen), round(map_bar.y * pen)};
+    return gauge->capacity < INFINITY && picture->scene->gauge_count <= MOST_ON_MAP;
+}
+
+void wf_paint_gauges(wf_picture *picture) {
+    const wf_scene *scene = picture->scene;
+    for (size_t i = 0; i < scene->gauge_count; i++) {
+        wf_area area;
+        if (wf_gauge_area(picture, &scene->gauges[i], &area)) {
+            paint_bar(picture, area, &scene->gauges[i], wf_catchment_colour((uint32_t)i));
+        }
+    }
+}
+
+/* A long name is cut short, and never the figures. */
+static void list_gauge(wf_picture *picture, size_t index, wf_xy at, double width) {
+    const wf_gauge *gauge = &picture->scene->gauges[index];
+    wf_colour colour = wf_catchment_colour((uint32_t)index);
+    double pen = picture->pen;
+    bool limited = gauge->capacity < INFINITY;
+    wf_area bar = {floor(at.x) + 1, floor(at.y - map_bar.y * pen), round(legend_bar * pen),
+                   round(2 * map_bar.y * pen)};
+    if (limited) {
+        paint_bar(picture, bar, gauge, colour);
+    } else {
+        wf_paint_box(picture, (wf_area){bar.left, bar.top, bar.height, bar.height}, colour);
+    }
+    char figures[160];
+    (void)snprintf(figures, sizeof figures, "%s%s%s", wf_cost_text(gauge->load, false).text,
+                   limited ? " of " : ", no limit",
+                   limited ? wf_cost_text(gauge->capacity, false).text : "");
+    wf_lettering words = {figures, 0.9 * WF_KEY_TEXT * pen, WF_FAINT_INK, 0, 0};
+    double start = at.x + (legend_bar + WF_KEY_GAP) * pen;
+    double end = at.x + width - 2 * WF_KEY_GAP * pen - wf_text_width(picture, words);
+    wf_paint_text(picture, (wf_xy){end, at.y}, words);
+    if (gauge->name) {
+        double room = fmax(pen, end - start - WF_KEY_GAP * pen);
+        wf_paint_text(picture, (wf_xy){start, at.y},
+                      (wf_lettering){gauge->name, words.size, WF_INK, room, 0});
+    }
+}
+
+void wf_key_gauges(wf_key *legend) {
+    wf_picture *picture = legend->picture;
+    size_t count = picture->scene->gauge_count;
+    if (count == 0) {
+        return;
+    }
+    char heading[128] = "load of capacity";
+    if (count > MOST_LISTED) {
+        (void)snprintf(heading, sizeof heading, "load of capacity, for the first %d of %zu barns",
+                       MOST_LISTED, count);
+        count = MOST_LISTED;
+    }
+    wf_key_heading(legend, heading);
+    double room = legend->right - picture->left;
+    size_t columns = (size_t)fmax(1, room / (least_column * picture->pen));
+    double width = room / (double)columns;
+    for (size_t i = 0; i < count; i++) {
+        size_t column = i % columns;
+        legend->next.y += column == 0 ? legend_row * picture->pen : 0;
+        list_gauge(picture, i, (wf_xy){picture->left + (double)column * width, legend->next.y},
+                   width);
+    }
+}
