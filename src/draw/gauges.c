@@ -58,14 +58,15 @@ static void list_gauge(wf_picture *picture, size_t index, wf_xy at, double width
                    limited ? " of " : ", no limit",
                    limited ? wf_cost_text(gauge->capacity, false).text : "");
     wf_lettering words = {figures, 0.9 * WF_KEY_TEXT * pen, WF_FAINT_INK, 0, 0};
-    double start = at.x + (legend_bar + WF_KEY_GAP) * pen;
-    double end = at.x + width - 2 * WF_KEY_GAP * pen - wf_text_width(picture, words);
-    wf_paint_text(picture, (wf_xy){end, at.y}, words);
+    double gap = WF_KEY_GAP * pen;
+    wf_xy next = {at.x + legend_bar * pen + gap, at.y};
     if (gauge->name) {
-        double room = fmax(pen, end - start - WF_KEY_GAP * pen);
-        wf_paint_text(picture, (wf_xy){start, at.y},
-                      (wf_lettering){gauge->name, words.size, WF_INK, room, 0});
+        double room = at.x + width - next.x - wf_text_width(picture, words) - 3 * gap;
+        wf_lettering name = {gauge->name, words.size, WF_INK, fmax(pen, room), 0};
+        wf_paint_text(picture, next, name);
+        next.x += wf_text_width(picture, name) + gap;
     }
+    wf_paint_text(picture, next, words);
 }
 
 void wf_key_gauges(wf_key *legend) {

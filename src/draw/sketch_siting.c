@@ -244,8 +244,7 @@ static wf_status follow_farms(const study *job, wf_error *error) {
     }
     uint32_t *catchments = job->sketch->catchments;
     for (size_t node = 0; status == WF_OK && node < node_count; node++) {
-        if (catchments[node] != WF_NO_SITE && nearest[node] < most &&
-            members[nearest[node]] != node) {
+        if (catchments[node] != WF_NO_SITE && nearest[node] < most) {
             catchments[node] = barns[nearest[node]];
         }
     }
