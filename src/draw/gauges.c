@@ -17,7 +17,7 @@ static void paint_bar(wf_picture *picture, wf_area area, const wf_gauge *gauge, 
     wf_paint_box(picture, (wf_area){area.left - 1, area.top - 1, area.width + 2, area.height + 2},
                  WF_INK);
     wf_paint_box(picture, area, WF_PAPER);
-    area.width *= gauge->load < gauge->capacity ? gauge->load / gauge->capacity : 1;
+    area.width *= gauge->load > 0 ? fmin(1, gauge->load / gauge->capacity) : 0;
     wf_paint_box(picture, area, colour);
 }
 

@@ -57,18 +57,19 @@ static void dot_entry(wf_key *legend, wf_mark_kind kind, const char *words) {
 /* The first entry says what a dot stands for, whatever its kind. */
 static void dot_entries(wf_key *legend) {
     const wf_picture *picture = legend->picture;
-    char words[128];
-    wf_short_text weight = wf_number_text(picture->dot_weight);
-    if (picture->counts_farms) {
-        (void)snprintf(words, sizeof words, "1 dot: %s farm%s", weight.text,
-                       picture->dot_weight == 1 ? "" : "s");
-    } else {
-        (void)snprintf(words, sizeof words, "1 dot: a weight of %s", weight.text);
-    }
-    dot_entry(legend, WF_MARK_FARM, words);
-    for (wf_mark_kind kind = WF_MARK_UNCOVERED; (int)kind < WF_MARK_KINDS; kind++) {
+    char worth[128];
+    bool counted = picture->counts_farms;
+    (void)snprintf(worth, sizeof worth, "1 dot: %s%s%s%s", counted ? "" : "a weight of ",
+                   wf_number_text(picture->dot_weight).text, counted ? " farm" : "",
+                   counted && picture->dot_weight > 1 ? "s" : "");
+    for (wf_mark_kind kind = 0; (int)kind < WF_MARK_KINDS; kind++) {
         if (picture->population_weights[kind] > 0) {
-            dot_entry(legend, kind, mark_words(picture, kind));
+            const char *plight = kind == WF_MARK_FARM ? "" : mark_words(picture, kind);
+            char words[192];
+            (void)snprintf(words, sizeof words, "%s%s%s", plight, *plight && *worth ? "; " : "",
+                           worth);
+            dot_entry(legend, kind, words);
+            *worth = '\0';
         }
     }
 }

@@ -114,7 +114,8 @@ static void paint_dots(wf_picture *picture, wf_mark_kind kind, double *bins) {
         size_t first = (size_t)*sum;
         *sum += farm->weight / picture->dot_weight;
         for (size_t dot = first; dot < (size_t)*sum; dot++) {
-            wf_xy at = scatter(picture, centre, dot);
+            bool on_node = dot == first && picture->info.kind != WF_GRID;
+            wf_xy at = on_node ? centre : scatter(picture, centre, dot);
             picture->cairo->move_to(picture->page, at);
             picture->cairo->line_to(picture->page, at);
             if (++painted % DOTS_PER_PATH == 0) {

@@ -95,8 +95,8 @@ static bool weigh_alike(const double *weights, size_t count) {
 
 static farm_style choose_style(const wf_map *map, size_t farms, const double *weights) {
     wf_map_info info = wf_map_describe(map);
-    if (info.kind == WF_POINTS) {
-        return farms > MOST_MARKED_FARMS ? EVERYWHERE : MARKED; /* the map has a dot for each */
+    if (info.kind == WF_POINTS && farms <= MOST_MARKED_FARMS) {
+        return MARKED;
     }
     size_t open = 0;
     for (wf_node node = 0; node < info.node_count && packed_share * (double)open <= (double)farms;
