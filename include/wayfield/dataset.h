@@ -147,6 +147,9 @@ typedef struct wf_dataset_info {
     const char *weights_doubt;
 
     bool seconds; /* costs are known to be times in seconds */
+
+    const double *loads; /* of a graph's nodes as farms, or NULL; NaN where blank */
+    bool only_loads;
 } wf_dataset_info;
 
 WF_API wf_dataset_info wf_dataset_describe(const wf_dataset *dataset);

@@ -57,15 +57,18 @@ WF_API wf_status wf_write_directions(const wf_dataset *dataset, const char *path
 
 /* Tables give points in the coordinates in force. GeoJSON is in longitude and latitude when the
  * map has a coordinate system, and otherwise in the map's own coordinates, as a GeoPackage always
- * is. Of a siting they take only `sites` and each farm's `site`, `cost` and `service`; `farms` are
- * those that it was made for, and are numbered from 1 if they have no `ids`. */
+ * is. Of a siting they take only `sites`, `capacities` with `loads`, and each farm's `site`, `cost`
+ * and `service`; `farms` are those that it was made for, and are numbered from 1 if they have no
+ * `ids`. */
 
 /* A row or point for each site: its index, its place, and the number, weight and total of the
- * farms that it serves, which under WF_COVER are those that it covers. */
+ * farms that it serves, which under an objective that covers are those that it covers. With
+ * capacities it has its load and capacity too. */
 WF_API wf_status wf_write_sites(const wf_dataset *dataset, const char *path, const wf_places *farms,
                                 const wf_siting *siting, wf_error *error);
 
-/* A row or point for each farm: its id, place, weight, site, the site's place, cost and service. */
+/* A row or point for each farm: its id, place, weight, site, the site's place, cost and service,
+ * and any load. */
 WF_API wf_status wf_write_assignments(const wf_dataset *dataset, const char *path,
                                       const wf_places *farms, const wf_siting *siting,
                                       wf_error *error);

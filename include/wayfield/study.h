@@ -27,6 +27,10 @@ WF_API wf_status wf_cost_table_read(const char *path, const char *farms,
                                     wf_error *error);
 WF_API void wf_cost_table_free(wf_cost_table *table);
 
+/* Such a dataset for a matrix in memory. Without `ids`, its sites are numbered from 0. */
+WF_API wf_status wf_dataset_of_sites(size_t count, const char *const *ids, wf_dataset **dataset,
+                                     wf_error *error);
+
 /* ---- Studies ---- */
 
 /* Leave zero what there is none of. It owns nothing. */

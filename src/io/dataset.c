@@ -145,6 +145,7 @@ void wf_dataset_free(wf_dataset *dataset) {
     wf_choices_free(&dataset->later_choices);
     wf_free(dataset->no_data);
     wf_free(dataset->weights);
+    wf_free(dataset->loads);
     wf_free(dataset->weights_doubt);
     wf_free(dataset->inputs);
     wf_free(dataset);
@@ -243,6 +244,8 @@ wf_dataset_info wf_dataset_describe(const wf_dataset *dataset) {
         .weights = dataset->weights,
         .weights_doubt = dataset->weights_doubt,
         .seconds = dataset->seconds,
+        .loads = dataset->loads,
+        .only_loads = dataset->only_loads,
     };
 }
 

@@ -57,10 +57,13 @@ struct wf_dataset {
     wf_ids ids; /* empty when nodes are numbered from first_id on */
     size_t first_id;
     bool directed;
-    size_t file_nodes;   /* a point set may gain nodes beyond these */
-    double *weights;     /* of a table of points or nodes that has them */
+    size_t file_nodes; /* a point set may gain nodes beyond these */
+    double *weights;   /* of a table of points or nodes that has them */
+    double *loads;     /* likewise */
+    bool only_loads;
     char *weights_doubt; /* why its points cannot serve as farms, or NULL */
     size_t barns;
+    bool only_sites; /* the nodes are the sites of a table of costs */
 
     int threads; /* that writing may use; see wf_dataset_set_threads */
 

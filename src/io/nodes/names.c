@@ -69,9 +69,11 @@ wf_status wf_require_id(const wf_dataset *dataset, const char *id, wf_node *node
     wf_point_buffer last;
     wf_position position;
     size_t count = wf_map_describe(dataset->map).node_count;
+    bool sites = dataset->only_sites;
     bool hint = wf_graph_positions(dataset->map) && parse_pair(id, &position);
-    return wf_fail(error, WF_INVALID, "no node has the id %s; the graph has %zu, from %s to %s%s",
-                   wf_quoted(id).text, count, wf_quoted(wf_node_id(dataset, 0, &first)).text,
+    return wf_fail(error, WF_INVALID, "no %s has the id %s; the %s has %zu, from %s to %s%s",
+                   sites ? "site" : "node", wf_quoted(id).text, sites ? "table of costs" : "graph",
+                   count, wf_quoted(wf_node_id(dataset, 0, &first)).text,
                    wf_quoted(wf_node_id(dataset, (wf_node)count - 1, &last)).text,
                    hint ? " (for coordinates, say --coords world)" : "");
 }

@@ -10,12 +10,13 @@
 #include "io/read/legend.h"
 #include "io/read/overlay.h"
 
-/* Start from {dataset, error}, and perhaps the three members after those. */
+/* Start from {dataset, error}, and perhaps the four members after those. */
 typedef struct wf_loading {
     wf_dataset *dataset;
     wf_error *error;
     bool mask;          /* numbers tell allowed from forbidden, which become free cells and walls */
     bool heights;       /* numbers are heights, and stay as they are; no legend applies to them */
+    bool people;        /* they are read as heights are, but count people */
     wf_overlay overlay; /* has a grid if the file is to be laid over one */
     bool in_layer;      /* the error is not to be given the map's name */
 

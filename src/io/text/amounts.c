@@ -30,6 +30,10 @@ wf_status wf_table_watch(wf_text_table *table) {
     return table->tallies ? WF_OK : wf_no_memory(table->error);
 }
 
+void wf_table_unwatch(wf_text_table *table, int column) {
+    table->tallies[column] = NOT_WATCHED;
+}
+
 /* Dollars, euros, pounds, and marks of an estimate. */
 static const char *skip_sign(const char *text) {
     static const char *const signs[] = {"$", "\xe2\x82\xac", "\xc2\xa3", "<", ">", "~"};

@@ -84,8 +84,14 @@ static unsigned match_choices(const wf_text_table *table, const wf_row *titles, 
     return open;
 }
 
+static int rank_in(const wf_schema *schema, wf_role role, const wf_column_name *name) {
+    const char *own = schema->names ? schema->names[role] : NULL;
+    return own ? wf_name_rank(own, name) : wf_role_rank(role, name);
+}
+
 /* Gives each open role the column that has the best of its names. */
-static void match_names(const wf_row *titles, unsigned open, matching *match) {
+static void match_names(const wf_schema *schema, const wf_row *titles, unsigned open,
+                        matching *match) {
     int ranks[WF_ROLES] = {0};
     for (int column = 0; (size_t)column < titles->count; column++) {
         wf_column_name name = wf_plain_name(titles->fields[column]);
@@ -93,7 +99,7 @@ static void match_names(const wf_row *titles, unsigned open, matching *match) {
             continue;
         }
         for (wf_role role = 0; role < WF_ROLES; role++) {
-            int rank = wf_role_in(open, role) ? wf_role_rank(role, &name) : -1;
+            int rank = wf_role_in(open, role) ? rank_in(schema, role, &name) : -1;
             if (rank >= 0 && (match->columns[role] < 0 || rank < ranks[role])) {
                 ranks[role] = rank;
                 match->columns[role] = column;
@@ -110,7 +116,7 @@ static matching match_titles(const wf_text_table *table, const wf_row *titles) {
     memset(match.columns, -1, sizeof match.columns);
     memset(match.twins, -1, sizeof match.twins);
     unsigned open = match_choices(table, titles, &match);
-    match_names(titles, open, &match);
+    match_names(table->schema, titles, open, &match);
     return match;
 }
 
@@ -320,7 +326,7 @@ int wf_table_find_unused(const wf_text_table *table, const char *const *parts) {
 int wf_table_rival(const wf_text_table *table, wf_role role) {
     for (int column = 0; (size_t)column < table->header.count; column++) {
         wf_column_name name = wf_plain_name(table->header.fields[column]);
-        if (!has_role(table->columns, column) && wf_role_rank(role, &name) >= 0) {
+        if (!has_role(table->columns, column) && rank_in(table->schema, role, &name) >= 0) {
             return column;
         }
     }

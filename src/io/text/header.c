@@ -186,8 +186,8 @@ wf_status wf_table_start_with_header(wf_text_table *table) {
 /* Whether the present row has numbers where the table needs them, and ids of the graph's nodes.
  * Both ends of an edge must be nodes if they are words, which a header's could be by chance. */
 static bool could_be_row(const wf_text_table *table, bool is_header) {
-    const unsigned amounts =
-        WF_ROLE(WEIGHT) | WF_ROLE(START_COST) | WF_ROLE(COST) | WF_ROLE(REVERSE_COST);
+    const unsigned amounts = WF_ROLE(WEIGHT) | WF_TERM_ROLES | WF_ROLE(START_COST) | WF_ROLE(COST) |
+                             WF_ROLE(REVERSE_COST);
     size_t ids = 0;
     size_t nodes = 0;
     bool placed = false;
@@ -195,7 +195,8 @@ static bool could_be_row(const wf_text_table *table, bool is_header) {
     for (wf_role role = 0; role < WF_ROLES; role++) {
         const char *field = wf_table_field(table, role);
         if (wf_table_has(table, role) && wf_role_in(WF_NUMBER_ROLES, role)) {
-            if (!wf_is_number(field)) {
+            bool may_be_blank = wf_role_in(WF_TERM_ROLES, role);
+            if (!wf_is_number(field) && !(may_be_blank && wf_is_blank_field(field))) {
                 return false;
             }
             placed |= !wf_role_in(amounts, role);

@@ -68,6 +68,17 @@ const char *wf_source_start(const wf_source *source) {
     return text + strspn(text, " \t\r\n");
 }
 
+const char *wf_last_row(const wf_source *source) {
+    const char *last = source->bytes + source->size;
+    while (last > source->next && strchr(",;|\" \t\n", last[-1])) {
+        last--;
+    }
+    while (last > source->next && last[-1] != '\n') {
+        last--;
+    }
+    return last;
+}
+
 void wf_skip_line(wf_source *source) {
     assert(source->next >= source->bytes && source->next <= source->bytes + source->size);
     char *end = wf_strchrnul(source->next, '\n');

@@ -17,6 +17,9 @@ static const struct {
     [WF_ROLE_NODE] = {"node", "node nodeid osmid vertex nearestnode nearestnodeid"},
     [WF_ROLE_ID] = {"id", "id farmid farm name farmname label"},
     [WF_ROLE_WEIGHT] = {"weight", "weight weights demand w population pop"},
+    [WF_ROLE_LOAD] = {"load", "load loads"},
+    [WF_ROLE_CAPACITY] = {"capacity", "capacity capacities"},
+    [WF_ROLE_OPENING_COST] = {"opening_cost", "openingcost openingcosts openingco openingcos"},
     [WF_ROLE_START_COST] = {"start_cost", "startcost"},
     [WF_ROLE_START_X] = {"sx", "sx startx fromx sourcex xstart"},
     [WF_ROLE_START_Y] = {"sy", "sy starty fromy sourcey ystart"},
@@ -74,14 +77,17 @@ wf_column_name wf_plain_name(const char *title) {
 }
 
 /* Whole names come first, so that "from_km" does not beat "from_node". */
-int wf_role_rank(wf_role role, const wf_column_name *name) {
-    const char *names = roles[role].names;
+int wf_name_rank(const char *names, const wf_column_name *name) {
     int rank = wf_word_index(name->whole.text, names);
     if (rank >= 0 || !*name->stem.text) {
         return rank;
     }
     rank = wf_word_index(name->stem.text, names);
     return rank < 0 ? rank : (int)strlen(names) + rank;
+}
+
+int wf_role_rank(wf_role role, const wf_column_name *name) {
+    return wf_name_rank(roles[role].names, name);
 }
 
 bool wf_names_of_ends(int style, const char **from, const char **to) {

@@ -16,6 +16,9 @@ typedef enum wf_role {
     WF_ROLE_NODE,
     WF_ROLE_ID,
     WF_ROLE_WEIGHT,
+    WF_ROLE_LOAD,
+    WF_ROLE_CAPACITY,
+    WF_ROLE_OPENING_COST,
     WF_ROLE_START_COST,
     WF_ROLE_START_X,
     WF_ROLE_START_Y,
@@ -44,6 +47,7 @@ static inline bool wf_role_in(unsigned set, wf_role role) {
 }
 
 #define WF_ID_ROLES (WF_ROLE(NODE) | WF_ROLE(ID) | WF_ROLE(FROM) | WF_ROLE(TO))
+#define WF_TERM_ROLES (WF_ROLE(LOAD) | WF_ROLE(CAPACITY) | WF_ROLE(OPENING_COST))
 #define WF_DIRECTION_ROLES (WF_ROLE(DIRECTED) | WF_ROLE(TWO_WAY) | WF_ROLE(TYPE))
 #define WF_NUMBER_ROLES (~(WF_ID_ROLES | WF_DIRECTION_ROLES | WF_ROLE(GEOMETRY) | WF_ROLE(CLASS)))
 
@@ -61,6 +65,9 @@ wf_column_name wf_plain_name(const char *title);
 
 /* Lower for a better name of the role; negative if it is none of its names. */
 int wf_role_rank(wf_role role, const wf_column_name *name);
+
+/* The same among other plain names, which are separated by spaces. */
+int wf_name_rank(const char *names, const wf_column_name *name);
 
 /* The names of WF_ROLE_FROM and WF_ROLE_TO that go together in each style, counted from 0. False
  * past the last. */

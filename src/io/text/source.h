@@ -69,7 +69,10 @@ const char *wf_source_start(const wf_source *source);
 /* The rest of a text from its next character that is not white space. */
 const char *wf_first_text(const wf_source *source);
 
-/* Whether that starts with this word, which is in lower case. */
+/* The start of the last line that holds more than blanks and separators. */
+const char *wf_last_row(const wf_source *source);
+
+/* Whether the first text starts with this word, which is in lower case. */
 bool wf_first_word_is(const wf_source *source, const char *word);
 
 /* Cut out the next line, or the next that holds more than blanks. NULL at the end. */

@@ -16,6 +16,7 @@ typedef struct wf_schema {
     unsigned roles;                /* that its columns may have */
     unsigned needs[WF_MOST_NEEDS]; /* a header has all the roles of one of these sets */
     const char *expected;          /* those needs in words */
+    const char *const *names; /* NULL, or for each role NULL or names in place of its usual ones */
 } wf_schema;
 
 /* Fields without their quotes and the blanks around them. */
@@ -155,6 +156,9 @@ int wf_table_rival(const wf_text_table *table, wf_role role);
 wf_status wf_table_watch(wf_text_table *table);
 void wf_table_tally(wf_text_table *table);
 
+/* Stops watching a column that is known to hold something else. */
+void wf_table_unwatch(wf_text_table *table, int column);
+
 /* The first such column that has held numbers, or the next `after` one; -1 at the end. */
 int wf_table_unassigned(const wf_text_table *table, int after);
 
@@ -203,6 +207,11 @@ wf_status wf_refuse_field(const wf_text_table *table, wf_role role, const char *
 
 /* A field as a cost or weight: 0 or more, and infinite only if `may_be_infinite`. */
 wf_status wf_table_amount(wf_text_table *table, wf_role role, bool may_be_infinite, double *value);
+
+/* Whether a field is empty, or is what some tool writes for a missing value. */
+static inline bool wf_is_blank_field(const char *field) {
+    return !*field || (!wf_is_digit(*field) && wf_is_missing(field));
+}
 
 /* A field as a finite number. */
 wf_status wf_table_finite(wf_text_table *table, wf_role role, double *value);

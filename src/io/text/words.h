@@ -90,6 +90,12 @@ static inline bool wf_is_missing(const char *text) {
     return wf_is_one_of(text, "na nan <na> n/a #n/a null none \\n");
 }
 
+/* Whether a text is the label of a row or column of totals. */
+static inline bool wf_says_total(const char *text) {
+    return wf_is_one_of(text, "total totals sum total: totals: sum:") ||
+           wf_ends_with(text, "grand total");
+}
+
 /* Whether a spreadsheet would take the text for a formula. */
 bool wf_is_formula(const char *text);
 

@@ -30,6 +30,11 @@ void wf_add_text(wf_feature_output *out, const char *name, const char *text);
 void wf_add_whole(wf_feature_output *out, const char *name, double number);
 void wf_add_real(wf_feature_output *out, const char *name, double number);
 
+/* Add the attributes that say where a feature is, or where its site is: a node's id, a position or
+ * both. WF_NO_NODE leaves them blank. */
+void wf_add_own_place(wf_feature_output *out, wf_node node);
+void wf_add_site_place(wf_feature_output *out, wf_node node);
+
 /* Makes the geometry the point or the line of some nodes, if the format has geometries. */
 void wf_add_nodes(wf_feature_output *out, const wf_node *nodes, size_t count);
 

@@ -55,6 +55,8 @@ static wf_status keep_weights(wf_loading *loading, const wf_source *source,
     wf_dataset *dataset = loading->dataset;
     dataset->weights = records->weights;
     records->weights = NULL;
+    dataset->loads = wf_take_numbers(&records->loads);
+    dataset->only_loads = records->only_loads;
     if (source == &loading->source) {
         wf_note_reading(dataset, "%s", records->remark.text);
     }

@@ -122,6 +122,9 @@ wf_status wf_refuse_cell(const wf_loading *loading, const char *value, size_t x,
     bool is_number = wf_parse_number(value, &number);
     if (loading->mask) {
         wf_explain_more(error, "; a mask holds 1 where allowed and 0 elsewhere");
+    } else if (loading->people) {
+        wf_explain_more(error,
+                        "; a raster of farms holds their weights, and 0 where there are none");
     } else if (loading->heights) {
         wf_explain_more(error, ", which is no height");
     } else if (loading->legend.from_table) {

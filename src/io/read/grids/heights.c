@@ -31,7 +31,8 @@ double wf_metres_in(const char *unit) {
 }
 
 wf_status wf_set_height_unit(wf_loading *loading, const char *unit) {
-    if (!loading->heights || !*unit || wf_is_one_of(unit, "unknown none unspecified")) {
+    if (!loading->heights || loading->people || !*unit ||
+        wf_is_one_of(unit, "unknown none unspecified")) {
         return WF_OK;
     }
     loading->height_unit = wf_metres_in(unit);

@@ -1,7 +1,8 @@
 /* NumPy's .npy files, versions 1 to 3: a Python dictionary, then the numbers. */
-#include "io/read/grids/cells.h"
+#include "io/read/grids/npy.h"
 
 #include "base/cpu.h"
+#include "io/read/grids/cells.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,8 +25,12 @@ enum { VERSION_AT = 6, LENGTH_AT = 8 };
  * and need more lines of the file at once. */
 enum { STRIP = 16 };
 
+bool wf_starts_as_npy(const wf_source *source) {
+    return wf_source_starts_with(source, "\x93NUMPY", VERSION_AT);
+}
+
 bool wf_is_npy(const wf_loading *loading) {
-    return wf_source_starts_with(&loading->source, "\x93NUMPY", VERSION_AT);
+    return wf_starts_as_npy(&loading->source);
 }
 
 /* The text after a key of the dictionary; "" if the key is missing. */
@@ -63,13 +68,12 @@ static bool parse_shape(const char *text, npy *array) {
     return text[strspn(text, ", ")] == ')';
 }
 
-static wf_status read_header(wf_loading *loading, npy *array) {
-    wf_source *source = &loading->source;
-    wf_error *error = loading->error;
+static wf_status read_header(wf_source *source, wf_size_check *check_size, npy *array,
+                             wf_error *error) {
     bool first_version = (wf_little_endian(source, VERSION_AT) & 0xff) < 2;
     size_t start = LENGTH_AT + (first_version ? sizeof(uint16_t) : sizeof(uint32_t));
     size_t length = wf_little_endian(source, LENGTH_AT) & (first_version ? UINT16_MAX : UINT32_MAX);
-    if (!wf_is_npy(loading) || !length || start + length > source->size) {
+    if (!wf_starts_as_npy(source) || !length || start + length > source->size) {
         return wf_fail(error, WF_INVALID, "the .npy header is missing or cut short");
     }
     char *header = source->bytes + start;
@@ -84,7 +88,7 @@ static wf_status read_header(wf_loading *loading, npy *array) {
         return wf_fail(error, WF_INVALID, "the array's shape is %s; a grid needs two dimensions",
                        wf_quoted(value_of(header, "shape")).text);
     }
-    WF_TRY(wf_check_size(array->width, array->height, error));
+    WF_TRY(check_size(array->width, array->height, error));
     return wf_check_holds(source->size - start - length,
                           array->width * array->height * array->item_size, error);
 }
@@ -170,11 +174,25 @@ static void convert_to_doubles(npy array, double *cells) {
 
 wf_status wf_read_npy(wf_loading *loading) {
     npy array = {0};
-    WF_TRY(read_header(loading, &array));
+    WF_TRY(read_header(&loading->source, wf_check_size, &array, loading->error));
     wf_note(loading->dataset, "type", "%c%zu", array.kind, array.item_size);
     if (!use_in_place(loading, &array)) {
         WF_TRY(wf_new_cells(loading, array.width, array.height, WF_FLOAT64));
         convert_to_doubles(array, loading->memory);
     }
     return wf_cells_from_numbers(loading, NAN);
+}
+
+wf_status wf_read_npy_numbers(wf_source *source, wf_size_check *check_size, size_t *width,
+                              size_t *height, double **numbers, wf_error *error) {
+    npy array = {0};
+    WF_TRY(read_header(source, check_size, &array, error));
+    *width = array.width;
+    *height = array.height;
+    *numbers = wf_allocate(array.width * array.height, sizeof **numbers);
+    if (!*numbers) {
+        return wf_no_memory(error);
+    }
+    convert_to_doubles(array, *numbers);
+    return WF_OK;
 }

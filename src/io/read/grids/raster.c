@@ -65,7 +65,8 @@ typedef struct raster {
     double no_data;
 } raster;
 
-/* Of a raster that is laid over a grid, only the part round that grid is read. */
+/* Of a raster that is laid over a grid, only the part round that grid is read, unless
+ * the people beyond it are to be counted. */
 static wf_status narrow(wf_loading *loading, wf_window *window) {
     WF_TRY(wf_survey_overlay(loading, window->width, window->height, window));
     wf_frame *frame = &loading->dataset->frame;
@@ -84,7 +85,7 @@ static wf_status on_band(void *context, const wf_band *band, wf_window *window, 
     WF_TRY(band->placed ? wf_place_raster(loading, band->transform, &band->crs)
                         : leave_unplaced(loading, band));
     WF_TRY(wf_set_height_unit(loading, band->unit));
-    WF_TRY(loading->overlay.grid ? narrow(loading, window) : WF_OK);
+    WF_TRY(loading->overlay.grid && !loading->people ? narrow(loading, window) : WF_OK);
     WF_TRY(wf_new_cells(loading, (size_t)window->width, (size_t)window->height, band->type));
     *cells = loading->memory;
     return WF_OK;

@@ -1,92 +1,221 @@
-/* Allowed land: where barns may stand, from candidate points, from shapes or from a mask. The
- * result is the caller's to release with free. */
+/* Allowed land: where barns may stand, from candidate points, from shapes or from a mask, and on
+ * what terms. */
 #include "io/read/places/places.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A point set may have gained nodes by now. */
-static wf_status new_mask(const wf_dataset *dataset, uint8_t **mask, wf_error *error) {
-    *mask = calloc(wf_map_describe(dataset->map).node_count, 1);
-    return *mask ? WF_OK : wf_no_memory(error);
+typedef struct owned_candidates {
+    wf_candidates candidates;
+    wf_places *points; /* behind the ids */
+} owned_candidates;
+
+typedef struct allowing {
+    wf_dataset *dataset;
+    wf_error *error;
+    owned_candidates *owned;
+    wf_point_records records;
+    uint32_t *holders; /* for each allowed node, the record that counts; NULL if none matters */
+    bool contested;    /* some node has candidates whose terms differ */
+} allowing;
+
+/* The mask is from the C library, since wf_allowed_read hands it over. */
+void wf_candidates_free(wf_candidates *candidates) {
+    if (candidates) {
+        wf_places_free(((owned_candidates *)candidates)->points);
+        free(candidates->allowed);
+        wf_free(candidates->capacities);
+        wf_free(candidates->opening_costs);
+        wf_free(candidates->named_nodes);
+        wf_free((void *)candidates->ids);
+        wf_free(candidates);
+    }
 }
 
-static wf_status mask_of_places(wf_dataset *dataset, const wf_places *places, uint8_t **mask,
-                                wf_error *error) {
-    WF_TRY(new_mask(dataset, mask, error));
+static size_t node_count_of(const allowing *land) {
+    return wf_map_describe(land->dataset->map).node_count;
+}
+
+static bool has_terms(const wf_point_records *records) {
+    return records->capacities.values || records->opening_costs.values;
+}
+
+/* A point set may have gained nodes by now. */
+static wf_status new_mask(allowing *land, bool with_holders) {
+    uint8_t *mask = calloc(node_count_of(land), 1);
+    land->owned->candidates.allowed = mask;
+    if (with_holders) {
+        land->holders = wf_allocate_sparse(node_count_of(land), sizeof *land->holders);
+    }
+    return mask && (land->holders || !with_holders) ? WF_OK : wf_no_memory(land->error);
+}
+
+/* ---- Candidates that share a node ---- */
+
+/* A blank stands for an option, and so compares with no number. */
+static bool is_at_least(const double *values, uint32_t one, uint32_t other) {
+    return !values || values[one] >= values[other] || (isnan(values[one]) && isnan(values[other]));
+}
+
+static bool is_no_worse(const wf_point_records *records, uint32_t one, uint32_t other) {
+    return is_at_least(records->capacities.values, one, other) &&
+           is_at_least(records->opening_costs.values, other, one);
+}
+
+static wf_status refuse_rivals(const allowing *land, wf_node node, uint32_t later) {
+    const wf_point_records *records = &land->records;
+    wf_point_buffer buffer;
+    wf_explain(land->error,
+               "this candidate and that of %s %zu are both at %s, which has room for one new barn, "
+               "and neither is as good as the other in both capacity and opening cost; remove one, "
+               "or fill in their blanks",
+               records->features ? "feature" : "line", records->lines[land->holders[node]],
+               wf_point_text(land->dataset, node, &buffer));
+    return wf_name_record(WF_INVALID, records, later, land->error);
+}
+
+static wf_status allow_node(allowing *land, wf_node node, uint32_t record) {
+    uint8_t *allowed = &land->owned->candidates.allowed[node];
+    if (!*allowed) {
+        *allowed = 1;
+        land->holders[node] = record;
+        return WF_OK;
+    }
+    bool stays = is_no_worse(&land->records, land->holders[node], record);
+    bool may_replace = is_no_worse(&land->records, record, land->holders[node]);
+    if (!stays && !may_replace) {
+        return refuse_rivals(land, node, record);
+    }
+    land->contested |= stays != may_replace;
+    land->holders[node] = stays ? land->holders[node] : record;
+    return WF_OK;
+}
+
+/* ---- Terms and names ---- */
+
+static wf_status spread_term(const allowing *land, const double *values, double **terms) {
+    size_t count = node_count_of(land);
+    if (!values) {
+        return WF_OK;
+    }
+    *terms = wf_allocate(count, sizeof **terms);
+    for (size_t node = 0; *terms && node < count; node++) {
+        (*terms)[node] = land->owned->candidates.allowed[node] ? values[land->holders[node]] : NAN;
+    }
+    return *terms ? WF_OK : wf_no_memory(land->error);
+}
+
+static wf_status list_names(const allowing *land, const wf_places *points) {
+    wf_candidates *made = &land->owned->candidates;
+    made->named_nodes = wf_allocate(points->count, sizeof *made->named_nodes);
+    made->ids = wf_allocate(points->count, sizeof *made->ids);
+    if (!made->named_nodes || !made->ids) {
+        return wf_no_memory(land->error);
+    }
+    size_t count = node_count_of(land);
+    for (wf_node node = 0; node < count; node++) {
+        if (made->allowed[node]) {
+            made->named_nodes[made->named_count] = node;
+            made->ids[made->named_count++] = points->ids[land->holders[node]];
+        }
+    }
+    return WF_OK;
+}
+
+/* ---- Files ---- */
+
+static wf_status allow_points(allowing *land) {
+    WF_TRY(wf_make_barns(land->dataset, &land->records, &land->owned->points, land->error));
+    WF_TRY(new_mask(land, true));
+    const wf_places *points = land->owned->points;
     size_t walled = 0;
-    for (size_t i = 0; i < places->count; i++) {
-        (*mask)[places->nodes[i]] = 1;
-        walled += isinf(wf_map_cost(dataset->map, places->nodes[i])) != 0;
+    for (uint32_t i = 0; i < points->count; i++) {
+        WF_TRY(allow_node(land, points->nodes[i], i));
+        walled += isinf(wf_map_cost(land->dataset->map, points->nodes[i])) != 0;
     }
     if (walled > 0) {
-        wf_note_reading(dataset, "candidates on walls are left out: %zu of %zu", walled,
-                        places->count);
+        wf_note_reading(land->dataset, "candidates on walls are left out: %zu of %zu", walled,
+                        points->count);
     }
-    return WF_OK;
+    return points->named ? list_names(land, points) : WF_OK;
 }
 
-static wf_status mask_of_points(wf_dataset *dataset, wf_point_records *records, uint8_t **mask,
-                                wf_error *error) {
-    wf_places *places = NULL;
-    wf_status status = wf_make_barns(dataset, records, &places, error);
-    if (!status) {
-        status = mask_of_places(dataset, places, mask, error);
-    }
-    wf_places_free(places);
-    return status;
-}
-
-static wf_status allow_runs(void *mask, uint32_t feature, const wf_run *runs, size_t count) {
-    (void)feature;
+static wf_status allow_runs(void *context, uint32_t feature, const wf_run *runs, size_t count) {
+    allowing *land = context;
     for (const wf_run *run = runs; run < runs + count; run++) {
-        memset((uint8_t *)mask + run->first, 1, run->end - run->first);
+        for (wf_node node = run->first; land->holders && node < run->end; node++) {
+            WF_TRY(allow_node(land, node, feature));
+        }
+        memset(land->owned->candidates.allowed + run->first, 1, run->end - run->first);
     }
     return WF_OK;
 }
 
-static wf_status mask_of_shapes(wf_dataset *dataset, const wf_point_records *records,
-                                const char *path, uint8_t **mask, wf_error *error) {
-    WF_TRY(new_mask(dataset, mask, error));
-    wf_cover cover = wf_cover_of(dataset, allow_runs, *mask, error);
-    return wf_cover_records(dataset, &cover, records, path);
+static wf_status allow_shapes(allowing *land, const char *path) {
+    WF_TRY(new_mask(land, has_terms(&land->records)));
+    wf_cover cover = wf_cover_of(land->dataset, allow_runs, land, land->error);
+    return wf_cover_records(land->dataset, &cover, &land->records, path);
 }
 
-static wf_status mask_of_records(wf_dataset *dataset, wf_source *source, uint8_t **mask,
-                                 wf_error *error) {
+static wf_status allow_records(allowing *land, wf_source *source, wf_records_use use) {
     const char *path = source->path;
-    wf_point_records records = {0};
-    wf_status status = wf_read_point_records(dataset, source, WF_RECORDS_AREAS, &records, error);
-    if (!status) {
-        status = records.only_points ? mask_of_points(dataset, &records, mask, error)
-                                     : mask_of_shapes(dataset, &records, path, mask, error);
+    wf_point_records *records = &land->records;
+    wf_candidates *made = &land->owned->candidates;
+    WF_TRY(wf_read_point_records(land->dataset, source, use, records, land->error));
+    WF_TRY(records->only_points ? allow_points(land) : allow_shapes(land, path));
+    if (land->contested) {
+        wf_note_reading(land->dataset, "of candidates in one place, the larger or cheaper counts");
     }
-    wf_point_records_free(&records);
-    return status;
+    WF_TRY(spread_term(land, records->capacities.values, &made->capacities));
+    return spread_term(land, records->opening_costs.values, &made->opening_costs);
 }
 
-static wf_status read_allowed(wf_dataset *dataset, const char *path, wf_loading *loading,
-                              uint8_t **mask, wf_error *error) {
+static wf_status allow(allowing *land, const char *path, wf_records_use use, wf_loading *loading) {
     bool is_mask = false;
-    WF_TRY(wf_open_places_or_mask(dataset, path, loading, &is_mask, error));
+    WF_TRY(wf_open_places_or_mask(land->dataset, path, loading, &is_mask, land->error));
     if (!is_mask) {
-        return mask_of_records(dataset, &loading->source, mask, error);
+        return allow_records(land, &loading->source, use);
     }
-    WF_TRY(wf_read_mask(dataset, loading, WF_RESAMPLE_NEAREST));
-    WF_TRY(new_mask(dataset, mask, error));
-    memcpy(*mask, loading->cells.data, wf_map_describe(dataset->map).node_count);
+    WF_TRY(wf_read_mask(land->dataset, loading, WF_RESAMPLE_NEAREST));
+    WF_TRY(new_mask(land, false));
+    memcpy(land->owned->candidates.allowed, loading->cells.data, node_count_of(land));
     return WF_OK;
+}
+
+static wf_status read_candidates(wf_dataset *dataset, const char *path, wf_records_use use,
+                                 wf_candidates **candidates, wf_error *error) {
+    *candidates = NULL;
+    allowing land = {.dataset = dataset, .error = error, .owned = wf_calloc(1, sizeof *land.owned)};
+    if (!land.owned) {
+        return wf_name_file(wf_no_memory(error), path, error);
+    }
+    wf_loading loading;
+    wf_status status = allow(&land, path, use, &loading);
+    wf_loading_free(&loading);
+    wf_dataset_free(loading.dataset);
+    wf_point_records_free(&land.records);
+    wf_free(land.holders);
+    if (status) {
+        wf_candidates_free(&land.owned->candidates);
+    } else {
+        *candidates = &land.owned->candidates;
+    }
+    return wf_name_file(status, path, error);
+}
+
+wf_status wf_candidates_read(wf_dataset *dataset, const char *path, wf_candidates **candidates,
+                             wf_error *error) {
+    return read_candidates(dataset, path, WF_RECORDS_CANDIDATES, candidates, error);
 }
 
 wf_status wf_allowed_read(wf_dataset *dataset, const char *path, uint8_t **mask, wf_error *error) {
     *mask = NULL;
-    wf_loading loading;
-    wf_status status = read_allowed(dataset, path, &loading, mask, error);
-    wf_loading_free(&loading);
-    wf_dataset_free(loading.dataset);
-    if (status) {
-        free(*mask);
-        *mask = NULL;
+    wf_candidates *candidates = NULL;
+    wf_status status = read_candidates(dataset, path, WF_RECORDS_AREAS, &candidates, error);
+    if (candidates) {
+        *mask = candidates->allowed;
+        candidates->allowed = NULL;
+        wf_candidates_free(candidates);
     }
-    return wf_name_file(status, path, error);
+    return status;
 }

@@ -93,10 +93,19 @@ static wf_status locate_by_id(const wf_dataset *dataset, const wf_point_records 
         status = wf_require_id(dataset, wf_texts_get(ids, i), &nodes[i], error);
         wf_name_record(status, records, i, error);
     }
-    if (status && records->positions) {
+    if (status && dataset->only_sites) {
+        wf_explain_more(error, "; --column id=NAME takes the ids from another column");
+    } else if (status && records->positions) {
         wf_explain_more(error, "; to go by the positions instead, say --column node=none");
     }
     return status;
+}
+
+wf_status wf_locate_positions(const wf_dataset *dataset, wf_point_records *records, wf_node *nodes,
+                              wf_error *error) {
+    wf_locate_options how = {WF_COORDS_AUTO, dataset->choices->snap};
+    WF_TRY(to_map_system(dataset, records, &how.coords, error));
+    return wf_locate_each(dataset, how, records->positions, records->count, nodes, error);
 }
 
 static wf_status locate_by_position(wf_dataset *dataset, wf_point_records *records, wf_stray stray,
@@ -120,7 +129,7 @@ wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, wf_s
                             wf_node *nodes, bool *by_id, wf_error *error) {
     /* Where a record has both, its node counts on a network, and its position on a point set. */
     bool point_set = wf_node_kind_of(dataset)->joins_all;
-    *by_id = !records->positions || (records->nodes.count && !point_set);
+    *by_id = !records->positions || dataset->only_sites || (records->nodes.count && !point_set);
     if (*by_id) {
         return locate_by_id(dataset, records, nodes, error);
     }

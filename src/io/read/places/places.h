@@ -15,9 +15,22 @@ typedef enum wf_stray { WF_STRAY_MOVES, WF_STRAY_IS_ADDED, WF_STRAY_IS_REFUSED }
 wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, wf_stray stray,
                             wf_node *nodes, bool *by_id, wf_error *error);
 
+/* Finds the node at each record's position, or WF_NO_NODE off the map. */
+wf_status wf_locate_positions(const wf_dataset *dataset, wf_point_records *records, wf_node *nodes,
+                              wf_error *error);
+
 /* Covers the map with the shapes of a layer's records, and notes what became of them. */
 wf_status wf_cover_records(wf_dataset *dataset, wf_cover *cover, const wf_point_records *records,
                            const char *path);
+
+/* Places with room for their nodes and weights, and perhaps their ids. NULL without memory. */
+wf_places *wf_new_places(size_t count, bool with_ids);
+
+/* Gives each farm whose load is blank its weight. */
+void wf_fill_loads(wf_places *farms);
+
+/* Takes over the texts, of which there is one for each place, as their ids. */
+void wf_give_ids(wf_places *places, wf_texts *ids);
 
 /* Points the places' `ids` into `ids`. If that is empty, a place is called after its node or else
  * its row. */
@@ -33,7 +46,16 @@ wf_status wf_make_barns(wf_dataset *dataset, wf_point_records *records, wf_place
 wf_status wf_open_places_or_mask(wf_dataset *dataset, const char *path, wf_loading *loading,
                                  bool *is_mask, wf_error *error);
 
-/* Reads such a mask. The loading's cells are then a byte for each of the map's, 1 where marked. */
+/* The same for farms, which may be a raster. */
+wf_status wf_open_farms(wf_dataset *dataset, const char *path, wf_loading *loading, bool *is_raster,
+                        wf_error *error);
+
+/* Reads such a raster. Free the farms even after a failure. */
+wf_status wf_read_population(wf_dataset *dataset, wf_loading *loading, wf_cut_off cut_off,
+                             wf_places **farms);
+
+/* Reads the mask of wf_open_places_or_mask. The loading's cells are then a byte for each of the
+ * map's, 1 where marked. */
 wf_status wf_read_mask(wf_dataset *dataset, wf_loading *loading, wf_resampling how);
 
 #endif

@@ -23,12 +23,18 @@ static wf_status end_shapes(wf_record_reader *from, const wf_layer_feature *feat
     wf_point_records *records = from->records;
     wf_shape_list *shapes = &from->layer.shapes;
     size_t number = ++shapes->feature_count;
+    if (from->dataset->only_sites) { /* only its fields count */
+        *last = (wf_position){0};
+        return WF_OK;
+    }
     if (!feature->shape) {
         return wf_fail(from->table.error, WF_INVALID, "feature %zu has no position", number);
     }
     records->only_points &=
         shapes->part_count == number && shapes->parts[number - 1].kind == WF_PART_POINT;
-    if (!records->only_points && from->use != WF_RECORDS_SOURCES && from->use != WF_RECORDS_AREAS) {
+    bool any_shape = from->use == WF_RECORDS_SOURCES || from->use == WF_RECORDS_AREAS ||
+                     from->use == WF_RECORDS_CANDIDATES;
+    if (!records->only_points && !any_shape) {
         return wf_fail(from->table.error, WF_UNSUPPORTED,
                        "feature %zu is a %s, not a point; take centroids", number, feature->shape);
     }
@@ -75,7 +81,8 @@ wf_status wf_read_record_layer(wf_record_reader *from) {
     records->crs = layer->crs;
     records->surface = layer->surface;
     records->coords = wf_is_in_degrees(&layer->surface) ? WF_COORDS_LONLAT : WF_COORDS_AUTO;
-    if (!wf_table_has(&from->table, WF_ROLE_ID) && (from->counts_from[0] || from->counts_from[1])) {
+    bool only_count = (from->counts_from[0] || from->counts_from[1]) && !from->dataset->only_sites;
+    if (!wf_table_has(&from->table, WF_ROLE_ID) && only_count) {
         wf_texts_free(&records->ids);
     }
     return status;

@@ -8,7 +8,8 @@
 #include "io/text/table.h"
 
 /* The roles of a record beside its position. */
-#define WF_RECORD_ROLES (WF_ROLE(NODE) | WF_ROLE(ID) | WF_ROLE(WEIGHT) | WF_ROLE(START_COST))
+#define WF_RECORD_ROLES                                                                            \
+    (WF_ROLE(NODE) | WF_ROLE(ID) | WF_ROLE(WEIGHT) | WF_ROLE(START_COST) | WF_TERM_ROLES)
 
 typedef struct wf_record_reader {
     wf_layer layer; /* first, as wf_read_layer needs; the records take over what it holds */

@@ -25,6 +25,13 @@ static const wf_schema on_graph = {
     .expected = "node, or x and y",
 };
 
+/* Beside a table of costs. The farms of one without labels may go by their order. */
+static const wf_schema by_id = {
+    .roles = WF_RECORD_ROLES,
+    .needs = {WF_ROLE(ID), WF_ROLE(NODE), WF_ROLE(WEIGHT), WF_ROLE(LOAD)},
+    .expected = "id",
+};
+
 wf_status wf_is_point_table(const wf_source *source, bool *found, wf_error *error) {
     return wf_has_header(source, &placed, found, error);
 }
@@ -110,11 +117,6 @@ static wf_status read_row(wf_record_reader *from) {
     return wf_add_record(from, &at);
 }
 
-static bool says_total(const char *text) {
-    return wf_is_one_of(text, "total totals sum total: totals: sum:") ||
-           wf_ends_with(text, "grand total");
-}
-
 /* Looks at a row that has just been added. In another column than the id's the word may be a name,
  * unless the weight bears it out. */
 static bool is_row_of_totals(const wf_record_reader *from) {
@@ -122,7 +124,7 @@ static bool is_row_of_totals(const wf_record_reader *from) {
     const wf_point_records *records = from->records;
     bool said = false;
     for (size_t i = 0; i < table->row.count; i++) {
-        said |= says_total(table->row.fields[i]);
+        said |= wf_says_total(table->row.fields[i]);
     }
     double sum = 0;
     for (size_t i = 0; said && i + 1 < records->count; i++) {
@@ -130,7 +132,8 @@ static bool is_row_of_totals(const wf_record_reader *from) {
     }
     const double rounding = 1e-3; /* a spreadsheet sums what it holds, and saves what it shows */
     bool adds_up = fabs(records->weights[records->count - 1] - sum) <= rounding * sum;
-    return said && records->count > 1 && (adds_up || says_total(wf_table_field(table, WF_ROLE_ID)));
+    return said && records->count > 1 &&
+           (adds_up || wf_says_total(wf_table_field(table, WF_ROLE_ID)));
 }
 
 /* Without a header, id,x,y would pass for x,y,weight. */
@@ -153,7 +156,7 @@ static wf_status check_first_column(const wf_record_reader *from) {
 static wf_status check_ids_are_nodes(const wf_record_reader *from) {
     const wf_text_table *table = &from->table;
     if (from->position != WF_ROLES || wf_table_has(table, WF_ROLE_NODE) ||
-        wf_table_chose(table, WF_ROLE_ID)) {
+        wf_table_chose(table, WF_ROLE_ID) || from->dataset->only_sites) {
         return WF_OK;
     }
     const char *title = table->header.fields[table->columns[WF_ROLE_ID]];
@@ -179,8 +182,10 @@ static wf_status check_ids_are_nodes(const wf_record_reader *from) {
 
 wf_status wf_read_record_table(wf_record_reader *from) {
     wf_text_table *table = &from->table;
-    wf_set_record_schema(from, from->on_graph ? &on_graph : &placed);
-    table->is_node = from->on_graph ? wf_is_node_id : NULL;
+    const wf_schema *schema = from->on_graph ? &on_graph : &placed;
+    wf_set_record_schema(from, from->dataset->only_sites ? &by_id : schema);
+    bool names_rows = from->dataset->only_sites && from->use == WF_RECORDS_FARMS;
+    table->is_node = from->on_graph && !names_rows ? wf_is_node_id : NULL;
     WF_TRY(wf_source_as_table(table->source, table->error));
     WF_TRY(wf_table_start(table));
     bool bare = !table->width;

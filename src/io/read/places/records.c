@@ -5,10 +5,15 @@
 #include "io/nodes/nodes.h"
 #include "io/read/gis_files.h"
 
+#include <math.h>
+
 void wf_point_records_free(wf_point_records *records) {
     wf_free(records->positions);
     wf_shape_list_free(&records->shapes);
     wf_free(records->weights);
+    wf_free(records->loads.values);
+    wf_free(records->capacities.values);
+    wf_free(records->opening_costs.values);
     wf_free(records->lines);
     wf_free(records->crs);
     wf_texts_free(&records->ids);
@@ -23,7 +28,8 @@ wf_status wf_name_record(wf_status status, const wf_point_records *records, size
     return status;
 }
 
-/* A farm's id is only shown, so it is kept as it is. One left empty becomes the row's number. */
+/* A farm's id is only shown, so it is kept as it is. One left empty becomes the row's number. Ids
+ * that join a table of costs are text throughout. */
 static wf_status add_text(wf_record_reader *from, wf_role role, wf_texts *texts) {
     const wf_text_table *table = &from->table;
     if (!wf_table_has(table, role)) {
@@ -32,7 +38,9 @@ static wf_status add_text(wf_record_reader *from, wf_role role, wf_texts *texts)
     wf_short_text buffer;
     const char *text = buffer.text;
     bool filled = *wf_table_field(table, role) != '\0';
-    if (role == WF_ROLE_NODE || (from->use == WF_RECORDS_NODES && filled)) {
+    if (from->dataset->only_sites) {
+        WF_TRY(wf_table_text(table, role, &text));
+    } else if (role == WF_ROLE_NODE || (from->use == WF_RECORDS_NODES && filled)) {
         WF_TRY(wf_table_id(table, role, &buffer, &text));
     } else if (filled) {
         WF_TRY(wf_table_text(table, role, &text));
@@ -42,15 +50,55 @@ static wf_status add_text(wf_record_reader *from, wf_role role, wf_texts *texts)
     return wf_texts_add(texts, text) ? WF_OK : wf_no_memory(table->error);
 }
 
+static wf_status add_term(wf_record_reader *from, wf_role role, wf_record_numbers *numbers) {
+    wf_text_table *table = &from->table;
+    size_t at = from->records->count;
+    if (!wf_table_has(table, role)) {
+        return WF_OK;
+    }
+    if (!wf_reserve(numbers->values, numbers->capacity, at + 1)) {
+        return wf_no_memory(table->error);
+    }
+    numbers->values[at] = NAN;
+    if (wf_is_blank_field(wf_table_field(table, role))) {
+        return WF_OK;
+    }
+    wf_error *error = table->error;
+    wf_error fault;
+    table->error = &fault;
+    wf_status status = wf_table_amount(table, role, role == WF_ROLE_CAPACITY, &numbers->values[at]);
+    table->error = error;
+    if (!status) {
+        return WF_OK;
+    }
+    wf_explain_more(&fault, "; %s leaves the column out", wf_column_option(role, "none").text);
+    if (from->use != WF_RECORDS_NODES) {
+        return wf_fail(table->error, WF_INVALID, "%s", fault.text);
+    }
+    /* It is no fault of a map unless its nodes are to be farms. */
+    if (!*from->records->doubt.text) {
+        from->records->doubt = fault;
+    }
+    return WF_OK;
+}
+
 void wf_set_record_schema(wf_record_reader *from, const wf_schema *schema) {
+    static const unsigned amounts[] = {
+        [WF_RECORDS_NODES] = WF_ROLE(WEIGHT) | WF_ROLE(LOAD),
+        [WF_RECORDS_FARMS] = WF_ROLE(WEIGHT) | WF_ROLE(LOAD),
+        [WF_RECORDS_BARNS] = WF_ROLE(CAPACITY),
+        [WF_RECORDS_SOURCES] = WF_ROLE(START_COST),
+        [WF_RECORDS_CANDIDATES] = WF_ROLE(CAPACITY) | WF_ROLE(OPENING_COST),
+    };
+    static const char *const joining_names[WF_ROLES] = {
+        [WF_ROLE_ID] =
+            "id farmid farm siteid site name farmname sitename label facilityid facility "
+            "originid destinationid objectid fid"};
     from->schema = *schema;
     from->table.schema = &from->schema;
-    if (from->use != WF_RECORDS_NODES && from->use != WF_RECORDS_FARMS) {
-        from->schema.roles &= ~WF_ROLE(WEIGHT);
-    }
-    if (from->use != WF_RECORDS_SOURCES) {
-        from->schema.roles &= ~WF_ROLE(START_COST);
-    }
+    from->schema.roles &= ~(WF_ROLE(WEIGHT) | WF_ROLE(START_COST) | WF_TERM_ROLES);
+    from->schema.roles |= amounts[from->use];
+    from->schema.names = from->dataset->only_sites ? joining_names : NULL;
     if (from->use != WF_RECORDS_NODES && !from->on_graph) {
         from->schema.roles &= ~WF_ROLE(NODE);
     }
@@ -66,6 +114,8 @@ wf_status wf_prepare_record_columns(wf_record_reader *from) {
     }
     wf_table_describe(table, &records->columns);
     int weight = table->columns[WF_ROLE_WEIGHT];
+    records->weighed = weight >= 0 || wf_table_chose(table, WF_ROLE_WEIGHT);
+    records->only_loads = wf_table_has(table, WF_ROLE_LOAD) && !records->weighed;
     const char *title = wf_row_field(&table->header, weight);
     if (*title && !wf_is_one_of(title, "weight")) {
         wf_explain(&records->remark, "weights are from column %s",
@@ -93,6 +143,9 @@ wf_status wf_add_record(wf_record_reader *from, const wf_position *position) {
     if (wf_table_has(table, amount)) {
         WF_TRY(wf_table_amount(table, amount, false, &records->weights[at]));
     }
+    WF_TRY(add_term(from, WF_ROLE_LOAD, &records->loads));
+    WF_TRY(add_term(from, WF_ROLE_CAPACITY, &records->capacities));
+    WF_TRY(add_term(from, WF_ROLE_OPENING_COST, &records->opening_costs));
     WF_TRY(add_text(from, WF_ROLE_ID, &records->ids));
     WF_TRY(add_text(from, WF_ROLE_NODE, &records->nodes));
     records->count++;

@@ -6,6 +6,19 @@
 #include "io/read/shapes/list.h"
 #include "modules/gdal/module.h"
 
+/* A number for each record, or NULL if the file has no such column. */
+typedef struct wf_record_numbers {
+    double *values;
+    size_t capacity;
+} wf_record_numbers;
+
+/* Makes the numbers the caller's. */
+static inline double *wf_take_numbers(wf_record_numbers *numbers) {
+    double *values = numbers->values;
+    *numbers = (wf_record_numbers){0};
+    return values;
+}
+
 /* Start from {0}. */
 typedef struct wf_point_records {
     size_t count;
@@ -27,14 +40,23 @@ typedef struct wf_point_records {
     wf_error columns;   /* their roles, in words */
     wf_error remark;    /* a choice that was made about weights, or "" */
     wf_error doubt;     /* why the records cannot be weighed, or "" */
+    bool weighed;       /* a column gives the weights, or the user has said that none does */
+
+    /* The terms of a siting, NaN where they are blank. */
+    wf_record_numbers loads;
+    wf_record_numbers capacities;
+    wf_record_numbers opening_costs;
+    bool only_loads;
 } wf_point_records;
 
 typedef enum wf_records_use {
     WF_RECORDS_NODES, /* of a map that is being read, so they need positions */
     WF_RECORDS_FARMS,
     WF_RECORDS_UNWEIGHED,
-    WF_RECORDS_SOURCES, /* which may have any shape, and start costs */
-    WF_RECORDS_AREAS,   /* which may have any shape */
+    WF_RECORDS_BARNS,      /* which may have capacities */
+    WF_RECORDS_SOURCES,    /* which may have any shape, and start costs */
+    WF_RECORDS_AREAS,      /* which may have any shape */
+    WF_RECORDS_CANDIDATES, /* areas that may have capacities and opening costs */
 } wf_records_use;
 
 /* On a graph, rows may name nodes instead of positions. Free the records even after a failure. */
