@@ -2,7 +2,7 @@
 #ifndef WAYFIELD_PLACES_H
 #define WAYFIELD_PLACES_H
 
-#include <wayfield/dataset.h>
+#include <wayfield/layers.h>
 #include <wayfield/route.h>
 #include <wayfield/site.h>
 
@@ -77,8 +77,7 @@ WF_API wf_status wf_farms_read_with(wf_dataset *dataset, const char *path, wf_cu
 /* Makes a farm of each node that a raster's people fall on, and keeps their total. On a grid a cell
  * is shared among those that it overlaps, by area; on a graph it goes to the node nearest its
  * centre. 0 and NaN are nobody, and a negative number is an error. So are people off the map,
- * unless they are to be skipped. `cells` are floats or doubles. Of `frame` only the transform,
- * `crs` and `degrees` are read; without one the raster must have the grid's size. */
+ * unless they are to be skipped. `cells` are floats or doubles. Of `frame` only the transform and `crs` are read; without one the raster must have the grid's size. */
 WF_API wf_status wf_population_place(wf_dataset *dataset, const wf_array *cells,
                                      const wf_frame *frame, wf_cut_off cut_off, wf_places **farms,
                                      wf_error *error);
@@ -94,6 +93,10 @@ WF_API wf_status wf_places_read(wf_dataset *dataset, const char *path, wf_places
  * wf_dataset_map. */
 WF_API wf_status wf_barns_read(wf_dataset *dataset, const char *path, wf_places **barns,
                                wf_error *error);
+
+/* The same, but the map stays as it is: on a point set too, a barn goes to the nearest node. */
+WF_API wf_status wf_barns_read_onto_nodes(wf_dataset *dataset, const char *path, wf_places **barns,
+                                          wf_error *error);
 WF_API void wf_places_free(wf_places *places);
 
 /* Moves the farms and the existing barns of one siting off walls, as wf_map_snap_all moves nodes
@@ -125,6 +128,12 @@ typedef struct wf_candidates {
  * worse in either, and it is an error if neither is. */
 WF_API wf_status wf_candidates_read(wf_dataset *dataset, const char *path,
                                     wf_candidates **candidates, wf_error *error);
+
+/* The same for features in memory. The terms are NULL or one for each feature, and so are the ids,
+ * which must outlive the candidates. Without `features`, each node is a feature. */
+WF_API wf_status wf_candidates_gather(wf_dataset *dataset, const wf_sources *covered,
+                                      const double *capacities, const double *opening_costs,
+                                      wf_candidates **candidates, wf_error *error);
 WF_API void wf_candidates_free(wf_candidates *candidates);
 
 /* ---- Replan scripts ---- */

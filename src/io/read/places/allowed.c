@@ -62,16 +62,19 @@ static bool is_no_worse(const wf_point_records *records, uint32_t one, uint32_t 
            is_at_least(records->opening_costs.values, other, one);
 }
 
+/* Features in memory are counted from 1. */
 static wf_status refuse_rivals(const allowing *land, wf_node node, uint32_t later) {
-    const wf_point_records *records = &land->records;
+    const size_t *lines = land->records.lines;
+    uint32_t earlier = land->holders[node];
     wf_point_buffer buffer;
-    wf_explain(land->error,
-               "this candidate and that of %s %zu are both at %s, which has room for one new barn, "
-               "and neither is as good as the other in both capacity and opening cost; remove one, "
-               "or fill in their blanks",
-               records->features ? "feature" : "line", records->lines[land->holders[node]],
-               wf_point_text(land->dataset, node, &buffer));
-    return wf_name_record(WF_INVALID, records, later, land->error);
+    return wf_fail(land->error, WF_INVALID,
+                   "%s %zu and %zu are both at %s, which has room for one new barn, and neither is "
+                   "as good as the other in both capacity and opening cost; remove one, or fill in "
+                   "their blanks",
+                   lines && !land->records.features ? "lines" : "features",
+                   lines ? lines[earlier] : (size_t)earlier + 1,
+                   lines ? lines[later] : (size_t)later + 1,
+                   wf_point_text(land->dataset, node, &buffer));
 }
 
 static wf_status allow_node(allowing *land, wf_node node, uint32_t record) {
@@ -105,10 +108,19 @@ static wf_status spread_term(const allowing *land, const double *values, double 
     return *terms ? WF_OK : wf_no_memory(land->error);
 }
 
-static wf_status list_names(const allowing *land, const wf_places *points) {
+static wf_status spread_terms(const allowing *land) {
     wf_candidates *made = &land->owned->candidates;
-    made->named_nodes = wf_allocate(points->count, sizeof *made->named_nodes);
-    made->ids = wf_allocate(points->count, sizeof *made->ids);
+    if (land->contested) {
+        wf_note_reading(land->dataset, "of candidates in one place, the larger or cheaper counts");
+    }
+    WF_TRY(spread_term(land, land->records.capacities.values, &made->capacities));
+    return spread_term(land, land->records.opening_costs.values, &made->opening_costs);
+}
+
+static wf_status list_names(const allowing *land, const char *const *ids, size_t most) {
+    wf_candidates *made = &land->owned->candidates;
+    made->named_nodes = wf_allocate(most, sizeof *made->named_nodes);
+    made->ids = wf_allocate(most, sizeof *made->ids);
     if (!made->named_nodes || !made->ids) {
         return wf_no_memory(land->error);
     }
@@ -116,10 +128,49 @@ static wf_status list_names(const allowing *land, const wf_places *points) {
     for (wf_node node = 0; node < count; node++) {
         if (made->allowed[node]) {
             made->named_nodes[made->named_count] = node;
-            made->ids[made->named_count++] = points->ids[land->holders[node]];
+            made->ids[made->named_count++] = ids[land->holders[node]];
         }
     }
     return WF_OK;
+}
+
+/* Gives the candidates to the caller, or frees them after a failure. */
+static wf_status hand_over(allowing *land, wf_status status, wf_candidates **candidates) {
+    wf_free(land->holders);
+    if (status) {
+        wf_candidates_free(&land->owned->candidates);
+    } else {
+        *candidates = &land->owned->candidates;
+    }
+    return status;
+}
+
+/* ---- Features in memory ---- */
+
+static wf_status gather(allowing *land, const wf_sources *covered) {
+    WF_TRY(new_mask(land, true));
+    for (size_t i = 0; i < covered->count; i++) {
+        if (covered->nodes[i] >= node_count_of(land)) {
+            return wf_fail(land->error, WF_INVALID, "node %u is not on the map", covered->nodes[i]);
+        }
+        WF_TRY(allow_node(land, covered->nodes[i],
+                          covered->features ? covered->features[i] : (uint32_t)i));
+    }
+    WF_TRY(covered->ids ? list_names(land, covered->ids, covered->count) : WF_OK);
+    return spread_terms(land);
+}
+
+wf_status wf_candidates_gather(wf_dataset *dataset, const wf_sources *covered,
+                               const double *capacities, const double *opening_costs,
+                               wf_candidates **candidates, wf_error *error) {
+    *candidates = NULL;
+    allowing land = {.dataset = dataset, .error = error, .owned = wf_calloc(1, sizeof *land.owned)};
+    if (!land.owned) {
+        return wf_no_memory(error);
+    }
+    land.records.capacities.values = (double *)capacities;
+    land.records.opening_costs.values = (double *)opening_costs;
+    return hand_over(&land, gather(&land, covered), candidates);
 }
 
 /* ---- Files ---- */
@@ -137,7 +188,7 @@ static wf_status allow_points(allowing *land) {
         wf_note_reading(land->dataset, "candidates on walls are left out: %zu of %zu", walled,
                         points->count);
     }
-    return points->named ? list_names(land, points) : WF_OK;
+    return points->named ? list_names(land, points->ids, points->count) : WF_OK;
 }
 
 static wf_status allow_runs(void *context, uint32_t feature, const wf_run *runs, size_t count) {
@@ -160,14 +211,9 @@ static wf_status allow_shapes(allowing *land, const char *path) {
 static wf_status allow_records(allowing *land, wf_source *source, wf_records_use use) {
     const char *path = source->path;
     wf_point_records *records = &land->records;
-    wf_candidates *made = &land->owned->candidates;
     WF_TRY(wf_read_point_records(land->dataset, source, use, records, land->error));
     WF_TRY(records->only_points ? allow_points(land) : allow_shapes(land, path));
-    if (land->contested) {
-        wf_note_reading(land->dataset, "of candidates in one place, the larger or cheaper counts");
-    }
-    WF_TRY(spread_term(land, records->capacities.values, &made->capacities));
-    return spread_term(land, records->opening_costs.values, &made->opening_costs);
+    return spread_terms(land);
 }
 
 static wf_status allow(allowing *land, const char *path, wf_records_use use, wf_loading *loading) {
@@ -194,13 +240,7 @@ static wf_status read_candidates(wf_dataset *dataset, const char *path, wf_recor
     wf_loading_free(&loading);
     wf_dataset_free(loading.dataset);
     wf_point_records_free(&land.records);
-    wf_free(land.holders);
-    if (status) {
-        wf_candidates_free(&land.owned->candidates);
-    } else {
-        *candidates = &land.owned->candidates;
-    }
-    return wf_name_file(status, path, error);
+    return wf_name_file(hand_over(&land, status, candidates), path, error);
 }
 
 wf_status wf_candidates_read(wf_dataset *dataset, const char *path, wf_candidates **candidates,

@@ -72,7 +72,7 @@ wf_status wf_name_places(const wf_dataset *dataset, wf_places *places, wf_texts 
     return WF_OK;
 }
 
-typedef enum place_kind { FARMS, PLACES, BARNS } place_kind;
+typedef enum place_kind { FARMS, PLACES, BARNS, BARNS_ON_NODES } place_kind;
 
 static wf_status make_places(wf_dataset *dataset, wf_point_records *records, place_kind what,
                              wf_places **places, wf_error *error) {
@@ -109,7 +109,7 @@ static wf_status read_places(wf_dataset *dataset, wf_source *source, place_kind 
                              wf_places **places, wf_error *error) {
     wf_point_records records = {0};
     static const wf_records_use uses[] = {
-        [FARMS] = WF_RECORDS_FARMS, [PLACES] = WF_RECORDS_UNWEIGHED, [BARNS] = WF_RECORDS_BARNS};
+        [FARMS] = WF_RECORDS_FARMS, [PLACES] = WF_RECORDS_UNWEIGHED, [BARNS] = WF_RECORDS_BARNS, [BARNS_ON_NODES] = WF_RECORDS_BARNS};
     wf_status status = wf_read_point_records(dataset, source, uses[what], &records, error);
     if (!status) {
         status = make_places(dataset, &records, what, places, error);
@@ -210,4 +210,9 @@ wf_status wf_places_read(wf_dataset *dataset, const char *path, wf_places **plac
 
 wf_status wf_barns_read(wf_dataset *dataset, const char *path, wf_places **barns, wf_error *error) {
     return open_places(dataset, path, BARNS, barns, error);
+}
+
+wf_status wf_barns_read_onto_nodes(wf_dataset *dataset, const char *path, wf_places **barns,
+                                   wf_error *error) {
+    return open_places(dataset, path, BARNS_ON_NODES, barns, error);
 }

@@ -199,6 +199,15 @@ wf_status wf_make_population(wf_dataset *dataset, wf_loading *raster, wf_array c
     return status;
 }
 
+/* That matters only on a graph that does not know its own system. */
+static wf_status find_degrees(wf_frame *frame, wf_error *error) {
+    wf_system system = {0};
+    WF_TRY(frame->crs && *frame->crs ? wf_system_read(frame->crs, &system, error) : WF_OK);
+    frame->degrees = system.geographic && system.angle == 1;
+    free(system.wkt);
+    return WF_OK;
+}
+
 static wf_status place_array(wf_dataset *dataset, wf_loading *raster, const wf_array *cells,
                              const wf_frame *frame, wf_cut_off cut_off, wf_places **farms) {
     wf_error *error = raster->error;
@@ -209,7 +218,9 @@ static wf_status place_array(wf_dataset *dataset, wf_loading *raster, const wf_a
     WF_TRY(wf_check_size((size_t)cells->width, (size_t)cells->height, error));
     WF_TRY(wf_dataset_create(NULL, &raster->dataset, error));
     if (frame) {
-        WF_TRY(wf_dataset_set_frame(raster->dataset, frame, error));
+        wf_frame own = *frame;
+        WF_TRY(wf_has_cells(dataset) ? WF_OK : find_degrees(&own, error));
+        WF_TRY(wf_dataset_set_frame(raster->dataset, &own, error));
     }
     return wf_make_population(dataset, raster, *cells, cut_off, farms);
 }
