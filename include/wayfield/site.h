@@ -27,7 +27,7 @@ static inline bool wf_objective_covers(wf_objective objective) {
 typedef enum wf_cut_off {
     WF_SERVE_CUT_OFF,  /* they are farms like any other */
     WF_SKIP_CUT_OFF,   /* they are left out of the search and of every total */
-    WF_REFUSE_CUT_OFF, /* any that has weight is an error, which gives their count and weight */
+    WF_REFUSE_CUT_OFF, /* any that would count is an error, which gives their count and weight */
 } wf_cut_off;
 
 /* Several farms may share a node. Under WF_SUM a farm of weight 0 need not be served. */
@@ -139,7 +139,7 @@ typedef struct wf_siting {
     double *loads;        /* for each site, of the farms that it serves */
     double *capacities; /* for each site, infinity if it has none; NULL if no barn could have one */
 
-    size_t skipped_farms; /* of those that have weight or load */
+    size_t skipped_farms; /* of those that would have counted */
     double skipped_weight;
 
     /* If it is infeasible: why, as a sentence that names options as errors do. Where capacity or

@@ -2,7 +2,6 @@
 #include "site/cover/cover.h"
 #include "site/cover/dominance.h"
 #include "site/median/initial.h"
-#include "site/result/result.h"
 #include "site/single/single.h"
 #include "site/solve.h"
 
@@ -13,7 +12,7 @@ static const wf_objective_rules objectives[] = {
             .shape = WF_LOSS_LINEAR,
             .weighted = true,
             .serves_all = true,
-            .assign = wf_assign_nearest,
+            .pays_opening = true,
             .start = wf_find_feasible,
             .solve_one = wf_solve_one_median,
             .solve_several = wf_solve_p_median,
@@ -26,7 +25,6 @@ static const wf_objective_rules objectives[] = {
             .shape = WF_LOSS_LINEAR,
             .minimax = true,
             .serves_all = true,
-            .assign = wf_assign_nearest,
             .start = wf_find_feasible,
             .solve_one = wf_solve_one_center,
             .solve_several = wf_solve_p_center,
@@ -38,9 +36,22 @@ static const wf_objective_rules objectives[] = {
             .shape = WF_LOSS_STEP,
             .weighted = true,
             .maximizes = true,
-            .assign = wf_assign_nearest,
             .start = wf_cover_one_farm,
             .solve_one = wf_solve_one_cover,
+            .solve_several = wf_solve_p_median,
+            .default_work = wf_p_median_work,
+            .start_master = wf_start_cover_master,
+            .reduce_slots = wf_drop_dominated_slots,
+            .reduce_columns = wf_drop_dominated_columns,
+        },
+    /* Set covering, whole or in part. */
+    [WF_FEWEST] =
+        {
+            .shape = WF_LOSS_STEP,
+            .weighted = true,
+            .has_quota = true,
+            .pays_opening = true,
+            .start = wf_meet_quota,
             .solve_several = wf_solve_p_median,
             .default_work = wf_p_median_work,
             .start_master = wf_start_cover_master,

@@ -2,6 +2,7 @@
  * and reported (result/). */
 #include <wayfield/site.h>
 
+#include "base/error.h"
 #include "site/cover/cover.h"
 #include "site/result/result.h"
 #include "site/single/single.h"
@@ -23,6 +24,8 @@ void wf_siting_free(wf_siting *siting) {
         wf_free(siting->sites);
         wf_free(siting->farms);
         wf_free(siting->forced);
+        wf_free(siting->loads);
+        wf_free(siting->capacities);
         wf_free(siting);
     }
 }
@@ -46,67 +49,112 @@ static bool search(const wf_request *request, wf_problem *problem) {
         return false;
     }
     if (request->on_wall) {
-        /* It is infeasible, and all that is left to find is which other farms are cut off. */
-        return wf_find_feasible(problem);
+        /* It is infeasible, and all that is left to find is which other farms are left out. */
+        problem->loss = INFINITY;
+        if (problem->farm_count == 0) {
+            return true;
+        }
+        return problem->capacitated ? wf_serve_greedily(problem, NULL, 0)
+                                    : wf_find_feasible(problem);
     }
-    if (problem->loss < INFINITY) {
+    if (problem->loss < INFINITY && problem->bound >= problem->loss) {
         return true;
     }
     bool ended = wf_solve(problem);
     return ended || problem->loss < INFINITY;
 }
 
-static wf_status answer(const wf_oracle *oracle, const wf_farms *farms,
-                        const wf_site_options *options, wf_siting **siting) {
-    const wf_context *context = oracle->context;
-    wf_request request = {.oracle = oracle, .options = options};
-    wf_problem problem;
-    bool answered = wf_formulate(&request, farms, &problem) && search(&request, &problem) &&
-                    context->status == WF_OK && wf_report_siting(&request, &problem);
-    wf_problem_close(&problem);
-    wf_free(request.weights);
-    if (!answered) {
-        wf_siting_free(request.siting);
-        return context->status == WF_OK ? WF_INTERRUPTED : context->status;
+/* One call: of a map or a matrix, for the options' number of barns and each one up to `most`. */
+typedef struct call {
+    const wf_map *map;
+    const wf_cost_matrix *matrix;
+    wf_farms farms;
+    wf_site_options options;
+    size_t most;
+    size_t count; /* of sitings */
+} call;
+
+/* Each number of barns starts from the answer for the last, with an even part of the time left. */
+static bool answer_each(const call *asked, const wf_request *request, wf_problem *problem,
+                        wf_siting **sitings) {
+    wf_context *context = problem->context;
+    size_t most = problem->barns;
+    for (size_t k = 0; k < asked->count; k++) {
+        wf_context_share_time(context, asked->count - k);
+        wf_problem_restart(problem, wf_min_size(asked->options.barns + k, most));
+        if (!search(request, problem) || context->status != WF_OK ||
+            !wf_report_siting(request, problem, &sitings[k])) {
+            return false;
+        }
     }
-    *siting = request.siting;
-    return request.siting->total < INFINITY ? WF_OK : WF_INFEASIBLE;
+    return true;
 }
 
-static wf_status site(const wf_map *map, const wf_cost_matrix *matrix, const wf_farms *farms,
-                      const wf_site_options *given, wf_siting **siting, wf_error *error) {
-    *siting = NULL;
-    wf_site_options options = given ? *given : wf_site_defaults();
-    wf_status status = wf_check_request(map, matrix, farms, &options, error);
-    if (status != WF_OK) {
-        return status;
-    }
-    wf_context context;
+static bool answer(const call *asked, wf_context *context, wf_siting **sitings) {
     wf_oracle oracle = {0};
-    if (wf_context_open(&context, &options, error) &&
-        wf_oracle_open(&oracle, &context, map, matrix, &options)) {
-        status = answer(&oracle, farms, &options, siting);
-    } else {
-        status = context.status;
-    }
+    wf_request request = {0};
+    wf_problem problem = {0};
+    bool answered = wf_oracle_open(&oracle, context, asked->map, asked->matrix, &asked->options) &&
+                    wf_request_open(&request, &oracle, &asked->farms, &asked->options) &&
+                    wf_measure_before(&request) && wf_formulate(&request, asked->most, &problem) &&
+                    answer_each(asked, &request, &problem, sitings);
+    wf_problem_close(&problem);
+    wf_request_close(&request);
     wf_oracle_close(&oracle);
+    return answered;
+}
+
+static wf_status site(call asked, wf_siting **sitings, wf_error *error) {
+    bool is_range = asked.most > asked.options.barns && asked.most <= WF_MAX_BARNS;
+    asked.count = is_range ? asked.most - asked.options.barns + 1 : 1;
+    for (size_t k = 0; k < asked.count; k++) {
+        sitings[k] = NULL;
+    }
+    WF_TRY(
+        wf_check_request(asked.map, asked.matrix, &asked.farms, &asked.options, asked.most, error));
+    wf_context context;
+    bool answered =
+        wf_context_open(&context, &asked.options, error) && answer(&asked, &context, sitings);
     wf_context_close(&context);
-    return status;
+    if (answered) {
+        return sitings[asked.count - 1]->total < INFINITY ? WF_OK : WF_INFEASIBLE;
+    }
+    for (size_t k = 0; k < asked.count; k++) {
+        wf_siting_free(sitings[k]);
+        sitings[k] = NULL;
+    }
+    return context.status == WF_OK ? WF_INTERRUPTED : context.status;
+}
+
+static wf_site_options options_or_defaults(const wf_site_options *options) {
+    return options ? *options : wf_site_defaults();
+}
+
+wf_status wf_site_range(const wf_map *map, const wf_farms *farms, const wf_site_options *options,
+                        size_t most, wf_siting **sitings, wf_error *error) {
+    call asked = {.map = map, .options = options_or_defaults(options), .most = most};
+    asked.farms = farms ? *farms : (wf_farms){0};
+    if (!asked.farms.nodes) {
+        asked.farms.count = wf_map_describe(map).node_count;
+    }
+    return site(asked, sitings, error);
 }
 
 wf_status wf_site(const wf_map *map, const wf_farms *farms, const wf_site_options *options,
                   wf_siting **siting, wf_error *error) {
-    wf_farms given = farms ? *farms : (wf_farms){0};
-    if (!given.nodes) {
-        given.count = wf_map_describe(map).node_count;
-    }
-    return site(map, NULL, &given, options, siting, error);
+    return wf_site_range(map, farms, options, options_or_defaults(options).barns, siting, error);
+}
+
+wf_status wf_site_matrix_range(const wf_cost_matrix *matrix, const wf_site_options *options,
+                               size_t most, wf_siting **sitings, wf_error *error) {
+    call asked = {.matrix = matrix, .options = options_or_defaults(options), .most = most};
+    asked.farms = (wf_farms){.count = matrix->farm_count, .weights = matrix->weights};
+    return site(asked, sitings, error);
 }
 
 wf_status wf_site_matrix(const wf_cost_matrix *matrix, const wf_site_options *options,
                          wf_siting **siting, wf_error *error) {
-    wf_farms rows = {.count = matrix->farm_count, .weights = matrix->weights};
-    return site(NULL, matrix, &rows, options, siting, error);
+    return wf_site_matrix_range(matrix, options, options_or_defaults(options).barns, siting, error);
 }
 
 const char *wf_service_name(wf_service service) {

@@ -3,7 +3,9 @@
 
 #include <assert.h>
 
+#include "site/capacity/packing.h"
 #include "site/cover/cover.h"
+#include "site/median/initial.h"
 #include "site/median/median.h"
 #include "site/single/single.h"
 #include "site/tuning.h"
@@ -16,7 +18,7 @@ static double farm_work(const wf_problem *problem) {
     if (problem->oracle->direct) {
         return whole_map;
     }
-    return whole_map * fmin(1, WF_CATCHMENTS_SPANNED / (double)problem->barns);
+    return whole_map * fmin(1, WF_CATCHMENTS_SPANNED / (double)wf_likely_barns(problem));
 }
 
 double wf_p_median_work(const wf_problem *problem) {
@@ -27,7 +29,7 @@ double wf_p_median_work(const wf_problem *problem) {
 }
 
 double wf_p_center_work(const wf_problem *problem) {
-    double fields = WF_CENTER_FIELDS_PER_BARN * (double)problem->barns;
+    double fields = WF_CENTER_FIELDS_PER_BARN * (double)wf_likely_barns(problem);
     return WF_CENTER_BASE_WORK + fields * farm_work(problem);
 }
 
@@ -69,7 +71,11 @@ static bool finish_by_surface(wf_problem *problem) {
 }
 
 static bool solve_one(wf_problem *problem) {
-    if (!problem->objective->solve_one(problem)) {
+    problem->loss = INFINITY;
+    /* The quick solvers know of no opening costs. */
+    wf_solver *solve =
+        problem->cheapest ? problem->objective->start : problem->objective->solve_one;
+    if (!solve(problem)) {
         return false;
     }
     if (problem->bound < problem->loss && !finish_by_surface(problem)) {
@@ -86,14 +92,16 @@ static bool solve_one(wf_problem *problem) {
 
 /* How many farms can have fields of their own in a reasonable time. */
 static size_t affordable_farms(const wf_problem *problem) {
-    double least = WF_AFFORDABLE_FARMS + WF_AFFORDABLE_FARMS_PER_BARN * (double)problem->barns;
+    double least =
+        WF_AFFORDABLE_FARMS + WF_AFFORDABLE_FARMS_PER_BARN * (double)wf_likely_barns(problem);
     return (size_t)fmax(WF_AFFORDABLE_PASS_WORK / farm_work(problem), least);
 }
 
 bool wf_solve_p_median(wf_problem *problem) {
     size_t affordable = affordable_farms(problem);
-    if (problem->oracle->metric && problem->farm_count > affordable) {
-        size_t most = WF_SAMPLE_FARMS + WF_SAMPLE_FARMS_PER_BARN * problem->barns;
+    if (problem->oracle->metric && problem->farm_count > affordable && !problem->capacitated &&
+        !problem->objective->has_quota) {
+        size_t most = WF_SAMPLE_FARMS + WF_SAMPLE_FARMS_PER_BARN * wf_likely_barns(problem);
         if (!wf_solve_aggregated(problem, wf_min_size(affordable / WF_SAMPLE_DIVISOR, most))) {
             return false;
         }
@@ -106,10 +114,21 @@ bool wf_solve_p_median(wf_problem *problem) {
 
 static bool solve_several(wf_problem *problem) {
     const wf_objective_rules *objective = problem->objective;
-    if (!objective->start(problem)) {
+    wf_solver *start = problem->capacitated ? wf_find_packing : objective->start;
+    if (problem->loss == INFINITY && !start(problem)) {
         return false;
     }
     if (problem->loss == INFINITY) {
+        return true;
+    }
+    if (problem->any_barns && !problem->capacitated) {
+        if (wf_most_barns(problem) == 0) {
+            wf_raise_bound(problem, INFINITY);
+        } else if (!objective->has_quota && !wf_add_barns_while_they_pay(problem)) {
+            return false;
+        }
+    }
+    if (problem->bound >= problem->loss) {
         return true;
     }
     if (problem->may_give_up) {
@@ -123,6 +142,7 @@ static bool solve_several(wf_problem *problem) {
 /* With no choice to make, there are no new barns or one on every allowed slot. */
 static bool solve_without_choice(wf_problem *problem) {
     size_t count = 0;
+    problem->loss = INFINITY;
     for (size_t slot = 0; count < problem->barns; slot++) {
         if (problem->oracle->allowed[slot]) {
             problem->sites[count++] = (wf_slot)slot;
@@ -135,10 +155,14 @@ static bool solve_without_choice(wf_problem *problem) {
 }
 
 bool wf_solve(wf_problem *problem) {
-    assert(problem->loss == INFINITY && problem->barns <= problem->oracle->allowed_count);
+    assert(problem->barns <= problem->oracle->allowed_count);
     if (problem->farm_count == 0) {
-        wf_set_incumbent(problem, problem->sites, 0, 0);
+        wf_set_incumbent(problem, problem->sites, 0, wf_siting_loss(problem, NULL, 0, 0));
+        wf_raise_bound(problem, INFINITY);
         return true;
+    }
+    if (problem->capacitated || problem->any_barns) {
+        return solve_several(problem);
     }
     if (problem->barns == 0 || problem->barns == problem->oracle->allowed_count) {
         return solve_without_choice(problem);

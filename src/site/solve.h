@@ -4,8 +4,8 @@
 
 #include "site/model/problem.h"
 
-/* Any problem that has no incumbent yet. Its loss stays infinite if it is infeasible, and its sites
- * then serve what they can. */
+/* Any problem, with an incumbent or without. Its loss stays infinite if it is infeasible, and its
+ * sites then serve what they can. */
 bool wf_solve(wf_problem *problem);
 
 /* The entries of the table of objectives that have a choice to make. */

@@ -25,6 +25,14 @@
 #define WF_WORK_SWAP_FARM 4  /* a farm, when interchange assigns them all */
 #define WF_WORK_SWAP_ENTRY 2 /* an entry of a column that interchange reads */
 
+/* With capacities. */
+#define WF_WORK_PACKED_ENTRY 8 /* an entry of a column, when its knapsack is solved */
+#define WF_WORK_VOLUME_TERM 3  /* an entry of the core, and a farm, in a step of the multipliers */
+#define WF_WORK_VOLUME_ROW 20
+#define WF_WORK_OPTION 10      /* a farm's option, when it is listed or priced */
+#define WF_WORK_CHAIN_OPTION 5 /* the same, in the search for a chain */
+#define WF_WORK_MOVE 60        /* and in a sweep of annealing */
+
 /* ---- When a search ends by default (solve.c) ---- */
 
 #define WF_DEFAULT_GAP 0.001
@@ -75,6 +83,9 @@
 #define WF_MARKING_TASK_PATCHES 16
 #define WF_SURFACE_TASK_PATCHES 64
 #define WF_GAIN_TASK_ENTRIES 100000
+
+/* With fewer entries than this in the core, a step with capacities is too short to share out. */
+#define WF_VOLUME_THREAD_TERMS 50000
 
 /* Farms measured between two transpositions into the columns. Their rows are held meanwhile. */
 #define WF_ROWS_IN_BATCH 256
@@ -156,6 +167,9 @@
 #define WF_FEWEST_COLUMNS_PER_BARN 40
 #define WF_MOST_COLUMNS_PER_BARN 1500
 #define WF_COLUMN_BASE_SIZE 30 /* in entries: what even an empty column costs */
+
+/* Where the number of barns is free, it is raised until that has failed to pay so many times. */
+#define WF_UNPAID_ADDITIONS 2
 
 /* Random sitings that show what cost each farm can expect. Each takes a field over the map. */
 #define WF_RANDOM_SITINGS 12
@@ -263,7 +277,11 @@
 #define WF_PROJECTION_TOLERANCE 1e-12
 #define WF_PROJECTION_TRIES 100
 
-/* ---- Interchange (median/interchange.c) ---- */
+/* Likewise the search for the rate at which a quota spares farms. */
+#define WF_RATE_TOLERANCE 1e-6
+#define WF_RATE_TRIES 20
+
+/* ---- Interchange (median/swaps.c) ---- */
 
 /* Shaking ends after this many shakes in a row have failed. More find better sitings, slowly. */
 #define WF_SHAKES 10
@@ -279,7 +297,7 @@
 #define WF_SHAKE_BASE_WORK 1e8
 #define WF_SHAKE_ENTRY_WORK 30
 
-/* ---- Branch and bound (median/branch_and_bound.c) ---- */
+/* ---- Branch and bound (median/branch_and_bound.c, branching.c) ---- */
 
 /* The effort at a node; see wf_effort. Less makes nodes cheaper and more numerous. */
 #define WF_NODE_ROUNDS 6
@@ -294,6 +312,99 @@
 #define WF_LEAST_SIMILARITY 0.6
 #define WF_MOST_GROUP_SHARE 0.75
 #define WF_GROUP_BISECTIONS 12
+
+/* A share or a number of barns this near a whole one is not worth splitting on. */
+#define WF_NEARLY_WHOLE 0.05
+
+/* ---- The relaxation with capacities (capacity/volume.c, knapsack.c; median/pricing.c) ---- */
+
+/* A multiplier's scale gains this share of what it would be if loads were weights. */
+#define WF_SCALE_OF_LOAD 0.2
+
+/* Pricing adds up gains at so many prices of room, or at as many as make this many values (64 MB).
+ * More bound each slot's gain more closely, and each takes a pass over every field. */
+#define WF_LOAD_PRICES 12
+#define WF_PRICED_VALUES ((size_t)1 << 23)
+
+/* A knapsack that takes more steps than this settles for its bound. */
+#define WF_KNAPSACK_STEPS 500
+
+/* Up to so many variables are all in the core. A step then cannot overlook any. */
+#define WF_WHOLE_CORE 200
+
+/* Steps in a round at the root and at a node. See WF_ROOT_STEPS. */
+#define WF_VOLUME_ROOT_STEPS 50
+#define WF_VOLUME_NODE_STEPS 30
+
+/* A multiplier rises by at most this share of its scale in a round. Less leaves out more entries.
+ */
+#define WF_VOLUME_REACH 0.5
+
+/* The limits of a subgradient's share in the direction. Small ones smooth its zigzag, and large
+ * ones follow a turn sooner. */
+#define WF_LEAST_BLEND 0.03
+#define WF_MOST_BLEND 0.3
+
+/* The share of the gap that a step aims to close: at least at a node's start, and its limits. It
+ * grows after a good step, and shrinks after so many bad ones in a row. */
+#define WF_VOLUME_FIRST 0.1
+#define WF_VOLUME_SHORTEST 1e-5
+#define WF_VOLUME_LONGEST 2
+#define WF_VOLUME_GROWTH 1.2
+#define WF_VOLUME_SHRINK 0.7
+#define WF_VOLUME_PATIENCE 8
+
+/* The gap counts as at least this share of the loss, or steps would stop short of the cutoff. */
+#define WF_VOLUME_LEAST_GAP 0.002
+
+/* Another round is expected to gain as much as the last, and this share of a step's aim. */
+#define WF_VOLUME_HOPE 0.2
+
+/* An average share below this counts as none, so that its column can leave the core. */
+#define WF_VOLUME_LEAST_SHARE 0.002
+
+/* ---- Sitings with capacities (capacity/transport.c, annealing.c, relocation.c) ---- */
+
+/* Limits on the two phases of the transportation problem. Only ties and rounding reach them. */
+#define WF_SHEDDING_SWEEPS 30
+#define WF_CHAINS_PER_FARM 4
+
+/* The options in play for each barn, and those among which a move looks for one to follow it. More
+ * allow closer fits, and take longer. */
+#define WF_OPTIONS_IN_PLAY 30
+#define WF_FOLLOWERS 8
+
+/* A barn's penalty starts this many usual prices above its own price. It grows after a sweep that
+ * leaves it overfilled, and falls back toward its price after one that leaves none so. */
+#define WF_FIRST_PENALTY 1
+#define WF_PENALTY_GROWTH 1.3
+#define WF_PENALTY_DECAY 0.8
+
+/* The first threshold, in usual prices of a farm's load. A higher one forgets more of the start. */
+#define WF_FIRST_THRESHOLD 0.5
+
+/* Sweeps for any barns that may win, and for those that then miss by less than this share of what
+ * their bound allowed. So many more may follow while nothing fits. */
+#define WF_BRIEF_SWEEPS 10
+#define WF_LONG_SWEEPS 200
+#define WF_NEAR_MISS 0.5
+#define WF_FITTING_SWEEPS 20
+
+/* The choices of barns that are known to have had their sweeps. */
+#define WF_SITINGS_REMEMBERED 4096
+
+/* Moves are weighed for the columns that hold this many entries, and so many are solved. Their
+ * promises are only bounds, so the best is not always first. */
+#define WF_RELOCATION_ENTRIES 200000
+#define WF_MOVES_TRIED 12
+
+/* A move must lower the bound by this share, which is above the rounding of its prices. */
+#define WF_RELOCATION_PROGRESS 1e-9
+
+/* As WF_SHAKE_MOVES and the work for shaking. */
+#define WF_RELOCATION_SHAKE_MOVES 2
+#define WF_RELOCATION_BASE_WORK 2e6
+#define WF_RELOCATION_ENTRY_WORK 2000
 
 /* ---- Covering and the p-center (cover/) ---- */
 

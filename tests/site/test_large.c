@@ -76,20 +76,24 @@ static void check_aggregated(const study *given, size_t sample) {
     wf_context context;
     wf_oracle oracle;
     wf_problem problem;
-    wf_request request = {.oracle = &oracle, .options = &given->options};
+    wf_request request;
+    wf_siting *siting = NULL;
     wf_farms farms = {given->farm_count, given->nodes, given->weights};
     assert_true(wf_context_open(&context, &given->options, NULL));
     assert_true(wf_oracle_open(&oracle, &context, given->map, NULL, &given->options));
-    assert_true(wf_formulate(&request, &farms, &problem));
+    assert_true(wf_request_open(&request, &oracle, &farms, &given->options));
+    assert_true(wf_measure_before(&request) &&
+                wf_formulate(&request, given->options.barns, &problem));
     if (!request.on_wall && problem.farm_count > sample && problem.barns < oracle.allowed_count) {
         assert_true(problem.objective->start(&problem));
     }
     if (problem.loss < INFINITY) {
-        assert_true(wf_solve_aggregated(&problem, sample) && wf_report_siting(&request, &problem));
-        check_siting(given, WF_OK, request.siting, best_total(given));
+        assert_true(wf_solve_aggregated(&problem, sample) &&
+                    wf_report_siting(&request, &problem, &siting));
+        check_siting(given, WF_OK, siting, best_total(given));
     }
-    wf_siting_free(request.siting);
-    wf_free(request.weights);
+    wf_siting_free(siting);
+    wf_request_close(&request);
     wf_problem_close(&problem);
     wf_oracle_close(&oracle);
     wf_context_close(&context);

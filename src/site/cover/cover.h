@@ -11,6 +11,12 @@ bool wf_cover_one_farm(wf_problem *problem);
 /* Finds an incumbent that serves every farm. If there is none, the sites serve what they can. */
 bool wf_find_feasible(wf_problem *problem);
 
+/* Adds barns to some sites until the farms are served or no more may be. That becomes the incumbent
+ * if it is better, or if there is none: then its loss may be infinite. Without capacities it meets
+ * a quota if anything does. */
+bool wf_serve_greedily(wf_problem *problem, const wf_slot *given, size_t given_count);
+bool wf_meet_quota(wf_problem *problem);
+
 /* Looks for sites that put every farm within a cost, and tries them; or proves that there are
  * none, and raises the bound to that cost. Does neither if the work runs out. `critical` marks the
  * farms that have proved hard to serve, and carries over from call to call. */

@@ -76,15 +76,19 @@ static bool is_dominated_slot(const coverage *patch, const uint8_t *allowed, int
     return false;
 }
 
-bool wf_drop_dominated_slots(const wf_problem *problem, uint8_t *marks) {
+static bool compare_neighbours(const wf_problem *problem, uint8_t *marks) {
     const wf_oracle *oracle = problem->oracle;
     coverage *patches = wf_context_allocate(problem->context, oracle->patch_count, sizeof *patches);
     comparison job = {problem, patches};
     bool ok = patches && wf_oracle_each(oracle, problem->farm_count, add_farm, &job);
+    /* A barn that is full, or dearer, is no stand-in for another. */
+    bool alike =
+        !problem->capacitated && problem->opening_costs.least == problem->opening_costs.most;
     for (size_t k = 0; ok && k < oracle->patch_count; k++) {
         const uint8_t *allowed = oracle->allowed + k * WF_PATCH;
         for (int place = 0; place < WF_PATCH; place++) {
-            if (!bit(patches[k].covers, place) || is_dominated_slot(&patches[k], allowed, place)) {
+            if (!bit(patches[k].covers, place) ||
+                (alike && is_dominated_slot(&patches[k], allowed, place))) {
                 marks[k * WF_PATCH + place] = 0;
             }
         }
@@ -93,12 +97,71 @@ bool wf_drop_dominated_slots(const wf_problem *problem, uint8_t *marks) {
     return ok;
 }
 
+/* ---- Slots that cover a whole region ---- */
+
+enum { UNSEEN = 1, KEPT };
+
+/* Of the slots that the probe reaches, keeps as many of the largest as there are barns. */
+static void keep_largest(const wf_problem *problem, const wf_probe *probe, uint8_t *marks,
+                         wf_ranked *slots) {
+    size_t count = 0;
+    for (size_t k = 0; k < probe->patch_count; k++) {
+        double costs[WF_PATCH];
+        wf_probe_read(probe, probe->patches[k], costs);
+        for (wf_slot i = 0; i < WF_PATCH; i++) {
+            wf_slot slot = probe->patches[k] * WF_PATCH + i;
+            if (costs[i] < INFINITY && marks[slot] == UNSEEN) {
+                slots[count++] = (wf_ranked){wf_term(&problem->capacities, slot), slot};
+            }
+        }
+    }
+    wf_sort_ranked(slots, problem->capacities.by_slot ? count : 0);
+    for (size_t k = 0; k < count; k++) {
+        marks[slots[k].index] = k < problem->barns ? KEPT : 0;
+    }
+}
+
+/* With no limit on cost, and routes both ways, a region's slots differ only in capacity. */
+static bool compare_regions(const wf_problem *problem, uint8_t *marks) {
+    const wf_oracle *oracle = problem->oracle;
+    wf_ranked *slots = wf_context_allocate(problem->context, oracle->allowed_count, sizeof *slots);
+    bool *done = wf_context_allocate(problem->context, problem->farm_count, sizeof *done);
+    bool ok = slots && done;
+    for (size_t i = 0; ok && i < problem->farm_count; i++) {
+        if (done[i]) {
+            continue;
+        }
+        ok = wf_probe_measure(oracle->probes, WF_AT_FARMS, &problem->farms[i].slot, 1, INFINITY);
+        for (size_t later = i; ok && later < problem->farm_count; later++) {
+            done[later] =
+                done[later] || wf_probe_cost(oracle->probes, problem->farms[later].slot) < INFINITY;
+        }
+        keep_largest(problem, oracle->probes, marks, slots);
+    }
+    for (size_t slot = 0; slot < wf_slot_count(oracle); slot++) {
+        marks[slot] = marks[slot] == KEPT;
+    }
+    wf_free(slots);
+    wf_free(done);
+    return ok;
+}
+
+bool wf_drop_dominated_slots(const wf_problem *problem, uint8_t *marks) {
+    const wf_oracle *oracle = problem->oracle;
+    bool by_regions = problem->capacitated && problem->set_cover &&
+                      problem->farms->within == INFINITY &&
+                      (oracle->symmetric || oracle->blockwise);
+    return by_regions ? compare_regions(problem, marks) : compare_neighbours(problem, marks);
+}
+
 /* ---- Columns, each against the kept ones that share its rarest farm ---- */
 
 typedef struct signature {
     uint64_t farms[2]; /* folded: a subset has no bit that its superset lacks */
     uint32_t count;
     uint32_t column;
+    double opening_cost;
+    double room;
 } signature;
 
 typedef struct signature_list {
@@ -116,7 +179,10 @@ typedef struct sieve {
 
 static signature sign(const wf_master *master, size_t index) {
     const wf_column *column = &master->columns[index];
-    signature result = {.count = (uint32_t)column->count, .column = (uint32_t)index};
+    signature result = {.count = (uint32_t)column->count,
+                        .column = (uint32_t)index,
+                        .opening_cost = column->opening_cost,
+                        .room = column->room};
     for (size_t k = 0; k < column->count; k++) {
         uint32_t farm = column->entries[k].index;
         result.farms[farm / 64 % 2] |= 1ULL << farm % 64;
@@ -130,12 +196,21 @@ static int largest_first(const void *a, const void *b) {
     if (left->count != right->count) {
         return WF_ORDER(right->count, left->count);
     }
+    if (left->opening_cost != right->opening_cost) {
+        return WF_ORDER(left->opening_cost, right->opening_cost);
+    }
+    if (left->room != right->room) {
+        return WF_ORDER(right->room, left->room);
+    }
     return WF_ORDER(left->column, right->column);
 }
 
 /* A column's entries are in no set order, so the farms of the smaller are stamped and counted. */
 static bool contains(const sieve *state, const signature *large, const signature *small) {
     if ((small->farms[0] & ~large->farms[0]) | (small->farms[1] & ~large->farms[1])) {
+        return false;
+    }
+    if (large->opening_cost > small->opening_cost || large->room < small->room) {
         return false;
     }
     const wf_column *column = &state->master->columns[large->column];
@@ -160,12 +235,13 @@ static bool is_dominated_column(const sieve *state, const signature *small) {
         rarest = state->kept[farm].count < rarest->count ? &state->kept[farm] : rarest;
         state->stamps[farm] = small->column + 1;
     }
-    for (size_t k = rarest->count; k-- > 0;) {
-        if (contains(state, &rarest->items[k], small)) {
-            return true;
-        }
+    /* With capacities, all but one of the barns may stand on the better columns already. */
+    const wf_problem *problem = state->master->problem;
+    size_t needed = problem->capacitated ? wf_most_barns(problem) : 1;
+    for (size_t k = rarest->count; k >= needed && needed > 0; k--) {
+        needed -= contains(state, &rarest->items[k - 1], small);
     }
-    return false;
+    return needed == 0;
 }
 
 static bool keep(sieve *state, const signature *kept) {
@@ -185,7 +261,7 @@ static bool sift(sieve *state, bool *marks) {
     const wf_master *master = state->master;
     wf_context *context = master->problem->context;
     size_t count = 0;
-    for (size_t j = 0; j < master->column_count; j++) {
+    for (size_t j = master->problem->standing_count; j < master->column_count; j++) {
         if (marks[j]) {
             state->signatures[count++] = sign(master, j);
         }

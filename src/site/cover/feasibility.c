@@ -11,7 +11,7 @@ bool wf_cover_one_farm(wf_problem *problem) {
     wf_slot farm = problem->farms[problem->farm_count / 2].slot;
     wf_slot site = 0;
     double cost = 0;
-    if (!wf_nearest_site(problem->oracle, farm, &site, &cost)) {
+    if (!wf_nearest_site(problem->oracle, farm, INFINITY, &site, &cost)) {
         return false;
     }
     return wf_try_sites(problem, &site, cost < INFINITY ? 1 : 0);
@@ -29,27 +29,12 @@ typedef struct greedy_cover {
     bool stranded; /* some farm reaches no site at all */
 } greedy_cover;
 
-/* The first farm at or after a slot. */
-static size_t find_farm(const wf_problem *problem, size_t slot) {
-    size_t low = 0;
-    size_t high = problem->farm_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (problem->farms[middle].slot < slot) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 /* Notes the costs of the farms that the probe reaches, and returns the weight of the new ones. */
 static double serve_reached(wf_problem *problem, const wf_probe *probe) {
     double weight = 0;
     for (size_t k = 0; k < probe->patch_count; k++) {
         size_t first = (size_t)probe->patches[k] * WF_PATCH;
-        for (size_t i = find_farm(problem, first);
+        for (size_t i = wf_first_farm_from(problem, first);
              i < problem->farm_count && problem->farms[i].slot < first + WF_PATCH; i++) {
             double cost = wf_probe_cost(probe, problem->farms[i].slot);
             if (cost < INFINITY && wf_served_cost(problem, i) == INFINITY) {
@@ -65,7 +50,7 @@ static bool serve_farm(wf_problem *problem, wf_slot farm, greedy_cover *cover) {
     wf_probe *probe = problem->oracle->probes;
     wf_slot site = 0;
     double cost = 0;
-    if (!wf_nearest_site(problem->oracle, farm, &site, &cost)) {
+    if (!wf_nearest_site(problem->oracle, farm, INFINITY, &site, &cost)) {
         return false;
     }
     if (cost == INFINITY) {
@@ -141,7 +126,9 @@ bool wf_find_feasible(wf_problem *problem) {
         return ok;
     }
     if (cover.count <= problem->barns) {
-        wf_set_incumbent(problem, problem->sites, cover.count, wf_loss(problem, problem->costs));
+        double loss = wf_farms_loss(problem, problem->costs);
+        wf_set_incumbent(problem, problem->sites, cover.count,
+                         wf_siting_loss(problem, problem->sites, cover.count, loss));
         return true;
     }
     bool proved_infeasible =

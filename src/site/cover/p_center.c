@@ -7,6 +7,7 @@
 
 #include <assert.h>
 
+#include "site/capacity/packing.h"
 #include "site/tuning.h"
 
 static double choose_radius(const wf_problem *problem, bool from_below, double stride) {
@@ -25,7 +26,12 @@ static bool try_radius(wf_problem *problem, double radius, bool *critical, doubl
     double allowance =
         fmax(WF_BISECTION_LEAST_WORK, WF_BISECTION_WORK_SHARE * (work - work_at_start));
     problem->work_limit = fmin(work_limit, work + allowance);
-    bool ok = wf_cover_all(problem, radius, critical);
+    bool impossible = false;
+    bool ok = problem->capacitated ? wf_pack_within(problem, radius, &impossible)
+                                   : wf_cover_all(problem, radius, critical);
+    if (impossible) {
+        wf_raise_bound(problem, radius);
+    }
     problem->work_limit = work_limit;
     return ok;
 }

@@ -44,7 +44,7 @@ static bool add_critical(wf_problem *problem, double within, bool *critical) {
 /* Close `subset` whatever happens. */
 static bool formulate_subset(const wf_problem *problem, double within, const bool *critical,
                              wf_problem *subset) {
-    if (!wf_problem_open_nested(subset, problem)) {
+    if (!wf_problem_open_set_cover(subset, problem, 0)) {
         return false;
     }
     for (size_t i = 0; i < problem->farm_count; i++) {
@@ -54,9 +54,7 @@ static bool formulate_subset(const wf_problem *problem, double within, const boo
                 (wf_farm){farm->slot, .weight = 1, .fallback = INFINITY, .within = within};
         }
     }
-    subset->objective = wf_rules_of_objective(WF_COVER);
     subset->total_weight = (double)subset->farm_count;
-    subset->set_cover = true;
     return true;
 }
 

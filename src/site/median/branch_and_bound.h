@@ -2,11 +2,10 @@
 #ifndef WF_SITE_MEDIAN_BRANCH_AND_BOUND_H
 #define WF_SITE_MEDIAN_BRANCH_AND_BOUND_H
 
-#include "site/median/lagrangian.h"
+#include "site/median/rounding.h"
 
 /* Searches a subproblem, and frees it, until the problem is finished. No siting outside it may have
  * a loss below `outside`. */
-bool wf_branch_and_bound(wf_master *master, wf_lagrangian *lagrangian, wf_subproblem *root,
-                         double outside);
+bool wf_branch_and_bound(wf_rounding *rounding, wf_subproblem *root, double outside);
 
 #endif

@@ -12,8 +12,8 @@
 
 #include "site/median/branch_and_bound.h"
 #include "site/median/initial.h"
-#include "site/median/interchange.h"
 #include "site/median/pricing.h"
+#include "site/median/rounding.h"
 #include "site/tuning.h"
 
 /* A column's priced gain may be this share below the master's, which adds in another order. */
@@ -23,9 +23,9 @@ typedef struct generation {
     wf_problem *problem;
     wf_master master;
     wf_lagrangian *lagrangian;
-    wf_subproblem *root; /* has a variable for each column, in order */
-    uint64_t random;
-    uint8_t *states; /* for each slot */
+    wf_rounding rounding;
+    wf_subproblem *root; /* has a variable for each column that may close, in order */
+    uint8_t *states;     /* for each slot */
     size_t slot_count;
     bool complete;  /* the master has every slot that matters */
     double outside; /* the least loss of a siting that uses another */
@@ -43,12 +43,13 @@ typedef struct generation {
 
 static void retain_columns(generation *state, const bool *marks) {
     wf_subproblem *root = state->root;
-    assert(root->variable_count == state->master.column_count);
+    size_t first = state->problem->standing_count;
+    assert(first + root->variable_count == state->master.column_count);
     size_t kept = 0;
     for (size_t j = 0; j < root->variable_count; j++) {
-        if (marks[j]) {
+        if (marks[first + j]) {
             root->variables[kept] = root->variables[j];
-            root->variables[kept].column = (uint32_t)kept;
+            root->variables[kept].column = (uint32_t)(first + kept);
             kept++;
         }
     }
@@ -65,7 +66,8 @@ static bool drop_columns(generation *state) {
         return false;
     }
     for (size_t j = 0; j < master->column_count; j++) {
-        marks[j] = state->states[master->columns[j].slot] != WF_EXCLUDED;
+        marks[j] = j < state->problem->standing_count ||
+                   state->states[master->columns[j].slot] != WF_EXCLUDED;
     }
     bool ok = true;
     if (state->complete && objective->reduce_columns) {
@@ -86,6 +88,9 @@ static bool fill_master(generation *state) {
 /* Sets the state of each slot, and counts the eligible ones. */
 static bool find_eligible(generation *state, size_t *count) {
     const wf_problem *problem = state->problem;
+    if (problem->barns == 0) {
+        return true;
+    }
     memcpy(state->states, problem->oracle->allowed, state->slot_count);
     if (!problem->objective->reduce_slots) {
         *count = problem->oracle->allowed_count;
@@ -106,9 +111,11 @@ static bool start(generation *state) {
     wf_problem *problem = state->problem;
     state->states = wf_context_allocate(problem->context, state->slot_count, sizeof(uint8_t));
     state->lagrangian = wf_lagrangian_create(&state->master);
-    state->root = wf_subproblem_create(&state->master, 0);
+    state->root = wf_subproblem_root(&state->master);
     size_t eligible = 0;
-    if (!state->states || !state->lagrangian || !state->root || !find_eligible(state, &eligible)) {
+    if (!state->states || !state->lagrangian || !state->root ||
+        !wf_rounding_open(&state->rounding, &state->master, state->lagrangian) ||
+        !find_eligible(state, &eligible)) {
         return false;
     }
     size_t budget = wf_column_budget(problem);
@@ -134,10 +141,10 @@ static bool relax_and_round(generation *state, wf_effort effort, size_t shakes) 
     if (!wf_lagrangian_solve(state->lagrangian, state->root, effort)) {
         return false;
     }
-    if (state->complete && !wf_is_leaf(state->root, &state->master)) {
+    if (state->complete && !wf_is_leaf(state->root)) {
         wf_raise_bound(problem, fmin(state->root->bound, state->outside));
     }
-    return wf_interchange(&state->master, state->root, shakes, &state->random);
+    return wf_round(&state->rounding, state->root, shakes);
 }
 
 /* Solves the master's relaxation roughly, then about as closely as the target gap needs. */
@@ -156,7 +163,7 @@ static bool solve_master(generation *state) {
         .impatience = state->complete ? WF_ROOT_IMPATIENCE : 0,
         .rounds = WF_FINE_ROUNDS,
     };
-    return relax_and_round(state, fine, WF_SHAKES + WF_SHAKES_PER_BARN * problem->barns);
+    return relax_and_round(state, fine, WF_SHAKES + WF_SHAKES_PER_BARN * wf_likely_barns(problem));
 }
 
 /* ---- Pricing ---- */
@@ -178,8 +185,11 @@ static bool list_top_gains(generation *state, double least) {
 
 /* Whether every siting's loss is a whole number, also with the slots that the master lacks. */
 static bool is_integral(const wf_problem *problem) {
-    if (problem->objective->shape != WF_LOSS_STEP) {
+    if (problem->objective->shape != WF_LOSS_STEP || problem->opening_costs.fractional) {
         return false;
+    }
+    if (problem->objective->has_quota) {
+        return true;
     }
     for (size_t i = 0; i < problem->farm_count; i++) {
         if (problem->farms[i].weight != floor(problem->farms[i].weight)) {
@@ -192,20 +202,17 @@ static bool is_integral(const wf_problem *problem) {
 /* The Lagrangian bound over all slots, from gains that may each be off by `error`. */
 static void bound_by_gains(generation *state, double error) {
     wf_problem *problem = state->problem;
-    double threshold = wf_nth_greatest(state->top_gains, state->top_count, problem->barns - 1);
-    double value = -(double)problem->barns * error;
-    for (size_t i = 0; i < problem->farm_count; i++) {
-        value += state->root->multipliers[i];
-    }
-    for (size_t k = 0; k < problem->barns; k++) {
-        value -= state->top_gains[k];
-    }
+    const wf_subproblem *root = state->root;
+    wf_choice chosen = wf_choose_greatest(state->top_gains, state->top_count, wf_barns_owed(root),
+                                          wf_barns_left(root));
+    double value =
+        root->dual_value + root->chosen.sum - chosen.sum - (double)root->most_barns * error;
     bool integral = is_integral(problem);
     double bound = integral ? wf_master_round_up(&state->master, value) : value;
     wf_raise_bound(problem, fmin(bound, state->outside));
     double cutoff = integral ? wf_master_cutoff(&state->master) : wf_cutoff(problem);
     state->dual_value = value;
-    state->least_gain = threshold - (cutoff - value) - 2 * error;
+    state->least_gain = chosen.threshold - (cutoff - value) - 2 * error;
 }
 
 /* Prices every slot and raises the bound. */
@@ -216,10 +223,14 @@ static bool price(generation *state) {
         state->gains = wf_context_allocate(problem->context, state->slot_count, sizeof(double));
     }
     double error = 0;
-    /* Rounding may have widened radii, so bring the root's threshold up to date first. */
+    /* Rounding may have widened radii, so bring the root's choice up to date first. */
     if (!state->gains || !wf_lagrangian_solve(state->lagrangian, root, (wf_effort){0}) ||
-        !wf_price_slots(problem, root->multipliers, state->gains, &error) ||
-        !list_top_gains(state, root->threshold * (1 - GAIN_ROUNDING) - error)) {
+        !wf_price_slots(&state->master, root, state->gains, &error)) {
+        return false;
+    }
+    double threshold = root->chosen.threshold;
+    double rounding = GAIN_ROUNDING * (fabs(threshold) + problem->opening_costs.most) + error;
+    if (!list_top_gains(state, threshold - rounding)) {
         return false;
     }
     bound_by_gains(state, error);
@@ -250,7 +261,8 @@ static size_t list_best_slots(const generation *state, size_t patch, size_t quot
     size_t count = 0;
     for (size_t slot = first; slot < first + WF_PATCH; slot++) {
         gains[count] = state->gains[slot];
-        count += state->states[slot] == WF_ELIGIBLE && gains[count] >= state->root->threshold;
+        count +=
+            state->states[slot] == WF_ELIGIBLE && gains[count] >= state->root->chosen.threshold;
     }
     size_t wanted = wf_min_size(count, quota);
     if (wanted == 0) {
@@ -267,7 +279,7 @@ static size_t list_best_slots(const generation *state, size_t patch, size_t quot
 
 static size_t most_entering(const wf_problem *problem) {
     size_t most = wf_column_budget(problem) / WF_ENTERING_DIVISOR;
-    if (problem->farm_count >= WF_MANY_FARMS_PER_BARN * problem->barns) {
+    if (problem->farm_count >= WF_MANY_FARMS_PER_BARN * wf_likely_barns(problem)) {
         return wf_min_size(most, problem->farm_count / WF_FARMS_PER_ENTERING);
     }
     return most;
@@ -363,7 +375,7 @@ static bool search(generation *state) {
         if (state->complete) {
             wf_subproblem *root = state->root;
             state->root = NULL;
-            return wf_branch_and_bound(&state->master, state->lagrangian, root, state->outside);
+            return wf_branch_and_bound(&state->rounding, root, state->outside);
         }
         if (!wf_finished(problem) && !generate(state, round)) {
             return false;
@@ -379,6 +391,7 @@ bool wf_solve_by_columns(wf_problem *problem) {
     bool ok = wf_master_open(&state.master, problem) && start(&state) && search(&state);
     wf_master_close(&state.master);
     wf_lagrangian_free(state.lagrangian);
+    wf_rounding_close(&state.rounding);
     wf_subproblem_free(state.root);
     wf_free(state.states);
     wf_free(state.gains);

@@ -254,6 +254,9 @@ static void limit_radii(wf_master *master) {
         const wf_farm *farm = &problem->farms[i];
         wf_farm_radius *radius = &master->radii[i];
         double limit = fmin(wf_farm_horizon(shape, farm), wf_farm_range(shape, farm, prohibitive));
+        if (farm->weight == 0) {
+            radius->wanted = limit; /* its cap would be 0 at any other */
+        }
         radius->final = radius->wanted >= limit;
         radius->wanted = fmax(radius->filled, fmin(radius->wanted, limit));
         if (master->filled_count == 0) {
@@ -272,10 +275,15 @@ static void set_caps(wf_master *master) {
         radius->filled = radius->wanted;
         bool exact = radius->filled >= wf_farm_horizon(shape, farm);
         double cap = wf_farm_loss(shape, farm, exact ? INFINITY : radius->filled);
-        if (exact && cap != floor(cap)) {
+        if (cap == INFINITY) {
+            cap = WF_PROHIBITIVE_LOSS * problem->loss;
+        } else if (exact && cap != floor(cap) && !problem->objective->has_quota) {
             master->integral = false;
         }
         master->caps[i] = cap;
+    }
+    if (problem->objective->has_quota) {
+        return;
     }
     /* A cap that is not exact may as well be a little lower. */
     for (size_t i = 0; master->integral && i < problem->farm_count; i++) {

@@ -16,6 +16,10 @@ bool wf_add_if_eligible(wf_master *master, uint8_t *states, wf_slot slot);
 /* Adds about `wanted` columns: at farms, and evenly over the `eligible` slots. */
 bool wf_add_initial_columns(wf_master *master, uint8_t *states, size_t eligible, size_t wanted);
 
+/* Where the number of barns is free, adds ever more of them near farms that are served badly, for
+ * as long as that pays. It shows about how many there should be. */
+bool wf_add_barns_while_they_pay(wf_problem *problem);
+
 /* These set each farm's radius, scale and first multiplier, and try random sitings on the way. */
 bool wf_start_median_master(wf_master *master, double *multipliers);
 bool wf_start_cover_master(wf_master *master, double *multipliers);

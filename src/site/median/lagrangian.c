@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "site/capacity/volume.h"
 #include "site/median/primal_dual.h"
 #include "site/tuning.h"
 
@@ -21,8 +22,10 @@ typedef struct entrant {
 struct wf_lagrangian {
     wf_master *master;
     wf_primal_dual core;
-    uint8_t *claims; /* for each farm, how many entrants of this round gain from it */
-    double *gains;   /* of the variables, in no order */
+    wf_volume *volume; /* with capacities, it takes the steps on that core */
+    wf_item *spared;   /* under a quota, room for each farm */
+    uint8_t *claims;   /* for each farm, how many entrants of this round gain from it */
+    double *gains;     /* of the variables, in no order */
     size_t gain_capacity;
     entrant *entrants;
     size_t entrant_capacity;
@@ -36,7 +39,14 @@ wf_lagrangian *wf_lagrangian_create(wf_master *master) {
     }
     solver->master = master;
     solver->claims = wf_context_allocate(problem->context, problem->farm_count, sizeof(uint8_t));
-    if (!solver->claims || !wf_primal_dual_open(&solver->core, master)) {
+    if (problem->spare_weight > 0) {
+        solver->spared =
+            wf_context_allocate(problem->context, problem->farm_count, sizeof(wf_item));
+    }
+    if (problem->capacitated) {
+        solver->volume = wf_volume_create(&solver->core, master);
+    }
+    if (!wf_primal_dual_open(&solver->core, master) || problem->context->status != WF_OK) {
         wf_lagrangian_free(solver);
         return NULL;
     }
@@ -46,6 +56,8 @@ wf_lagrangian *wf_lagrangian_create(wf_master *master) {
 void wf_lagrangian_free(wf_lagrangian *solver) {
     if (solver) {
         wf_primal_dual_close(&solver->core);
+        wf_volume_free(solver->volume);
+        wf_free(solver->spared);
         wf_free(solver->claims);
         wf_free(solver->gains);
         wf_free(solver->entrants);
@@ -53,7 +65,43 @@ void wf_lagrangian_free(wf_lagrangian *solver) {
     }
 }
 
+const wf_volume *wf_lagrangian_volume(const wf_lagrangian *solver) {
+    return solver->volume;
+}
+
 /* ---- The bound ---- */
+
+/* Under a quota a farm has no loss of its own, and covering it takes one more barn at most, unless
+ * that may be full. */
+static double row_cap(const wf_master *master, size_t farm) {
+    const wf_problem *problem = master->problem;
+    double prohibitive = WF_PROHIBITIVE_LOSS * problem->loss;
+    if (!problem->objective->has_quota) {
+        return wf_min(master->caps[farm], prohibitive);
+    }
+    return problem->capacitated ? prohibitive : wf_min(problem->opening_costs.most, prohibitive);
+}
+
+/* Without capacities an opened column acts as a lower cap. With them a farm whose barn is settled
+ * drops out. */
+static void apply_decisions(wf_lagrangian *solver, const wf_subproblem *node) {
+    const wf_master *master = solver->master;
+    wf_primal_dual *core = &solver->core;
+    core->constant = wf_master_opening(master, node->opened, node->opened_count);
+    for (size_t j = 0; !solver->volume && j < node->opened_count; j++) {
+        const wf_column *column = &master->columns[node->opened[j]];
+        for (size_t k = 0; k < column->count; k++) {
+            wf_entry entry = column->entries[k];
+            core->caps[entry.index] = wf_min(entry.loss, core->caps[entry.index]);
+        }
+    }
+    for (size_t k = 0; k < node->ruling_count; k++) {
+        if (node->rulings[k].goes) {
+            core->caps[node->rulings[k].farm] = 0;
+            core->constant += node->rulings[k].loss;
+        }
+    }
+}
 
 /* Sets the cap and scale of each farm and group, and keeps the multipliers within the caps. */
 static void set_rows(wf_lagrangian *solver, wf_subproblem *node) {
@@ -63,25 +111,19 @@ static void set_rows(wf_lagrangian *solver, wf_subproblem *node) {
     size_t farms = problem->farm_count;
     double scale_sum = 0;
     for (size_t i = 0; i < farms; i++) {
-        core->caps[i] = wf_min(master->caps[i], WF_PROHIBITIVE_LOSS * problem->loss);
+        core->caps[i] = row_cap(master, i);
         double scale = wf_max(master->scales[i], WF_SCALE_OF_MULTIPLIER * node->multipliers[i]);
         core->scales[i] = wf_min(scale, problem->loss);
         scale_sum += core->scales[i];
     }
-    /* An opened column acts as a lower cap. */
-    for (size_t j = 0; j < node->opened_count; j++) {
-        const wf_column *column = &master->columns[node->opened[j]];
-        for (size_t k = 0; k < column->count; k++) {
-            wf_entry entry = column->entries[k];
-            core->caps[entry.index] = wf_min(entry.loss, core->caps[entry.index]);
-        }
-    }
+    apply_decisions(solver, node);
+    double barns = (double)(wf_likely_barns(problem) + problem->standing_count);
     size_t group_rows = node->groups ? WF_GROUPS - __builtin_clzll(node->groups) : 0;
     core->row_count = farms + group_rows;
     for (size_t group = 0; group < WF_GROUPS; group++) {
         bool needs_barn = node->groups >> group & 1;
         core->caps[farms + group] = needs_barn ? problem->loss : 0;
-        core->scales[farms + group] = WF_GROUP_SCALE * scale_sum / (double)problem->barns;
+        core->scales[farms + group] = WF_GROUP_SCALE * scale_sum / barns;
     }
     for (size_t i = 0; i < farms + WF_GROUPS; i++) {
         node->multipliers[i] = wf_min(node->multipliers[i], core->caps[i]);
@@ -107,31 +149,34 @@ static double column_gain(const wf_column *column, const double *multipliers) {
 
 typedef struct gain_job {
     const wf_master *master;
+    wf_volume *volume;
     wf_subproblem *node;
     size_t task_size;
 } gain_job;
 
 static bool compute_some_gains(void *data, size_t task, int worker) {
-    (void)worker;
     const gain_job *job = data;
     const wf_subproblem *node = job->node;
     const double *group_multipliers = node->multipliers + job->master->problem->farm_count;
     size_t end = wf_min_size((task + 1) * job->task_size, node->variable_count);
     for (size_t j = task * job->task_size; j < end; j++) {
         wf_variable *variable = &node->variables[j];
-        variable->gain = column_gain(&job->master->columns[variable->column], node->multipliers);
-        for (uint64_t groups = variable->groups; groups; groups &= groups - 1) {
-            variable->gain += group_multipliers[__builtin_ctzll(groups)];
-        }
+        wf_column *column = &job->master->columns[variable->column];
+        double gain = job->volume ? wf_packed_gain(job->volume, column, node->multipliers, worker)
+                                  : column_gain(column, node->multipliers);
+        variable->gain =
+            gain - column->opening_cost + wf_group_gain(variable->groups, group_multipliers);
     }
     return true;
 }
 
-static void compute_gains(const wf_master *master, wf_subproblem *node) {
+static void compute_gains(const wf_lagrangian *solver, wf_subproblem *node) {
+    const wf_master *master = solver->master;
     wf_context *context = master->problem->context;
     size_t count = node->variable_count;
-    size_t column_size = master->entry_count / master->column_count + 1;
-    gain_job job = {master, node, WF_GAIN_TASK_ENTRIES / column_size + 1};
+    size_t column_size = master->entry_count / wf_max_size(master->column_count, 1) + 1;
+    column_size *= solver->volume ? WF_WORK_PACKED_ENTRY : 1;
+    gain_job job = {master, solver->volume, node, WF_GAIN_TASK_ENTRIES / column_size + 1};
     size_t tasks = (count + job.task_size - 1) / job.task_size;
     wf_team_run(context->team, tasks, compute_some_gains, &job);
     context->work += (double)(count * (column_size + WF_WORK_COLUMN_OVERHEAD));
@@ -143,44 +188,42 @@ static void list_gains(wf_lagrangian *solver, const wf_subproblem *node) {
     }
 }
 
-/* Sets the gains, the threshold and the bound. Returns the gain next below the threshold. */
-static double evaluate(wf_lagrangian *solver, wf_subproblem *node) {
+/* Sets the gains, the choice among them and the bound. */
+static void evaluate(wf_lagrangian *solver, wf_subproblem *node) {
     const wf_master *master = solver->master;
     set_rows(solver, node);
-    compute_gains(master, node);
+    compute_gains(solver, node);
     list_gains(solver, node);
-    size_t barns = wf_barns_left(node, master);
-    double runner_up = wf_nth_greatest(solver->gains, node->variable_count, barns);
-    double multiplier_sum = 0;
+    node->chosen = wf_choose_greatest(solver->gains, node->variable_count, wf_barns_owed(node),
+                                      wf_barns_left(node));
+    double sum = solver->core.constant;
     for (size_t i = 0; i < solver->core.row_count; i++) {
         assert(node->multipliers[i] >= 0 && node->multipliers[i] <= solver->core.caps[i]);
-        multiplier_sum += node->multipliers[i];
+        sum += node->multipliers[i];
     }
-    double gain_sum = 0;
-    node->threshold = INFINITY;
-    for (size_t j = 0; j < barns; j++) {
-        gain_sum += solver->gains[j];
-        node->threshold = fmin(node->threshold, solver->gains[j]);
+    node->dual_value = sum - node->chosen.sum - SUM_ROUNDING * (sum + fabs(node->chosen.sum));
+    if (solver->volume) {
+        node->dual_value -= wf_open_gain(solver->volume, node);
     }
-    node->dual_value = multiplier_sum - gain_sum - SUM_ROUNDING * multiplier_sum;
+    if (solver->spared) {
+        node->dual_value -= wf_spare_farms(master->problem, node->multipliers, solver->spared).gain;
+    }
     node->bound = fmax(node->bound, wf_master_round_up(master, node->dual_value));
-    return runner_up;
 }
 
 /* Reduced-cost fixing: closes the variables that no siting below the cutoff opens, and opens those
  * that all do. True if it opened any. */
-static bool fix_variables(const wf_master *master, wf_subproblem *node, double runner_up) {
+static bool fix_variables(const wf_master *master, wf_subproblem *node) {
     size_t opened_before = node->opened_count;
-    double slack = wf_master_cutoff(master) - node->dual_value;
+    double slack = wf_max(wf_master_cutoff(master) - node->dual_value, 0);
     for (size_t j = 0; j < node->variable_count; j++) {
         wf_variable *variable = &node->variables[j];
-        if (variable->gain < node->threshold - slack) {
+        if (variable->gain < node->chosen.threshold - slack) {
             wf_fix_closed(variable);
-        } else if (variable->gain > runner_up + slack) {
+        } else if (variable->gain > node->chosen.runner_up + slack) {
             wf_fix_open(node, variable);
         }
     }
-    assert(node->opened_count <= master->problem->barns);
     wf_subproblem_compact(node);
     return node->opened_count > opened_before;
 }
@@ -207,7 +250,7 @@ static bool claim_farms(wf_lagrangian *solver, const wf_variable *variable,
         bool unclaimed = solver->claims[entry.index] < WF_CLAIMS_PER_FARM;
         fresh_gain += entry_gain(multipliers, entry) * unclaimed;
     }
-    if (fresh_gain < WF_FRESH_GAIN * variable->gain) {
+    if (fresh_gain < WF_FRESH_GAIN * (variable->gain + column->opening_cost)) {
         return false;
     }
     for (size_t k = 0; k < column->count; k++) {
@@ -248,12 +291,28 @@ static size_t list_entrants(wf_lagrangian *solver, const wf_subproblem *node, do
     return count;
 }
 
+static void take_all(wf_primal_dual *core, const wf_subproblem *node) {
+    core->column_count = node->variable_count;
+    for (size_t j = 0; j < node->variable_count; j++) {
+        core->columns[j].variable = &node->variables[j];
+    }
+}
+
 /* The core has the variables with a share, and those that are about to deserve one. */
 static void choose_core(wf_lagrangian *solver, const wf_subproblem *node) {
     wf_primal_dual *core = &solver->core;
-    size_t barns = wf_barns_left(node, solver->master);
+    if (solver->volume && node->variable_count <= WF_WHOLE_CORE) {
+        take_all(core, node);
+        return;
+    }
     double mean_gain = start_core(core, node);
-    size_t rank = wf_min_size(core->column_count + barns + 1, node->variable_count - 1);
+    size_t owed = wf_barns_owed(node);
+    size_t barns = wf_min_size(wf_max_size(wf_likely_barns(solver->master->problem), owed),
+                               wf_barns_left(node));
+    size_t rank =
+        wf_min_size(core->column_count +
+                        (solver->volume ? WF_ENTRANTS_PER_BARN * barns + WF_ENTRANTS : barns + 1),
+                    node->variable_count - 1);
     double ranked_gain = wf_nth_greatest(solver->gains, node->variable_count, rank);
     size_t count = list_entrants(solver, node, fmin(fmin(mean_gain, core->price), ranked_gain));
 
@@ -261,7 +320,7 @@ static void choose_core(wf_lagrangian *solver, const wf_subproblem *node) {
     size_t limit = core->column_count + WF_ENTRANTS_PER_BARN * barns + WF_ENTRANTS;
     for (size_t k = 0; k < count && core->column_count < limit; k++) {
         wf_variable *variable = solver->entrants[k].variable;
-        bool needed = core->column_count + count - k <= barns;
+        bool needed = core->column_count + count - k <= owed;
         bool enters = k < WF_SURE_ENTRANTS || needed || variable->groups != 0;
         if (!enters) {
             enters = claim_farms(solver, variable, node->multipliers);
@@ -317,7 +376,8 @@ static bool has_converged(const wf_subproblem *node, wf_effort effort, double cu
 static bool run_round(wf_lagrangian *solver, wf_subproblem *node, wf_effort effort, int round) {
     choose_core(solver, node);
     int steps = (effort.prune ? WF_NODE_STEPS : WF_ROOT_STEPS) + round;
-    if (!wf_primal_dual_run(&solver->core, node, steps)) {
+    if (solver->volume ? !wf_volume_run(solver->volume, node, effort.prune, round)
+                       : !wf_primal_dual_run(&solver->core, node, steps)) {
         return false;
     }
     double gap = fabs(node->primal_value - node->dual_value);
@@ -334,23 +394,25 @@ static bool reserve(wf_lagrangian *solver, size_t count) {
 bool wf_lagrangian_solve(wf_lagrangian *solver, wf_subproblem *node, wf_effort effort) {
     const wf_master *master = solver->master;
     const wf_problem *problem = master->problem;
-    if (!reserve(solver, node->variable_count)) {
+    node->most_barns = wf_max_size(wf_min_size(wf_most_barns(problem), node->most_barns),
+                                   wf_max_size(node->opened_count, node->least_barns));
+    if (!reserve(solver, node->variable_count + 1)) {
         return false;
     }
     node->primal_value = INFINITY;
     solver->core.price = INFINITY;
     int rounds = 0;
     while (wf_keep_going(problem->context)) {
-        if (wf_is_leaf(node, master)) {
+        if (wf_is_leaf(node) && !solver->volume) {
             return true;
         }
-        double runner_up = evaluate(solver, node);
+        evaluate(solver, node);
         if (effort.prune) {
             if (node->bound >= wf_cutoff(problem)) {
                 return true;
             }
-            bool opened = fix_variables(master, node, runner_up);
-            if (opened || wf_is_leaf(node, master)) {
+            bool opened = fix_variables(master, node);
+            if (opened || (wf_is_leaf(node) && !solver->volume)) {
                 continue;
             }
             list_gains(solver, node);

@@ -3,7 +3,11 @@
  * Give each farm a multiplier no greater than its cap, and let a column's gain be the sum of what
  * the multipliers exceed its entries by. No siting has a loss below the sum of the multipliers less
  * the p greatest gains. That holds for any multipliers; how they were found only decides how tight
- * it is. The best ones belong to the linear relaxation, in which columns are open by shares. */
+ * it is. The best ones belong to the linear relaxation, in which columns are open by shares.
+ *
+ * A column's opening cost comes off its gain, and where the number of barns is free every positive
+ * gain counts. With capacities a gain is that of the best farms that fit, a knapsack, and the
+ * multipliers come from capacity/volume.h. A quota is one more knapsack: of the farms spared. */
 #ifndef WF_SITE_MEDIAN_LAGRANGIAN_H
 #define WF_SITE_MEDIAN_LAGRANGIAN_H
 
@@ -22,6 +26,9 @@ typedef struct wf_lagrangian wf_lagrangian;
 
 wf_lagrangian *wf_lagrangian_create(wf_master *master);
 void wf_lagrangian_free(wf_lagrangian *solver);
+
+/* With capacities, what the last steps say of where each farm goes; else NULL. */
+const struct wf_volume *wf_lagrangian_volume(const wf_lagrangian *solver);
 
 /* Improves a subproblem's multipliers and shares, and raises its bound. Widens the radii that hold
  * the bound back. */

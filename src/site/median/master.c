@@ -8,6 +8,16 @@
 /* More than a sum of multipliers is off by, so that no bound is rounded up by a whole unit. */
 #define ABSOLUTE_ROUNDING 1e-7
 
+static bool add_column(wf_master *master, wf_slot slot, double opening_cost, double capacity) {
+    if (!wf_context_reserve(master->problem->context, master->columns, master->column_capacity,
+                            master->column_count + 1)) {
+        return false;
+    }
+    master->columns[master->column_count++] =
+        (wf_column){.slot = slot, .opening_cost = opening_cost, .room = wf_room(capacity)};
+    return true;
+}
+
 bool wf_master_open(wf_master *master, wf_problem *problem) {
     size_t count = problem->farm_count;
     *master = (wf_master){
@@ -15,13 +25,18 @@ bool wf_master_open(wf_master *master, wf_problem *problem) {
         .radii = wf_context_allocate(problem->context, count, sizeof *master->radii),
         .caps = wf_context_allocate(problem->context, count, sizeof *master->caps),
         .scales = wf_context_allocate(problem->context, count, sizeof *master->scales),
-        .integral = true,
+        .integral = !problem->opening_costs.fractional,
     };
     if (!master->radii || !master->caps || !master->scales) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
         master->radii[i].filled = -1;
+    }
+    for (size_t k = 0; k < problem->standing_count; k++) {
+        if (!add_column(master, problem->standing[k].slot, 0, problem->standing[k].capacity)) {
+            return false;
+        }
     }
     return true;
 }
@@ -37,13 +52,10 @@ void wf_master_close(wf_master *master) {
 }
 
 bool wf_master_add(wf_master *master, wf_slot slot) {
-    assert(master->problem->oracle->allowed[slot]);
-    if (!wf_context_reserve(master->problem->context, master->columns, master->column_capacity,
-                            master->column_count + 1)) {
-        return false;
-    }
-    master->columns[master->column_count++] = (wf_column){.slot = slot};
-    return true;
+    const wf_problem *problem = master->problem;
+    assert(problem->oracle->allowed[slot]);
+    return add_column(master, slot, wf_term(&problem->opening_costs, slot),
+                      wf_term(&problem->capacities, slot));
 }
 
 void wf_master_retain(wf_master *master, const bool *marks) {
@@ -68,15 +80,17 @@ void wf_master_widen(wf_master *master, size_t farm, double cost) {
     radius->step *= WF_WIDENING_GROWTH;
 }
 
-static bool try_columns(const wf_master *master, const uint32_t *columns, size_t count) {
+wf_slot *wf_master_slots(const wf_master *master, const uint32_t *columns, size_t count) {
     wf_slot *sites = wf_context_allocate(master->problem->context, count, sizeof *sites);
-    if (!sites) {
-        return false;
-    }
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0; sites && k < count; k++) {
         sites[k] = master->columns[columns[k]].slot;
     }
-    bool ok = wf_try_sites(master->problem, sites, count);
+    return sites;
+}
+
+static bool try_columns(const wf_master *master, const uint32_t *columns, size_t count) {
+    wf_slot *sites = wf_master_slots(master, columns, count);
+    bool ok = sites && wf_try_sites(master->problem, sites, count);
     wf_free(sites);
     return ok;
 }
@@ -94,6 +108,14 @@ bool wf_master_try(wf_master *master, const uint32_t *columns, size_t count) {
         }
     }
     return !widened || wf_master_fill(master);
+}
+
+double wf_master_opening(const wf_master *master, const uint32_t *columns, size_t count) {
+    double total = 0;
+    for (size_t k = 0; k < count; k++) {
+        total += master->columns[columns[k]].opening_cost;
+    }
+    return total;
 }
 
 static double rounding_error(double bound) {

@@ -25,6 +25,9 @@ typedef struct wf_column {
     size_t count;
     size_t capacity;
     wf_slot slot;
+    double opening_cost;
+    double room;  /* the load that its barn takes */
+    double price; /* of a unit of that, when its gain was last worked out */
 } wf_column;
 
 typedef struct wf_farm_radius {
@@ -40,12 +43,12 @@ struct wf_master {
     double *caps;
     double *scales; /* the size of a farm's multiplier, roughly */
 
-    wf_column *columns;
+    wf_column *columns; /* first the problem's standing barns, which are always open */
     size_t column_count;
     size_t column_capacity;
     size_t filled_count; /* later columns are still empty */
     size_t entry_count;
-    bool integral; /* every loss and cap is a whole number */
+    bool integral; /* the loss of every siting is a whole number */
 };
 
 /* The caller goes on to set each radius, step and scale. Close it whatever happens. */
@@ -64,8 +67,14 @@ void wf_master_widen(wf_master *master, size_t farm, double cost);
 /* Fills new columns and widened radii, and sets the caps. */
 bool wf_master_fill(wf_master *master);
 
+/* A new array of the slots of some columns, or NULL and a failure. */
+wf_slot *wf_master_slots(const wf_master *master, const uint32_t *columns, size_t count);
+
 /* Tries some columns as the problem's sites, and widens the radii that understate their loss. */
 bool wf_master_try(wf_master *master, const uint32_t *columns, size_t count);
+
+/* What it costs to open some columns. */
+double wf_master_opening(const wf_master *master, const uint32_t *columns, size_t count);
 
 /* The least loss of the master that is not below `bound`. */
 double wf_master_round_up(const wf_master *master, double bound);

@@ -3,9 +3,10 @@
  *     the sum of the multipliers - the sum over columns of share times gain.
  *
  * The two sides take turns, as in Chambolle and Pock's method (2011). Shares follow the gains and
- * are projected back to a sum of p. Each multiplier takes an exact proximal step along its sorted
- * row, so it comes to rest on the very entry where it belongs, which subgradient steps only circle.
- * Step sizes are diagonal, after Pock and Chambolle (2011), and restarts are from the average. */
+ * are projected back to a sum that is allowed. Each multiplier takes an exact proximal step along
+ * its sorted row, so it comes to rest on the very entry where it belongs, which subgradient steps
+ * only circle. Step sizes are diagonal, after Pock and Chambolle (2011), and restarts are from the
+ * average. */
 #include "site/median/primal_dual.h"
 
 #include <assert.h>
@@ -137,6 +138,7 @@ static void choose_steps(wf_primal_dual *core, const wf_subproblem *node) {
     wf_core_column *columns = core->columns;
     for (size_t j = 0; j < core->column_count; j++) {
         columns[j].mobility = columns[j].variable->share + WF_IDLE_MOBILITY;
+        columns[j].opening_cost = core->master->columns[columns[j].variable->column].opening_cost;
         columns[j].step = 0; /* its load, until the last loop */
     }
     double least_load = INFINITY;
@@ -159,21 +161,17 @@ static void choose_steps(wf_primal_dual *core, const wf_subproblem *node) {
     }
 }
 
-static inline double clamp(double value, double low, double high) {
-    return wf_min(wf_max(value, low), high);
-}
-
 /* Projects the targets onto the shares that add up to the barns. It finds the price at which they
  * do by Newton steps, inside a bracket. */
 static void project_shares(wf_primal_dual *core, double barns, double low, double high) {
     const wf_core_column *columns = core->columns;
-    double price = clamp(core->price, low, high);
+    double price = wf_clamp(core->price, low, high);
     for (int attempt = 0; attempt < WF_PROJECTION_TRIES; attempt++) {
         double excess = -barns;
         double slope = 0;
         for (size_t j = 0; j < core->column_count; j++) {
             double wanted = columns[j].target - columns[j].step * price;
-            double share = clamp(wanted, 0, 1);
+            double share = wf_clamp(wanted, 0, 1);
             core->shares[j] = share;
             excess += share;
             slope += share == wanted ? columns[j].step : 0;
@@ -192,19 +190,34 @@ static void project_shares(wf_primal_dual *core, double barns, double low, doubl
     core->price = price;
 }
 
-/* Moves the shares along the extrapolated gains, which it leaves at 0. */
-static void move_shares(wf_primal_dual *core, double barns, double *gains) {
+/* Takes the targets as they are, and returns the sum of those shares. */
+static double take_targets(wf_primal_dual *core) {
+    double sum = 0;
+    for (size_t j = 0; j < core->column_count; j++) {
+        core->shares[j] = wf_clamp(core->columns[j].target, 0, 1);
+        sum += core->shares[j];
+    }
+    return sum;
+}
+
+/* Moves the shares along the extrapolated gains, which it starts anew. */
+static void move_shares(wf_primal_dual *core, double owed, double left, double *gains) {
     double all_open = INFINITY; /* the prices at which every share is 1, and 0 */
     double all_closed = -INFINITY;
     for (size_t j = 0; j < core->column_count; j++) {
         wf_core_column *column = &core->columns[j];
         column->target = core->shares[j] + column->step * (2 * gains[j] - column->previous_gain);
         column->previous_gain = gains[j];
-        gains[j] = 0;
+        gains[j] = -column->opening_cost;
         all_open = wf_min((column->target - 1) / column->step, all_open);
         all_closed = wf_max(column->target / column->step, all_closed);
     }
-    project_shares(core, barns, all_open, all_closed);
+    double wanted = owed < left ? take_targets(core) : -1;
+    if (wanted < owed || wanted > left) {
+        project_shares(core, wf_clamp(wanted, owed, left), all_open, all_closed);
+    } else {
+        core->price = 0;
+    }
     for (size_t j = 0; j < core->column_count; j++) {
         core->columns[j].share_sum += core->shares[j];
     }
@@ -232,11 +245,64 @@ static void move_multipliers(wf_primal_dual *core, double *multipliers, double *
     }
 }
 
+/* Under a quota the bound loses the spare weight times the greatest multiplier for a unit of
+ * weight. The proximal step for that term cuts them all back to one rate, which Newton steps find.
+ */
+static double find_rate(const wf_primal_dual *core, const double *multipliers) {
+    const wf_problem *problem = core->master->problem;
+    double rate = core->rate;
+    for (int attempt = 0; attempt < WF_RATE_TRIES; attempt++) {
+        double excess = -problem->spare_weight;
+        double slope = 0;
+        double greatest = 0;
+        for (size_t i = 0; i < problem->farm_count; i++) {
+            double weight = wf_sparable_weight(problem, i);
+            double cut = multipliers[i] - rate * weight;
+            double pull = cut > 0 ? weight / core->steps[i] : 0;
+            excess += pull * cut;
+            slope += pull * weight;
+            greatest = weight > 0 ? wf_max(multipliers[i] / weight, greatest) : greatest;
+        }
+        double next = slope > 0 ? wf_max(rate + excess / slope, 0) : greatest / 2;
+        if (fabs(next - rate) <= WF_RATE_TOLERANCE * rate) {
+            return next;
+        }
+        rate = next;
+    }
+    return rate;
+}
+
+static void spare_farms(wf_primal_dual *core, double *multipliers, double *gains) {
+    const wf_problem *problem = core->master->problem;
+    core->rate = find_rate(core, multipliers);
+    for (size_t i = 0; i < problem->farm_count; i++) {
+        double weight = wf_sparable_weight(problem, i);
+        double cut = multipliers[i] - core->rate * weight;
+        if (weight == 0 || cut <= 0) {
+            continue;
+        }
+        for (size_t k = core->starts[i]; k + 1 < core->starts[i + 1]; k++) {
+            gains[core->entries[k].index] -= cut;
+        }
+        multipliers[i] -= cut;
+        core->multiplier_sums[i] -= cut;
+    }
+}
+
 /* ---- A round ---- */
+
+static double unserved_loss(const wf_primal_dual *core, size_t row) {
+    const wf_problem *problem = core->master->problem;
+    double weight = row < problem->farm_count ? wf_sparable_weight(problem, row) : 0;
+    return weight > 0 ? wf_min(core->rate * weight, core->caps[row]) : core->caps[row];
+}
 
 /* The loss when each row takes its cheapest columns up to a whole share. */
 static double primal_value(wf_primal_dual *core) {
-    double total = 0;
+    double total = core->constant - core->rate * core->master->problem->spare_weight;
+    for (size_t j = 0; j < core->column_count; j++) {
+        total += core->shares[j] * core->columns[j].opening_cost;
+    }
     for (size_t i = 0; i < core->row_count; i++) {
         const wf_entry *entry = core->entries + core->starts[i];
         double left = 1;
@@ -246,7 +312,7 @@ static double primal_value(wf_primal_dual *core) {
         }
         bool capped = entry->index == core->column_count;
         core->unserved[i] = capped ? left : 0;
-        total += left * entry->loss;
+        total += left * (capped ? unserved_loss(core, i) : entry->loss);
     }
     return total;
 }
@@ -266,8 +332,8 @@ static void rebalance(const wf_primal_dual *core, wf_subproblem *node) {
     }
     if (dual_move > 0 && primal_move > 0) {
         double factor = sqrt(sqrt(dual_move / primal_move));
-        factor = clamp(factor, 1 / WF_BALANCE_CHANGE, WF_BALANCE_CHANGE);
-        node->balance = clamp(node->balance * factor, WF_LEAST_BALANCE, WF_MOST_BALANCE);
+        factor = wf_clamp(factor, 1 / WF_BALANCE_CHANGE, WF_BALANCE_CHANGE);
+        node->balance = wf_clamp(node->balance * factor, WF_LEAST_BALANCE, WF_MOST_BALANCE);
     }
 }
 
@@ -289,14 +355,14 @@ static void load_solution(wf_primal_dual *core, const wf_subproblem *node, doubl
     }
     core->shares[count] = INFINITY;
     gains[count] = 0;
-    core->price = node->threshold;
+    core->price = node->chosen.threshold;
     memcpy(core->old_multipliers, node->multipliers, core->row_count * sizeof *node->multipliers);
 }
 
 /* Gives the subproblem the average of the last so many steps. */
 static void store_average(wf_primal_dual *core, wf_subproblem *node, int steps) {
     for (size_t i = 0; i < core->row_count; i++) {
-        node->multipliers[i] = fmin(core->multiplier_sums[i] / steps, core->caps[i]);
+        node->multipliers[i] = wf_clamp(core->multiplier_sums[i] / steps, 0, core->caps[i]);
     }
     for (size_t j = 0; j < core->column_count; j++) {
         core->shares[j] = core->columns[j].share_sum / steps;
@@ -310,8 +376,8 @@ static void store_average(wf_primal_dual *core, wf_subproblem *node, int steps) 
 
 bool wf_primal_dual_run(wf_primal_dual *core, wf_subproblem *node, int steps) {
     wf_context *context = core->master->problem->context;
-    size_t barns = wf_barns_left(node, core->master);
-    assert(core->column_count >= barns);
+    double owed = (double)wf_barns_owed(node);
+    assert((double)core->column_count >= owed);
     size_t with_cap = core->column_count + 1;
     if (!wf_context_reserve(context, core->shares, core->share_capacity, 2 * with_cap) ||
         !build_rows(core)) {
@@ -325,8 +391,11 @@ bool wf_primal_dual_run(wf_primal_dual *core, wf_subproblem *node, int steps) {
         if (step == steps - averaged) {
             clear_sums(core);
         }
-        move_shares(core, (double)barns, gains);
+        move_shares(core, owed, (double)wf_barns_left(node), gains);
         move_multipliers(core, node->multipliers, gains);
+        if (core->master->problem->spare_weight > 0) {
+            spare_farms(core, node->multipliers, gains);
+        }
     }
     store_average(core, node, averaged);
     context->work += (steps + WF_WORK_ROWS_OVERHEAD) * (double)core->starts[core->row_count];

@@ -7,6 +7,7 @@
 typedef struct wf_core_column {
     double mobility; /* how freely its share moves */
     double step;
+    double opening_cost;
     double previous_gain;
     double target; /* its next share, before the projection */
     double share_sum;
@@ -32,7 +33,9 @@ typedef struct wf_primal_dual {
     size_t column_capacity;
     double *shares; /* and, after them, the gains */
     size_t share_capacity;
-    double price; /* of a barn, at the last step: the multiplier of the sum of the shares */
+    double price;    /* of a barn, at the last step: the multiplier of the sum of the shares */
+    double rate;     /* under a quota, the price of a unit of the weight that is spared */
+    double constant; /* the loss that the subproblem has settled; the caller sets it */
 } wf_primal_dual;
 
 /* Close it whatever happens. */
@@ -40,7 +43,7 @@ bool wf_primal_dual_open(wf_primal_dual *core, const wf_master *master);
 void wf_primal_dual_close(wf_primal_dual *core);
 
 /* Moves a subproblem's multipliers and the shares of the core toward their best, and sets its
- * primal value. The core must have at least as many columns as there are barns left. */
+ * primal value. The core must have at least as many columns as there are barns owed. */
 bool wf_primal_dual_run(wf_primal_dual *core, wf_subproblem *node, int steps);
 
 #endif

@@ -18,10 +18,31 @@ typedef struct wf_variable {
     double gain;     /* minus its Lagrangian reduced cost; see lagrangian.h */
 } wf_variable;
 
+/* What a column gains from its groups. */
+static inline double wf_group_gain(uint64_t groups, const double *group_multipliers) {
+    double gain = 0;
+    for (; groups; groups &= groups - 1) {
+        gain += group_multipliers[__builtin_ctzll(groups)];
+    }
+    return gain;
+}
+
+/* With capacities: that a farm goes to an open column, or that it does not. */
+typedef struct wf_ruling {
+    double loss; /* if it does */
+    uint32_t farm;
+    uint32_t column;
+    bool goes;
+} wf_ruling;
+
 typedef struct wf_subproblem {
     double bound; /* of the sitings in it that are below the cutoff */
+    size_t least_barns;
+    size_t most_barns;
     uint32_t *opened;
     size_t opened_count;
+    wf_ruling *rulings;
+    size_t ruling_count;
     wf_variable *variables;
     size_t variable_count;
     size_t variable_capacity;
@@ -32,11 +53,12 @@ typedef struct wf_subproblem {
     /* Of the present multipliers and shares. */
     double dual_value;   /* the bound that the multipliers give */
     double primal_value; /* the loss of the shares; no multipliers give more */
-    double threshold;    /* the least of the greatest gains, one for each barn left */
+    wf_choice chosen;    /* the greatest gains, which the dual value has been lowered by */
 } wf_subproblem;
 
-/* One with no variables yet, or NULL and a failure. */
-wf_subproblem *wf_subproblem_create(const wf_master *master, size_t variable_capacity);
+/* These give NULL and a failure if memory runs out. The root has no variables yet, and a copy has
+ * room for one more ruling. */
+wf_subproblem *wf_subproblem_root(const wf_master *master);
 wf_subproblem *wf_subproblem_copy(const wf_master *master, const wf_subproblem *node);
 void wf_subproblem_free(wf_subproblem *node);
 
@@ -54,14 +76,30 @@ static inline void wf_fix_closed(wf_variable *variable) {
 void wf_fix_open(wf_subproblem *node, wf_variable *variable);
 void wf_subproblem_compact(wf_subproblem *node);
 
-static inline size_t wf_barns_left(const wf_subproblem *node, const wf_master *master) {
-    return master->problem->barns - node->opened_count;
+/* How many more barns it may open, and must. */
+static inline size_t wf_barns_left(const wf_subproblem *node) {
+    return node->most_barns - node->opened_count;
 }
 
-/* Whether nothing is left to choose: no barns, or no more variables than barns. */
-static inline bool wf_is_leaf(const wf_subproblem *node, const wf_master *master) {
-    size_t left = wf_barns_left(node, master);
-    return left == 0 || node->variable_count <= left;
+static inline size_t wf_barns_owed(const wf_subproblem *node) {
+    size_t owed = node->least_barns - wf_min_size(node->opened_count, node->least_barns);
+    return wf_min_size(owed, node->variable_count);
 }
+
+/* Whether no choice of barns is left. */
+static inline bool wf_is_leaf(const wf_subproblem *node) {
+    return wf_barns_left(node) == 0 || node->variable_count == wf_barns_owed(node);
+}
+
+/* The sum of the shares. */
+double wf_open_shares(const wf_subproblem *node);
+
+/* Copies the variables, the greatest share first and then the greatest gain, and returns how many
+ * have a share. */
+size_t wf_sort_variables(const wf_subproblem *node, wf_variable *sorted);
+
+/* Lists the opened columns and as many of the sorted variables as the shares add up to. Returns
+ * their number. */
+size_t wf_round_shares(const wf_subproblem *node, const wf_variable *sorted, uint32_t *columns);
 
 #endif

@@ -11,7 +11,7 @@ bool wf_context_open(wf_context *context, const wf_site_options *options, wf_err
         .team = wf_team_create(options->threads),
         .pacer = {.monitor = options->monitor},
         .gap = NAN,
-        .deadline = wf_now() + options->time_limit,
+        .last_deadline = wf_now() + options->time_limit,
         .error = error,
     };
     return wf_context_allocated(context, context->team != NULL);
@@ -42,6 +42,13 @@ void *wf_context_allocate(wf_context *context, size_t count, size_t size) {
     return memory;
 }
 
+void wf_context_share_time(wf_context *context, size_t searches) {
+    double now = wf_now();
+    context->deadline = now + (context->last_deadline - now) / (double)searches;
+    context->stopped = context->interrupted;
+    context->gap = NAN;
+}
+
 /* The time limit is heeded only once there is an answer. */
 static bool is_overdue(const wf_context *context) {
     return context->deadline < INFINITY && !isnan(context->gap) && wf_now() >= context->deadline;
@@ -51,8 +58,12 @@ bool wf_keep_going(wf_context *context) {
     if (context->status != WF_OK || context->stopped) {
         return false;
     }
-    context->stopped =
-        is_overdue(context) || !wf_report(&context->pacer, (wf_progress){.gap = context->gap});
+    if (is_overdue(context)) {
+        context->stopped = true;
+        return false;
+    }
+    context->interrupted = !wf_report(&context->pacer, (wf_progress){.gap = context->gap});
+    context->stopped = context->interrupted;
     return !context->stopped;
 }
 

@@ -20,9 +20,11 @@ typedef struct wf_context {
     wf_team *team;
 
     wf_pacer pacer;
-    double gap; /* what the monitor is told; NaN until there is an answer */
+    double gap;           /* what the monitor is told; NaN until there is an answer */
+    double last_deadline; /* of the whole call */
     double deadline;
     bool stopped;
+    bool interrupted; /* by the monitor */
 
     _Atomic wf_status status;
     wf_error *error;
@@ -70,6 +72,9 @@ static inline void wf_spin_unlock(atomic_bool *busy) {
 }
 
 /* ---- For the calling thread ---- */
+
+/* Starts a search with its part of the time that is left for so many. */
+void wf_context_share_time(wf_context *context, size_t searches);
 
 /* Asks the monitor and the clock. False once they stop the search, or anything has failed. */
 bool wf_keep_going(wf_context *context);

@@ -5,47 +5,30 @@
 
 #include "site/tuning.h"
 
-/* Starts the siting with every farm unserved, and notes their weights. */
-static bool list_farms(wf_request *request, const wf_farms *farms, bool weighted) {
-    wf_context *context = request->oracle->context;
-    request->siting = wf_context_allocate(context, 1, sizeof *request->siting);
-    request->weights = wf_context_allocate(context, farms->count, sizeof *request->weights);
-    if (!request->siting || !request->weights) {
-        return false;
-    }
-    wf_siting *siting = request->siting;
-    siting->farms = wf_context_allocate(context, farms->count, sizeof *siting->farms);
-    if (!siting->farms) {
-        return false;
-    }
-    for (size_t i = 0; i < farms->count; i++) {
-        wf_node node = farms->nodes ? farms->nodes[i] : (wf_node)i;
-        bool on_wall = wf_oracle_is_wall(request->oracle, node);
-        if (on_wall && !farms->nodes) {
-            continue;
-        }
-        request->weights[siting->farm_count] = weighted && farms->weights ? farms->weights[i] : 1;
-        siting->farms[siting->farm_count++] = (wf_assignment){
-            node, WF_NO_SITE, INFINITY, on_wall ? WF_ON_WALL : WF_CUT_OFF, INFINITY};
-    }
-    return true;
-}
-
-/* Gives the problem the farms that a new barn could help. The probe is at the existing barns. */
-static void select_farms(wf_request *request, const wf_probe *probe, wf_problem *problem) {
+/* Gives the problem the farms that a new barn could help, and returns the weight on walls. The
+ * probe is at the existing barns that have room for all. */
+static double select_farms(wf_request *request, const wf_probe *probe, wf_problem *problem) {
     const wf_objective_rules *objective = problem->objective;
-    for (size_t i = 0; i < request->siting->farm_count; i++) {
-        const wf_assignment *given = &request->siting->farms[i];
-        double weight = request->weights[i];
-        if (weight == 0) {
+    double on_walls = 0;
+    for (size_t i = 0; i < request->farm_count; i++) {
+        const wf_assignment *given = &request->farms[i];
+        if (!wf_farm_matters(request, i) || given->service == WF_SKIPPED) {
             continue;
         }
+        double weight = wf_counted_weight(request, i);
         if (given->service == WF_ON_WALL) {
             request->on_wall |= objective->serves_all;
+            on_walls += weight;
             continue;
         }
-        wf_slot slot = wf_oracle_slot(request->oracle, given->node);
-        wf_farm farm = {slot, weight, wf_probe_cost(probe, slot), request->within};
+        wf_farm farm = {
+            .slot = wf_oracle_slot(request->oracle, given->node),
+            .origin = (uint32_t)i,
+            .weight = weight,
+            .load = problem->capacitated ? request->loads[i] : 0,
+            .within = request->within,
+        };
+        farm.fallback = wf_probe_cost(probe, farm.slot);
         problem->total_weight += weight;
         if (wf_farm_loss(objective->shape, &farm, farm.fallback) > 0) {
             problem->farms[problem->farm_count++] = farm;
@@ -53,20 +36,19 @@ static void select_farms(wf_request *request, const wf_probe *probe, wf_problem 
             request->settled_weight += weight;
         }
     }
+    return on_walls;
 }
 
-/* Weights break ties, so that their sum does not depend on how qsort orders equals. */
 static int compare_farms(const void *a, const void *b) {
     const wf_farm *left = a;
     const wf_farm *right = b;
     if (left->slot != right->slot) {
         return WF_ORDER(left->slot, right->slot);
     }
-    return WF_ORDER(left->weight, right->weight);
+    return WF_ORDER(left->origin, right->origin);
 }
 
 static void merge_farms(wf_problem *problem) {
-    qsort(problem->farms, problem->farm_count, sizeof *problem->farms, compare_farms);
     size_t kept = 0;
     for (size_t i = 0; i < problem->farm_count; i++) {
         if (kept == 0 || problem->farms[kept - 1].slot != problem->farms[i].slot) {
@@ -78,25 +60,64 @@ static void merge_farms(wf_problem *problem) {
     problem->farm_count = kept;
 }
 
-bool wf_formulate(wf_request *request, const wf_farms *farms, wf_problem *problem) {
+/* The spare weight is negative if more than can be spared is on walls. Where there is none, what a
+ * farm weighs makes no difference. */
+static void set_quota(wf_problem *problem, double share, double on_walls) {
+    double spare_share = share < 1 ? 1 - share + WF_LOSS_ROUNDING : 0;
+    problem->spare_weight = spare_share * (problem->total_weight + on_walls) - on_walls;
+    for (size_t i = 0; problem->spare_weight == 0 && i < problem->farm_count; i++) {
+        problem->farms[i].weight = 1;
+    }
+}
+
+/* Gives the problem the opening costs, unless every siting would pay the same. */
+static bool charge_opening(wf_request *request, wf_problem *problem) {
+    const wf_terms *costs = &request->opening_costs;
+    if (problem->any_barns) {
+        problem->opening_costs = *costs;
+        problem->barns = wf_min_size(problem->barns, problem->farm_count);
+        return true;
+    }
+    if (costs->least == costs->most) {
+        return true;
+    }
+    problem->opening_costs = *costs;
+    request->cheapest = wf_context_allocate(problem->context, problem->barns, sizeof(wf_slot));
+    problem->cheapest = request->cheapest;
+    return request->cheapest &&
+           wf_rank_slots(costs, problem->oracle, false, problem->barns, request->cheapest);
+}
+
+bool wf_formulate(wf_request *request, size_t most, wf_problem *problem) {
     const wf_oracle *oracle = request->oracle;
     const wf_site_options *options = request->options;
     *problem = (wf_problem){
         .context = oracle->context,
         .oracle = oracle,
-        .objective = wf_rules_of_objective(options->objective),
-        .farms = wf_context_allocate(oracle->context, farms->count, sizeof *problem->farms),
-        .barns = wf_min_size(options->barns, oracle->allowed_count),
+        .objective = request->objective,
+        .farms = wf_context_allocate(oracle->context, request->farm_count, sizeof *problem->farms),
+        .barns = wf_min_size(most, oracle->allowed_count),
+        .any_barns = most == WF_ANY_BARNS,
+        .capacitated = request->standing != NULL,
+        .capacities = request->capacities,
+        .standing = request->standing,
+        .standing_count = request->standing ? options->existing_count : 0,
         .target_gap = isnan(options->gap) ? WF_DEFAULT_GAP : options->gap,
         .may_give_up = isnan(options->gap),
         .work_limit = INFINITY,
     };
-    request->within = options->within * (1 + oracle->cost_error);
-    if (!problem->farms || !list_farms(request, farms, problem->objective->weighted) ||
-        !wf_probe_measure_barns(oracle->probes, options->existing, options->existing_count)) {
+    size_t fallbacks = options->existing_count - problem->standing_count;
+    if (!problem->farms ||
+        !wf_probe_measure_barns(oracle->probes, options->existing, fallbacks, INFINITY)) {
         return false;
     }
-    select_farms(request, oracle->probes, problem);
-    merge_farms(problem);
-    return wf_problem_open(problem);
+    double on_walls = select_farms(request, oracle->probes, problem);
+    qsort(problem->farms, problem->farm_count, sizeof *problem->farms, compare_farms);
+    if (!problem->capacitated) {
+        merge_farms(problem);
+    }
+    if (problem->objective->has_quota) {
+        set_quota(problem, options->share, on_walls);
+    }
+    return charge_opening(request, problem) && wf_problem_open(problem);
 }

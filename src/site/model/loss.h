@@ -8,10 +8,12 @@
 
 #include "site/model/oracle.h"
 
-/* A demand point: all the caller's farms that share a slot. */
+/* A demand point: all the caller's farms that share a slot or, with capacities, one of them. */
 typedef struct wf_farm {
     wf_slot slot;
-    double weight;   /* above 0 */
+    uint32_t origin; /* the index of the first of the caller's */
+    double weight;   /* above 0, unless it has a load that must be served */
+    double load;     /* 0 without capacities */
     double fallback; /* the cost to the nearest existing barn, or infinity */
     double within;   /* under WF_LOSS_STEP, the cost up to which it is covered */
 } wf_farm;
@@ -31,7 +33,8 @@ static inline double wf_farm_loss(wf_loss_shape shape, const wf_farm *farm, doub
     if (shape == WF_LOSS_STEP) {
         return wf_is_within(cost, farm->within) ? 0 : farm->weight;
     }
-    return farm->weight * wf_min(cost, farm->fallback);
+    double served = wf_min(cost, farm->fallback);
+    return served < INFINITY ? farm->weight * served : INFINITY;
 }
 
 /* The cost past which a new barn is of no use to a farm. */

@@ -19,16 +19,18 @@ typedef struct wf_objective_rules {
     bool minimax;  /* it is the worst farm's, not the sum of all */
     bool weighted; /* else each slot with farms weighs 1 */
 
+    /* The farms' loss is held to a quota, and only opening costs count. */
+    bool has_quota;
+
     /* The total, bound and gap that the caller sees are of the weight that is not lost. */
     bool maximizes;
 
-    /* The assignment. */
-    bool serves_all; /* a farm that has weight and no barn makes the siting infeasible */
-    bool (*assign)(const wf_oracle *oracle, wf_siting *siting);
+    bool serves_all;   /* a farm that has weight and no barn makes the siting infeasible */
+    bool pays_opening; /* opening costs can be added to its loss */
 
     /* The solvers. */
     wf_solver *start;         /* finds a first incumbent, if there is one */
-    wf_solver *solve_one;     /* for one barn; if it leaves a gap, the surface closes it */
+    wf_solver *solve_one;     /* for one barn without capacities; the surface closes any gap */
     wf_solver *solve_several; /* from a first incumbent */
     double (*default_work)(const wf_problem *problem);
 

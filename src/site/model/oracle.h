@@ -62,7 +62,7 @@ struct wf_oracle {
     const wf_site_kernels *kernels;
     wf_probe *probes; /* one for each thread; the calling thread's is the first */
 
-    /* For oracle.c and probe.c alone. */
+    /* For oracle.c, probe.c and cut_off.c alone. */
     const wf_map *map; /* exactly one of these two */
     const wf_cost_matrix *matrix;
     wf_direction direction;
@@ -113,8 +113,8 @@ bool wf_probe_measure(wf_probe *probe, wf_side side, const wf_slot *slots, size_
 bool wf_probe_measure_delayed(wf_probe *probe, const wf_slot *farms, const double *delays,
                               size_t count, double limit);
 
-/* Measures from the nearest of some barns that are given as nodes, with no limit. */
-bool wf_probe_measure_barns(wf_probe *probe, const wf_node *barns, size_t count);
+/* Measures from the nearest of some barns that are given as nodes. */
+bool wf_probe_measure_barns(wf_probe *probe, const wf_node *barns, size_t count, double limit);
 
 /* A cost past the limit comes as it is, or as infinity. */
 double wf_probe_cost(const wf_probe *probe, wf_slot slot);

@@ -87,14 +87,14 @@ bool wf_probe_measure_delayed(wf_probe *probe, const wf_slot *farms, const doubl
     return place_sources(probe, farms, count) && measure(probe, WF_AT_FARMS, count, delays, limit);
 }
 
-bool wf_probe_measure_barns(wf_probe *probe, const wf_node *barns, size_t count) {
+bool wf_probe_measure_barns(wf_probe *probe, const wf_node *barns, size_t count, double limit) {
     if (!reserve_sources(probe, count)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
         probe->sources[i] = barns[i];
     }
-    return measure(probe, WF_AT_SITES, count, NULL, INFINITY);
+    return measure(probe, WF_AT_SITES, count, NULL, limit);
 }
 
 /* ---- Reading ---- */

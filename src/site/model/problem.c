@@ -16,7 +16,9 @@ static bool open_incumbent(wf_problem *problem, size_t farm_capacity) {
     problem->bound = 0;
     problem->sites = wf_context_allocate(problem->context, problem->barns, sizeof *problem->sites);
     problem->costs = wf_context_allocate(problem->context, farm_capacity, sizeof *problem->costs);
-    return problem->farms && problem->sites && problem->costs;
+    problem->barn_of = wf_context_allocate(
+        problem->context, problem->capacitated ? farm_capacity : 0, sizeof *problem->barn_of);
+    return problem->farms && problem->sites && problem->costs && problem->barn_of;
 }
 
 bool wf_problem_open(wf_problem *problem) {
@@ -31,10 +33,23 @@ bool wf_problem_open_nested(wf_problem *inner, const wf_problem *outer) {
     return open_incumbent(inner, outer->farm_count);
 }
 
+bool wf_problem_open_set_cover(wf_problem *inner, const wf_problem *outer, double tolerated_loss) {
+    bool ok = wf_problem_open_nested(inner, outer);
+    inner->objective = wf_rules_of_objective(WF_COVER);
+    inner->set_cover = true;
+    inner->tolerated_loss = tolerated_loss;
+    inner->any_barns = false;
+    inner->spare_weight = 0;
+    inner->opening_costs = (wf_terms){0};
+    inner->cheapest = NULL;
+    return ok;
+}
+
 void wf_problem_close(wf_problem *problem) {
     wf_free(problem->farms);
     wf_free(problem->sites);
     wf_free(problem->costs);
+    wf_free(problem->barn_of);
 }
 
 /* ---- Bounds ---- */
@@ -67,7 +82,11 @@ double wf_target_gap(const wf_problem *problem) {
 
 double wf_cutoff(const wf_problem *problem) {
     if (problem->set_cover) {
-        return fmin(problem->loss, SOME_LOSS);
+        double tolerated = problem->tolerated_loss;
+        if (problem->loss <= tolerated) {
+            return 0;
+        }
+        return fmin(problem->loss, tolerated > 0 ? tolerated * (1 + WF_OPTIMAL_GAP) : SOME_LOSS);
     }
     double gap = fmax(wf_target_gap(problem) - GAP_MARGIN, WF_OPTIMAL_GAP / 2);
     if (problem->objective->maximizes) {
@@ -87,7 +106,59 @@ bool wf_finished(const wf_problem *problem) {
 
 /* ---- Sitings ---- */
 
-double wf_loss(const wf_problem *problem, const double *costs) {
+double wf_weight_of_farms(const wf_problem *problem) {
+    double weight = 0;
+    for (size_t i = 0; i < problem->farm_count; i++) {
+        weight += problem->farms[i].weight;
+    }
+    return weight;
+}
+
+size_t wf_first_farm_from(const wf_problem *problem, size_t slot) {
+    size_t low = 0;
+    size_t high = problem->farm_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (problem->farms[middle].slot < slot) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+size_t wf_most_barns(const wf_problem *problem) {
+    if (!problem->any_barns || problem->opening_costs.least == 0) {
+        return problem->barns;
+    }
+    double affordable = problem->loss * (1 + WF_LOSS_ROUNDING) / problem->opening_costs.least;
+    return (size_t)fmin(affordable, (double)problem->barns);
+}
+
+static double opening_total(const wf_problem *problem, const wf_slot *sites, size_t count) {
+    double total = 0;
+    for (size_t k = 0; k < count; k++) {
+        total += wf_term(&problem->opening_costs, sites[k]);
+    }
+    for (size_t k = 0, made_up = count; problem->cheapest && made_up < problem->barns; k++) {
+        if (!wf_is_among(problem->cheapest[k], sites, count)) {
+            total += wf_term(&problem->opening_costs, problem->cheapest[k]);
+            made_up++;
+        }
+    }
+    return total;
+}
+
+double wf_siting_loss(const wf_problem *problem, const wf_slot *sites, size_t count,
+                      double farms_loss) {
+    if (problem->objective->has_quota) {
+        farms_loss = farms_loss <= problem->spare_weight ? 0 : INFINITY;
+    }
+    return farms_loss + opening_total(problem, sites, count);
+}
+
+double wf_farms_loss(const wf_problem *problem, const double *costs) {
     wf_loss_shape shape = problem->objective->shape;
     bool minimax = problem->objective->minimax;
     double loss = 0;
@@ -109,6 +180,36 @@ bool wf_measure_farms(const wf_problem *problem, wf_probe *probe, const wf_slot 
     return true;
 }
 
+static bool probe_from_land(const wf_oracle *oracle, double limit) {
+    wf_slot *land = wf_context_allocate(oracle->context, oracle->allowed_count, sizeof *land);
+    size_t count = 0;
+    for (wf_slot slot = 0; land && count < oracle->allowed_count; slot++) {
+        land[count] = slot;
+        count += oracle->allowed[slot];
+    }
+    bool ok = land && wf_probe_measure(oracle->probes, WF_AT_SITES, land, count, limit);
+    wf_free(land);
+    return ok;
+}
+
+bool wf_measure_from_land(wf_problem *problem, double limit) {
+    const wf_oracle *oracle = problem->oracle;
+    bool probed = false;
+    for (size_t i = 0; i < problem->farm_count; i++) {
+        wf_slot slot = problem->farms[i].slot;
+        if (oracle->metric && oracle->allowed[slot]) {
+            problem->costs[i] = 0;
+            continue;
+        }
+        if (!probed && !probe_from_land(oracle, limit)) {
+            return false;
+        }
+        probed = true;
+        problem->costs[i] = wf_probe_cost(oracle->probes, slot);
+    }
+    return true;
+}
+
 void wf_set_incumbent(wf_problem *problem, const wf_slot *sites, size_t count, double loss) {
     assert(count <= problem->barns);
     /* A siting that beats the bound by more than the error of fields shows a proof to be wrong. */
@@ -120,11 +221,26 @@ void wf_set_incumbent(wf_problem *problem, const wf_slot *sites, size_t count, d
     publish_gap(problem);
 }
 
+void wf_problem_restart(wf_problem *problem, size_t barns) {
+    double opening = opening_total(problem, problem->sites, problem->site_count);
+    problem->barns = barns;
+    problem->bound = 0;
+    problem->proof_work = 0;
+    problem->work_limit = INFINITY;
+    problem->obstacle = WF_FARMS_CUT_OFF;
+    problem->shortfall = 0;
+    if (problem->loss < INFINITY) {
+        double added = opening_total(problem, problem->sites, problem->site_count) - opening;
+        wf_set_incumbent(problem, problem->sites, problem->site_count, problem->loss + added);
+    }
+}
+
 bool wf_try_sites(wf_problem *problem, const wf_slot *sites, size_t count) {
+    assert(!problem->capacitated);
     if (!wf_measure_farms(problem, problem->oracle->probes, sites, count, problem->costs)) {
         return false;
     }
-    double loss = wf_loss(problem, problem->costs);
+    double loss = wf_siting_loss(problem, sites, count, wf_farms_loss(problem, problem->costs));
     if (loss < problem->loss) {
         wf_set_incumbent(problem, sites, count, loss);
     }
@@ -141,14 +257,15 @@ size_t wf_worst_farm(const wf_problem *problem) {
     return worst;
 }
 
-bool wf_nearest_site(const wf_oracle *oracle, wf_slot farm, wf_slot *site, double *cost) {
+bool wf_nearest_site(const wf_oracle *oracle, wf_slot farm, double limit, wf_slot *site,
+                     double *cost) {
     *site = farm;
     *cost = 0;
     if (oracle->metric && oracle->allowed[farm]) {
         return true;
     }
     wf_probe *probe = oracle->probes;
-    if (!wf_probe_measure(probe, WF_AT_FARMS, &farm, 1, INFINITY)) {
+    if (!wf_probe_measure(probe, WF_AT_FARMS, &farm, 1, limit)) {
         return false;
     }
     *cost = INFINITY;
@@ -157,7 +274,7 @@ bool wf_nearest_site(const wf_oracle *oracle, wf_slot farm, wf_slot *site, doubl
         double costs[WF_PATCH];
         wf_probe_read(probe, probe->patches[k], costs);
         for (size_t i = 0; i < WF_PATCH; i++) {
-            if (costs[i] < *cost && oracle->allowed[first + i]) {
+            if (costs[i] < *cost && costs[i] <= limit && oracle->allowed[first + i]) {
                 *cost = costs[i];
                 *site = (wf_slot)(first + i);
             }

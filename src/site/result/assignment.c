@@ -10,7 +10,7 @@
 static void assign_directly(const wf_probe *probe, wf_siting *siting) {
     for (size_t i = 0; i < siting->farm_count; i++) {
         wf_assignment *farm = &siting->farms[i];
-        if (farm->service != WF_ON_WALL) {
+        if (!wf_oracle_is_wall(probe->oracle, farm->node)) {
             farm->site = wf_probe_nearest(probe, farm->node);
             farm->cost = wf_probe_cost(probe, farm->node);
         }
@@ -78,7 +78,7 @@ static void jump_to_barns(wf_siting *siting) {
 }
 
 bool wf_assign_nearest(const wf_oracle *oracle, wf_siting *siting) {
-    if (!wf_probe_measure_barns(oracle->probes, siting->sites, siting->site_count)) {
+    if (!wf_probe_measure_barns(oracle->probes, siting->sites, siting->site_count, INFINITY)) {
         return false;
     }
     if (oracle->direct) {
@@ -95,4 +95,25 @@ bool wf_assign_nearest(const wf_oracle *oracle, wf_siting *siting) {
     jump_to_barns(siting);
     wf_free(stops);
     return true;
+}
+
+bool wf_measure_before(wf_request *request) {
+    const wf_site_options *options = request->options;
+    if (options->existing_count == 0) {
+        return true;
+    }
+    wf_siting existing = {
+        .sites = (wf_node *)options->existing,
+        .site_count = options->existing_count,
+        .farms = request->farms,
+        .farm_count = request->farm_count,
+    };
+    bool ok = wf_assign_nearest(request->oracle, &existing);
+    for (wf_assignment *farm = request->farms; farm < request->farms + request->farm_count;
+         farm++) {
+        farm->before = farm->cost;
+        farm->cost = INFINITY;
+        farm->site = WF_NO_SITE;
+    }
+    return ok;
 }

@@ -41,12 +41,12 @@ static bool examine_barn(const wf_oracle *oracle, wf_slot barn, uint8_t *marks, 
     return true;
 }
 
-static bool examine_barns(const wf_request *request, double *loads, uint8_t *marks) {
+static bool examine_barns(const wf_request *request, wf_siting *siting, double *loads,
+                          uint8_t *marks) {
     const wf_oracle *oracle = request->oracle;
-    wf_siting *siting = request->siting;
     for (size_t i = 0; i < siting->farm_count; i++) {
         if (siting->farms[i].site != WF_NO_SITE) {
-            loads[siting->farms[i].site] += request->weights[i];
+            loads[siting->farms[i].site] += wf_counted_weight(request, i);
         }
     }
     size_t heaviest = 0;
@@ -66,20 +66,19 @@ static bool examine_barns(const wf_request *request, double *loads, uint8_t *mar
     return true;
 }
 
-bool wf_find_forced(const wf_request *request, const wf_objective_rules *objective) {
+bool wf_find_forced(const wf_request *request, wf_siting *siting) {
     const wf_oracle *oracle = request->oracle;
-    wf_siting *siting = request->siting;
     siting->forced = wf_context_allocate(oracle->context, siting->site_count, sizeof(bool));
     if (!siting->forced) {
         return false;
     }
-    if (!objective->serves_all || oracle->direct || siting->site_count < 2 ||
+    if (!request->objective->serves_all || oracle->direct || siting->site_count < 2 ||
         siting->total == INFINITY) {
         return true;
     }
     double *loads = wf_context_allocate(oracle->context, siting->site_count, sizeof *loads);
     uint8_t *marks = wf_context_allocate(oracle->context, wf_slot_count(oracle), sizeof *marks);
-    bool ok = loads && marks && examine_barns(request, loads, marks);
+    bool ok = loads && marks && examine_barns(request, siting, loads, marks);
     wf_free(loads);
     wf_free(marks);
     return ok;

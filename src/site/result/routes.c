@@ -37,6 +37,12 @@ wf_status wf_siting_catchments(const wf_map *map, const wf_siting *siting, uint3
     if (status == WF_OK && objective && objective->shape == WF_LOSS_STEP) {
         clip_catchments(map, field, siting->within * (1 + WF_FIELD_ERROR), catchments);
     }
+    for (size_t i = 0; status == WF_OK && siting->capacities && i < siting->farm_count; i++) {
+        const wf_assignment *farm = &siting->farms[i];
+        if (farm->node < wf_map_describe(map).node_count) {
+            catchments[farm->node] = farm->service == WF_SERVED ? farm->site : WF_NO_SITE;
+        }
+    }
     wf_field_free(field);
     return status;
 }

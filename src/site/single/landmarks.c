@@ -215,7 +215,7 @@ static bool try_slots(search *state) {
     }
     for (size_t k = 0; k < count; k++) {
         const double *costs = state->fresh[k].farm_costs;
-        double loss = wf_loss(problem, costs);
+        double loss = wf_farms_loss(problem, costs);
         assert(candidates->bounds[chosen[k]] <= loss * (1 + WF_FIELD_ERROR));
         add_shortfalls(state, costs, 1);
         if (loss < problem->loss) {
@@ -239,7 +239,7 @@ static wf_features choose_features(const search *state) {
     for (size_t k = candidates->landmark_count; k > 0 && features.count < WF_CLUSTER_FEATURES;
          k--) {
         const wf_landmark *landmark = &candidates->landmarks[k - 1];
-        if (landmark->inward && wf_loss(state->problem, landmark->farm_costs) < INFINITY) {
+        if (landmark->inward && wf_farms_loss(state->problem, landmark->farm_costs) < INFINITY) {
             features.costs[features.count++] = landmark->farm_costs;
         }
     }

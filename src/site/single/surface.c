@@ -130,6 +130,9 @@ bool wf_solve_by_surface(wf_problem *problem, double *surface) {
     if (problem->barns == 0) {
         return true; /* no land is allowed, so the surface proves nothing */
     }
+    for (size_t slot = 0; problem->opening_costs.by_slot && slot < patches * WF_PATCH; slot++) {
+        surface[slot] += problem->opening_costs.by_slot[slot];
+    }
     wf_slot best = 0;
     bool feasible = wf_least_slot(oracle, surface, &best);
     if (feasible && !wf_try_sites(problem, &best, 1)) {
