@@ -62,10 +62,15 @@ bool is_skipped(const study *given, size_t farm) {
     return given->options.cut_off == WF_SKIP_CUT_OFF && given->cut_off[farm];
 }
 
-bool must_be_served(const study *given, size_t farm) {
+bool matters(const study *given, size_t farm) {
     wf_objective objective = given->options.objective;
-    bool counts = given->weights[farm] > 0 || load_of(given, farm) > 0;
-    return !is_skipped(given, farm) && (objective == WF_MAX || (objective == WF_SUM && counts));
+    return objective == WF_MAX || given->weights[farm] > 0 ||
+           (objective == WF_SUM && load_of(given, farm) > 0);
+}
+
+bool must_be_served(const study *given, size_t farm) {
+    return matters(given, farm) && !is_skipped(given, farm) &&
+           !wf_objective_covers(given->options.objective);
 }
 
 bool is_in_reach(const study *given, double cost) {

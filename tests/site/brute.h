@@ -89,6 +89,7 @@ double opening_cost_on(const study *given, wf_node site);
 bool has_capacities(const study *given);
 bool is_candidate(const study *given, size_t site);
 bool is_skipped(const study *given, size_t farm);
+bool matters(const study *given, size_t farm); /* to the total, unless it is skipped */
 bool must_be_served(const study *given, size_t farm);
 bool is_in_reach(const study *given, double cost);
 bool fits(double load, double capacity);

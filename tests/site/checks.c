@@ -97,7 +97,7 @@ static void check_farms(const study *given, const wf_siting *siting) {
     for (size_t i = 0; i < given->farm_count; i++) {
         check_farm(given, siting, i);
         if (is_skipped(given, i)) {
-            skipped += given->weights[i] > 0 || load_of(given, i) > 0;
+            skipped += matters(given, i);
             skipped_weight += given->weights[i];
         }
     }

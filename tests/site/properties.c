@@ -43,7 +43,7 @@ static const char *if_given(const void *array, const char *words) {
     return array ? words : "";
 }
 
-static void note_request(const study *given) {
+void note_request(const study *given) {
     const char *const objectives[] = {"sum", "max", "cover", "fewest"};
     const char *const maps[] = {
         [WF_GRID] = "grid", [WF_GRAPH] = "graph", [WF_POINTS] = "point set"};

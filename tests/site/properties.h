@@ -8,6 +8,9 @@
 /* Draws a study from each of `rounds(usual)` seeds, checks it and frees it. */
 void for_each_study(int usual, study *(*draw)(void), void (*check)(study *given));
 
+/* Has a failure print the request as it is now. */
+void note_request(const study *given);
+
 void check_proof(study *given);
 void check_loose_gaps(study *given);
 void check_early_stops(study *given);

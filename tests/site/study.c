@@ -349,8 +349,17 @@ void add_capacities(study *given, size_t barns) {
     }
 }
 
-static bool is_on_wall(const study *given, size_t farm) {
-    return given->map && !given->passable[given->nodes[farm]];
+/* On a wall or, in a matrix, with no finite cost. */
+static bool is_in_no_region(const study *given, size_t farm) {
+    if (given->map) {
+        return !given->passable[given->nodes[farm]];
+    }
+    for (wf_node site = 0; site < given->site_count; site++) {
+        if (cost_to(given, farm, site) < INFINITY) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* The region with the most weight, or SIZE_MAX if that is a matter of chance. */
@@ -361,7 +370,7 @@ static size_t heaviest_region(const study *given) {
     size_t heaviest = 0;
     for (size_t i = 0; i < given->farm_count; i++) {
         size_t region = given->farm_regions[i];
-        weights[region] += is_on_wall(given, i) ? 0 : given->weights[i];
+        weights[region] += is_in_no_region(given, i) ? 0 : given->weights[i];
         heaviest = weights[region] > weights[heaviest] ? region : heaviest;
     }
     for (size_t region = 0; region < count; region++) {
@@ -383,7 +392,7 @@ void settle_cut_off(study *given, wf_cut_off cut_off) {
         for (size_t k = 0; k < given->options.existing_count; k++) {
             joined |= given->farm_regions[i] == given->site_regions[given->existing[k]];
         }
-        given->cut_off[i] = !joined || is_on_wall(given, i);
+        given->cut_off[i] = !joined || is_in_no_region(given, i);
     }
 }
 

@@ -33,7 +33,7 @@ static study *refusing(void) {
 static void check_refusal(study *given) {
     size_t count = 0;
     for (size_t i = 0; i < given->farm_count; i++) {
-        count += given->cut_off[i] && given->weights[i] > 0;
+        count += given->cut_off[i] && matters(given, i);
     }
     if (count == 0) {
         check_proof(given);

@@ -33,6 +33,7 @@ static study *with_capacities(void) {
 }
 
 static wf_status solve_range(study *given, size_t most, wf_siting **sitings) {
+    note_request(given);
     wf_site_options options = given->options;
     if (given->map) {
         wf_farms farms = farms_of(given, &options);
