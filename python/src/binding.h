@@ -65,6 +65,7 @@ void catch_up(handle *follower);
 
 /* Converters for the "O&" format. */
 int to_map(PyObject *capsule, handle **map);
+int to_map_or_none(PyObject *capsule, handle **map);
 int to_field(PyObject *capsule, handle **field);
 int to_replanner(PyObject *capsule, handle **replanner);
 
@@ -97,6 +98,9 @@ bool call_goes_on(void *context);
 
 /* A monitor that does the same, and tells `progress`. */
 wf_monitor call_monitor(library_call *call, PyObject *progress);
+
+/* Sets the exception for a failure. Needs the interpreter lock. */
+void raise_error(wf_status status, const wf_error *error);
 
 /* Explains a bad use, and returns WF_INVALID. */
 wf_status call_refuse(library_call *call, const char *reason);
@@ -187,9 +191,6 @@ bool read_route(PyObject *answer, const handle *map, wf_route *route);
 /* The same from a tuple of them; release them with PyMem_Free. */
 wf_route *read_routes(PyObject *tuple, const handle *map, size_t *count);
 
-/* From a SitingOnMap of _core.pyi, which must outlive it (site.c). */
-bool read_siting(PyObject *tuple, const handle *map, wf_siting *siting);
-
 /* From Ends of _core.pyi, which must outlive them, as must `nodes`. Release their `ids` with
  * PyMem_Free (shapes.c). */
 bool read_sources_tuple(PyObject *tuple, const handle *map, node_list *nodes, wf_sources *sources);
@@ -246,13 +247,38 @@ PyObject *copy_sources(const wf_sources *sources);
 PyObject *copy_list(size_t count, PyObject *(*copy)(const void *context, size_t index),
                     const void *context);
 
+/* ---- Sitings (siting.c, study.c and places.c), in the forms of _core.pyi ---- */
+
+PyObject *copy_siting(const wf_siting *siting);
+PyObject *copy_places(const wf_places *places);
+PyObject *copy_candidates(const wf_candidates *candidates, const handle *map);
+
+/* The tuple must outlive what is read from it. Without `map`, the sites are not to be used. */
+bool read_siting(PyObject *tuple, const handle *map, wf_siting *siting);
+
+/* Checks `size` bytes of levels, of which there may be none. */
+bool read_levels(const double *levels, Py_ssize_t size, size_t *count);
+
+typedef struct held_study {
+    wf_study study;
+    wf_places farms;
+    wf_places existing;
+    wf_candidates candidates;
+    wf_siting *sitings;
+    const wf_siting **pointers;
+} held_study;
+
+/* As read_siting. `held` starts as zero, and is released whether or not this succeeds. */
+bool read_study(PyObject *tuple, const handle *map, held_study *held);
+void release_study(held_study *held);
+
 /* ---- Each file's functions ---- */
 
 extern PyMethodDef handle_functions[], create_functions[], map_functions[], snap_functions[],
     edit_functions[], search_functions[], replan_functions[], batch_functions[], field_functions[],
     site_functions[], load_functions[], point_functions[], file_functions[], output_functions[],
     picture_functions[], fork_functions[], terrain_functions[], system_functions[],
-    shape_functions[], travel_functions[];
+    shape_functions[], travel_functions[], siting_functions[], study_functions[], place_functions[];
 
 /* Python passes every function its module, which none of them needs. */
 #define MODULE PyObject *Py_UNUSED(module)

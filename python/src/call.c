@@ -193,7 +193,7 @@ static PyObject *exception_type(wf_status status) {
     }
 }
 
-static void raise_error(wf_status status, const wf_error *error) {
+void raise_error(wf_status status, const wf_error *error) {
     PyObject *message = PyObject_CallFunction(with_keywords, "N", copy_text(error->text));
     if (message) {
         PyErr_SetObject(exception_type(status), message);

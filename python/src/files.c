@@ -1,19 +1,19 @@
 /* The files that go with a map: places, sources, allowed land and queries. The dataset remembers
- * each, so these lock it for writing. */
+ * each, so these lock it for writing. A table of costs comes in place of a map. */
 #include "binding.h"
 
 typedef struct file_request {
     handle *map;
     const char *path;
     wf_read_options options;
-    int weighed; /* of places: they are farms */
+    wf_cut_off cut_off; /* of farms */
 } file_request;
 
 static bool read_request(PyObject *args, file_request *request) {
     PyObject *tuple = NULL;
-    request->weighed = 0;
-    return PyArg_ParseTuple(args, "O&yO|p", to_map, &request->map, &request->path, &tuple,
-                            &request->weighed) &&
+    request->cut_off = WF_SERVE_CUT_OFF;
+    return PyArg_ParseTuple(args, "O&yO|i", to_map, &request->map, &request->path, &tuple,
+                            &request->cut_off) &&
            read_read_options(tuple, &request->options);
 }
 
@@ -34,7 +34,22 @@ static bool end_reading(library_call *call, wf_status status, file_request *requ
     return done;
 }
 
-static PyObject *read_places(MODULE, PyObject *args) {
+typedef enum place_kind { FARMS, BARNS, PLAIN_PLACES } place_kind;
+
+static wf_status read_kind(place_kind kind, const file_request *request, wf_places **places,
+                           wf_error *error) {
+    wf_dataset *dataset = request->map->dataset;
+    if (kind == FARMS) {
+        return wf_farms_read_with(dataset, request->path, request->cut_off, places, error);
+    }
+    /* A point set must not gain nodes under the objects that work on it. */
+    if (kind == BARNS) {
+        return wf_barns_read_onto_nodes(dataset, request->path, places, error);
+    }
+    return wf_places_read(dataset, request->path, places, error);
+}
+
+static PyObject *read_any_places(place_kind kind, PyObject *args) {
     file_request request;
     if (!read_request(args, &request)) {
         return NULL;
@@ -42,19 +57,24 @@ static PyObject *read_places(MODULE, PyObject *args) {
     library_call call;
     wf_places *places = NULL;
     wf_status status = begin_reading(&call, &request);
-    if (status == WF_OK && request.weighed) {
-        status = wf_farms_read(request.map->dataset, request.path, &places, &call.error);
-    } else if (status == WF_OK) {
-        status = wf_places_read(request.map->dataset, request.path, &places, &call.error);
+    if (status == WF_OK) {
+        status = read_kind(kind, &request, &places, &call.error);
     }
-    PyObject *result = NULL;
-    if (end_reading(&call, status, &request) && places) {
-        result = Py_BuildValue("NNN", copy_items(places->nodes, places->count, sizeof(wf_node)),
-                               copy_items(places->weights, places->count, sizeof(double)),
-                               copy_texts(places->ids, places->count));
-    }
+    PyObject *result = end_reading(&call, status, &request) && places ? copy_places(places) : NULL;
     wf_places_free(places);
     return result;
+}
+
+static PyObject *read_farms(MODULE, PyObject *args) {
+    return read_any_places(FARMS, args);
+}
+
+static PyObject *read_barns(MODULE, PyObject *args) {
+    return read_any_places(BARNS, args);
+}
+
+static PyObject *read_places(MODULE, PyObject *args) {
+    return read_any_places(PLAIN_PLACES, args);
 }
 
 static PyObject *read_sources(MODULE, PyObject *args) {
@@ -81,7 +101,7 @@ static PyObject *read_allowed(MODULE, PyObject *args) {
     }
     const handle *map = request.map;
     library_call call;
-    uint8_t *mask = NULL;
+    wf_candidates *candidates = NULL;
     wf_status status = begin_reading(&call, &request);
     /* On a point set, reading would replace the map under the objects that work on it. */
     if (status == WF_OK && map->info.kind == WF_POINTS) {
@@ -89,11 +109,11 @@ static PyObject *read_allowed(MODULE, PyObject *args) {
                                     "candidates together to Graph.from_points");
     }
     if (status == WF_OK) {
-        status = wf_allowed_read(map->dataset, request.path, &mask, &call.error);
+        status = wf_candidates_read(map->dataset, request.path, &candidates, &call.error);
     }
-    PyObject *result =
-        end_reading(&call, status, &request) ? copy_items(mask, map->info.node_count, 1) : NULL;
-    free(mask);
+    bool done = end_reading(&call, status, &request);
+    PyObject *result = done && candidates ? copy_candidates(candidates, map) : NULL;
+    wf_candidates_free(candidates);
     return result;
 }
 
@@ -122,10 +142,52 @@ static PyObject *read_queries(MODULE, PyObject *args) {
     return result;
 }
 
+static PyObject *copy_site_id(const void *dataset, size_t site) {
+    wf_point_buffer buffer;
+    return copy_text(wf_node_id(dataset, (wf_node)site, &buffer));
+}
+
+static PyObject *copy_cost_table(const wf_cost_table *table) {
+    const wf_cost_matrix *matrix = &table->matrix;
+    double *costs = NULL;
+    PyObject *array = new_table(matrix->farm_count, matrix->site_count, "f8", &costs);
+    if (!array) {
+        return NULL;
+    }
+    memcpy(costs, matrix->costs, matrix->farm_count * matrix->site_count * sizeof *costs);
+    return Py_BuildValue("NNN", array, copy_places(table->farms),
+                         copy_list(matrix->site_count, copy_site_id, table->dataset));
+}
+
+static PyObject *read_matrix(MODULE, PyObject *args) {
+    const char *path = NULL;
+    const char *farms = NULL;
+    PyObject *farm_name = NULL;
+    PyObject *tuple = NULL;
+    wf_read_options options;
+    if (!PyArg_ParseTuple(args, "yOO", &path, &farm_name, &tuple) ||
+        (farm_name != Py_None && !PyArg_Parse(farm_name, "y", &farms)) ||
+        !read_read_options(tuple, &options)) {
+        return NULL;
+    }
+    library_call call;
+    wf_cost_table *table = NULL;
+    wf_status status = call_begin_io(&call, NULL);
+    if (status == WF_OK) {
+        status = wf_cost_table_read(path, farms, &options, &table, &call.error);
+    }
+    if (status == WF_OK) {
+        status = wf_dataset_check_choices(table->dataset, &call.error);
+    }
+    PyObject *result = call_end(&call, status) && table ? copy_cost_table(table) : NULL;
+    wf_cost_table_free(table);
+    free_read_options(&options);
+    return result;
+}
+
 PyMethodDef file_functions[] = {
-    FUNCTION(read_places, METH_VARARGS),
-    FUNCTION(read_sources, METH_VARARGS),
-    FUNCTION(read_allowed, METH_VARARGS),
-    FUNCTION(read_queries, METH_VARARGS),
-    {0},
+    FUNCTION(read_farms, METH_VARARGS),   FUNCTION(read_barns, METH_VARARGS),
+    FUNCTION(read_matrix, METH_VARARGS),  FUNCTION(read_places, METH_VARARGS),
+    FUNCTION(read_sources, METH_VARARGS), FUNCTION(read_allowed, METH_VARARGS),
+    FUNCTION(read_queries, METH_VARARGS), {0},
 };

@@ -104,6 +104,11 @@ int to_map(PyObject *capsule, handle **map) {
     return *map != NULL;
 }
 
+int to_map_or_none(PyObject *capsule, handle **map) {
+    *map = NULL;
+    return capsule == Py_None || to_map(capsule, map);
+}
+
 int to_field(PyObject *capsule, handle **field) {
     *field = handle_of(capsule, FIELD);
     return *field != NULL;

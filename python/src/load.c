@@ -157,11 +157,13 @@ static PyObject *copy_fact(const void *facts, size_t index) {
 
 static PyObject *copy_origin(const handle *map) {
     wf_dataset_info info = wf_dataset_describe(map->dataset);
-    return Py_BuildValue("sNNNnNiNNN", info.format, copy_text(info.reading),
+    return Py_BuildValue("sNNNnNiNNNNN", info.format, copy_text(info.reading),
                          copy_list(info.fact_count, copy_fact, info.facts), copy_frame(info.frame),
                          (Py_ssize_t)info.barns, copy_text(info.crs), info.coords,
                          copy_items(info.weights, map->info.node_count, sizeof(double)),
-                         copy_text(info.weights_doubt), PyBool_FromLong(info.seconds));
+                         copy_text(info.weights_doubt), PyBool_FromLong(info.seconds),
+                         copy_items(info.loads, map->info.node_count, sizeof(double)),
+                         PyBool_FromLong(info.only_loads));
 }
 
 static PyObject *origin(MODULE, PyObject *capsule) {

@@ -20,6 +20,7 @@ static const struct {
     {CONSTANT(EDGES_DIRECTED)},
     {CONSTANT(EDGES_UNDIRECTED)},
     {CONSTANT(SLOPE_TABLE)},
+    {CONSTANT(REFUSE_CUT_OFF)},
     {CONSTANT(PART_POINT)},
     {CONSTANT(PART_LINE)},
     {CONSTANT(PART_SHELL)},
@@ -32,7 +33,7 @@ static const struct {
 } texts[] = {
     {CONSTANT(VERSION)},         {CONSTANT(ALGORITHM_WORDS)}, {CONSTANT(COORDS_WORDS)},
     {CONSTANT(DIRECTION_WORDS)}, {CONSTANT(OBJECTIVE_WORDS)}, {CONSTANT(REPLAN_ALGORITHM_WORDS)},
-    {CONSTANT(SHAPE_WORDS)},     {CONSTANT(SLOPE_WORDS)},
+    {CONSTANT(SHAPE_WORDS)},     {CONSTANT(SLOPE_WORDS)},     {CONSTANT(CUT_OFF_WORDS)},
 };
 
 static PyObject *name_status(const void *context, size_t status) {
@@ -69,7 +70,7 @@ static bool add_constants(PyObject *module) {
     }
     return add_owned(module, "STATUSES", copy_list(WF_INVALID, name_status, NULL)) &&
            add_owned(module, "ROUTE_STATUSES", copy_list(WF_INVALID, name_route_status, NULL)) &&
-           add_owned(module, "SERVICES", copy_list(WF_ON_WALL + 1, name_service, NULL)) &&
+           add_owned(module, "SERVICES", copy_list(WF_SKIPPED + 1, name_service, NULL)) &&
            add_owned(module, "RULES", list_rules());
 }
 
@@ -80,7 +81,8 @@ static bool add_functions(PyObject *module) {
         handle_functions, create_functions,  map_functions,    snap_functions,   edit_functions,
         search_functions, replan_functions,  batch_functions,  field_functions,  site_functions,
         load_functions,   point_functions,   file_functions,   output_functions, picture_functions,
-        fork_functions,   terrain_functions, system_functions, shape_functions,  travel_functions};
+        fork_functions,   terrain_functions, system_functions, shape_functions,  travel_functions,
+        siting_functions, study_functions,   place_functions};
     for (size_t i = 0; i < COUNT(tables); i++) {
         if (PyModule_AddFunctions(module, tables[i]) != 0) {
             return false;

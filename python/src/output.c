@@ -105,63 +105,6 @@ static PyObject *write_routes(MODULE, PyObject *args) {
     return result;
 }
 
-/* ---- Sitings ---- */
-
-typedef enum siting_file { SITES, ASSIGNMENTS, ROUTES } siting_file;
-
-static wf_status put_siting(siting_file file, const handle *map, const char *path,
-                            const wf_places *farms, const wf_siting *siting, wf_error *error) {
-    switch (file) {
-    case SITES:
-        return wf_write_sites(map->dataset, path, farms, siting, error);
-    case ASSIGNMENTS:
-        return wf_write_assignments(map->dataset, path, farms, siting, error);
-    default:
-        return wf_write_siting_routes(map->dataset, path, map->map, farms->ids, siting, error);
-    }
-}
-
-static PyObject *write_siting(siting_file file, PyObject *args) {
-    handle *map = NULL;
-    const char *path = NULL;
-    PyObject *tuple = NULL;
-    PyObject *farm_bytes = NULL;
-    PyObject *weights = NULL;
-    PyObject *ids = NULL;
-    wf_siting siting;
-    if (!PyArg_ParseTuple(args, "O&yOSSO", to_map, &map, &path, &tuple, &farm_bytes, &weights,
-                          &ids) ||
-        !read_siting(tuple, map, &siting)) {
-        return NULL;
-    }
-    wf_places farms = {.count = siting.farm_count};
-    if (!read_items(farm_bytes, farms.count, sizeof(wf_node), &farms.nodes) ||
-        !read_items(weights, farms.count, sizeof(double), &farms.weights) ||
-        !read_ids(ids, farms.count, &farms.ids)) {
-        return NULL;
-    }
-    library_call call;
-    wf_status status = call_begin_io(&call, map);
-    if (status == WF_OK) {
-        status = put_siting(file, map, path, &farms, &siting, &call.error);
-    }
-    PyObject *result = call_end_none(&call, status);
-    PyMem_Free(farms.ids);
-    return result;
-}
-
-static PyObject *write_sites(MODULE, PyObject *args) {
-    return write_siting(SITES, args);
-}
-
-static PyObject *write_assignments(MODULE, PyObject *args) {
-    return write_siting(ASSIGNMENTS, args);
-}
-
-static PyObject *write_siting_routes(MODULE, PyObject *args) {
-    return write_siting(ROUTES, args);
-}
-
 /* ---- Anything else ---- */
 
 static PyObject *write_bytes(MODULE, PyObject *args) {
@@ -169,14 +112,14 @@ static PyObject *write_bytes(MODULE, PyObject *args) {
     const char *path = NULL;
     const char *bytes = NULL;
     Py_ssize_t size = 0;
-    if (!PyArg_ParseTuple(args, "O&yy#", to_map, &map, &path, &bytes, &size)) {
+    if (!PyArg_ParseTuple(args, "O&yy#", to_map_or_none, &map, &path, &bytes, &size)) {
         return NULL;
     }
     library_call call;
     wf_output *output = NULL;
     wf_status status = call_begin(&call, map, READ);
     if (status == WF_OK) {
-        status = wf_output_open(map->dataset, path, &output, &call.error);
+        status = wf_output_open(map ? map->dataset : NULL, path, &output, &call.error);
     }
     if (status == WF_OK) {
         fwrite(bytes, 1, size, wf_output_stream(output));
@@ -186,9 +129,11 @@ static PyObject *write_bytes(MODULE, PyObject *args) {
 }
 
 PyMethodDef output_functions[] = {
-    FUNCTION(write_values, METH_VARARGS),      FUNCTION(write_labels, METH_VARARGS),
-    FUNCTION(write_directions, METH_VARARGS),  FUNCTION(write_route, METH_VARARGS),
-    FUNCTION(write_routes, METH_VARARGS),      FUNCTION(write_sites, METH_VARARGS),
-    FUNCTION(write_assignments, METH_VARARGS), FUNCTION(write_siting_routes, METH_VARARGS),
-    FUNCTION(write_bytes, METH_VARARGS),       {0},
+    FUNCTION(write_values, METH_VARARGS),
+    FUNCTION(write_labels, METH_VARARGS),
+    FUNCTION(write_directions, METH_VARARGS),
+    FUNCTION(write_route, METH_VARARGS),
+    FUNCTION(write_routes, METH_VARARGS),
+    FUNCTION(write_bytes, METH_VARARGS),
+    {0},
 };

@@ -16,12 +16,10 @@ typedef struct picture_request {
     wf_sources sources;
     wf_sources targets;
     wf_travel travel;
-    wf_siting siting;
-    const double *weights;
-    const char **farm_ids; /* NULL where there are none */
-    const char **barn_ids;
-    const char *name; /* of a file, whose ending gives the format */
-    wf_scene wishes;  /* its title, size and layers, where they are given */
+    held_study sited;
+    const char **new_ids; /* for each new barn */
+    const char *name;     /* of a file, whose ending gives the format */
+    wf_scene wishes;      /* its title, size and layers, where they are given */
 } picture_request;
 
 static bool read_wishes(PyObject *tuple, picture_request *request) {
@@ -36,16 +34,19 @@ static bool read_wishes(PyObject *tuple, picture_request *request) {
 }
 
 static bool read_sited(PyObject *tuple, picture_request *request) {
-    PyObject *answer = NULL;
-    PyObject *weights = NULL;
-    PyObject *farm_ids = NULL;
-    PyObject *barn_ids = NULL;
-    wf_siting *siting = &request->siting;
-    return PyArg_ParseTuple(tuple, "OOOO", &answer, &weights, &farm_ids, &barn_ids) &&
-           read_siting(answer, request->map, siting) &&
-           read_items(weights, siting->farm_count, sizeof(double), &request->weights) &&
-           read_ids(farm_ids, siting->farm_count, &request->farm_ids) &&
-           read_ids(barn_ids, siting->site_count - siting->new_count, &request->barn_ids);
+    if (!read_study(tuple, request->map, &request->sited)) {
+        return false;
+    }
+    const wf_siting *siting = request->sited.sitings;
+    request->new_ids = PyMem_Calloc(siting->new_count, sizeof *request->new_ids);
+    if (!request->new_ids) {
+        PyErr_NoMemory();
+        return false;
+    }
+    for (size_t i = 0; i < siting->new_count; i++) {
+        request->new_ids[i] = wf_study_site_id(&request->sited.study, siting, i);
+    }
+    return true;
 }
 
 static bool read_travel(PyObject *tuple, picture_request *request) {
@@ -85,9 +86,24 @@ static bool read_subject(PyObject *tuple, picture_request *request) {
     }
 }
 
+static wf_status add_siting(const picture_request *request, wf_sketch *sketch, wf_error *error) {
+    const held_study *sited = &request->sited;
+    const wf_study *study = &sited->study;
+    wf_sketch_ids(sketch, sited->farms.ids, sited->existing.ids);
+    wf_sketch_new_ids(sketch, request->new_ids);
+    wf_status status = WF_OK;
+    if (study->level_count > 0) {
+        status = wf_sketch_levels(sketch, study->levels, study->level_count, error);
+    }
+    if (status != WF_OK) {
+        return status;
+    }
+    return wf_sketch_siting(sketch, sited->sitings, sited->farms.weights, request->wishes.heat,
+                            error);
+}
+
 static wf_status add_subject(const picture_request *request, wf_sketch *sketch, wf_error *error) {
     const node_list *nodes = &request->nodes;
-    const double *heat = request->wishes.heat;
     if (request->kind == ONE_ROUTE && request->route_count == 1) {
         return wf_sketch_route(sketch, request->routes, nodes->items, nodes->count, error);
     }
@@ -97,8 +113,7 @@ static wf_status add_subject(const picture_request *request, wf_sketch *sketch, 
     case A_FIELD:
         return wf_sketch_travel(sketch, &request->travel, error);
     case A_SITING:
-        wf_sketch_ids(sketch, request->farm_ids, request->barn_ids);
-        return wf_sketch_siting(sketch, &request->siting, request->weights, heat, error);
+        return add_siting(request, sketch, error);
     default:
         return WF_OK;
     }
@@ -158,12 +173,52 @@ static PyObject *draw(MODULE, PyObject *args) {
     PyMem_Free(request.routes);
     PyMem_Free((void *)request.sources.ids);
     PyMem_Free((void *)request.targets.ids);
-    PyMem_Free((void *)request.farm_ids);
-    PyMem_Free((void *)request.barn_ids);
+    PyMem_Free((void *)request.new_ids);
+    release_study(&request.sited);
+    return result;
+}
+
+/* ---- The chart of a range of sitings ---- */
+
+static PyObject *paint_curve(const wf_curve *curve, const char *name) {
+    library_call call;
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    wf_picture_format format = WF_PICTURE_PNG;
+    wf_status status = call_begin_io(&call, NULL);
+    if (status == WF_OK) {
+        status = wf_picture_check(name, &format, &call.error);
+    }
+    if (status == WF_OK) {
+        status = wf_draw_curve_as(curve, format, &bytes, &size, &call.error);
+    }
+    PyObject *result = call_end(&call, status) ? copy_items(bytes, size, 1) : NULL;
+    free(bytes);
+    return result;
+}
+
+static PyObject *draw_curve(MODULE, PyObject *args) {
+    PyObject *tuple = NULL;
+    int seconds = 0;
+    const char *name = NULL;
+    wf_curve curve = {0};
+    held_study held = {0};
+    PyObject *result = NULL;
+    if (PyArg_ParseTuple(args, "Opziy", &tuple, &seconds, &curve.title, &curve.size, &name) &&
+        read_study(tuple, NULL, &held)) {
+        curve.sitings = held.study.sitings;
+        curve.count = held.study.count;
+        curve.first_barns = held.study.first_barns;
+        curve.weights = held.farms.weights;
+        curve.seconds = seconds;
+        result = paint_curve(&curve, name);
+    }
+    release_study(&held);
     return result;
 }
 
 PyMethodDef picture_functions[] = {
     FUNCTION(draw, METH_VARARGS),
+    FUNCTION(draw_curve, METH_VARARGS),
     {0},
 };

@@ -1,36 +1,157 @@
-/* Siting, on a map or from a cost matrix. */
+/* Asking for sitings, on a map or from a cost matrix. */
 #include "binding.h"
 
-_Static_assert(sizeof(wf_assignment) == 32, "ASSIGNMENT in _siting.py");
+#include <math.h>
 
 /* The options, with the Python objects behind them. */
 typedef struct site_request {
     wf_site_options options;
+    size_t count;  /* of sitings */
+    bool range;    /* even if that is 1 */
+    bool may_open; /* the number of barns is left open if anything can settle it */
     PyObject *surface;
     PyObject *progress;
     node_list existing;
+
+    wf_places farms;
+    wf_places barns;
+    wf_candidates candidates;
+
+    /* These came as keywords, and so are refused where a column would only play no part. */
+    int insists_on_loads;
+    int insists_on_opening_costs;
 } site_request;
 
-/* `places` stands for whatever the barns are chosen from: the map, or the matrix's columns. */
-static bool read_request(PyObject *tuple, const handle *places, site_request *request) {
-    wf_site_options *options = &request->options;
-    *options = wf_site_defaults();
+/* From a BarnCounts of _core.pyi. */
+static bool read_counts(PyObject *tuple, site_request *request) {
     Py_ssize_t barns = 0;
-    PyObject *allowed = NULL;
-    PyObject *existing = NULL;
-    int surface = 0;
-    if (!PyArg_ParseTuple(tuple, "indiOOddipO", &options->objective, &barns, &options->within,
-                          &options->direction, &allowed, &existing, &options->gap,
-                          &options->time_limit, &options->threads, &surface, &request->progress) ||
-        !read_items(allowed, places->info.node_count, 1, &options->allowed) ||
-        !read_nodes(existing, places, &request->existing)) {
+    Py_ssize_t range = 0;
+    int may_open = 0;
+    if (!PyArg_ParseTuple(tuple, "nnp", &barns, &range, &may_open)) {
         return false;
     }
-    options->barns = barns;
-    options->existing = request->existing.items;
-    options->existing_count = request->existing.count;
-    request->surface = surface ? new_layer(places, "f8", &options->surface) : Py_NewRef(Py_None);
+    if (range < 0 || range > WF_MAX_BARNS + 1) {
+        PyErr_Format(PyExc_ValueError, "a range of barns ends at %d or before", WF_MAX_BARNS);
+        return false;
+    }
+    request->options.barns = barns < 0 ? WF_ANY_BARNS : (size_t)barns;
+    request->range = range > 0;
+    request->count = range > 0 ? (size_t)range : 1;
+    request->may_open = may_open;
+    return true;
+}
+
+/* From a Search of _core.pyi. */
+static bool read_search(PyObject *tuple, site_request *request, int *surface) {
+    wf_site_options *options = &request->options;
+    return PyArg_ParseTuple(tuple, "iddiddipO", &options->objective, &options->within,
+                            &options->share, &options->direction, &options->gap,
+                            &options->time_limit, &options->threads, surface, &request->progress);
+}
+
+/* From a Demand of _core.pyi. */
+static bool read_demand(PyObject *tuple, size_t count, site_request *request) {
+    PyObject *weights = NULL;
+    PyObject *loads = NULL;
+    int only_loads = 0;
+    wf_places *farms = &request->farms;
+    if (!PyArg_ParseTuple(tuple, "OOppi", &weights, &loads, &request->insists_on_loads, &only_loads,
+                          &request->options.cut_off)) {
+        return false;
+    }
+    farms->count = count;
+    farms->only_loads = only_loads;
+    return read_items(weights, count, sizeof(double), &farms->weights) &&
+           read_items(loads, count, sizeof(double), &farms->loads);
+}
+
+/* From a Supply of _core.pyi. */
+static bool read_supply(PyObject *tuple, const handle *map, site_request *request) {
+    wf_site_options *options = &request->options;
+    wf_candidates *candidates = &request->candidates;
+    size_t nodes = map->info.node_count;
+    PyObject *allowed = NULL;
+    PyObject *capacities = NULL;
+    PyObject *opening_costs = NULL;
+    PyObject *existing = NULL;
+    PyObject *existing_capacities = NULL;
+    if (!PyArg_ParseTuple(tuple, "OdOdOpSO", &allowed, &options->capacity, &capacities,
+                          &options->opening_cost, &opening_costs,
+                          &request->insists_on_opening_costs, &existing, &existing_capacities) ||
+        !read_nodes(existing, map, &request->existing)) {
+        return false;
+    }
+    wf_places *barns = &request->barns;
+    barns->nodes = (wf_node *)request->existing.items;
+    barns->count = request->existing.count;
+    return read_items(allowed, nodes, 1, &candidates->allowed) &&
+           read_items(capacities, nodes, sizeof(double), &candidates->capacities) &&
+           read_items(opening_costs, nodes, sizeof(double), &candidates->opening_costs) &&
+           read_items(existing_capacities, barns->count, sizeof(double), &barns->capacities);
+}
+
+/* From a SiteRequest of _core.pyi. For a matrix, `map` has a node for each column. */
+static bool read_request(PyObject *tuple, const handle *map, size_t farms, site_request *request) {
+    *request = (site_request){.options = wf_site_defaults()};
+    PyObject *counts = NULL;
+    PyObject *search = NULL;
+    PyObject *demand = NULL;
+    PyObject *supply = NULL;
+    int surface = 0;
+    if (!PyArg_ParseTuple(tuple, "OOOO", &counts, &search, &demand, &supply) ||
+        !read_counts(counts, request) || !read_search(search, request, &surface) ||
+        !read_demand(demand, farms, request) || !read_supply(supply, map, request)) {
+        return false;
+    }
+    request->surface =
+        surface ? new_layer(map, "f8", &request->options.surface) : Py_NewRef(Py_None);
     return request->surface != NULL;
+}
+
+/* The notes that this leaves go to a twin of the dataset, which other threads may be reading. */
+static wf_status apply_columns(library_call *call, const handle *map, site_request *request) {
+    wf_study study = {
+        .farms = &request->farms, .existing = &request->barns, .candidates = &request->candidates};
+    wf_dataset *twin = NULL;
+    wf_status status = wf_dataset_wrap(map->map, NULL, NULL, &twin, &call->error);
+    if (status == WF_OK) {
+        status = wf_study_apply(twin, &study, &request->options, &call->error);
+    }
+    wf_dataset_free(twin);
+    if (status == WF_INVALID && request->farms.only_loads) {
+        return call_refuse(call, "the farms have loads but no weights, and no barn has a capacity; "
+                                 "give capacities or weights, such as weights=1");
+    }
+    return status;
+}
+
+static wf_status settle_options(library_call *call, const handle *map, site_request *request) {
+    wf_site_options *options = &request->options;
+    wf_status status = apply_columns(call, map, request);
+    if (request->insists_on_loads) {
+        options->loads = request->farms.loads;
+    }
+    if (request->insists_on_opening_costs) {
+        options->opening_costs = request->candidates.opening_costs;
+    }
+    bool priced = options->opening_costs || !isnan(options->opening_cost);
+    if (request->may_open && (priced || options->objective == WF_FEWEST)) {
+        options->barns = WF_ANY_BARNS;
+    }
+    return status;
+}
+
+/* Of `farms` on the map, or else of `matrix`. */
+static wf_status solve(const handle *map, const wf_farms *farms, const wf_cost_matrix *matrix,
+                       const site_request *request, wf_siting **sitings, wf_error *error) {
+    const wf_site_options *options = &request->options;
+    size_t most = options->barns + request->count - 1;
+    if (farms) {
+        return request->range ? wf_site_range(map->map, farms, options, most, sitings, error)
+                              : wf_site(map->map, farms, options, sitings, error);
+    }
+    return request->range ? wf_site_matrix_range(matrix, options, most, sitings, error)
+                          : wf_site_matrix(matrix, options, sitings, error);
 }
 
 /* The exception that is set, which it clears; None if there is none. */
@@ -48,28 +169,44 @@ static PyObject *take_exception(void) {
     return value ? value : Py_NewRef(Py_None);
 }
 
-/* A SitingAnswer of _core.pyi. */
-static PyObject *copy_siting(const wf_siting *siting, PyObject *surface) {
-    Py_ssize_t site_bytes = (Py_ssize_t)(siting->site_count * sizeof *siting->sites);
-    Py_ssize_t farm_bytes = (Py_ssize_t)(siting->farm_count * sizeof *siting->farms);
-    return Py_BuildValue("sdddiy#ny#O", wf_siting_status_name(siting), siting->total, siting->bound,
-                         siting->gap, siting->stopped, (const char *)siting->sites, site_bytes,
-                         (Py_ssize_t)siting->new_count, (const char *)siting->farms, farm_bytes,
-                         surface);
+/* Frees each siting once it is copied, so that a long range is not held twice. */
+static PyObject *take_siting(const void *sitings, size_t index) {
+    wf_siting **siting = (wf_siting **)sitings + index;
+    PyObject *answer = copy_siting(*siting);
+    wf_siting_free(*siting);
+    *siting = NULL;
+    return answer;
 }
 
-/* An exception that stopped the search comes back beside the best answer so far. */
-static PyObject *finish(library_call *call, wf_status status, wf_siting *siting,
-                        const site_request *request) {
-    PyObject *result = NULL;
-    call_end(call, status);
-    if (siting) {
-        PyObject *exception = take_exception();
-        result =
-            Py_BuildValue("NNN", copy_siting(siting, request->surface),
-                          copy_items(siting->forced, siting->site_count, sizeof(bool)), exception);
+/* An exception that stopped the search comes back beside the best answers so far. */
+static PyObject *answer(handle *map, const wf_farms *farms, const wf_cost_matrix *matrix,
+                        site_request *request) {
+    wf_siting **sitings = PyMem_Calloc(request->count, sizeof(wf_siting *));
+    if (!sitings) {
+        Py_DECREF(request->surface);
+        return PyErr_NoMemory();
     }
-    wf_siting_free(siting);
+    library_call call;
+    wf_status status = call_begin(&call, map, READ);
+    request->options.monitor = call_monitor(&call, request->progress);
+    if (status == WF_OK) {
+        status = settle_options(&call, map, request);
+    }
+    if (status == WF_OK) {
+        status = solve(map, farms, matrix, request, sitings, &call.error);
+    }
+    call_end(&call, status);
+    PyObject *result = NULL;
+    if (sitings[0]) {
+        PyObject *exception = take_exception();
+        result = Py_BuildValue("NONNN", copy_list(request->count, take_siting, (void *)sitings),
+                               request->surface, PyBool_FromLong(request->options.loads != NULL),
+                               PyBool_FromLong(request->options.opening_costs != NULL), exception);
+    }
+    for (size_t i = 0; i < request->count; i++) {
+        wf_siting_free(sitings[i]);
+    }
+    PyMem_Free((void *)sitings);
     Py_DECREF(request->surface);
     return result;
 }
@@ -77,120 +214,39 @@ static PyObject *finish(library_call *call, wf_status status, wf_siting *siting,
 static PyObject *site(MODULE, PyObject *args) {
     handle *map = NULL;
     PyObject *places = NULL;
-    PyObject *weights = NULL;
     PyObject *tuple = NULL;
-    if (!PyArg_ParseTuple(args, "O&OOO", to_map, &map, &places, &weights, &tuple)) {
+    if (!PyArg_ParseTuple(args, "O&OO", to_map, &map, &places, &tuple)) {
         return NULL;
     }
     node_list nodes = {.count = map->info.node_count};
-    wf_farms farms = {0};
     site_request request;
     if ((places != Py_None && !read_nodes(places, map, &nodes)) ||
-        !read_items(weights, nodes.count, sizeof(double), &farms.weights) ||
-        !read_request(tuple, map, &request)) {
+        !read_request(tuple, map, nodes.count, &request)) {
         return NULL;
     }
-    farms.nodes = nodes.items;
-    farms.count = nodes.count;
-    library_call call;
-    wf_siting *siting = NULL;
-    wf_status status = call_begin(&call, map, READ);
-    request.options.monitor = call_monitor(&call, request.progress);
-    if (status == WF_OK) {
-        status = wf_site(map->map, &farms, &request.options, &siting, &call.error);
-    }
-    return finish(&call, status, siting, &request);
+    wf_farms farms = {nodes.count, nodes.items, request.farms.weights};
+    return answer(map, &farms, NULL, &request);
 }
 
 static PyObject *site_matrix(MODULE, PyObject *args) {
+    handle *columns = NULL;
     PyObject *costs = NULL;
     unsigned int rows = 0;
-    unsigned int columns = 0;
-    PyObject *weights = NULL;
     PyObject *tuple = NULL;
-    if (!PyArg_ParseTuple(args, "SIIOO", &costs, &rows, &columns, &weights, &tuple)) {
+    if (!PyArg_ParseTuple(args, "O&SIO", to_map, &columns, &costs, &rows, &tuple)) {
         return NULL;
     }
-    wf_cost_matrix matrix = {.farm_count = rows, .site_count = columns};
-    const handle candidates = {.info = {.kind = WF_POINTS, .node_count = columns}};
+    wf_cost_matrix matrix = {.farm_count = rows, .site_count = columns->info.node_count};
     site_request request;
-    if (!read_items(costs, (size_t)rows * columns, sizeof(double), &matrix.costs) ||
-        !read_items(weights, rows, sizeof(double), &matrix.weights) ||
-        !read_request(tuple, &candidates, &request)) {
+    if (!read_items(costs, rows * matrix.site_count, sizeof(double), &matrix.costs) ||
+        !read_request(tuple, columns, rows, &request)) {
         return NULL;
     }
-    library_call call;
-    wf_siting *siting = NULL;
-    call_begin(&call, NULL, READ);
-    request.options.monitor = call_monitor(&call, request.progress);
-    wf_status status = wf_site_matrix(&matrix, &request.options, &siting, &call.error);
-    return finish(&call, status, siting, &request);
-}
-
-/* ---- A siting on its map ---- */
-
-bool read_siting(PyObject *tuple, const handle *map, wf_siting *siting) {
-    PyObject *site_bytes = NULL;
-    Py_ssize_t new_count = 0;
-    Py_ssize_t size = 0;
-    node_list sites;
-    *siting = (wf_siting){0};
-    if (!PyArg_ParseTuple(tuple, "dSny#idi", &siting->total, &site_bytes, &new_count,
-                          &siting->farms, &size, &siting->objective, &siting->within,
-                          &siting->direction) ||
-        !read_nodes(site_bytes, map, &sites)) {
-        return false;
-    }
-    siting->sites = (wf_node *)sites.items;
-    siting->site_count = sites.count;
-    siting->new_count = new_count;
-    siting->farm_count = (size_t)size / sizeof *siting->farms;
-    return true;
-}
-
-static PyObject *catchments(MODULE, PyObject *args) {
-    handle *map = NULL;
-    PyObject *tuple = NULL;
-    wf_siting siting;
-    if (!PyArg_ParseTuple(args, "O&O", to_map, &map, &tuple) || !read_siting(tuple, map, &siting)) {
-        return NULL;
-    }
-    uint32_t *labels = NULL;
-    PyObject *array = new_layer(map, "i4", &labels);
-    if (!array) {
-        return NULL;
-    }
-    library_call call;
-    wf_status status = call_begin(&call, map, READ);
-    if (status == WF_OK) {
-        status = wf_siting_catchments(map->map, &siting, labels, &call.error);
-    }
-    return keep_if(call_end(&call, status), array);
-}
-
-static PyObject *siting_routes(MODULE, PyObject *args) {
-    handle *map = NULL;
-    PyObject *tuple = NULL;
-    wf_shape shape = WF_CELLS;
-    wf_siting siting;
-    if (!PyArg_ParseTuple(args, "O&Oi", to_map, &map, &tuple, &shape) ||
-        !read_siting(tuple, map, &siting)) {
-        return NULL;
-    }
-    library_call call;
-    wf_route *routes = NULL;
-    wf_status status = call_begin(&call, map, READ);
-    if (status == WF_OK) {
-        status = wf_siting_routes(map->map, &siting, shape, &routes, &call.error);
-    }
-    PyObject *list = call_end(&call, status) ? copy_routes(routes, siting.farm_count) : NULL;
-    wf_routes_free(routes, siting.farm_count);
-    return list;
+    matrix.weights = request.farms.weights;
+    return answer(columns, NULL, &matrix, &request);
 }
 
 PyMethodDef site_functions[] = {
-    FUNCTION(catchments, METH_VARARGS),
-    FUNCTION(siting_routes, METH_VARARGS),
     FUNCTION(site, METH_VARARGS),
     FUNCTION(site_matrix, METH_VARARGS),
     {0},

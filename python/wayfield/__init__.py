@@ -11,6 +11,7 @@ Make a map with `Grid.from_costs`, `Grid.from_walls`, `Graph.from_edges` or `loa
 import os
 
 from . import _core
+from ._allowed import Allowed
 from ._core import VERSION as __version__  # noqa: N811
 from ._core import UnsupportedError
 from ._dask import dask_field
@@ -26,13 +27,17 @@ from ._records import Farms, Frame, Queries, Sources, Survey
 from ._replanner import Estimates, Replanner
 from ._route import Route, Routes
 from ._rules import GridRules
-from ._site_request import SiteOptions, site_matrix
+from ._site_matrix import CostMatrix, read_matrix, site_matrix
+from ._site_options import SiteOptions
 from ._siting import Siting
+from ._sitings import Sitings
 from ._terrain import GridOptions
 from ._travel import Corridor
 
 __all__ = [
+    "Allowed",
     "Corridor",
+    "CostMatrix",
     "Edges",
     "Estimates",
     "Farms",
@@ -53,17 +58,20 @@ __all__ = [
     "Routes",
     "SiteOptions",
     "Siting",
+    "Sitings",
     "Sources",
     "Survey",
     "UnsupportedError",
     "__version__",
     "dask_field",
     "load",
+    "read_matrix",
     "site_matrix",
 ]
 
 # Pickles and tracebacks name these by their public place, whichever file holds them.
-for _public in (Edges, Farms, Frame, Graph, Grid, Queries, Route, Routes, Siting, Sources, Survey):
+_RECORDS = Allowed, CostMatrix, Edges, Farms, Frame, Queries, Sources, Survey
+for _public in (*_RECORDS, Graph, Grid, Route, Routes, Siting, Sitings):
     _public.__module__ = __name__
 
 os.register_at_fork(

@@ -55,6 +55,11 @@ def packed(
     return array.astype(dtype, copy=False).tobytes()
 
 
+def bytes_of(array: NDArray[Any] | None) -> bytes | None:
+    """An array that may be missing, as the extension reads it."""
+    return None if array is None else array.tobytes()
+
+
 def whole(values: ArrayLike, what: str) -> Indices:
     """An array of whole numbers, whatever type they came in."""
     array = numbers(values, what)

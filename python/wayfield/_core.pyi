@@ -25,12 +25,14 @@ EDGES_AUTO: int
 EDGES_DIRECTED: int
 EDGES_UNDIRECTED: int
 SLOPE_TABLE: int
+REFUSE_CUT_OFF: int
 PART_POINT: int
 PART_LINE: int
 PART_SHELL: int
 PART_HOLE: int
 ALGORITHM_WORDS: str
 COORDS_WORDS: str
+CUT_OFF_WORDS: str
 DIRECTION_WORDS: str
 OBJECTIVE_WORDS: str
 REPLAN_ALGORITHM_WORDS: str
@@ -56,10 +58,6 @@ Rules: TypeAlias = tuple[float, ...]
 RouteOptions: TypeAlias = tuple[int, int, bool, float, float, int]
 # status, cost, nodes, start, goal, goal index, expanded
 Answer: TypeAlias = tuple[int, float, bytes, int, int, int, int]
-# status, total, bound, gap, stopped, sites, new count, assignments, surface
-SitingAnswer: TypeAlias = tuple[str, float, float, float, int, bytes, int, bytes, Floats | None]
-# total, sites, new count, assignments, objective, within, direction
-SitingOnMap: TypeAlias = tuple[float, bytes, int, bytes, int, float, int]
 Texts: TypeAlias = tuple[str, ...]
 # columns, layers, bands, encodings, snap
 ReadOptions: TypeAlias = tuple[Texts, Texts, Texts, Texts, float]
@@ -255,15 +253,50 @@ def field_distance(field: Handle, nodes: int | bytes, /) -> Floats: ...
 def field_next(field: Handle, nodes: bytes, /) -> Nodes: ...
 def field_route(field: Handle, node: int, shape: int, /) -> Answer: ...
 
-# site.c: the answer, which sites are forced, and the exception that stopped the search
-def site(
-    on: Handle, farms: bytes | None, weights: bytes | None, options: tuple[object, ...], /
-) -> tuple[SitingAnswer, bytes, BaseException | None]: ...
+# site.c
+# the first number of barns or -1 for any, the length of a range or 0, and whether it may be open
+BarnCounts: TypeAlias = tuple[int, int, bool]
+# objective, within, share, direction, gap, time limit, threads, surface, progress
+Search: TypeAlias = tuple[int, float, float, int, float, float, int, bool, _Progress | None]
+# weights, loads, whether those came as a keyword, only loads, cut-off
+Demand: TypeAlias = tuple[bytes | None, bytes | None, bool, bool, int]
+# allowed, capacity, capacities, opening cost, opening costs, whether those came as a keyword,
+# existing barns, and their capacities
+Supply: TypeAlias = tuple[
+    bytes | None, float, bytes | None, float, bytes | None, bool, bytes, bytes | None
+]
+SiteRequest: TypeAlias = tuple[BarnCounts, Search, Demand, Supply]
+# the fields of Answer in _site_answer.py
+SitingAnswer: TypeAlias = tuple[Any, ...]
+# the answers, the surface, whether loads and opening costs counted, and what stopped the search
+SiteResult: TypeAlias = tuple[list[SitingAnswer], Floats | None, bool, bool, BaseException | None]
+
+def site(on: Handle, farms: bytes | None, request: SiteRequest, /) -> SiteResult: ...
 def site_matrix(
-    costs: bytes, rows: int, columns: int, weights: bytes | None, options: tuple[object, ...], /
-) -> tuple[SitingAnswer, bytes, BaseException | None]: ...
-def catchments(on: Handle, siting: SitingOnMap, /) -> NDArray[np.int32]: ...
-def siting_routes(on: Handle, siting: SitingOnMap, shape: int, /) -> list[Answer]: ...
+    columns: Handle, costs: bytes, rows: int, request: SiteRequest, /
+) -> SiteResult: ...
+
+# siting.c
+def catchments(on: Handle, siting: SitingAnswer, /) -> NDArray[np.int32]: ...
+def siting_routes(on: Handle, siting: SitingAnswer, shape: int, /) -> list[Answer]: ...
+
+# the unserved weight, the mean, the worst and the shares
+def siting_access(
+    siting: SitingAnswer, weights: bytes, before: bool, levels: bytes, /
+) -> tuple[float, float, float, Floats]: ...
+
+# study.c
+# the answers, the first number of barns of a range or -1, levels, farms, barns, candidates
+Study: TypeAlias = tuple[
+    tuple[SitingAnswer, ...],
+    int,
+    bytes,
+    tuple[bytes, bytes, bytes | None, Texts | None, bool, bool],
+    tuple[Texts | None, bool],
+    tuple[bytes, Texts],
+]
+
+def write_study(on: Handle | None, file: int, path: bytes, study: Study, /) -> None: ...
 
 # load.c
 def load(path: bytes, options: LoadOptions, rules: Rules, terrain: Terrain | None, /) -> Handle: ...
@@ -278,12 +311,31 @@ def locate(on: Handle, coords: int, snap: float, positions: bytes, /) -> Nodes: 
 def positions(on: Handle, coords: int, nodes: bytes, /) -> Floats: ...
 def cells(nodes: bytes, width: int, /) -> Indices: ...
 
+# places.c
+# nodes, weights, ids, loads, capacities, named, only loads, population, and those off the map
+Places: TypeAlias = tuple[
+    bytes, bytes, list[str] | None, bytes | None, bytes | None, bool, bool, bool, tuple[int, float]
+]
+# allowed, capacities, opening costs, and the nodes that have ids with those
+Candidates: TypeAlias = tuple[bytes, bytes | None, bytes | None, bytes, list[str]]
+
+def place_population(
+    on: Handle, cells: Floats, place: tuple[tuple[float, ...], str] | None, cut_off: int, /
+) -> Places: ...
+def sites_create(count: int, ids: Texts | None, /) -> Handle: ...
+def gather_candidates(
+    on: Handle, covered: Ends, capacities: bytes | None, opening_costs: bytes | None, /
+) -> Candidates: ...
+
 # files.c
-def read_places(
-    on: Handle, path: bytes, options: ReadOptions, weighed: bool, /
-) -> tuple[bytes, bytes, list[str]]: ...
+def read_farms(on: Handle, path: bytes, options: ReadOptions, cut_off: int, /) -> Places: ...
+def read_barns(on: Handle, path: bytes, options: ReadOptions, /) -> Places: ...
+def read_places(on: Handle, path: bytes, options: ReadOptions, /) -> Places: ...
 def read_sources(on: Handle, path: bytes, options: ReadOptions, /) -> Ends: ...
-def read_allowed(on: Handle, path: bytes, options: ReadOptions, /) -> bytes: ...
+def read_allowed(on: Handle, path: bytes, options: ReadOptions, /) -> Candidates: ...
+def read_matrix(
+    path: bytes, farms: bytes | None, options: ReadOptions, /
+) -> tuple[Floats, Places, list[str]]: ...
 def read_queries(
     on: Handle, path: bytes, options: ReadOptions, /
 ) -> tuple[bytes | None, bytes | None, bytes | None]: ...
@@ -296,18 +348,14 @@ def write_route(on: Handle, path: bytes, route: Answer, /) -> None: ...
 def write_routes(
     on: Handle, path: bytes, routes: tuple[Answer, ...], ids: Texts | None, /
 ) -> None: ...
-
-SitingWriter: TypeAlias = Callable[[Handle, bytes, SitingOnMap, bytes, bytes, Texts | None], None]
-# Each takes the map, the path, the siting, and the farms' nodes, weights and ids.
-write_sites: SitingWriter
-write_assignments: SitingWriter
-write_siting_routes: SitingWriter
-
-def write_bytes(on: Handle, path: bytes, content: bytes, /) -> None: ...
+def write_bytes(on: Handle | None, path: bytes, content: bytes, /) -> None: ...
 
 # picture.c
 def draw(
     on: Handle, kind: int, subject: tuple[object, ...], wishes: tuple[object, ...], /
+) -> bytes: ...
+def draw_curve(
+    study: Study, seconds: bool, title: str | None, size: int, name: bytes, /
 ) -> bytes: ...
 
 # fork.c

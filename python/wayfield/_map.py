@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from math import inf
-from typing import TypedDict, TypeVar, Unpack
+from typing import TypedDict, TypeVar, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,8 +20,10 @@ from ._records import Farms
 from ._replanner import Replanner
 from ._route import Route, Routes, conclude, draw_routes
 from ._shapes import is_shapes
-from ._site_request import SiteOptions, site_on_map
+from ._site_options import SiteOptions
+from ._site_request import site_on_map
 from ._siting import Siting
+from ._sitings import Sitings
 from ._sources import Ends, StartCosts, check_places, gather, named_points, settled
 from ._travel import Corridor
 from ._words import (
@@ -306,32 +308,75 @@ class Map(MapState, Shown):
         )
         return Replanner(self._native, handle)
 
+    @overload
     def site(
         self,
-        farms: Farms | Points | None = None,
-        barns: int | None = None,
+        farms: Farms | Points | Path | None = ...,
+        barns: int | None = ...,
+        *,
+        weights: ArrayLike | None = ...,
+        direction: Direction = ...,
+        allowed: Points | Path | None = ...,
+        existing: Farms | Points | Path | None = ...,
+        snap: float = ...,
+        **options: Unpack[SiteOptions],
+    ) -> Siting: ...
+    @overload
+    def site(
+        self,
+        farms: Farms | Points | Path | None,
+        barns: range,
+        *,
+        weights: ArrayLike | None = ...,
+        direction: Direction = ...,
+        allowed: Points | Path | None = ...,
+        existing: Farms | Points | Path | None = ...,
+        snap: float = ...,
+        **options: Unpack[SiteOptions],
+    ) -> Sitings: ...
+    @overload
+    def site(
+        self,
+        farms: Farms | Points | Path | None = ...,
+        *,
+        barns: range,
+        weights: ArrayLike | None = ...,
+        direction: Direction = ...,
+        allowed: Points | Path | None = ...,
+        existing: Farms | Points | Path | None = ...,
+        snap: float = ...,
+        **options: Unpack[SiteOptions],
+    ) -> Sitings: ...
+    def site(
+        self,
+        farms: Farms | Points | Path | None = None,
+        barns: int | range | None = None,
         *,
         weights: ArrayLike | None = None,
         direction: Direction = "to",
-        allowed: Points | None = None,
-        existing: Farms | Points | None = None,
+        allowed: Points | Path | None = None,
+        existing: Farms | Points | Path | None = None,
         snap: float = 0.0,
         **options: Unpack[SiteOptions],
-    ) -> Siting:
+    ) -> Siting | Sitings:
         """Sites barns by true route cost, with every allowed passable point a candidate.
 
         Ctrl-C raises KeyboardInterrupt, whose attribute `siting` is the best answer so far, if
         there is one.
 
         Args:
-            farms: By default, every passable point, with the weights of a graph's file of nodes.
-            barns: p, the number of new barns. By default 1, or the p of an OR-Library file.
-            weights: One for each farm, or an array over the map if `farms` is None or a mask. Of
-                point shapes, also one for all or a column's name; by default `weight`.
+            farms: Points, a mask, point shapes, a file, or a population: an array of the grid's
+                shape, or a DataArray on any grid. By default, every passable point, with the
+                weights of a graph's file of nodes.
+            barns: p, the number of new barns, or a range of them, which gives `Sitings`. None
+                leaves it open under "fewest" or with opening costs, and is otherwise 1, or the p
+                of an OR-Library file.
+            weights: One for all or for each farm, or an array over the map if `farms` is None or
+                a mask. Of point shapes, also a column's name; by default `weight`.
             direction: Whether farms travel "to" the barn, or it delivers "from" there.
-            allowed: Where new barns may stand, as a mask, points or any shapes.
+            allowed: Where new barns may stand, as a mask, points, any shapes or a file.
                 By default, anywhere.
-            existing: Barns that stand already.
+            existing: Barns that stand already, as points, a mask, point shapes or a file.
             snap: Move a farm or barn on a wall to a passable point within this length.
             **options: See `SiteOptions`.
         """

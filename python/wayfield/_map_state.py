@@ -12,8 +12,9 @@ from typing import ClassVar, Self, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _core
-from ._arrays import NO_NODE, Floats, Indices, Mask, Path, numbers, packed, pairs
+from . import _core, _places
+from ._allowed import Allowed
+from ._arrays import NO_NODE, Floats, Indices, Path, numbers, packed, pairs
 from ._core import DO_BLOCK, DO_COST, DO_FREE
 from ._messages import with_keywords
 from ._native import NativeMap, Place, Point, Points, place
@@ -22,7 +23,7 @@ from ._reading import ReadOptions, read_options
 from ._records import Farms, Origin, Queries, Sources, Survey
 from ._route import Route, write_routes
 from ._sources import as_record
-from ._words import COORDS
+from ._words import COORDS, CutOff
 
 
 class MapState(ABC):
@@ -225,31 +226,37 @@ class MapState(ABC):
 
     # ---- Files ----
 
-    def _read_places(self, path: Path, options: _core.ReadOptions, weighed: bool) -> Farms:
-        nodes, weights, ids = _core.read_places(self._handle, os.fsencode(path), options, weighed)
-        self._note_later_file()
-        return Farms(_core.cells(nodes, self._native.width), np.frombuffer(weights).copy(), ids)
-
     def read_farms(
-        self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
+        self,
+        path: Path,
+        *,
+        snap: float | None = None,
+        cut_off: CutOff | None = None,
+        **options: Unpack[ReadOptions],
     ) -> Farms:
-        """Reads farms from a table, or from GeoJSON, GeoPackage or shapefile points.
+        """Reads farms from a table, from GeoJSON, GeoPackage or shapefile points, or a raster.
 
         Args:
-            path: The file.
+            path: The file. Its columns `weight`, `load` and `id` are read.
             snap: On a graph, as for `locate_world`.
+            cut_off: With "skip", a raster's people off the map are left out, and not refused.
             **options: See `ReadOptions`.
         """
-        return self._read_places(path, read_options(self._snap_limit(snap), **options), True)
+        how = read_options(self._snap_limit(snap), **options)
+        farms = _places.read_farms(self._native, path, how, cut_off)
+        self._note_later_file()
+        return farms
 
     def read_barns(
         self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
     ) -> Farms:
-        """Reads places as `read_farms` does, but each weighs 1, whatever its other columns.
+        """Reads points as `read_farms` does, with any column `capacity`. Each weighs 1.
 
         A point set cannot gain points, so there each must be at one, unless `snap` lets it move.
         """
-        return self._read_places(path, read_options(self._reach(snap), **options), False)
+        barns = _places.read_barns(self._native, path, read_options(self._reach(snap), **options))
+        self._note_later_file()
+        return barns
 
     def read_sources(
         self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
@@ -265,12 +272,15 @@ class MapState(ABC):
 
     def read_allowed(
         self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
-    ) -> Mask:
-        """Reads where barns may stand, from points, polygons or a raster that lines up."""
+    ) -> Allowed:
+        """Reads where barns may stand, from points, polygons or a raster.
+
+        The mask carries the columns `capacity`, `opening_cost` and `id`.
+        """
         how = read_options(self._snap_limit(snap), **options)
-        mask = _core.read_allowed(self._handle, os.fsencode(path), how)
+        mask = _places.read_allowed(self._native, path, how)
         self._note_later_file()
-        return np.frombuffer(mask, np.uint8).reshape(self.shape).astype(bool)
+        return mask
 
     def read_queries(
         self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]

@@ -10,7 +10,10 @@ _SWITCHES = {
     "from-goal": "from_goal=True",
 }
 _NAMES = {
+    "capacity": "capacities",
     "column": "columns",
+    "cut-off": "cut_off",
+    "opening-cost": "opening_costs",
     "unknown": "unknown_cost",
     "costmap-k": "costmap_k",
     "max-grade": "max_grade",
@@ -21,8 +24,10 @@ _QUOTED = r"'[^']*'"
 _VALUES = {
     "algorithm": "lpa",
     "band": rf"N\b|{_QUOTED}",
+    "capacity": r"C\b",
     "coords": "cell|world|lonlat",
     "corners": "always",
+    "cut-off": "serve|skip",
     "burn": rf"FILE=COST|{_QUOTED}",
     "elevation": r"FILE\b",
     "encoding": rf"FILE=NAME|utf-16|windows-1252|{_QUOTED}",
@@ -30,12 +35,12 @@ _VALUES = {
     "layer": rf"NAME|{_QUOTED}",
     "legend": rf"{_QUOTED}|\S+=\w+",
     "moves": "16",
-    "objective": "cover",
+    "objective": "(?:sum|max|cover|fewest)(?: or (?:max|cover|fewest))?",
     "slope": "tobler|langmuir|none",
     "step": "mean",
     "wrap": "none",
 }
-_PLAIN = ("levels", "nodes", "radius", "reach", "snap", "within")
+_PLAIN = ("allowed", "existing", "levels", "nodes", "radius", "reach", "share", "snap", "within")
 
 _START = r"(?<![^ (])--"
 _COLUMN = rf"{_START}column (\w+)=({_QUOTED}|[\w.-]+)"
@@ -55,13 +60,17 @@ def _as_columns(found: re.Match[str]) -> str:
 
 def _with_value(found: re.Match[str]) -> str:
     name, value = found[0][2:].split(" ", 1)
-    if name in ("band", "moves"):
+    name = _NAMES.get(name, name)
+    if name in ("band", "capacities", "moves"):
         return name + "=" + value.strip("'")
+    if name == "objective":
+        return "objective=" + " or ".join(map(_literal, value.split(" or ")))
     return f"{name}={_literal(value)}"
 
 
 def with_keywords(message: str) -> str:
     """A message in Python's terms: `--column x=east` becomes `columns={"x": "east"}`."""
+    message = message.replace("--format matrix", "wayfield.site_matrix")
     message = re.sub(_COLUMN, _as_columns, message)
     message = re.sub(_WITH_VALUE, _with_value, message)
     return re.sub(_ALONE, lambda found: (_SWITCHES | _NAMES).get(found[1], found[1]), message)

@@ -68,6 +68,10 @@ class NativeMap(ABC):
     def ids_of(self, nodes: Nodes) -> _core.Texts | None:
         """The names of these nodes, if nodes have any."""
 
+    def name_of(self, node: int) -> str:
+        """A node for a message."""
+        return f"the cell {divmod(node, self.width)}" if self.width else f"node {node}"
+
     @cached_property
     def frame(self) -> Frame | None:
         """Where a grid lies in the world."""

@@ -4,11 +4,14 @@ Whoever changes what a `__getstate__` returns raises FORMAT, and adds a migratio
 of grids needs neither, as a stored tuple of rules may end early; see rules.c.
 """
 
+from math import nan
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from . import _core
 
-FORMAT = 2
+FORMAT = 3
 
 State: TypeAlias = dict[str, Any]
 
@@ -30,7 +33,20 @@ def _from_format_1(state: State) -> State:
     return state
 
 
-_MIGRATIONS = {1: _from_format_1}
+def _from_format_2(state: State) -> State:
+    """A siting kept neither its farms' weights, nor its barns' loads, nor the costs before."""
+    if "answer" not in state or not isinstance(state["answer"][0], str):
+        return state
+    *outcome, sites, new_count, farms, surface = state["answer"]
+    assignments = np.frombuffer(farms, np.uint8).reshape(-1, 24)
+    unknown = np.full((len(assignments), 1), nan).view(np.uint8)
+    farms = np.hstack([assignments, unknown]).tobytes()
+    forced = state["forced"] or bytes(len(sites) // 4)
+    siting = *outcome, sites, new_count, farms, forced, 0, nan, 1, 0.0, None, None, 0, 0.0, "", 0.0
+    return state | {"siting": siting, "study": {}, "barns": new_count, "surface": surface}
+
+
+_MIGRATIONS = {1: _from_format_1, 2: _from_format_2}
 
 
 def migrated(state: State) -> State:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from abc import abstractmethod
+from collections.abc import Callable
 
 from . import _core
 from ._arrays import Path
@@ -14,25 +15,25 @@ JUST_THE_MAP, ONE_ROUTE, MANY_ROUTES, A_FIELD, A_SITING = range(5)  # subject_ki
 class Picture:
     """A drawing with a legend, which a notebook shows.
 
-    SVG and PDF are drawn when they are asked for, which must be before the map is next edited.
+    SVG and PDF are drawn when they are asked for, which must be before its map is next edited.
 
     Attributes:
         png: The bytes of its PNG file.
     """
 
     def __init__(
-        self, on: _core.Handle, kind: int, subject: tuple[object, ...], wishes: tuple[object, ...]
+        self, paint: Callable[[bytes], bytes], on: _core.Handle | None, *, shows_map: bool = True
     ) -> None:
-        self._on, self._kind, self._subject, self._wishes = on, kind, subject, wishes
-        self._version = _core.describe(on)["version"]
-        self.png = self._draw(b".png")
+        self._draw, self._on, self._shows_map = paint, on, shows_map
+        self._version = self._present_version()
+        self.png = paint(b".png")
 
-    def _draw(self, name: bytes) -> bytes:
-        return _core.draw(self._on, self._kind, self._subject, (name, *self._wishes))
+    def _present_version(self) -> int:
+        return _core.describe(self._on)["version"] if self._on and self._shows_map else 0
 
     def _draw_again(self, name: bytes) -> bytes:
         content = self._draw(name)
-        if _core.describe(self._on)["version"] != self._version:
+        if self._present_version() != self._version:
             raise ValueError(
                 "the map has been edited since this picture was drawn, so it can only be had as "
                 "PNG; draw a new picture"
@@ -71,7 +72,8 @@ def draw(
     explored: bytes | None = None,
 ) -> Picture:
     """Draws an answer as the command line does."""
-    return Picture(on, kind, subject, (title, size, heat, heat_label, explored))
+    wishes = title, size, heat, heat_label, explored
+    return Picture(lambda name: _core.draw(on, kind, subject, (name, *wishes)), on)
 
 
 class Shown:

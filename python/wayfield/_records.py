@@ -1,6 +1,6 @@
 """The plain records that a map gives about itself and about its files."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from ._arrays import Floats, Indices
 
@@ -32,6 +32,8 @@ class Origin(NamedTuple):
     weights: bytes | None
     weights_doubt: str | None
     seconds: bool = False
+    loads: bytes | None = None
+    only_loads: bool = False
 
 
 class Survey(NamedTuple):
@@ -43,12 +45,40 @@ class Survey(NamedTuple):
     dearest: float
 
 
-class Farms(NamedTuple):
-    """Farms from a file, which `Map.site` takes as they are."""
-
+class _Places(NamedTuple):
     points: Indices
     weights: Floats
     ids: list[str]
+
+
+class Farms(_Places):
+    """Farms or barns from a file, which `Map.site` takes as they are.
+
+    They unpack as `points`, `weights` and `ids`.
+
+    Attributes:
+        loads: The farms' column `load`, or None.
+        capacities: The barns' column `capacity`, with NaN for a blank, or None.
+        population: Whether they are the cells of a raster, which have no ids.
+    """
+
+    loads: Floats | None = None
+    capacities: Floats | None = None
+    population = False
+
+    # As in wf_places.
+    _named = True
+    _only_loads = False
+    _outside = (0, 0.0)
+
+    def _replace(self, /, **fields: Any) -> Self:
+        twin = super()._replace(**fields)
+        vars(twin).update(vars(self))
+        twin._named = self._named or "ids" in fields
+        twin._only_loads = self._only_loads and "weights" not in fields
+        return twin
+
+    __replace__ = _replace
 
 
 class Sources(NamedTuple):

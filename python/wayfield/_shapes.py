@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._arrays import Floats, numbers
 from ._core import PART_HOLE, PART_LINE, PART_POINT, PART_SHELL
+from ._pandas import is_pandas
 from ._records import Frame
 from ._systems import crs_text
 
@@ -94,11 +95,6 @@ def has_no_rows(shapes: Any) -> bool:
     return isinstance(rows, Sized) and len(rows) == 0
 
 
-def _is_pandas(value: object, *kinds: str) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and any(isinstance(value, getattr(pandas, kind)) for kind in kinds)
-
-
 def _mapping(shape: Any) -> Mapping[str, Any]:
     found = getattr(shape, "__geo_interface__", shape)
     if not isinstance(found, Mapping) or "type" not in found:
@@ -126,7 +122,7 @@ class Shapes:
     """
 
     def __init__(self, shapes: Any, *, allow_empty: bool = False) -> None:
-        self._index = shapes.index if _is_pandas(shapes, "Series", "DataFrame") else None
+        self._index = shapes.index if is_pandas(shapes, "Series", "DataFrame") else None
         self.empty: set[int] = set()
         listed = not _is_shape(shapes)
         whole = {} if listed else _mapping(shapes)
@@ -254,18 +250,20 @@ class Shapes:
             raise ValueError(f"the shapes have no column {name!r}, only {self.columns}")
         return [each.get(name) for each in self.properties]
 
-    def amounts(self, name: str) -> Floats:
-        """A column of numbers."""
+    def amounts(self, name: str, blank: float | None = None) -> Floats:
+        """A column of numbers. A missing one is refused, unless `blank` is to stand for it."""
         values = [0 if i in self.empty else value for i, value in enumerate(self.column(name))]
         for index, value in enumerate(values):
-            if not _is_number(value) or math.isnan(value):
+            if blank is not None and (value is None or (_is_number(value) and math.isnan(value))):
+                values[index] = blank
+            elif not _is_number(value) or math.isnan(value):
                 raise ValueError(f"{name!r} is {value!r} at index {index}, which is no number")
         return np.array(values, np.float64)
 
     def aligned(self, values: Any, what: str) -> Any:
         """A pandas Series in the order of the frame that these came in. Anything else stays."""
         index = self._index
-        if index is None or not _is_pandas(values, "Series") or values.index.equals(index):
+        if index is None or not is_pandas(values, "Series") or values.index.equals(index):
             return values
         if not values.index.is_unique or not index.isin(values.index).all():
             raise ValueError(

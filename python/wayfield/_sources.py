@@ -30,7 +30,7 @@ _RECORDS = (Sources, Farms)
 _LIKE_START_COST = re.compile(r"(start(ing)?|target)[\W_]*cost|cost[\W_]*start", re.I)
 
 
-def _is_file(on: NativeMap, given: object) -> bool:
+def is_file(on: NativeMap, given: object) -> bool:
     """On a graph, a str is a node's id."""
     return on.width > 0 if isinstance(given, str) else hasattr(given, "__fspath__")
 
@@ -73,7 +73,7 @@ def of_features(shapes: Shapes, given: StartCosts, what: str) -> Floats | None:
 
 def _from_record(on: NativeMap, record: Sources | Farms) -> _core.Ends:
     nodes = on.nodes(record.points).ravel()
-    ids = None if record.ids is None else tuple(map(str, record.ids))
+    ids = tuple(map(str, record.ids)) if record.ids else None
     if isinstance(record, Farms):
         return nodes.tobytes(), None, None, len(nodes), ids
     features = np.asarray(record.features, np.uint32)
@@ -85,7 +85,7 @@ def _from_record(on: NativeMap, record: Sources | Farms) -> _core.Ends:
 def _without_costs(on: NativeMap, given: Any, what: str, snap: float) -> _core.Ends:
     if isinstance(given, _RECORDS):
         return _from_record(on, given)
-    if _is_file(on, given):
+    if is_file(on, given):
         return _core.read_sources(on.handle, os.fsencode(given), read_options(on.reach(snap)))
     nodes = on.nodes_of_set(given, what)
     return nodes.tobytes(), None, None, nodes.size, None
@@ -124,7 +124,7 @@ def gather(on: NativeMap, given: Any, costs: StartCosts, what: str, snap: float)
 
 def are_features(on: NativeMap, given: Any) -> bool:
     """Whether places are shapes, a file or a record, in which their walls are not plain to see."""
-    return isinstance(given, _RECORDS) or _is_file(on, given) or is_shapes(given)
+    return isinstance(given, _RECORDS) or is_file(on, given) or is_shapes(given)
 
 
 def report_stranded(
@@ -175,12 +175,12 @@ def check_places(on: NativeMap, given: Any, places: _core.NamedPoints, what: str
 
 def named_points(on: NativeMap, given: Any, what: str, snap: float) -> _core.NamedPoints:
     """One node for each place, and the places' ids: the rows or the columns of a matrix."""
-    if _is_file(on, given):
+    if is_file(on, given):
         options = read_options(on.reach(snap))
-        nodes, _, ids = _core.read_places(on.handle, os.fsencode(given), options, False)
-        return nodes, tuple(ids)
+        nodes, _, ids, *_ = _core.read_places(on.handle, os.fsencode(given), options)
+        return nodes, tuple(ids or ())
     if isinstance(given, Farms):
-        return on.nodes(given.points).tobytes(), tuple(map(str, given.ids))
+        return on.nodes(given.points).tobytes(), tuple(map(str, given.ids)) or None
     if is_shapes(given):
         shapes = Shapes(given)
         names = shapes.ids()

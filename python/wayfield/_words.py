@@ -11,7 +11,8 @@ Algorithm: TypeAlias = Literal["auto", "astar", "dijkstra", "tiles", "jump"]
 ReplanAlgorithm: TypeAlias = Literal["auto", "lpa", "fresh"]
 Shape: TypeAlias = Literal["cells", "turns", "smooth"]
 Direction: TypeAlias = Literal["from", "to"]
-Objective: TypeAlias = Literal["sum", "max", "cover"]
+Objective: TypeAlias = Literal["sum", "max", "cover", "fewest"]
+CutOff: TypeAlias = Literal["serve", "skip"]
 Coords: TypeAlias = Literal["auto", "cell", "world", "lonlat"]
 
 Progress: TypeAlias = Callable[[float, float, float], object]
@@ -34,6 +35,7 @@ REPLAN_ALGORITHMS = Words("algorithm", _core.REPLAN_ALGORITHM_WORDS)
 SHAPES = Words("shape", _core.SHAPE_WORDS)
 DIRECTIONS = Words("direction", _core.DIRECTION_WORDS)
 OBJECTIVES = Words("objective", _core.OBJECTIVE_WORDS)
+CUT_OFFS = Words("cut_off", _core.CUT_OFF_WORDS)
 SLOPES = Words("slope", _core.SLOPE_WORDS)
 COORDS = Words("coords", _core.COORDS_WORDS)
 

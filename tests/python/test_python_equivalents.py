@@ -69,11 +69,13 @@ def test_spopt():
 
     random = np.random.default_rng(1)
     matrix, weights = random.integers(1, 100, (20, 9)), random.integers(1, 5, 20)
-    standing = np.arange(9) == 4
+    standing, room = np.arange(9) == 4, np.arange(15, 24)
     median = locate.PMedian.from_cost_matrix
     for model, barns, options in [
         (median(matrix, weights, 3), 3, {}),
         (median(matrix, weights, 3, predefined_facilities_arr=standing), 2, {"existing": [4]}),
+        (median(matrix, weights, 3, facility_capacities=room), 3, {"capacities": room}),
+        (locate.LSCP.from_cost_matrix(matrix, 45), None, {"objective": "fewest", "within": 45}),
         (locate.PCenter.from_cost_matrix(matrix, 3), 3, {"objective": "max"}),
         (
             locate.MCLP.from_cost_matrix(matrix, weights, 15, 3),

@@ -181,6 +181,7 @@ def test_a_graph_is_assigned_one_with_its_ids_or_with_none(ids):
         (_words.Shape, _words.SHAPES),
         (_words.Direction, _words.DIRECTIONS),
         (_words.Objective, _words.OBJECTIVES),
+        (_words.CutOff, _words.CUT_OFFS),
         (_words.Coords, _words.COORDS),
     ],
 )

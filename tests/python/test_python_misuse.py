@@ -13,8 +13,21 @@ from wayfield import Graph, Grid, GridRules, RouteOptions, SiteOptions
 ODD = [
     *(None, True, 0, 1, 2, 3, -1, 2**31, 2**32, 2**64, 0.5, 1e300, 1e-300, np.inf, np.nan),
     *("", "a", "\0", "\udc80", "out.csv", "out.npy", "out.geojson", b"ab", [], [[]], [None]),
-    *("smooth", "lpa", "jump", "tiles", "astar", "max", "cover", "to", "enter", "always"),
-    *((0, 0), (3, 3), (1, 2), [(0, 1), (3, 0)], [0, 1, 2, 3], range(4), ["a", "d"]),
+    *(
+        "smooth",
+        "lpa",
+        "jump",
+        "tiles",
+        "astar",
+        "max",
+        "cover",
+        "fewest",
+        "skip",
+        "to",
+        "enter",
+        "always",
+    ),
+    *((0, 0), (3, 3), (1, 2), [(0, 1), (3, 0)], [0, 1, 2, 3], range(4), ["a", "d"], {"a": 1}),
     *(np.eye(4), np.eye(4, dtype=bool), np.ones((4, 4)), np.ma.masked_all((4, 4)), np.ones((0, 2))),
 ]
 KEYWORDS = {"rules": [*GridRules.__annotations__]}
@@ -29,6 +42,7 @@ def first_objects():
     for on in maps:
         a, b = ((0, 3), (0, 1)) if isinstance(on, Grid) else (0, 3)
         yield from (on, on.path(a, b, budget=1), on.field(a), on.replanner(a, b), on.site([a, b]))
+        yield on.site([a, b], range(1, 3))
 
 
 def call_at_random(function, values, pick):

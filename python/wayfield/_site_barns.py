@@ -1,0 +1,282 @@
+"""The barns of a siting: those that stand, where new ones may go, and on what terms.
+
+Terms are capacities and opening costs. A barn's are the first of these that there is: what the
+caller gave for it, its entry in a column that came with it, and the one number given for all.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import inf, isnan, nan
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _core
+from ._allowed import Allowed
+from ._arrays import Floats, Mask, Nodes, bytes_of, numbers, packed, refuse_mask_of_numbers
+from ._columns import NativeColumns
+from ._native import NativeMap
+from ._pandas import is_pandas
+from ._places import read_allowed, read_barns
+from ._reading import read_options
+from ._records import Farms
+from ._shapes import Shapes, has_no_rows, is_shapes
+from ._site_options import SiteOptions
+from ._sources import for_each, is_file
+
+_COLUMNS = {"capacities": "capacity", "opening_costs": "opening_cost"}
+
+
+@dataclass
+class _List:
+    """Places that the caller listed, of which a line or a polygon covers several nodes.
+
+    Attributes:
+        features: For each node, the index of its place; None if that is its own.
+        source: What they were given as.
+    """
+
+    nodes: Nodes
+    count: int
+    source: Any = None
+    features: Nodes | None = None
+    shapes: Shapes | None = None
+    ids: Sequence[str] | None = None
+
+    def column(self, name: str) -> Floats | None:
+        found = self.shapes and self.shapes.find_column(name)
+        return self.shapes.amounts(found, blank=nan) if self.shapes and found else None
+
+
+class _Term(NamedTuple):
+    """What a keyword gave. At most one of the three is set."""
+
+    for_all: float = nan
+    listed: Floats | None = None
+    by_node: Floats | None = None
+
+    @property
+    def varies(self) -> bool:
+        return self.listed is not None or self.by_node is not None
+
+
+def _first_of(first: Floats | None, second: Floats | None) -> Floats | None:
+    if first is None or second is None:
+        return second if first is None else first
+    return np.where(np.isnan(first), second, first)
+
+
+# ---- Reading a keyword ----
+
+
+def _by_key(on: NativeMap, nodes: Nodes, values: Any, what: str) -> _Term:
+    if len(np.unique(nodes)) < len(nodes):
+        raise ValueError(f"{what} names a place twice")
+    by_node = np.full(np.prod(on.shape), nan)
+    by_node[nodes] = for_each(values, len(nodes), what)
+    return _Term(by_node=by_node)
+
+
+def _of_array(on: NativeMap, values: Any, what: str, places: _List | None, layers: bool) -> _Term:
+    array = numbers(on.layer(values, what), what).astype(np.float64)
+    if array.ndim == 0:
+        if isnan(array):
+            raise ValueError(f"{what} must be a number or None, not NaN")
+        return _Term(float(array))
+    over_map = layers and array.shape == on.shape
+    if places and array.shape == (places.count,):
+        if over_map and not np.array_equal(places.nodes, np.arange(places.count)):
+            raise ValueError(
+                f"{what} could be in the order of the map's nodes or columns, or in that of "
+                "allowed; give allowed as a mask of booleans, or these as a mapping"
+            )
+        return _Term(by_node=array) if over_map else _Term(listed=array)
+    if over_map:
+        return _Term(by_node=array.ravel())
+    forms = ["one number", *[f"an array of the shape {on.shape}"] * layers]
+    forms += [f"one for each of the {places.count} listed places"] if places else []
+    raise ValueError(f"{what} must be {', or '.join(forms)}; not of the shape {array.shape}")
+
+
+def _of_series(on: NativeMap, series: Any, what: str, places: _List | None, layers: bool) -> _Term:
+    """It goes with the frame or Series of places that has its index, or else by its labels."""
+    if places and is_pandas(places.source, "Series", "DataFrame"):
+        if places.shapes:
+            return _Term(listed=for_each(places.shapes.aligned(series, what), places.count, what))
+        if series.index.equals(places.source.index):
+            return _Term(listed=for_each(series, places.count, what))
+    if isinstance(on, NativeColumns) and (known := on.labelled(series, what)) is not None:
+        return _by_key(on, *known, what)
+    if series.index.inferred_type == "string" and not on.width:
+        return _by_key(on, on.nodes(series.index), series, what)
+    return _of_array(on, series, what, places, layers)
+
+
+def _term(on: NativeMap, given: Any, what: str, places: _List | None, *, layers: bool) -> _Term:
+    """`layers` says whether an array over the map will do."""
+    if given is None:
+        return _Term()
+    if isinstance(given, str):
+        if not (places and places.shapes):
+            raise TypeError(f"{what} names a column only of shapes; a file's is chosen by columns=")
+        return _Term(listed=places.shapes.amounts(given, blank=nan))
+    if isinstance(given, Mapping):
+        return _by_key(on, on.nodes(list(given)).ravel(), list(given.values()), what)
+    if is_pandas(given, "Series"):
+        return _of_series(on, given, what, places, layers)
+    return _of_array(on, given, what, places, layers)
+
+
+# ---- Allowed land ----
+
+
+def _listed(on: NativeMap, allowed: Any) -> _List:
+    if not is_shapes(allowed):
+        nodes = on.nodes(allowed).ravel()
+        return _List(nodes, len(nodes), allowed)
+    shapes = Shapes(allowed)
+    covered, _, features, count, _ = on.cover(shapes)
+    places = _List(np.frombuffer(covered, np.uint32), count, allowed, None, shapes)
+    places.features = None if features is None else np.frombuffer(features, np.uint32)
+    places.ids = shapes.ids() if (shapes.parts["kind"] == _core.PART_POINT).all() else None
+    return places
+
+
+def _land(on: NativeMap, allowed: Any) -> Mask | _List | None:
+    if allowed is None:
+        return None
+    if is_file(on, allowed):
+        return read_allowed(on, allowed, read_options())
+    if is_shapes(allowed):
+        return _listed(on, allowed)
+    given = np.asanyarray(on.layer(allowed, "allowed"))
+    refuse_mask_of_numbers(given, "allowed", on.shape)
+    could_be_listed = given.ndim == 1 or given.shape[1:] == (2,)
+    is_layer = given.shape == on.shape and given.dtype.kind in "iuf" and not could_be_listed
+    if not is_layer and given.dtype != bool:
+        return _listed(on, allowed)
+    if isinstance(given, Allowed) and given.shape == on.shape:
+        return given
+    mask = packed(np.nan_to_num(given), "a mask of allowed places", on.shape, bool, masked=0)
+    return np.frombuffer(mask, bool).reshape(on.shape)
+
+
+def _gathered(on: NativeMap, places: _List, terms: Mapping[str, _Term]) -> Allowed:
+    """The library settles which of two candidates on one node counts."""
+    columns = [_first_of(terms[name].listed, places.column(_COLUMNS[name])) for name in _COLUMNS]
+    ids = None if places.ids is None else tuple(places.ids)
+    covered = places.nodes.tobytes(), None, bytes_of(places.features), places.count, ids
+    found = _core.gather_candidates(on.handle, covered, *map(bytes_of, columns))
+    return Allowed._of(found, on.shape)
+
+
+def _refuse_gaps(on: NativeMap, values: Floats, land: Mask | None, what: str) -> None:
+    """No data must not pass for land that is free, or for a barn without a limit."""
+    gaps = np.isnan(values) if land is None else np.isnan(values) & np.asarray(land).ravel()
+    if gaps.any() and (gaps := gaps & (_core.map_costs(on.handle, False).ravel() < inf)).any():
+        raise ValueError(
+            f"{what} has no number for {gaps.sum()} allowed places, such as "
+            f"{on.name_of(int(gaps.argmax()))}; leave them out of allowed, or give them "
+            + ("infinity for no limit" if what == "capacities" else "one")
+        )
+
+
+def _node_terms(on: NativeMap, land: Mask | None, term: _Term, what: str) -> Floats | None:
+    """For each node: what the caller gave, or else the column that came with the land."""
+    column = getattr(land, what, None)
+    column = None if column is None else np.frombuffer(packed(column, what, on.shape, np.float64))
+    values = _first_of(term.by_node, column)
+    if values is not None and term.varies:
+        _refuse_gaps(on, values, land, what)
+    return values
+
+
+# ---- Existing barns ----
+
+
+def _standing(on: NativeMap, existing: Any, snap: float) -> tuple[_List, Floats | None, bool]:
+    """With their column of capacities, and whether their ids are the user's own."""
+    if is_file(on, existing):
+        existing = read_barns(on, existing, read_options(on.reach(snap)))
+    if isinstance(existing, Farms):
+        nodes, column = on.nodes(existing.points).ravel(), existing.capacities
+        column = None if column is None else for_each(column, len(nodes), "capacities")
+        return _List(nodes, len(nodes), ids=existing.ids), column, existing._named
+    if existing is None or (is_shapes(existing) and has_no_rows(existing)):
+        return _List(np.empty(0, np.uint32), 0), None, False
+    if is_shapes(existing):
+        shapes = Shapes(existing)
+        nodes = on.point_nodes(shapes, on.reach(snap)).ravel()
+        barns = _List(nodes, len(nodes), existing, shapes=shapes, ids=shapes.ids())
+        return barns, barns.column("capacity"), True
+    refuse_mask_of_numbers(existing, "existing", on.shape)
+    nodes = on.nodes(existing).ravel()
+    return _List(nodes, len(nodes), existing), None, False
+
+
+def _existing_capacities(
+    on: NativeMap, barns: _List, column: Floats | None, given: Any, by_node: Floats | None
+) -> Floats | None:
+    """`by_node` are those of new barns, which stand in where a barn has none."""
+    what = "existing_capacities"
+    if not barns.count:
+        if given is not None and np.size(given):
+            raise ValueError(f"{what} needs existing")
+        return None
+    term = _term(on, given, what, barns, layers=False)
+    own = term.listed if term.by_node is None else term.by_node[barns.nodes]
+    if term.by_node is not None:
+        strays = np.setdiff1d(np.flatnonzero(~np.isnan(term.by_node)), barns.nodes)
+        if len(strays) and isinstance(given, Mapping):
+            raise ValueError(f"{what} names {on.name_of(int(strays[0]))}, where no barn stands")
+    for_all = None if isnan(term.for_all) else np.full(barns.count, term.for_all)
+    at_node = None if by_node is None else by_node[barns.nodes]
+    return _first_of(_first_of(own, column), _first_of(for_all, at_node))
+
+
+# ---- Both ----
+
+
+class Supply:
+    """The barns of one request.
+
+    Attributes:
+        existing: The nodes of those that stand.
+        barn_ids: Their ids, if they came with any.
+        barns_named: Whether those are the user's own.
+        candidate_ids: The user's own, by rising node.
+        has_opening_costs: Whether any candidate has one of its own.
+    """
+
+    def __init__(
+        self, on: NativeMap, allowed: Any, existing: Any, snap: float, options: SiteOptions
+    ) -> None:
+        given = _land(on, allowed)
+        places = given if isinstance(given, _List) else None
+        terms = {name: _term(on, options.get(name), name, places, layers=True) for name in _COLUMNS}
+        land = _gathered(on, given, terms) if isinstance(given, _List) else given
+        capacities, opening_costs = (_node_terms(on, land, terms[name], name) for name in _COLUMNS)
+        self._new = (
+            bytes_of(land),
+            inf if isnan(terms["capacities"].for_all) else terms["capacities"].for_all,
+            bytes_of(capacities),
+            terms["opening_costs"].for_all,
+            bytes_of(opening_costs),
+            terms["opening_costs"].varies,
+        )
+        self.has_opening_costs = opening_costs is not None and not np.isnan(opening_costs).all()
+        self.candidate_ids = land.ids if isinstance(land, Allowed) else {}
+
+        barns, column, named = _standing(on, existing, snap)
+        by_column = isinstance(on, NativeColumns) and terms["capacities"].varies
+        by_node = capacities if by_column else terms["capacities"].by_node
+        own = options.get("existing_capacities")
+        self._capacities = bytes_of(_existing_capacities(on, barns, column, own, by_node))
+        self.existing, self.barn_ids = barns.nodes, barns.ids
+        self.barns_named = named and bool(barns.ids)
+
+    def packed(self) -> _core.Supply:
+        """As the extension reads it."""
+        return *self._new, self.existing.tobytes(), self._capacities
