@@ -142,12 +142,8 @@ static PyObject *read_queries(MODULE, PyObject *args) {
     return result;
 }
 
-static PyObject *copy_site_id(const void *dataset, size_t site) {
-    wf_point_buffer buffer;
-    return copy_text(wf_node_id(dataset, (wf_node)site, &buffer));
-}
-
-static PyObject *copy_cost_table(const wf_cost_table *table) {
+/* The costs and the farms are copied, and the dataset of the sites is taken over. */
+static PyObject *take_cost_table(wf_cost_table *table) {
     const wf_cost_matrix *matrix = &table->matrix;
     double *costs = NULL;
     PyObject *array = new_table(matrix->farm_count, matrix->site_count, "f8", &costs);
@@ -155,8 +151,10 @@ static PyObject *copy_cost_table(const wf_cost_table *table) {
         return NULL;
     }
     memcpy(costs, matrix->costs, matrix->farm_count * matrix->site_count * sizeof *costs);
-    return Py_BuildValue("NNN", array, copy_places(table->farms),
-                         copy_list(matrix->site_count, copy_site_id, table->dataset));
+    handle sites = {.kind = MAP, .loaded = true, .dataset = table->dataset};
+    sites.map = wf_dataset_map(sites.dataset);
+    table->dataset = NULL;
+    return Py_BuildValue("NNN", array, copy_places(table->farms), handle_wrap(sites));
 }
 
 static PyObject *read_matrix(MODULE, PyObject *args) {
@@ -179,7 +177,7 @@ static PyObject *read_matrix(MODULE, PyObject *args) {
     if (status == WF_OK) {
         status = wf_dataset_check_choices(table->dataset, &call.error);
     }
-    PyObject *result = call_end(&call, status) && table ? copy_cost_table(table) : NULL;
+    PyObject *result = call_end(&call, status) && table ? take_cost_table(table) : NULL;
     wf_cost_table_free(table);
     free_read_options(&options);
     return result;

@@ -11,7 +11,7 @@ from ._arrays import Floats
 
 
 class Allowed(np.ndarray[Any, np.dtype[np.bool_]]):
-    """A mask of where new barns may stand. Its columns outlast copies and the operators &, | and ~.
+    """A mask of where new barns may stand. Its columns outlast copies, & and |, but not np.where.
 
     Attributes:
         capacities: An array over the map, NaN where there is none; None without such a column.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,10 +37,15 @@ def positions_of(series: Any, labels: Sequence[Hashable] | None, what: str) -> I
 class NativeColumns(NativeGraph):
     """A point is a column's number from 0 or, as a str, its label."""
 
-    def __init__(self, count: int, labels: Sequence[Hashable] | None) -> None:
-        ids = None if labels is None else tuple(map(str, labels))
-        super().__init__(_core.sites_create(count, ids))
+    def __init__(self, handle: _core.Handle, labels: Sequence[Hashable] | None) -> None:
+        super().__init__(handle)
         self.column_ids = labels
+
+    @classmethod
+    def of(cls, count: int, labels: Sequence[Hashable] | None) -> Self:
+        """Those of a matrix in memory."""
+        ids = None if labels is None else tuple(map(str, labels))
+        return cls(_core.sites_create(count, ids), labels)
 
     def labelled(self, series: Any, what: str) -> tuple[Nodes, Any] | None:
         """The columns that a Series names, and its values for them; None if it names none."""

@@ -30,6 +30,13 @@ _PLAIN = frozenset([tuple, list, int, float, str, np.ndarray, type(None)])
 
 _NAME_COLUMNS = ("id", "name", "label")
 
+# A shapefile cuts names short.
+_ROLES = {
+    "load": re.compile("loads?", re.I),
+    "capacity": re.compile("capacit(y|ies)", re.I),
+    "opening_cost": re.compile(r"opening[\W_]*co(s|sts?)?", re.I),
+}
+
 # Columns of numbers that are no weights.
 _NO_AMOUNTS = re.compile(
     r"(.*_|f|object|osm)?id|index|[xyz]|lon(gitude)?|lat(itude)?|easting|northing|start_cost", re.I
@@ -243,6 +250,13 @@ class Shapes:
         """The first of these that is a column, in any letter case."""
         known = {str(column).lower(): column for column in self.columns}
         return next((known[name] for name in names if name in known), None)
+
+    def find_role(self, role: str) -> str | None:
+        """The column of loads, capacities or opening costs, by any name that a table's may have."""
+        found = [name for name in self.columns if _ROLES[role].fullmatch(str(name).strip())]
+        if len(found) > 1:
+            raise ValueError(f"the columns {first_few(found)} could each give the {role}; drop one")
+        return found[0] if found else None
 
     def column(self, name: str) -> list[Any]:
         """A property of each feature, or None."""

@@ -22,7 +22,7 @@ from ._pandas import is_pandas
 from ._places import read_allowed, read_barns
 from ._reading import read_options
 from ._records import Farms
-from ._shapes import Shapes, has_no_rows, is_shapes
+from ._shapes import Shapes, first_few, has_no_rows, is_shapes
 from ._site_options import SiteOptions
 from ._sources import for_each, is_file
 
@@ -45,8 +45,14 @@ class _List:
     shapes: Shapes | None = None
     ids: Sequence[str] | None = None
 
+    def named_nodes(self) -> dict[str, int]:
+        if not self.ids:
+            return {}
+        features = range(len(self.nodes)) if self.features is None else self.features.tolist()
+        return dict(zip((self.ids[i] for i in features), self.nodes.tolist(), strict=True))
+
     def column(self, name: str) -> Floats | None:
-        found = self.shapes and self.shapes.find_column(name)
+        found = self.shapes and self.shapes.find_role(name)
         return self.shapes.amounts(found, blank=nan) if self.shapes and found else None
 
 
@@ -71,62 +77,101 @@ def _first_of(first: Floats | None, second: Floats | None) -> Floats | None:
 # ---- Reading a keyword ----
 
 
-def _by_key(on: NativeMap, nodes: Nodes, values: Any, what: str) -> _Term:
-    if len(np.unique(nodes)) < len(nodes):
-        raise ValueError(f"{what} names a place twice")
-    by_node = np.full(np.prod(on.shape), nan)
-    by_node[nodes] = for_each(values, len(nodes), what)
-    return _Term(by_node=by_node)
+@dataclass
+class _Keyword:
+    """How to read one keyword's terms.
 
+    Attributes:
+        barns: The places that the terms are for, if the caller named any.
+        takes_layers: Whether an array over the map will do.
+    """
 
-def _of_array(on: NativeMap, values: Any, what: str, places: _List | None, layers: bool) -> _Term:
-    array = numbers(on.layer(values, what), what).astype(np.float64)
-    if array.ndim == 0:
-        if isnan(array):
-            raise ValueError(f"{what} must be a number or None, not NaN")
-        return _Term(float(array))
-    over_map = layers and array.shape == on.shape
-    if places and array.shape == (places.count,):
-        if over_map and not np.array_equal(places.nodes, np.arange(places.count)):
+    on: NativeMap
+    name: str
+    barns: Mask | _List | None
+    takes_layers: bool = True
+
+    def read(self, given: Any) -> _Term:
+        if given is None:
+            return _Term()
+        if isinstance(given, str):
+            if not (isinstance(self.barns, _List) and self.barns.shapes):
+                raise TypeError(
+                    f"{self.name} names a column only of shapes; a file's is chosen by columns="
+                )
+            return _Term(listed=self.barns.shapes.amounts(given, blank=nan))
+        if isinstance(given, Mapping):
+            return self._at_nodes(self._nodes_of(list(given)), list(given.values()))
+        return self._of_series(given) if is_pandas(given, "Series") else self._of_array(given)
+
+    def _own_ids(self) -> dict[str, int]:
+        if isinstance(self.barns, Allowed):
+            return {name: node for node, name in self.barns.ids.items()}
+        return self.barns.named_nodes() if isinstance(self.barns, _List) else {}
+
+    def _nodes_of(self, keys: list[Any]) -> Nodes:
+        """The barns' own ids come before the map's."""
+        known = self._own_ids()
+        unknown = [key for key in keys if key not in known]
+        if not unknown:
+            return np.array([known[key] for key in keys], np.uint32)
+        if self.on.width and isinstance(unknown[0], str):
             raise ValueError(
-                f"{what} could be in the order of the map's nodes or columns, or in that of "
+                f"{self.name} names {first_few(unknown)}, which no place has as its id"
+            )
+        return self.on.nodes(keys).ravel()
+
+    def _at_nodes(self, nodes: Nodes, values: Any) -> _Term:
+        if len(np.unique(nodes)) < len(nodes):
+            raise ValueError(f"{self.name} names a place twice")
+        by_node = np.full(np.prod(self.on.shape), nan)
+        by_node[nodes] = for_each(values, len(nodes), self.name)
+        return _Term(by_node=by_node)
+
+    def _of_series(self, series: Any) -> _Term:
+        """It goes with a frame or a Series of places by their index, or else by its labels."""
+        on, barns = self.on, self.barns
+        has_ids = series.index.inferred_type == "string"
+        if isinstance(barns, _List) and is_pandas(barns.source, "Series", "DataFrame"):
+            if series.index.equals(barns.source.index):
+                return _Term(listed=for_each(series, barns.count, self.name))
+            if barns.shapes and (not has_ids or barns.source.index.inferred_type == "string"):
+                aligned = barns.shapes.aligned(series, self.name)
+                return _Term(listed=for_each(aligned, barns.count, self.name))
+        if isinstance(on, NativeColumns):
+            known = on.labelled(series, self.name)
+            return self._of_array(series) if known is None else self._at_nodes(*known)
+        if has_ids and (self._own_ids() or not on.width):
+            return self._at_nodes(self._nodes_of(series.index.tolist()), series)
+        return self._of_array(series)
+
+    def _of_array(self, values: Any) -> _Term:
+        on, name = self.on, self.name
+        listed = self.barns if isinstance(self.barns, _List) else None
+        array = numbers(on.layer(values, name), name).astype(np.float64)
+        if array.ndim == 0:
+            if isnan(array):
+                raise ValueError(f"{name} must be a number or None, not NaN")
+            return _Term(float(array))
+        over_map = self.takes_layers and array.shape == on.shape
+        fits_list = listed is not None and array.shape == (listed.count,)
+        if (
+            listed
+            and fits_list
+            and over_map
+            and not np.array_equal(listed.nodes, range(len(array)))
+        ):
+            raise ValueError(
+                f"{name} could be in the order of the map's nodes or columns, or in that of "
                 "allowed; give allowed as a mask of booleans, or these as a mapping"
             )
-        return _Term(by_node=array) if over_map else _Term(listed=array)
-    if over_map:
-        return _Term(by_node=array.ravel())
-    forms = ["one number", *[f"an array of the shape {on.shape}"] * layers]
-    forms += [f"one for each of the {places.count} listed places"] if places else []
-    raise ValueError(f"{what} must be {', or '.join(forms)}; not of the shape {array.shape}")
-
-
-def _of_series(on: NativeMap, series: Any, what: str, places: _List | None, layers: bool) -> _Term:
-    """It goes with the frame or Series of places that has its index, or else by its labels."""
-    if places and is_pandas(places.source, "Series", "DataFrame"):
-        if places.shapes:
-            return _Term(listed=for_each(places.shapes.aligned(series, what), places.count, what))
-        if series.index.equals(places.source.index):
-            return _Term(listed=for_each(series, places.count, what))
-    if isinstance(on, NativeColumns) and (known := on.labelled(series, what)) is not None:
-        return _by_key(on, *known, what)
-    if series.index.inferred_type == "string" and not on.width:
-        return _by_key(on, on.nodes(series.index), series, what)
-    return _of_array(on, series, what, places, layers)
-
-
-def _term(on: NativeMap, given: Any, what: str, places: _List | None, *, layers: bool) -> _Term:
-    """`layers` says whether an array over the map will do."""
-    if given is None:
-        return _Term()
-    if isinstance(given, str):
-        if not (places and places.shapes):
-            raise TypeError(f"{what} names a column only of shapes; a file's is chosen by columns=")
-        return _Term(listed=places.shapes.amounts(given, blank=nan))
-    if isinstance(given, Mapping):
-        return _by_key(on, on.nodes(list(given)).ravel(), list(given.values()), what)
-    if is_pandas(given, "Series"):
-        return _of_series(on, given, what, places, layers)
-    return _of_array(on, given, what, places, layers)
+        if over_map:
+            return _Term(by_node=array.ravel())
+        if fits_list:
+            return _Term(listed=array)
+        forms = ["one number", *[f"an array of the shape {on.shape}"] * self.takes_layers]
+        forms += [f"one for each of the {listed.count} listed places"] if listed else []
+        raise ValueError(f"{name} must be {', or '.join(forms)}; not of the shape {array.shape}")
 
 
 # ---- Allowed land ----
@@ -149,6 +194,8 @@ def _land(on: NativeMap, allowed: Any) -> Mask | _List | None:
         return None
     if is_file(on, allowed):
         return read_allowed(on, allowed, read_options())
+    if isinstance(allowed, Farms):
+        raise TypeError("a file of candidates is read by read_allowed, which keeps their columns")
     if is_shapes(allowed):
         return _listed(on, allowed)
     given = np.asanyarray(on.layer(allowed, "allowed"))
@@ -158,7 +205,7 @@ def _land(on: NativeMap, allowed: Any) -> Mask | _List | None:
     if not is_layer and given.dtype != bool:
         return _listed(on, allowed)
     if isinstance(given, Allowed) and given.shape == on.shape:
-        return given
+        return given.astype(bool, copy=False)
     mask = packed(np.nan_to_num(given), "a mask of allowed places", on.shape, bool, masked=0)
     return np.frombuffer(mask, bool).reshape(on.shape)
 
@@ -225,7 +272,7 @@ def _existing_capacities(
         if given is not None and np.size(given):
             raise ValueError(f"{what} needs existing")
         return None
-    term = _term(on, given, what, barns, layers=False)
+    term = _Keyword(on, what, barns, takes_layers=False).read(given)
     own = term.listed if term.by_node is None else term.by_node[barns.nodes]
     if term.by_node is not None:
         strays = np.setdiff1d(np.flatnonzero(~np.isnan(term.by_node)), barns.nodes)
@@ -254,8 +301,7 @@ class Supply:
         self, on: NativeMap, allowed: Any, existing: Any, snap: float, options: SiteOptions
     ) -> None:
         given = _land(on, allowed)
-        places = given if isinstance(given, _List) else None
-        terms = {name: _term(on, options.get(name), name, places, layers=True) for name in _COLUMNS}
+        terms = {name: _Keyword(on, name, given).read(options.get(name)) for name in _COLUMNS}
         land = _gathered(on, given, terms) if isinstance(given, _List) else given
         capacities, opening_costs = (_node_terms(on, land, terms[name], name) for name in _COLUMNS)
         self._new = (

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arrays import Floats, Nodes, bytes_of, packed, refuse_mask_of_numbers
 from ._messages import with_keywords
-from ._native import NativeMap
+from ._native import NativeGraph, NativeMap
+from ._pandas import in_order_of, is_pandas
 from ._places import cut_off_rule, is_raster, optional_floats, population, read_farms
 from ._reading import read_options
 from ._records import Farms, Origin
@@ -63,8 +64,16 @@ def amounts(values: ArrayLike, what: str, shape: tuple[int, ...]) -> Floats:
     return np.frombuffer(packed(each, what, shape, np.float64, masked=0))
 
 
+def _by_node_id(on: NativeMap, nodes: Nodes | None, values: Any) -> Any:
+    """A Series is matched with the ids of these nodes of a graph, or of all."""
+    if not (isinstance(on, NativeGraph) and is_pandas(values, "Series")):
+        return values
+    return in_order_of(on.ids if nodes is None else on.ids[nodes], values)
+
+
 def _over_map(on: NativeMap, values: Any, what: str) -> Floats:
     """In a DataArray over the map, NaN is no data, and counts for nothing."""
+    values = _by_node_id(on, None, values)
     layer = on.layer(values, what)
     if layer is not values:
         layer = np.ma.masked_where(np.isnan(layer), layer)
@@ -94,7 +103,7 @@ def _of_points(on: NativeMap, points: Any, weights: Any, loads: Any) -> Demand:
             return None
         if is_mask and (np.ndim(values) > 1 or np.shape(values) == on.shape):
             return _over_map(on, values, what)[nodes]
-        return amounts(values, what, nodes.shape)
+        return amounts(_by_node_id(on, nodes, values), what, nodes.shape)
 
     return Demand(nodes, each(weights, "weights"), each(loads, "loads"))
 
@@ -117,6 +126,7 @@ def _of_record(on: NativeMap, farms: Farms, weights: Any, loads: Any) -> Demand:
         if weights is not None:
             raise ValueError("a population's cells are its weights, so it takes no weights=")
         loads = _loads_of_population(on, farms, loads)
+    weights, loads = in_order_of(farms.ids, weights), in_order_of(farms.ids, loads)
     demand = _of_points(on, farms.points, farms.weights if weights is None else weights, loads)
     column = None if farms.loads is None else amounts(farms.loads, "loads", (len(farms.points),))
     return replace(
@@ -143,7 +153,7 @@ def _of_shapes(on: NativeMap, shapes: Shapes, weights: Any, loads: Any) -> Deman
         found = shapes.amounts(values) if isinstance(values, str) else shapes.aligned(values, what)
         return for_each(found, len(nodes), what)
 
-    column = shapes.find_column("load") if loads is None else None
+    column = shapes.find_role("load") if loads is None else None
     weights = shapes.find_column("weight") if weights is None else weights
     if weights is None:
         _refuse_spare_amounts(shapes, (loads if isinstance(loads, str) else column,))

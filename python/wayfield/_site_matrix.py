@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from math import inf
 from types import EllipsisType
@@ -18,6 +18,7 @@ from ._arrays import Floats, Path, numbers
 from ._columns import NativeColumns, positions_of
 from ._pandas import is_pandas, labels_of
 from ._places import optional_floats
+from ._rasters import is_data_array
 from ._reading import ReadOptions, read_options
 from ._shapes import first_few
 from ._site_barns import Supply
@@ -40,6 +41,12 @@ class CostMatrix:
     """None if nothing says what the farms weigh, beside their `loads`."""
     loads: Floats | None = None
 
+    # That of its file, which knows what not to write over.
+    _columns: NativeColumns | None = field(default=None, init=False, repr=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_columns": None}
+
 
 def read_matrix(
     path: Path, farms: Path | None = None, **options: Unpack[ReadOptions]
@@ -52,10 +59,13 @@ def read_matrix(
         **options: See `ReadOptions`.
     """
     second = None if farms is None else os.fsencode(farms)
-    costs, places, site_ids = _core.read_matrix(os.fsencode(path), second, read_options(**options))
+    costs, places, sites = _core.read_matrix(os.fsencode(path), second, read_options(**options))
     _, weights, farm_ids, loads, _, _, only_loads, *_ = places
     known = None if only_loads else optional_floats(weights)
-    return CostMatrix(costs, farm_ids, site_ids, known, optional_floats(loads))
+    site_ids = _core.node_ids(sites)
+    table = CostMatrix(costs, farm_ids, site_ids, known, optional_floats(loads))
+    table._columns = NativeColumns(sites, site_ids.copy())
+    return table
 
 
 def _of_frame(frame: Any) -> CostMatrix:
@@ -84,6 +94,8 @@ def _as_matrix(costs: Any, weights: Any) -> CostMatrix:
         raise TypeError("weights come from a file only if costs do; a Series is matched by label")
     if isinstance(costs, CostMatrix):
         return costs
+    if is_data_array(costs) and costs.ndim == 2:
+        costs = costs.to_pandas()
     return _of_frame(costs) if is_pandas(costs, "DataFrame") else CostMatrix(costs)
 
 
@@ -116,7 +128,7 @@ def _demand(table: CostMatrix, rows: int, weights: Any, loads: Any) -> Demand:
     ).with_column(_for_each_row(table.loads, "loads", rows, labels), weighed=weights is not None)
 
 
-def _columns(given: Any, on: NativeColumns, what: str) -> Any:
+def _by_label(given: Any, on: NativeColumns, what: str) -> Any:
     """A Series of booleans is a mask by label."""
     if not is_pandas(given, "Series") or given.dtype.kind != "b":
         return given
@@ -180,11 +192,14 @@ def site_matrix(
     rows, columns = matrix.shape
     if table.farm_ids is not None and len(table.farm_ids) != rows:
         raise ValueError(f"there are {len(table.farm_ids)} farm_ids for {rows} rows")
-    on = NativeColumns(columns, table.site_ids)
+    labels = None if table.site_ids is None else list(table.site_ids)
+    on = table._columns
+    if on is None or (on.shape, on.column_ids) != ((columns,), labels):
+        on = NativeColumns.of(columns, labels)
     demand = _demand(table, rows, weights, options.get("loads"))
-    places = _columns(allowed, on, "allowed"), _columns(existing, on, "existing")
+    places = _by_label(allowed, on, "allowed"), _by_label(existing, on, "existing")
     supply = Supply(on, *places, 0.0, options)
     packed = matrix.astype(np.float64, copy=False).tobytes()
     solve = partial(_core.site_matrix, on.handle, packed, rows)
     request = counts, how, demand, supply
-    return ask(solve, on, request, options, matrix=True, column_ids=table.site_ids)
+    return ask(solve, on, request, options, matrix=True, column_ids=on.column_ids)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import xarray as xr
 
 import wayfield
 from wayfield import read_matrix, site_matrix
@@ -33,6 +34,7 @@ def test_every_form_of_a_table_gives_the_same_names():
     )
     for costs, weights in [
         (TABLE, PEOPLE),
+        (xr.DataArray(TABLE), PEOPLE),
         (TABLE, [2, 1, 9, 1]),
         (TABLE.astype("Int64"), PEOPLE),
         (TABLE.assign(Weight=PEOPLE), None),
@@ -97,6 +99,15 @@ def test_files_of_a_matrix_have_its_names_or_count_from_0():
 def test_what_does_not_match_is_refused(call, words):
     with pytest.raises((TypeError, ValueError), match=re.escape(words)):
         call()
+
+
+def test_a_table_is_not_written_over_and_may_be_renamed():
+    TABLE.to_csv("wide.csv")
+    table = read_matrix("wide.csv")
+    with pytest.raises(ValueError, match="is an input"):
+        site_matrix(table).write_sites("wide.csv")
+    table.site_ids = ["x", "y", "z"]
+    assert site_matrix(table, allowed=["x"]).site_ids == ["x"]
 
 
 def test_san_francisco(data):

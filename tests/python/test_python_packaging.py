@@ -127,4 +127,6 @@ def test_pyproj_or_rasterio_stands_in_for_gdal(checkout, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(target))
     tests = [f"tests/python/test_python_{name}.py" for name in ("placement", "shapes", "dask")]
     run(sys.executable, "-m", "pytest", *tests, cwd=checkout)
+    populations = "tests/python/test_python_populations.py", "-k", "coarser or degrees or graphs"
+    run(sys.executable, "-m", "pytest", *populations, cwd=checkout)
     run(sys.executable, "-c", ONLY_RASTERIO, cwd=checkout)

@@ -87,6 +87,8 @@ def candidate_forms(keyword, column, values):
     mask, layer = ~np.isnan(over_row(values)), over_row(values)
     rows = [f"{x},0,{value}" for (_, x), value in zip(PLACES, values, strict=True)]
     Path("land.csv").write_text("\n".join([f"x,y,{column}", *rows]))
+    Path("names.csv").write_text("id,x,y\nf,5,0\nb,1,0\nd,3,0\n")
+    by_id = pd.Series(values, list("fbd"))
     frame = points(PLACES, other=values).set_axis([7, 8, 9])
     for allowed, given in [
         (PLACES, values),
@@ -95,6 +97,10 @@ def candidate_forms(keyword, column, values):
         (mask[None], dict(zip(PLACES, values, strict=True))),
         (points(PLACES, **{column: values}), None),
         (points(PLACES, **{column: [1, 1, 1]}), values),
+        (points(PLACES, **{column.replace("_", " ").title(): values}), None),
+        (points(PLACES, name=list("fbd")), by_id[::-1]),
+        (ROW.read_allowed("names.csv"), by_id.to_dict()),
+        (ROW.read_allowed("land.csv").astype(int), None),
         (frame, "other"),
         (frame, frame["other"][::-1]),
         ("land.csv", None),
@@ -103,7 +109,6 @@ def candidate_forms(keyword, column, values):
         (pickle.loads(pickle.dumps(ROW.read_allowed("land.csv"))), None),
     ]:
         yield ROW.site(FARMS, 2, allowed=allowed, **{keyword: given})
-    by_id = pd.Series(values, list("fbd"))
     for allowed, given in (list("fbd"), values), (mask, layer), (list("bdf"), by_id):
         yield CHAIN.site(list("abcg"), 2, allowed=allowed, **{keyword: given})
     table = pd.DataFrame(COSTS, columns=list("abcdefg"))
@@ -165,6 +170,14 @@ def test_every_form_of_loads_gives_one_answer():
     assert ROW.site(FARMS, 2, weights=[1, 1, 1, 9], loads=1, capacities=3).loads.tolist() == [3, 1]
 
 
+def test_a_series_of_weights_is_matched_with_ids():
+    Path("farms.csv").write_text("id,x,y\na,0,0\ng,6,0\n")
+    weights = pd.Series({"g": 9, "a": 1})
+    assert ROW.site(ROW.read_farms("farms.csv"), weights=weights).sites.tolist() == [[0, 6]]
+    assert CHAIN.site(list("ag"), weights=weights).sites.tolist() == [6]
+    assert CHAIN.site(weights=weights.reindex(list("gfedcba"), fill_value=0)).sites.tolist() == [6]
+
+
 def test_the_loads_of_a_graphs_nodes_outlast_a_pickle():
     Path("towns.csv").write_text("x,y,weight,load\n0,0,1,\n1,0,1,1\n2,0,1,3\n6,0,1,1\n")
     towns = pickle.loads(pickle.dumps(wayfield.load("towns.csv")))
@@ -224,6 +237,8 @@ def test_a_column_that_plays_no_part_is_told_of():
         (lambda: ROW.site(FARMS, capacities=[1, 2, 3]), "the shape (1, 7)"),
         (lambda: ROW.site(FARMS, opening_costs=over_row(1)[None]), "such as the cell (0, 0)"),
         (lambda: CHAIN.site(capacities={"a": 9}), "no number for 6 allowed places"),
+        (lambda: ROW.site(FARMS, allowed=PLACES, capacities={"a": 9}), "no place has as its id"),
+        (lambda: ROW.site(points(FARMS, load=[1] * 4, Loads=[2] * 4)), "could each give"),
         (lambda: ROW.site(FARMS, capacities=np.nan), "not NaN"),
         (lambda: ROW.site(FARMS, capacities=-1), "capacit"),
         (lambda: ROW.site(FARMS, existing_capacities=3), "needs existing"),
