@@ -184,6 +184,14 @@ static double capacity_lacking(const study *given) {
     return load > room * (1 + tolerance) ? load - room : 0;
 }
 
+static double load_left_out(const study *given, const wf_siting *siting) {
+    double load = 0;
+    for (size_t i = 0; i < given->farm_count; i++) {
+        load += siting->farms[i].service == WF_SERVED ? 0 : load_of(given, i);
+    }
+    return load;
+}
+
 static bool every_farm_reaches_every_barn(const study *given) {
     for (wf_node site = 0; site < given->site_count; site++) {
         for (size_t i = 0; is_candidate(given, site) && i < given->farm_count; i++) {
@@ -204,7 +212,11 @@ static void check_infeasible(const study *given, const wf_siting *siting) {
         bool fewest = given->options.objective == WF_FEWEST;
         assert_close(siting->shortfall, fewest ? weight_out_of_reach(given) : 0);
     } else if (capacity_lacking(given) > 0 && every_farm_reaches_every_barn(given)) {
-        assert_close(siting->shortfall, capacity_lacking(given));
+        /* With any number of barns, those that no farm could use need not be counted. */
+        double lacking = capacity_lacking(given);
+        bool any = given->options.barns == WF_ANY_BARNS;
+        assert_close(any ? fmin(siting->shortfall, lacking) : siting->shortfall, lacking);
+        assert_true(siting->shortfall <= load_left_out(given, siting) * (1 + tolerance));
     }
 }
 
