@@ -10,19 +10,41 @@ static const map_kind kinds[] = {
     [WF_POINTS] = {"points", "graph", "nodes", GRAPHS_ONLY, .known_by_position = true},
 };
 
+static const map_kind matrix_kind = {"matrix", "table of costs", "sites", .scope = ANY_MAP};
+
+static bool takes(const map_kind *kind, map_scope scope) {
+    return scope == ANY_MAP || scope == kind->scope ||
+           (scope == GRIDS_AND_GRAPHS && kind->scope != ANY_MAP);
+}
+
 static void check_scopes(const workspace *work) {
-    static const char *const scope_names[] = {[GRIDS_ONLY] = "grids", [GRAPHS_ONLY] = "graphs"};
+    static const char *const scope_names[] = {
+        [GRIDS_ONLY] = "grids", [GRAPHS_ONLY] = "graphs", [GRIDS_AND_GRAPHS] = "maps"};
     const settings *given = work->given;
     for (size_t row = 0; row < option_count; row++) {
         const option_row *option = &option_table[row];
-        if (given->used[row] && option->scope != ANY_MAP && option->scope != work->kind->scope) {
+        if (given->used[row] && !takes(work->kind, option->scope)) {
             misuse(given, "--%s is for %s, and %s is a %s", option->name,
                    scope_names[option->scope], given->files.items[0], work->kind->family);
         }
     }
 }
 
+static workspace load_matrix(const settings *given) {
+    workspace work = {.given = given, .kind = &matrix_kind};
+    check_scopes(&work);
+    const char *farms = given->files.count > 1 ? given->files.items[1] : NULL;
+    check(wf_cost_table_read(given->files.items[0], farms, &given->load.read, &work.costs,
+                             &last_error));
+    work.dataset = work.costs->dataset;
+    work.about = wf_dataset_describe(work.dataset);
+    return work;
+}
+
 workspace workspace_load(const settings *given) {
+    if (reads_matrix(given)) {
+        return load_matrix(given);
+    }
     workspace work = {.given = given};
     check(wf_dataset_load(given->files.items[0], &given->load, &work.dataset, &last_error));
     wf_dataset_set_threads(work.dataset, given->threads);
@@ -94,7 +116,11 @@ void workspace_free(workspace *work) {
     }
     wf_places_free(work->shown_farms);
     wf_places_free(work->shown_barns);
-    wf_dataset_free(work->dataset);
+    if (work->costs) {
+        wf_cost_table_free(work->costs);
+    } else {
+        wf_dataset_free(work->dataset);
+    }
 }
 
 wf_node parse_point(const workspace *work, const char *option, const char *point) {

@@ -20,6 +20,7 @@ typedef struct workspace {
     wf_dataset *dataset;
     wf_dataset_info about;
     const map_kind *kind;
+    wf_cost_table *costs; /* in place of a map, or NULL; it owns the dataset */
 
     /* Set by workspace_prepare. */
     wf_map *source; /* as the file has it: edits go here */

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_PAIRS = 400000000, /* 20,000 by 20,000, whose costs take 3.2 GB */
+    MOST_PAIRS = WF_MAX_PAIRS, /* 20,000 by 20,000, whose costs take 3.2 GB */
     MOST_PRINTED = 10000,
 };
 

@@ -4,17 +4,71 @@
 #include "output/site_report.h"
 #include "system.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-static void name_moved(const workspace *work, const wf_places *places, const wf_node *before,
-                       const char *noun) {
-    for (size_t i = 0; i < places->count; i++) {
-        if (places->nodes[i] != before[i]) {
-            complain("snapped: %s '%s' moved from %s to %s", noun, places->ids[i],
-                     point_text(work, before[i]).text, point_text(work, places->nodes[i]).text);
-        }
+/* What the study points to. */
+typedef struct site_files {
+    wf_places *farms; /* NULL where a table of costs has them */
+    wf_places *existing;
+    wf_candidates *candidates;
+} site_files;
+
+/* ---- Before the search ---- */
+
+static site_files read_files(const workspace *work) {
+    const settings *given = work->given;
+    const char *farms = given->files.count > 1 ? given->files.items[1] : NULL;
+    if (!farms && work->kind->has_cells) {
+        misuse(given, "the farms are missing: a grid needs a FARMS file");
     }
+    site_files files = {0};
+    if (!work->costs) {
+        check(wf_farms_read_with(work->dataset, farms, given->site.cut_off, &files.farms,
+                                 &last_error));
+    }
+    if (given->existing) {
+        check(wf_barns_read(work->dataset, given->existing, &files.existing, &last_error));
+    }
+    if (given->allowed) {
+        check(wf_candidates_read(work->dataset, given->allowed, &files.candidates, &last_error));
+    }
+    return files;
+}
+
+static size_t choose_barns(const workspace *work, const wf_site_options *options) {
+    const settings *given = work->given;
+    if (was_given(given, "barns")) {
+        return given->barns.first;
+    }
+    if (options->objective == WF_FEWEST || options->opening_costs ||
+        was_given(given, "opening-cost")) {
+        return WF_ANY_BARNS;
+    }
+    return work->about.barns > 0 ? work->about.barns : options->barns;
+}
+
+static wf_site_options gather_options(const site_run *run) {
+    const settings *given = run->work.given;
+    wf_site_options options = given->site;
+    options.threads = given->threads;
+    check(wf_study_apply(run->work.dataset, &run->study, &options, &last_error));
+    options.barns = choose_barns(&run->work, &options);
+    if (run->study.farms->population && !was_given(given, "cut-off")) {
+        options.cut_off = WF_REFUSE_CUT_OFF;
+    }
+    if (given->surface && options.barns != 1) {
+        misuse(given, "--surface needs -p 1");
+    }
+    return options;
+}
+
+static void check_chart(const settings *given) {
+    wf_picture_format format;
+    wf_status status = wf_picture_check(given->curve, &format, &last_error);
+    if (status == WF_INVALID) {
+        misuse(given, "--curve %s: the name must end in .csv, .png, .svg or .pdf", given->curve);
+    }
+    check(status);
 }
 
 static void snap_places(const workspace *work, wf_places *farms, wf_places *barns) {
@@ -48,63 +102,94 @@ static bool has_room(const workspace *work, const uint8_t *allowed) {
     return false;
 }
 
-static wf_site_options gather_options(const workspace *work, const wf_places *existing,
-                                      const uint8_t *allowed) {
-    const settings *given = work->given;
-    wf_site_options options = given->site;
-    options.allowed = allowed;
-    options.threads = given->threads;
-    if (!was_given(given, "barns") && work->about.barns > 0) {
-        options.barns = work->about.barns;
+static void settle_on_map(const workspace *work, const site_files *files) {
+    if (was_given(work->given, "snap")) {
+        snap_places(work, files->farms, files->existing);
     }
-    if (existing) {
-        check_barns_stand(work, existing);
-        options.existing = existing->nodes;
-        options.existing_count = existing->count;
+    if (files->candidates && !has_room(work, files->candidates->allowed)) {
+        complain("%s allows no place that is not a wall", work->given->allowed);
     }
-    if (given->surface && options.barns != 1) {
-        misuse(given, "--surface needs -p 1");
+    if (files->existing) {
+        check_barns_stand(work, files->existing);
     }
-    return options;
 }
 
-static void solve(study *result, wf_site_options options) {
-    const workspace *work = &result->work;
-    if (work->given->surface) {
-        result->surface = allocate(work->info.node_count, sizeof *result->surface);
-        options.surface = result->surface;
-    }
-    const wf_places *places = result->farms;
+/* ---- The search ---- */
+
+static wf_status search(const site_run *run, const wf_site_options *options, wf_siting **sitings) {
+    const workspace *work = &run->work;
+    const wf_places *places = run->study.farms;
     wf_farms farms = {places->count, places->nodes, places->weights};
+    size_t most = work->given->barns.last;
+    if (work->costs) {
+        const wf_cost_matrix *matrix = &work->costs->matrix;
+        return run->study.range ? wf_site_matrix_range(matrix, options, most, sitings, &last_error)
+                                : wf_site_matrix(matrix, options, sitings, &last_error);
+    }
+    return run->study.range ? wf_site_range(work->map, &farms, options, most, sitings, &last_error)
+                            : wf_site(work->map, &farms, options, sitings, &last_error);
+}
+
+static void solve(site_run *run, wf_site_options options, wf_siting **sitings) {
+    const workspace *work = &run->work;
+    if (work->given->surface) {
+        run->surface = allocate(work->info.node_count, sizeof *run->surface);
+        options.surface = run->surface;
+    }
     progress bar;
     options.monitor = progress_begin(&bar, "siting");
     catch_interrupts();
     double started = now();
-    wf_status status = wf_site(work->map, &farms, &options, &result->siting, &last_error);
-    result->seconds = work->seconds + now() - started;
+    wf_status status = search(run, &options, sitings);
+    run->seconds = work->seconds + now() - started;
     release_interrupts();
     progress_end();
     if (check(status) == WF_INTERRUPTED) {
         complain("interrupted before there was an answer");
         die_interrupted();
     }
-    result->feasible = status == WF_OK;
-    if (result->feasible && result->siting->new_count < options.barns) {
-        complain("the allowed land has room for only %zu of the %zu new barns",
-                 result->siting->new_count, options.barns);
+    for (size_t i = 0; i < run->study.count; i++) {
+        sitings[i]->skipped_farms += run->study.farms->outside_count;
+        sitings[i]->skipped_weight += run->study.farms->outside_weight;
+    }
+    size_t asked = run->study.range ? work->given->barns.last : options.barns;
+    size_t sited = sitings[run->study.count - 1]->new_count;
+    if (status == WF_OK && asked != WF_ANY_BARNS && sited < asked) {
+        complain("the allowed land has room for only %zu of the %zu new barns", sited, asked);
     }
 }
 
-static void save_files(const study *result) {
-    const workspace *work = &result->work;
+/* ---- After the search ---- */
+
+static void save_curve(const site_run *run) {
+    const settings *given = run->work.given;
+    const wf_study *study = &run->study;
+    if (!charts_curve(given)) {
+        check(wf_study_write_curve(run->work.dataset, given->curve, study, &last_error));
+        return;
+    }
+    wf_curve curve = {.sitings = study->sitings,
+                      .count = study->count,
+                      .first_barns = study->first_barns,
+                      .weights = study->farms->weights,
+                      .seconds = run->work.about.seconds,
+                      .title = given->title,
+                      .size = given->picture_size};
+    check(wf_draw_curve_to_file(&curve, given->curve, &last_error));
+}
+
+static void save_files(const site_run *run, const wf_siting *siting) {
+    const workspace *work = &run->work;
     const settings *given = work->given;
     const wf_dataset *dataset = work->dataset;
-    const wf_siting *siting = result->siting;
     if (given->out) {
-        check(wf_write_assignments(dataset, given->out, result->farms, siting, &last_error));
+        check(wf_study_write_assignments(dataset, given->out, &run->study, &last_error));
     }
     if (given->sites) {
-        check(wf_write_sites(dataset, given->sites, result->farms, siting, &last_error));
+        check(wf_study_write_sites(dataset, given->sites, &run->study, &last_error));
+    }
+    if (given->curve) {
+        save_curve(run);
     }
     if (given->catchments) {
         uint32_t *catchments = allocate(work->info.node_count, sizeof *catchments);
@@ -113,68 +198,95 @@ static void save_files(const study *result) {
         free(catchments);
     }
     if (given->surface) {
-        check(wf_write_values(dataset, given->surface, "total", result->surface, &last_error));
+        check(wf_write_values(dataset, given->surface, "total", run->surface, &last_error));
     }
     if (given->routes) {
-        check(wf_write_siting_routes(dataset, given->routes, work->map, result->farms->ids, siting,
-                                     &last_error));
+        check(wf_write_siting_routes(dataset, given->routes, work->map, run->study.farms->ids,
+                                     siting, &last_error));
     }
 }
 
-static void report(const study *result, const wf_places *existing) {
-    const workspace *work = &result->work;
-    save_files(result);
-    wf_sketch *sketch = begin_sketch(work);
-    if (draws(work)) {
-        wf_sketch_ids(sketch, result->farms->ids, existing ? existing->ids : NULL);
-        check(wf_sketch_siting(sketch, result->siting, result->farms->weights, result->surface,
-                               &last_error));
+/* `new_ids` has room for the new barns' ids, and must outlive the sketch. */
+static wf_sketch *sketch_siting(const site_run *run, const wf_siting *siting,
+                                const char **new_ids) {
+    const wf_study *study = &run->study;
+    wf_sketch *sketch = begin_sketch(&run->work);
+    for (size_t i = 0; i < siting->new_count; i++) {
+        new_ids[i] = wf_study_site_id(study, siting, i);
     }
-    save_picture(work, sketch);
+    wf_sketch_ids(sketch, study->farms->ids, study->existing ? study->existing->ids : NULL);
+    wf_sketch_new_ids(sketch, new_ids);
+    if (study->level_count > 0) {
+        check(wf_sketch_levels(sketch, study->levels, study->level_count, &last_error));
+    }
+    check(wf_sketch_siting(sketch, siting, study->farms->weights, run->surface, &last_error));
+    return sketch;
+}
 
-    name_unserved(result);
-    name_forced(result);
+/* Of a range, the notices are those of the siting with the most barns. */
+static void report(const site_run *run) {
+    const workspace *work = &run->work;
+    const wf_siting *siting = run->study.sitings[run->study.count - 1];
+    save_files(run, siting);
+    const char **new_ids = (const char **)allocate(siting->new_count, sizeof *new_ids);
+    wf_sketch *sketch = NULL;
+    if (draws(work) && !run->study.range) {
+        sketch = sketch_siting(run, siting, new_ids);
+        save_picture(work, sketch);
+    }
+
+    name_unserved(run, siting);
+    name_forced(run, siting);
     if (work->given->json) {
-        print_json(work, siting_json(result), NULL);
+        print_sitings_json(run);
     } else {
-        print_siting(result);
+        print_sitings(run);
     }
-    print_drawing(work, sketch);
+    if (sketch) {
+        print_drawing(work, sketch);
+    }
     wf_sketch_free(sketch);
+    free((void *)new_ids);
 }
 
-static int run(const settings *given) {
-    study result = {.work = workspace_load(given)};
-    workspace *work = &result.work;
-    const char *farms = given->files.count > 1 ? given->files.items[1] : NULL;
-    if (!farms && work->kind->has_cells) {
-        misuse(given, "the farms are missing: a grid needs a FARMS file");
+static int run_site(const settings *given) {
+    if (charts_curve(given)) {
+        check_chart(given);
     }
-    wf_places *existing = NULL;
-    uint8_t *allowed = NULL;
-    check(wf_farms_read(work->dataset, farms, &result.farms, &last_error));
-    if (given->existing) {
-        check(wf_barns_read(work->dataset, given->existing, &existing, &last_error));
-    }
-    if (given->allowed) {
-        check(wf_allowed_read(work->dataset, given->allowed, &allowed, &last_error));
-    }
+    site_run run = {.work = workspace_load(given)};
+    workspace *work = &run.work;
+    site_files files = read_files(work);
+    size_t count = given->barns.last - given->barns.first + 1;
+    wf_siting **sitings = (wf_siting **)allocate(count, sizeof(wf_siting *));
+    run.study = (wf_study){.farms = work->costs ? work->costs->farms : files.farms,
+                           .existing = files.existing,
+                           .candidates = files.candidates,
+                           .sitings = (const wf_siting *const *)sitings,
+                           .count = count,
+                           .range = given->barns.is_range,
+                           .first_barns = given->barns.first,
+                           .levels = given->levels.items,
+                           .level_count = given->levels.count};
+    wf_site_options options = gather_options(&run);
     workspace_prepare(work);
-    snap_places(work, result.farms, existing);
-    if (allowed && !has_room(work, allowed)) {
-        complain("%s allows no place that is not a wall", given->allowed);
+    if (files.farms) {
+        settle_on_map(work, &files);
     }
 
-    solve(&result, gather_options(work, existing, allowed));
-    report(&result, existing);
+    solve(&run, options, sitings);
+    report(&run);
 
-    free(allowed);
-    free(result.surface);
-    wf_siting_free(result.siting);
-    wf_places_free(existing);
-    wf_places_free(result.farms);
+    bool feasible = is_feasible(sitings[count - 1]);
+    for (size_t i = 0; i < count; i++) {
+        wf_siting_free(sitings[i]);
+    }
+    free((void *)sitings);
+    free(run.surface);
+    wf_candidates_free(files.candidates);
+    wf_places_free(files.existing);
+    wf_places_free(files.farms);
     workspace_free(work);
-    return result.feasible ? EXIT_ANSWERED : EXIT_FELL_SHORT;
+    return feasible ? EXIT_ANSWERED : EXIT_FELL_SHORT;
 }
 
 const command site_command = {
@@ -183,11 +295,13 @@ const command site_command = {
     .synopsis = "MAP [FARMS] [-p N]",
     .summary = "where to put one barn or several, so that the farms travel least",
     .details = "Sites barns by true route cost, with every allowed cell a candidate. FARMS is a\n"
-               "table of x,y or node, optionally with weight and id, or a GIS file of points. On\n"
-               "a graph without FARMS every node is a farm. One barn is exact; several come with\n"
-               "a proved bound. Ctrl-C gives the best so far. The exit status is 1 if no siting\n"
-               "serves every farm.",
+               "table of x,y or node, optionally with weight, load and id, a GIS file of points,\n"
+               "or a raster of people. On a graph without FARMS every node is a farm. One barn\n"
+               "is exact; several come with a proved bound. Ctrl-C gives the best so far. The\n"
+               "exit status is 1 if no siting serves every farm.\n\n"
+               "With --format matrix, MAP is a table of costs: rows of from,to,cost, a labelled\n"
+               "row for each farm and column for each site, or a .npy. Other files go by id.",
     .example = "examples/farm.txt examples/farms.csv -p 3 --picture barns.png",
     .most_files = 2,
-    .run = run,
+    .run = run_site,
 };

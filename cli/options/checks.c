@@ -50,6 +50,45 @@ static void check_field(const settings *given) {
     }
 }
 
+static void check_objective(const settings *given) {
+    wf_objective objective = given->site.objective;
+    if (objective == WF_FEWEST && was_given(given, "barns")) {
+        misuse(given, "--objective fewest chooses the number of barns, and so takes no -p");
+    }
+    if (objective != WF_FEWEST && was_given(given, "share")) {
+        misuse(given, "--share needs --objective fewest");
+    }
+    if (objective != WF_FEWEST && objective != WF_SUM && was_given(given, "opening-cost")) {
+        misuse(given, "--opening-cost needs --objective sum or fewest");
+    }
+}
+
+static void check_range(const settings *given) {
+    static const char *const for_one[] = {"routes", "catchments", "surface", "picture"};
+    if (given->curve && !given->barns.is_range) {
+        misuse(given, "--curve needs a range of barns, such as -p 1-10");
+    }
+    for (size_t i = 0; given->barns.is_range && i < COUNT(for_one); i++) {
+        if (was_given(given, for_one[i])) {
+            misuse(given,
+                   "--%s is for one siting, not for a range of -p; a range has --curve, "
+                   "--sites and --out",
+                   for_one[i]);
+        }
+    }
+    if (given->barns.is_range && given->barns.last > WF_MAX_BARNS) {
+        misuse(given, "%zu barns are past the limit of %d", given->barns.last, WF_MAX_BARNS);
+    }
+}
+
+static void check_site(const settings *given) {
+    check_objective(given);
+    check_range(given);
+    if (given->levels.count > 0) {
+        check_levels(given);
+    }
+}
+
 static void check_standard_input(const settings *given) {
     size_t readers = given->command->bit == REPLAN && given->files.count == 1;
     for (size_t i = 0; i < given->files.count; i++) {
@@ -79,12 +118,19 @@ void check_settings(const settings *given) {
         check_points(given, "from", given->from, 0);
         check_points(given, "to", given->to, PATH);
     }
+    if (given->command->bit == SITE) {
+        check_site(given);
+    } else if (reads_matrix(given)) {
+        misuse(given, "--format matrix is for site: %s needs a map", given->command->name);
+    }
     check_standard_input(given);
     refuse_together(given, "directed", "undirected");
     refuse_together(given, "smooth", "turns");
     if ((was_given(given, "penalty") || was_given(given, "decay")) && given->inflation.reach == 0) {
         misuse(given, "--penalty and --decay need a --reach above 0");
     }
-    refuse_without(given, "title", "picture");
-    refuse_without(given, "picture-size", "picture");
+    if (!charts_curve(given)) {
+        refuse_without(given, "title", "picture");
+        refuse_without(given, "picture-size", "picture");
+    }
 }

@@ -1,6 +1,7 @@
 /* Reads the command line into settings, by the option table. */
 #include "options/reading.h"
 #include "output/console.h"
+#include "system.h"
 
 #include <getopt.h>
 #include <math.h>
@@ -36,6 +37,15 @@ size_t find_row(const command *chosen, const char *name) {
 bool was_given(const settings *given, const char *name) {
     size_t row = find_row(given->command, name);
     return row < option_count && given->used[row];
+}
+
+bool reads_matrix(const settings *given) {
+    return given->load.format && same_word(given->load.format, "matrix");
+}
+
+bool charts_curve(const settings *given) {
+    const char *ending = given->curve ? strrchr(given->curve, '.') : NULL;
+    return given->curve && !(ending && same_word(ending, ".csv"));
 }
 
 const char *text_of(const settings *given, const option_row *option) {

@@ -28,6 +28,13 @@ typedef struct amounts {
     size_t count;
 } amounts;
 
+/* One number, or those from `first` to `last`. */
+typedef struct span {
+    size_t first;
+    size_t last;
+    bool is_range;
+} span;
+
 typedef struct settings settings;
 
 typedef struct command {
@@ -67,6 +74,7 @@ struct settings {
     wf_replan_options replan;
     wf_field_options field;
     wf_site_options site;
+    span barns;
     const char *allowed;
     const char *existing;
     int threads;
@@ -87,6 +95,7 @@ struct settings {
     const char *routes;
     const char *catchments;
     const char *surface;
+    const char *curve;
 };
 
 typedef enum value_kind {
@@ -102,11 +111,12 @@ typedef enum value_kind {
     COST,     /* the same, or "wall" or "free" */
     AMOUNTS,  /* amounts, separated by commas */
     SMALL,    /* int, from 0 to the option's `detail` */
-    SIZE,     /* size_t */
+    SPAN,     /* span */
     LARGE,    /* uint64_t */
 } value_kind;
 
-typedef enum map_scope { ANY_MAP, GRIDS_ONLY, GRAPHS_ONLY } map_scope;
+/* A table of costs takes only the options for ANY_MAP. */
+typedef enum map_scope { ANY_MAP, GRIDS_ONLY, GRAPHS_ONLY, GRIDS_AND_GRAPHS } map_scope;
 
 typedef struct option_row {
     const char *name;
@@ -128,6 +138,12 @@ void settings_free(settings *given);
 
 /* Whether the option of that name was on the command line. */
 bool was_given(const settings *given, const char *name);
+
+/* Whether a table of costs stands in for the map. */
+bool reads_matrix(const settings *given);
+
+/* Whether --curve names a picture, and not a table. */
+bool charts_curve(const settings *given);
 
 /* The value of a TEXT, INPUT or OUTPUT option, or NULL. */
 const char *text_of(const settings *given, const option_row *option);

@@ -74,6 +74,25 @@ static long long parse_whole(const settings *given, const option_row *option, co
     return whole;
 }
 
+static span parse_span(const settings *given, const option_row *option, const char *text) {
+    static const char digits[] = "0123456789";
+    const char *dash = text + strspn(text, digits);
+    if (dash == text || *dash != '-') {
+        size_t number = (size_t)parse_whole(given, option, text);
+        return (span){number, number, false};
+    }
+    if (!dash[1] || dash[1 + strspn(dash + 1, digits)]) {
+        misuse(given, "--%s takes a whole number, or a range such as 1-10, not '%s'", option->name,
+               text);
+    }
+    span range = {strtoull(text, NULL, 10), (size_t)parse_whole(given, option, dash + 1), true};
+    if (range.first > range.last) {
+        misuse(given, "--%s %s is an empty range: put the smaller number first", option->name,
+               text);
+    }
+    return range;
+}
+
 void add_word(words *list, const char *word) {
     const char **items = realloc((void *)list->items, (list->count + 2) * sizeof *items);
     if (!items) {
@@ -124,8 +143,8 @@ void store_option(settings *given, size_t row, const char *text) {
     case SMALL:
         *(int *)place = (int)parse_whole(given, option, text);
         break;
-    case SIZE:
-        *(size_t *)place = (size_t)parse_whole(given, option, text);
+    case SPAN:
+        *(span *)place = parse_span(given, option, text);
         break;
     case LARGE:
         *(uint64_t *)place = (uint64_t)parse_whole(given, option, text);

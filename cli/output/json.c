@@ -56,24 +56,32 @@ static void dump(json_t *value, size_t flags) {
     }
 }
 
+void print_json_value(json_t *value) {
+    dump(value, 0);
+}
+
+void print_json_point(const workspace *work, wf_node node) {
+    wf_point_buffer buffer;
+    if (json_has_pairs(work)) {
+        putchar('[');
+        fputs(wf_point_text(work->dataset, node, &buffer), stdout);
+        putchar(']');
+    } else {
+        print_json_value(point_json(work, node));
+    }
+}
+
 /* A value for each of a million cells would take far longer to build than the route did. */
 static void print_path(const workspace *work, const wf_route *route) {
     fputs(", \"path\": [", stdout);
     for (size_t i = 0; i < route->count; i++) {
-        wf_point_buffer buffer;
         fputs(i > 0 ? ", " : "", stdout);
-        if (json_has_pairs(work)) {
-            putchar('[');
-            fputs(wf_point_text(work->dataset, route->nodes[i], &buffer), stdout);
-            putchar(']');
-        } else {
-            dump(point_json(work, route->nodes[i]), 0);
-        }
+        print_json_point(work, route->nodes[i]);
     }
     putchar(']');
 }
 
-void print_json(const workspace *work, json_t *object, const wf_route *route) {
+void begin_json(const workspace *work, json_t *object) {
     if (work->about.seconds) {
         put(object, "cost_unit", json_string("s"));
     }
@@ -82,9 +90,17 @@ void print_json(const workspace *work, json_t *object, const wf_route *route) {
     }
     putchar('{');
     dump(object, JSON_EMBED);
+}
+
+void end_json(void) {
+    puts("}");
+    flush_results();
+}
+
+void print_json(const workspace *work, json_t *object, const wf_route *route) {
+    begin_json(work, object);
     if (route) {
         print_path(work, route);
     }
-    puts("}");
-    flush_results();
+    end_json();
 }

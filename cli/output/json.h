@@ -21,4 +21,11 @@ json_t *point_json(const workspace *work, wf_node node);
  * route, its "path". */
 void print_json(const workspace *work, json_t *object, const wf_route *route);
 
+/* The same in parts, for a list too long to build: what is printed between the two is more members,
+ * each after a comma. */
+void begin_json(const workspace *work, json_t *object);
+void end_json(void);
+void print_json_value(json_t *value);
+void print_json_point(const workspace *work, wf_node node);
+
 #endif

@@ -1,164 +1,263 @@
-/* A siting as words and as JSON. */
+/* A siting in words, and a range of them as a table. */
 #include "output/site_report.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wayfield/report.h>
 
-/* Release with free. */
-static wf_tally *tally_barns(const study *result) {
-    wf_tally *tallies = allocate(result->siting->site_count, sizeof *tallies);
-    wf_siting_tally(result->siting, result->farms->weights, tallies);
+wf_tally *tally_barns(const site_run *run, const wf_siting *siting) {
+    wf_tally *tallies = allocate(siting->site_count, sizeof *tallies);
+    wf_siting_tally(siting, run->study.farms->weights, tallies);
     return tallies;
 }
 
-static void name_farm(const study *result, size_t farm, const char *trouble) {
-    const char *id = result->farms->ids[farm];
-    short_text place = point_text(&result->work, result->farms->nodes[farm]);
-    if (strcmp(id, place.text) == 0) {
-        complain("farm '%s' is %s", id, trouble);
-    } else {
-        complain("farm '%s' at %s is %s", id, place.text, trouble);
-    }
+access_report measure_access(const site_run *run, const wf_siting *siting, wf_moment moment) {
+    const wf_study *study = &run->study;
+    access_report access;
+    access.all = wf_siting_access(siting, study->farms->weights, moment, study->levels,
+                                  study->level_count, access.shares);
+    return access;
 }
 
-void name_unserved(const study *result) {
-    bool walled = false;
-    bool cut_off = false;
-    for (size_t i = 0; i < result->siting->farm_count; i++) {
-        wf_service service = result->siting->farms[i].service;
-        if (service == WF_ON_WALL) {
-            walled = true;
-            name_farm(result, i, "on a wall");
-        } else if (service == WF_CUT_OFF) {
-            cut_off = true;
-            name_farm(result, i, "cut off from every barn");
-        }
+short_text site_text(const site_run *run, const wf_siting *siting, size_t site) {
+    short_text text = point_text(&run->work, siting->sites[site]);
+    const char *id = wf_study_site_id(&run->study, siting, site);
+    size_t used = strlen(text.text);
+    if (id && strcmp(id, text.text) != 0) {
+        snprintf(text.text + used, sizeof text.text - used, " (%s)", id);
     }
-    if (walled && result->work.kind->has_cells) {
-        complain("--snap R moves a farm on a wall to the nearest free cell within R");
-    }
-    if (cut_off && !result->feasible) {
-        complain("each part of the map that has farms needs a barn; --objective cover may leave "
-                 "farms out");
-    }
+    return text;
 }
 
-void name_forced(const study *result) {
-    const wf_siting *siting = result->siting;
-    wf_tally *tallies = tally_barns(result);
-    for (size_t i = 0; i < siting->site_count; i++) {
-        if (siting->forced[i]) {
-            complain("the barn at %s is forced: it is cut off from all others, and serves %zu "
-                     "farm%s, such as '%s'",
-                     point_text(&result->work, siting->sites[i]).text, tallies[i].farms,
-                     plural(tallies[i].farms), result->farms->ids[tallies[i].first]);
-        }
+/* A share is not rounded to all or nothing. */
+static short_text percent_text(double share) {
+    const double last_digit = 0.1;
+    double percent = 100 * share;
+    if (share > 0 && share < 1 - WF_OPTIMAL_GAP) {
+        percent = fmin(fmax(percent, last_digit), 100 - last_digit);
     }
-    free(tallies);
+    short_text text;
+    snprintf(text.text, sizeof text.text, "%.1f%%", percent);
+    return text;
 }
 
-static json_t *farm_json(const study *result, size_t index) {
-    const wf_assignment *farm = &result->siting->farms[index];
-    json_t *object = json_object();
-    put(object, "id", json_string(result->farms->ids[index]));
-    put(object, "at", point_json(&result->work, farm->node));
-    put(object, "site", farm->site == WF_NO_SITE ? json_null() : count_json(farm->site));
-    put(object, "cost", number_json(farm->cost));
-    put(object, "service", json_string(wf_service_name(farm->service)));
-    return object;
+/* ---- One siting ---- */
+
+/* Nothing if it would only count the farms again. */
+static short_text load_text(const wf_siting *siting, size_t site, wf_tally served) {
+    short_text text = {""};
+    double load = siting->loads ? siting->loads[site] : served.weight;
+    if (siting->capacities && isfinite(siting->capacities[site])) {
+        snprintf(text.text, sizeof text.text, "; load %.60s of %.60s", number_text(load).text,
+                 number_text(siting->capacities[site]).text);
+    } else if (load != (double)served.farms) {
+        snprintf(text.text, sizeof text.text, "; load %.60s", number_text(load).text);
+    }
+    return text;
 }
 
-json_t *siting_json(const study *result) {
-    const wf_siting *siting = result->siting;
-    json_t *sites = json_array();
-    for (size_t i = 0; i < siting->site_count; i++) {
-        json_t *site = json_object();
-        put(site, "at", point_json(&result->work, siting->sites[i]));
-        put(site, "existing", json_boolean(i >= siting->new_count));
-        if (siting->forced[i]) {
-            put(site, "forced", json_true());
-        }
-        append(sites, site);
-    }
-    json_t *farms = json_array();
-    for (size_t i = 0; i < siting->farm_count; i++) {
-        append(farms, farm_json(result, i));
-    }
-
-    json_t *object = json_object();
-    put(object, "status", json_string(wf_siting_status_name(siting)));
-    put(object, "total", number_json(siting->total));
-    put(object, "bound", number_json(siting->bound));
-    put(object, "gap", number_json(siting->gap));
-    put(object, "stopped", json_boolean(siting->stopped));
-    put(object, "sites", sites);
-    put(object, "farms", farms);
-    put(object, "seconds", number_json(result->seconds));
-    return object;
-}
-
-static void print_barns(const study *result) {
-    const wf_siting *siting = result->siting;
-    wf_tally *tallies = tally_barns(result);
+static void print_barns(const site_run *run, const wf_siting *siting) {
+    wf_tally *tallies = tally_barns(run, siting);
     for (size_t i = 0; i < siting->site_count; i++) {
         const char *label = i < siting->new_count ? "barn" : "existing";
-        short_text place = point_text(&result->work, siting->sites[i]);
+        short_text place = site_text(run, siting, i);
+        short_text load = load_text(siting, i, tallies[i]);
         size_t farms = tallies[i].farms;
         if (farms == 0) {
-            print_line(label, "%s serves 0 farms", place.text);
+            print_line(label, "%s serves 0 farms%s", place.text, load.text);
         } else {
-            print_line(label, "%s serves %zu farm%s, at a cost of up to %s", place.text, farms,
-                       plural(farms), cost_text(&result->work, tallies[i].furthest).text);
+            print_line(label, "%s serves %zu farm%s, at a cost of up to %s%s", place.text, farms,
+                       plural(farms), cost_text(&run->work, tallies[i].furthest).text, load.text);
         }
     }
     free(tallies);
 }
 
-static double total_weight(const wf_places *farms) {
-    double weight = 0;
-    for (size_t i = 0; i < farms->count; i++) {
-        weight += farms->weights[i];
+static void print_skipped(const wf_siting *siting) {
+    if (siting->skipped_farms > 0) {
+        print_line("skipped", "%zu farm%s of weight %s", siting->skipped_farms,
+                   plural(siting->skipped_farms), number_text(siting->skipped_weight).text);
     }
-    return weight;
 }
 
-/* Under WF_COVER a total is a weight. */
-static short_text total_text(const study *result, double total) {
-    bool is_cost = result->siting->objective != WF_COVER && isfinite(total);
-    return is_cost ? cost_text(&result->work, total) : number_text(total);
+static void print_travel(const site_run *run, const char *label, wf_access access) {
+    short_text unserved = {""};
+    if (access.unserved > 0) {
+        snprintf(unserved.text, sizeof unserved.text, "; %.20s of the weight has no barn",
+                 percent_text(access.unserved / access.weight).text);
+    }
+    if (isnan(access.mean)) {
+        print_line(label, "no weight has a barn");
+    } else {
+        print_line(label, "mean %s, worst %s%s", cost_text(&run->work, access.mean).text,
+                   cost_text(&run->work, access.worst).text, unserved.text);
+    }
 }
 
-static void print_total(const study *result) {
-    const wf_siting *siting = result->siting;
-    short_text total = total_text(result, siting->total);
-    if (siting->objective == WF_COVER) {
+static void print_access(const site_run *run, const wf_siting *siting, const access_report *after) {
+    const wf_study *study = &run->study;
+    bool compares = study->existing && siting->new_count > 0;
+    access_report before = compares ? measure_access(run, siting, WF_BEFORE) : *after;
+    if (compares) {
+        print_travel(run, "before", before.all);
+    }
+    print_travel(run, compares ? "after" : "travel", after->all);
+    for (size_t i = 0; i < study->level_count; i++) {
+        print_line("within", "%s: %s of the weight%s%s",
+                   cost_text(&run->work, study->levels[i]).text,
+                   percent_text(after->shares[i]).text, compares ? ", and before " : "",
+                   compares ? percent_text(before.shares[i]).text : "");
+    }
+}
+
+/* Under an objective that covers, a total is a weight or a number of barns. */
+static short_text total_text(const site_run *run, const wf_siting *siting, double total) {
+    bool is_cost = !wf_objective_covers(siting->objective) && isfinite(total);
+    return is_cost ? cost_text(&run->work, total) : number_text(total);
+}
+
+static void print_fewest(const site_run *run, const wf_siting *siting, double weight) {
+    wf_tally *tallies = tally_barns(run, siting);
+    double covered = 0;
+    for (size_t i = 0; i < siting->site_count; i++) {
+        covered += tallies[i].weight;
+    }
+    free(tallies);
+    short_text price = {""};
+    if (siting->total != (double)siting->new_count) {
+        snprintf(price.text, sizeof price.text, "%.60s to open ", number_text(siting->total).text);
+    }
+    print_line("total", "%s%zu new barn%s, with %s of the weight within %s", price.text,
+               siting->new_count, plural(siting->new_count),
+               percent_text(weight > 0 ? covered / weight : 1).text,
+               cost_text(&run->work, siting->within).text);
+}
+
+static void print_total(const site_run *run, const wf_siting *siting, double weight) {
+    short_text total = total_text(run, siting, siting->total);
+    if (siting->objective == WF_FEWEST) {
+        print_fewest(run, siting, weight);
+    } else if (siting->objective == WF_COVER) {
         print_line("total", "%s of weight %s is within %s of a barn", total.text,
-                   number_text(total_weight(result->farms)).text,
-                   cost_text(&result->work, siting->within).text);
+                   number_text(weight).text, cost_text(&run->work, siting->within).text);
     } else if (siting->objective == WF_MAX) {
         print_line("total", "%s for the worst-served farm", total.text);
+    } else if (siting->opening_total > 0) {
+        print_line("total", "%s, of which %s is for opening %zu barn%s", total.text,
+                   total_text(run, siting, siting->opening_total).text, siting->new_count,
+                   plural(siting->new_count));
     } else {
         print_line("total", "%s", total.text);
     }
 }
 
-void print_siting(const study *result) {
-    const wf_siting *siting = result->siting;
-    print_reading(&result->work);
-    if (!result->feasible) {
-        print_line("status", "infeasible: no choice of barns serves every farm");
+static const char *reason_of(const wf_siting *siting) {
+    return *siting->reason.text ? siting->reason.text : "no choice of barns serves every farm";
+}
+
+static void print_unproved(bool stopped) {
+    print_line("status", "feasible; %s",
+               stopped ? "stopped early, with the best so far" : "--gap 0 asks for proof");
+}
+
+static void print_siting(const site_run *run, const wf_siting *siting) {
+    print_skipped(siting);
+    if (!is_feasible(siting)) {
+        print_line("status", "infeasible: %s", reason_of(siting));
         return;
     }
-    print_barns(result);
-    print_total(result);
+    access_report access = measure_access(run, siting, WF_AFTER);
+    print_barns(run, siting);
+    print_access(run, siting, &access);
+    print_total(run, siting, access.all.weight);
     if (siting->optimal) {
         print_line("gap", "0: proved optimal");
         return;
     }
     print_line("gap", "%.3g%%: no siting beats %s", 100 * siting->gap,
-               total_text(result, siting->bound).text);
-    print_line("status", "feasible; %s",
-               siting->stopped ? "stopped early, with the best so far" : "--gap 0 asks for proof");
+               total_text(run, siting, siting->bound).text);
+    print_unproved(siting->stopped);
+}
+
+/* ---- A range ---- */
+
+enum { BARNS_WIDTH = 6, FIGURE_WIDTH = 13, GAP_WIDTH = 8 };
+
+static short_text brief_cost_text(const site_run *run, double cost) {
+    if (isnan(cost)) {
+        return (short_text){"-"};
+    }
+    short_text text = number_text(cost);
+    wf_time_buffer buffer;
+    if (run->work.about.seconds) {
+        snprintf(text.text, sizeof text.text, "%s", wf_time_text(cost, &buffer));
+    }
+    return text;
+}
+
+static void print_heads(const site_run *run) {
+    bool in_seconds =
+        run->work.about.seconds && !wf_objective_covers(run->study.sitings[0]->objective);
+    printf("%*s %*s %*s %*s %*s", BARNS_WIDTH, "barns", FIGURE_WIDTH,
+           in_seconds ? "total (s)" : "total", GAP_WIDTH, "gap", FIGURE_WIDTH, "mean", FIGURE_WIDTH,
+           "worst");
+    for (size_t i = 0; i < run->study.level_count; i++) {
+        short_text head;
+        snprintf(head.text, sizeof head.text, "<= %.60s",
+                 brief_cost_text(run, run->study.levels[i]).text);
+        printf(" %*s", FIGURE_WIDTH, head.text);
+    }
+    putchar('\n');
+}
+
+static void print_access_columns(const site_run *run, const wf_siting *siting, wf_moment moment) {
+    access_report access = measure_access(run, siting, moment);
+    printf(" %*s %*s", FIGURE_WIDTH, brief_cost_text(run, access.all.mean).text, FIGURE_WIDTH,
+           brief_cost_text(run, access.all.worst).text);
+    for (size_t i = 0; i < run->study.level_count; i++) {
+        printf(" %*s", FIGURE_WIDTH, percent_text(access.shares[i]).text);
+    }
+}
+
+static void print_row(const site_run *run, const wf_siting *siting, size_t barns) {
+    printf("%*zu ", BARNS_WIDTH, barns);
+    if (is_feasible(siting)) {
+        short_text gap = {"0"};
+        if (!siting->optimal) {
+            snprintf(gap.text, sizeof gap.text, "%.2g%%", 100 * siting->gap);
+        }
+        printf("%*s %*s", FIGURE_WIDTH, number_text(siting->total).text, GAP_WIDTH, gap.text);
+        print_access_columns(run, siting, WF_AFTER);
+    } else {
+        printf("%*s: ", FIGURE_WIDTH, "infeasible");
+        print_safely(stdout, reason_of(siting));
+    }
+    putchar('\n');
+}
+
+static void print_range(const site_run *run) {
+    const wf_study *study = &run->study;
+    print_skipped(study->sitings[0]);
+    print_heads(run);
+    if (study->existing && study->first_barns > 0) {
+        printf("%*s %*s", BARNS_WIDTH, "before", FIGURE_WIDTH + 1 + GAP_WIDTH, "");
+        print_access_columns(run, study->sitings[0], WF_BEFORE);
+        putchar('\n');
+    }
+    bool stopped = false;
+    for (size_t turn = 0; turn < study->count; turn++) {
+        print_row(run, study->sitings[turn], study->first_barns + turn);
+        stopped |= study->sitings[turn]->stopped;
+    }
+    if (stopped) {
+        print_unproved(true);
+    }
+}
+
+void print_sitings(const site_run *run) {
+    print_reading(&run->work);
+    if (run->study.range) {
+        print_range(run);
+    } else {
+        print_siting(run, run->study.sitings[0]);
+    }
 }

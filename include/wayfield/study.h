@@ -7,7 +7,7 @@
 
 /* ---- Tables of costs ---- */
 
-#define WF_MAX_PAIRS (1 << 28) /* farms times sites in a table of costs */
+#define WF_MAX_PAIRS 400000000 /* farms times sites in a table of costs */
 
 /* A table of costs in place of a map. It owns its members. */
 typedef struct wf_cost_table {
