@@ -101,7 +101,8 @@ static double mark_radius(const wf_picture *picture, const wf_mark *mark) {
     double area = picture->width * (double)picture->height;
     double room = sqrt(area / (double)count_alike(picture, mark->kind));
     if (!wf_is_farm(mark->kind)) {
-        return fmax(3, fmin(largest_radius(picture, mark->kind), room / 9));
+        double spacing = picture->scene->population_count > 0 ? 14 : 9; /* in radii */
+        return fmax(3, fmin(largest_radius(picture, mark->kind), room / spacing));
     }
     wf_range weights = picture->farm_weights;
     bool weighed =

@@ -55,6 +55,7 @@ void wf_sketch_free(wf_sketch *sketch) {
         wf_free(sketch->costs);
         wf_free(sketch->population);
         wf_free(sketch->gauges);
+        wf_free(sketch->gauge_names);
         wf_routes_free(sketch->trips, sketch->trip_count);
         wf_free(sketch);
     }

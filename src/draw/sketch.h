@@ -35,6 +35,7 @@ struct wf_sketch {
     double *costs; /* from each node to the nearest barn */
     double cover_levels[3];
     wf_gauge *gauges;
+    wf_point_buffer *gauge_names; /* for barns that the user has not named */
     wf_route *trips;
     size_t trip_count;
 };

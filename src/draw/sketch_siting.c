@@ -15,6 +15,8 @@ static const double packed_share = 0.25;
 /* So few of a population's farms in one plight keep their marks, where dots might miss them. */
 enum { MOST_SINGLED_OUT = 100 };
 
+enum { MOST_OUTLINED = 100 }; /* catchments over bands: the lines of more would hide the dots */
+
 typedef enum farm_style {
     MARKED,     /* each has a mark and a trip */
     POPULATION, /* dots, on bands of cost */
@@ -149,51 +151,57 @@ static wf_status add_trips(const study *job, wf_error *error) {
 
 /* ---- Barns ---- */
 
-/* NULL for a barn that the user has not named. */
-static const char *own_name(const study *job, size_t site, bool existing_are_named) {
+/* The user's name for it if there is one. `named` tells whether the existing barns have any. */
+static const char *site_name(const study *job, size_t site, bool named, wf_point_buffer *buffer) {
     const wf_sketch *sketch = job->sketch;
     size_t new_count = job->siting->new_count;
-    if (site < new_count) {
-        return sketch->new_ids ? sketch->new_ids[site] : NULL;
+    if (site < new_count && sketch->new_ids && sketch->new_ids[site]) {
+        return sketch->new_ids[site];
     }
-    return existing_are_named ? sketch->barn_ids[site - new_count] : NULL;
+    if (site >= new_count && named) {
+        return sketch->barn_ids[site - new_count];
+    }
+    return wf_barn_name(sketch, job->siting->sites[site], "site", site, buffer);
 }
 
-/* A gauge shares its barn's label. */
-static void add_gauge(wf_sketch *sketch, const wf_siting *siting, size_t site, const char *name) {
-    sketch->gauges[sketch->scene.gauge_count++] =
-        (wf_gauge){siting->sites[site], siting->loads[site], siting->capacities[site], name};
+static bool names_existing(const study *job) {
+    return wf_are_own_ids(job->sketch->barn_ids, job->siting->site_count - job->siting->new_count);
 }
 
-/* The new barns of an infeasible siting are no answer, and are left out. Over a population, the
- * names of very many existing barns would hide both it and the new ones. */
+/* The new barns of an infeasible siting are no answer, and are left out. The labels of very many
+ * barns would hide a population. */
 static bool add_barns(const study *job) {
-    wf_sketch *sketch = job->sketch;
     const wf_siting *siting = job->siting;
-    size_t existing_count = siting->site_count - siting->new_count;
-    bool named = wf_are_own_ids(sketch->barn_ids, existing_count);
-    bool gauged = is_feasible(siting) && has_capacities(siting);
-    bool crowded = job->style == POPULATION && existing_count > WF_MOST_LABELLED && !gauged;
-    if (gauged) {
-        sketch->scene.gauges = sketch->gauges = wf_allocate(siting->site_count, sizeof(wf_gauge));
-        sketch->scene.gauge_count = 0;
-    }
-    bool ok = !gauged || sketch->gauges;
+    bool named = names_existing(job);
+    bool ok = true;
     for (size_t i = is_feasible(siting) ? 0 : siting->new_count; ok && i < siting->site_count;
          i++) {
         bool existing = i >= siting->new_count;
+        size_t alike = existing ? siting->site_count - siting->new_count : siting->new_count;
+        bool labelled = job->style != POPULATION || alike <= WF_MOST_LABELLED;
         wf_mark barn = {siting->sites[i], existing ? WF_MARK_EXISTING_BARN : WF_MARK_BARN, 0};
         wf_point_buffer buffer;
-        const char *name = own_name(job, i, named);
-        name = name ? name : wf_barn_name(sketch, barn.node, "site", i, &buffer);
-        size_t index = sketch->scene.mark_count;
-        ok = wf_sketch_mark(sketch, barn, existing && crowded ? NULL : name);
-        if (ok && gauged) {
-            add_gauge(sketch, siting, i,
-                      index < sketch->scene.mark_count ? sketch->labels[index] : NULL);
-        }
+        ok = wf_sketch_mark(job->sketch, barn, labelled ? site_name(job, i, named, &buffer) : NULL);
     }
     return ok;
+}
+
+static bool add_gauges(const study *job) {
+    wf_sketch *sketch = job->sketch;
+    const wf_siting *siting = job->siting;
+    sketch->gauges = wf_allocate(siting->site_count, sizeof *sketch->gauges);
+    sketch->gauge_names = wf_allocate(siting->site_count, sizeof *sketch->gauge_names);
+    if (!sketch->gauges || !sketch->gauge_names) {
+        return false;
+    }
+    bool named = names_existing(job);
+    for (size_t i = 0; i < siting->site_count; i++) {
+        sketch->gauges[i] = (wf_gauge){siting->sites[i], siting->loads[i], siting->capacities[i],
+                                       site_name(job, i, named, &sketch->gauge_names[i])};
+    }
+    sketch->scene.gauges = sketch->gauges;
+    sketch->scene.gauge_count = siting->site_count;
+    return true;
 }
 
 /* ---- The land ---- */
@@ -324,6 +332,9 @@ static wf_status add_land(const study *job, const double *surface, wf_error *err
     scene->heat_label = "total";
     if (!surface && job->style == POPULATION && !has_capacities(siting)) {
         WF_TRY(add_bands(job, error));
+        if (siting->site_count > MOST_OUTLINED) {
+            return WF_OK;
+        }
     }
     return siting->site_count > 1 || covers ? add_catchments(job, error) : WF_OK;
 }
@@ -406,6 +417,9 @@ wf_status wf_sketch_siting(wf_sketch *sketch, const wf_siting *siting, const dou
     if (!is_feasible(siting)) {
         wf_sketch_title(sketch, "%s", infeasible_title(&job));
         return WF_OK;
+    }
+    if (has_capacities(siting) && !add_gauges(&job)) {
+        return wf_no_memory(error);
     }
     add_title(&job);
     WF_TRY(add_land(&job, surface, error));
