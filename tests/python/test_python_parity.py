@@ -1,5 +1,6 @@
 """Python and the command line give the same files and pictures."""
 
+import json
 import pickle
 import subprocess
 from pathlib import Path
@@ -108,6 +109,79 @@ def test_a_siting_among_the_weighted_nodes_of_a_copy(same_files, network):
     graph = pickle.loads(pickle.dumps(graph))
     line = "site roads.csv --nodes towns.csv -p 2" if network else "site towns.csv -p 2"
     same_files(line, **siting_writers(graph, graph.site(barns=2)))
+
+
+@pytest.fixture
+def same_report(program):
+    """Compares sitings with the lines of JSON that a command prints."""
+
+    def check(line, *sitings):
+        command = [program, *line.split(), "--json", "--levels", "30,60"]
+        done = subprocess.run(command, capture_output=True, text=True)
+        for text, siting in zip(done.stdout.splitlines(), sitings, strict=True):
+            told = json.loads(text)
+            assert (told["status"], len(told["sites"])) == (siting.status, len(siting.sites))
+            for name in "total", "bound", "mean", "worst", "mean_before", "worst_before":
+                assert told[name] == pytest.approx(getattr(siting, name)), name
+            for name in "opening_total", "skipped_farms", "skipped_weight", "unserved_weight":
+                assert told.get(name, 0) == pytest.approx(getattr(siting, name)), name
+            assert told["shares"] == pytest.approx(siting.shares([30, 60]))
+            assert told["shares_before"] == pytest.approx(siting.shares_before([30, 60]))
+
+    return check
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [
+        ("-p 2 --capacity 5", {"barns": 2, "capacities": 5}),
+        ("--opening-cost 7", {"opening_costs": 7}),
+        (
+            "--objective fewest --within 50 --share 0.8",
+            {"objective": "fewest", "within": 50, "share": 0.8},
+        ),
+    ],
+)
+def test_a_study_from_files_with_terms_and_names(same_files, same_report, flags, options):
+    Path("farms.csv").write_text("id,x,y,weight,load\na,0,0,3,2\nb,5,0,1,4\nc,0,4,2,\nd,3,3,4,1\n")
+    Path("barns.csv").write_text("id,x,y,capacity\nold,0,1,2\n")
+    Path("land.csv").write_text(
+        "id,x,y,capacity,opening_cost\nmill,4,0,4,9\nford,2,3,,30\ninn,0,3,6,\n"
+    )
+    grid = wayfield.load("map.tif", coords="cell")
+    siting = grid.site("farms.csv", allowed="land.csv", existing="barns.csv", **options)
+    assert siting.site_ids[-1] == "old"
+    line = f"site map.tif farms.csv --coords cell --allowed land.csv --existing barns.csv {flags}"
+    same_files(line, **siting_writers(grid, siting))
+    same_report(line, siting)
+
+
+def test_a_range_for_a_population_on_another_grid(same_files, same_report):
+    header = "ncols 4\nnrows 2\nxllcorner 500000\nyllcorner 4000005\ncellsize 20\n"
+    Path("people.asc").write_text(header + "8 4 12 4\n20 0 16 0\n")
+    Path("barns.csv").write_text("x,y\n500005,4000045\n")
+    grid = wayfield.load("map.tif")
+    sitings = grid.site("people.asc", range(1, 4), existing="barns.csv", cut_off="skip")
+    line = "site map.tif people.asc --existing barns.csv --cut-off skip -p"
+    same_report(f"{line} 1-3", *sitings)
+    same_files(f"{line} 1-3", curve_png=sitings.write_curve, out_csv=sitings.write_assignments)
+    same_files(
+        f"{line} 1-3 --levels 30,60",
+        curve_csv=lambda path: sitings.write_curve(path, [30, 60]),
+        sites_csv=sitings.write_sites,
+    )
+    alone = grid.site("people.asc", 2, existing="barns.csv", cut_off="skip")
+    same_files(f"{line} 2", **siting_writers(grid, alone))
+
+
+def test_a_table_of_costs(same_files, same_report):
+    Path("od.csv").write_text("site,mill,ford,inn\na,10,50,\nb,40,10,60\nc,90,70,20\n")
+    Path("farms.csv").write_text("id,weight\nc,9\na,2\nb,1\n")
+    Path("barns.csv").write_text("id,capacity\nford,10\n")
+    siting = wayfield.site_matrix("od.csv", 1, weights="farms.csv", existing=Path("barns.csv"))
+    line = "site od.csv farms.csv --format matrix --existing barns.csv"
+    same_files(line, out_csv=siting.write_assignments, sites_csv=siting.write_sites)
+    same_report(line, siting)
 
 
 def test_a_farm_and_a_barn_that_could_both_go_to_either_side_of_a_wall(same_files):
