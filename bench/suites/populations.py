@@ -61,7 +61,7 @@ def _total_by_scipy(cover, people, reading, sites):
 
 def _answers(output):
     siting = json.loads(output)
-    places = [site[axis] for axis in "xy" for site in siting["sites"]]
+    places = [site["at"][axis] for axis in (0, 1) for site in siting["sites"]]
     return [siting["total"], siting["gap"], *places]
 
 
