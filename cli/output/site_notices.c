@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* So many of a kind are named, and the rest counted. A table's rows can be mended one by one. */
-enum { MOST_NAMED_ROWS = 100, MOST_NAMED_CELLS = 3 };
+/* So many of a kind are named, and the rest counted. A table's rows can be mended one by one,
+ * but not a raster's cells, nor whichever farms a full barn happens to leave out. */
+enum { MOST_NAMED_ROWS = 100, FEW_NAMED = 3 };
 
 static size_t most_named(const wf_places *places) {
-    return places->population ? MOST_NAMED_CELLS : MOST_NAMED_ROWS;
+    return places->population ? FEW_NAMED : MOST_NAMED_ROWS;
 }
 
 static short_text farm_text(const site_run *run, size_t farm) {
@@ -55,6 +56,7 @@ void name_moved(const workspace *work, const wf_places *places, const wf_node *b
 static size_t name_farms(const site_run *run, const wf_siting *siting, wf_service service,
                          const char *trouble) {
     const wf_places *farms = run->study.farms;
+    size_t most = service == WF_NO_ROOM ? FEW_NAMED : most_named(farms);
     size_t count = 0;
     double weight = 0;
     for (size_t i = 0; i < siting->farm_count; i++) {
@@ -62,11 +64,11 @@ static size_t name_farms(const site_run *run, const wf_siting *siting, wf_servic
             continue;
         }
         weight += farms->weights[i];
-        if (++count <= most_named(farms)) {
+        if (++count <= most) {
             complain("%s is %s", farm_text(run, i).text, trouble);
         }
     }
-    if (count > most_named(farms)) {
+    if (count > most) {
         complain("in all, %zu farms of weight %s are %s", count, number_text(weight).text, trouble);
     }
     return count;

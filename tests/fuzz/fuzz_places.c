@@ -1,6 +1,6 @@
-/* What is read against a map: farms, barns, allowed land, sources, shapes, queries, scenarios and
- * scripts. The letters g, p and w pick a graph, a point set or a grid with a frame instead of a
- * plain grid. */
+/* What is read against a map: farms, populations, barns, allowed land, sources, shapes, queries,
+ * scenarios and scripts. The letters g, p and w pick a graph, a point set or a grid with a frame
+ * instead of a plain grid. */
 #include "files.h"
 
 static wf_dataset *make_dataset(const fuzz_case *test, wf_map **map) {
@@ -31,10 +31,14 @@ static bool on_map(const wf_dataset *dataset, wf_node node) {
 static void read_places(wf_dataset *dataset, const char *path, bool barns) {
     wf_error error = {""};
     wf_places *places = NULL;
-    succeeded((barns ? wf_barns_read : wf_farms_read)(dataset, path, &places, &error), &error);
+    succeeded(barns ? wf_barns_read(dataset, path, &places, &error)
+                    : wf_farms_read_with(dataset, path, WF_SKIP_CUT_OFF, &places, &error),
+              &error);
     for (size_t i = 0; places && i < places->count; i++) {
-        require(on_map(dataset, places->nodes[i]) && *places->ids[i]);
+        require(on_map(dataset, places->nodes[i]) && (places->population || *places->ids[i]));
         require(places->weights[i] >= 0 && isfinite(places->weights[i]));
+        require(!places->loads || (places->loads[i] >= 0 && isfinite(places->loads[i])));
+        require(!places->capacities || !(places->capacities[i] < 0));
     }
     wf_places_free(places);
 }
@@ -120,9 +124,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check_sources(dataset, sources);
     } else if (has_letter(&test, 'a')) {
         wf_error error = {""};
-        uint8_t *mask = NULL;
-        succeeded(wf_allowed_read(dataset, test.main, &mask, &error), &error);
-        free(mask);
+        wf_candidates *candidates = NULL;
+        succeeded(wf_candidates_read(dataset, test.main, &candidates, &error), &error);
+        for (size_t i = 0; candidates && i < candidates->named_count; i++) {
+            require(candidates->allowed[candidates->named_nodes[i]] && *candidates->ids[i]);
+        }
+        wf_candidates_free(candidates);
     } else {
         read_places(dataset, test.main, has_letter(&test, 'b'));
     }

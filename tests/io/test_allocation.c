@@ -178,11 +178,67 @@ static void layers(void **state) {
     fail_each_allocation(read_layers, (const char *[]){"points", "areas", NULL});
 }
 
+static wf_status read_costs(const void *context) {
+    const fuzz_case *test = context;
+    wf_cost_table *table = NULL;
+    wf_status status = wf_cost_table_read(test->main, has_letter(test, 'F') ? test->other : NULL,
+                                          &test->options.read, &table, &last_error);
+    assert_true(!status == (table != NULL));
+    wf_cost_table_free(table);
+    return status;
+}
+
+static void every_table_of_costs(void **state) {
+    (void)state;
+    glob_t seeds;
+    assert_false(glob(SEEDS "/costs/*", 0, NULL, &seeds));
+    for (size_t i = 0; i < seeds.gl_pathc; i++) {
+        uint8_t bytes[1024];
+        size_t size = read_bytes(seeds.gl_pathv[i], bytes, sizeof bytes);
+        fuzz_case test;
+        assert_true(open_case(&test, bytes, size, grid_formats));
+        fail_each_allocation(read_costs, &test);
+    }
+    globfree(&seeds);
+}
+
+/* The context names a map and its farms. */
+static wf_status read_terms(const void *context) {
+    const char *const *names = context;
+    wf_dataset *dataset = NULL;
+    wf_places *farms = NULL;
+    wf_candidates *candidates = NULL;
+    wf_error *error = &last_error;
+    wf_status status = wf_dataset_load(names[0], NULL, &dataset, error);
+    status =
+        status ? status : wf_farms_read_with(dataset, names[1], WF_SKIP_CUT_OFF, &farms, error);
+    status = status ? status : wf_candidates_read(dataset, "candidates", &candidates, error);
+    wf_candidates_free(candidates);
+    wf_places_free(farms);
+    wf_dataset_free(dataset);
+    return status;
+}
+
+static void populations_and_terms(void **state) {
+    (void)state;
+    write_text("land.asc", ESRI(1000));
+    write_text("people.asc", ESRI(1500));
+    write_text("points", "x,y,weight,load\n0,0,1,2\n2000,2000,1,\n");
+    write_text("candidates", "id,x,y,capacity,opening_cost\na,1,1,5,\nb,1,1,6,\n");
+    fail_each_allocation(read_terms, (const char *[]){"land.asc", "people.asc"});
+    fail_each_allocation(read_terms, (const char *[]){"land.asc", "points"});
+    write_text("few.asc", ESRI(1));
+    fail_each_allocation(read_terms, (const char *[]){"points", "few.asc"});
+    fail_each_allocation(read_terms, (const char *[]){"points", NULL});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_of_map),
         cmocka_unit_test(whole_studies),
         cmocka_unit_test(layers),
+        cmocka_unit_test(every_table_of_costs),
+        cmocka_unit_test(populations_and_terms),
     };
     return run_in_scratch(tests);
 }

@@ -67,8 +67,8 @@ static wf_status refuse_table(const wf_matrix_reading *grid) {
     const wf_text_table *table = &grid->table;
     if (joins_places(grid)) {
         return wf_fail(table->error, WF_UNSUPPORTED,
-                       "is a matrix of costs between named places, which is no map; list each pair "
-                       "as a row of from, to and cost");
+                       "is a matrix of costs between named places, which is no map; for site say "
+                       "--format matrix, or else list each pair as a row of from, to and cost");
     }
     const wf_row *row = &table->row;
     bool named = table->header.count == row->count && row->count > 1 && *table->header.fields[0];
