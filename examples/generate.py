@@ -175,8 +175,8 @@ def write_population(heights, lowland):
     villages = np.zeros(VALLEY)
     cells = random.choice(appeal.size, 45, replace=False, p=appeal.ravel() / appeal.sum())
     villages.flat[cells] = random.lognormal(6, 0.7, cells.size)
-    homesteads = 0.6 * np.exp(0.7 * hills(31, VALLEY, 6) - (heights - heights.min()) / 260)
-    people = random.poisson(ndimage.gaussian_filter(villages, 2.5) + homesteads) * (rivers == 0)
+    homesteads = 0.12 * np.exp(0.7 * hills(31, VALLEY, 6) - (heights - heights.min()) / 260)
+    people = random.poisson(ndimage.gaussian_filter(villages, 1.8) + homesteads) * (rivers == 0)
     write_raster("valley/population.tif", people.astype(np.uint8), UTM, FRAME)
 
 

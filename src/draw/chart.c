@@ -5,7 +5,6 @@
 #include "draw/key.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <wayfield/report.h>
 
 enum { USUAL_WIDTH = 800, LEAST_WIDTH = 480 }; /* in pixels; a pen is 1 at the first */
@@ -17,7 +16,6 @@ static const double title_size = 18;
 static const double title_row = 36;
 static const double caption_row = 28;
 static const double number_size = 12;
-static const double digit_width = 8; /* not measured, so that all formats have the same layout */
 static const double tick_gap = 8;
 static const double frame_height = 340;
 static const double point_radius = 4.5;
@@ -173,7 +171,7 @@ static bool is_joined(const chart *plot, size_t i) {
 }
 
 static double figure_width(const wf_picture *picture, wf_short_text figure) {
-    return (double)strlen(figure.text) * digit_width * picture->pen;
+    return wf_usual_width(picture, figure.text);
 }
 
 /* `along` is the share of the text that lies left of `at`. */

@@ -88,10 +88,13 @@ double wf_cost_at(const wf_picture *picture, double share) {
     return range.low > 0 ? range.low * pow(range.high / range.low, share) : share * range.high;
 }
 
-/* Borders are drawn too, so two catchments that meet stay apart even in the same colour. */
+/* Borders are drawn too, so two catchments that meet stay apart even in the same colour. The
+ * first ten are the gentler, and are enough for most sitings. */
 wf_colour wf_catchment_colour(uint32_t catchment) {
     static const wf_colour tints[] = {0x56B4E9, 0xE69F00, 0x009E73, 0xCC79A7, 0xD9CB2A,
-                                      0x5560C8, 0xD55E00, 0x7F8C8D, 0x35C4C4, 0x8FAE3A};
+                                      0x5560C8, 0xD55E00, 0x7F8C8D, 0x35C4C4, 0x8FAE3A,
+                                      0x8C4A1F, 0xB040E0, 0x12407A, 0xF02030, 0x30D030,
+                                      0xFF40B0, 0x5A5A00, 0x004D40, 0x800040, 0x202020};
     return tints[catchment % (sizeof tints / sizeof *tints)];
 }
 

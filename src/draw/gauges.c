@@ -7,7 +7,6 @@
 /* In pens. */
 static const wf_xy map_bar = {24, 5};
 static const double legend_bar = 56;
-static const double least_column = 290; /* of the legend: a bar, figures and a short name */
 static const double legend_row = 22;
 
 /* More would make the legend taller than the map, or hide the map with bars. */
@@ -24,9 +23,12 @@ static void paint_bar(wf_picture *picture, wf_area area, const wf_gauge *gauge, 
 bool wf_gauge_area(const wf_picture *picture, const wf_gauge *gauge, wf_area *area) {
     double pen = picture->pen;
     wf_xy at = wf_node_pixel(picture, gauge->node);
-    *area =
-        (wf_area){round(at.x - map_bar.x * pen / 2), round(at.y + wf_greatest_reach(picture) + pen),
-                  round(map_bar.x * pen), round(map_bar.y * pen)};
+    double reach = wf_greatest_reach(picture) + pen;
+    double height = round(map_bar.y * pen);
+    bool fits_below = at.y + reach + height <= picture->top + picture->height;
+    *area = (wf_area){round(at.x - map_bar.x * pen / 2),
+                      round(fits_below ? at.y + reach : at.y - reach - height),
+                      round(map_bar.x * pen), height};
     return gauge->capacity < INFINITY && picture->scene->gauge_count <= MOST_ON_MAP;
 }
 
@@ -38,6 +40,31 @@ void wf_paint_gauges(wf_picture *picture) {
             paint_bar(picture, area, &scene->gauges[i], wf_catchment_colour((uint32_t)i));
         }
     }
+}
+
+typedef struct figures {
+    char text[160];
+} figures;
+
+static figures figures_of(const wf_gauge *gauge) {
+    figures numbers;
+    wf_short_text load = wf_cost_text(gauge->load, false);
+    if (gauge->capacity < INFINITY) {
+        (void)snprintf(numbers.text, sizeof numbers.text, "%s of %s", load.text,
+                       wf_cost_text(gauge->capacity, false).text);
+    } else {
+        (void)snprintf(numbers.text, sizeof numbers.text, "%s, no limit", load.text);
+    }
+    return numbers;
+}
+
+static double widest_entry(const wf_picture *picture, size_t count) {
+    double widest = 0;
+    for (const wf_gauge *gauge = picture->scene->gauges; count-- > 0; gauge++) {
+        widest = fmax(widest, wf_usual_width(picture, figures_of(gauge).text) +
+                                  wf_usual_width(picture, gauge->name ? gauge->name : ""));
+    }
+    return widest + (legend_bar + 3 * WF_KEY_GAP) * picture->pen;
 }
 
 /* A long name is cut short, and never the figures. */
@@ -53,11 +80,8 @@ static void list_gauge(wf_picture *picture, size_t index, wf_xy at, double width
     } else {
         wf_paint_box(picture, (wf_area){bar.left, bar.top, bar.height, bar.height}, colour);
     }
-    char figures[160];
-    (void)snprintf(figures, sizeof figures, "%s%s%s", wf_cost_text(gauge->load, false).text,
-                   limited ? " of " : ", no limit",
-                   limited ? wf_cost_text(gauge->capacity, false).text : "");
-    wf_lettering words = {figures, 0.9 * WF_KEY_TEXT * pen, WF_FAINT_INK, 0, 0};
+    figures numbers = figures_of(gauge);
+    wf_lettering words = {numbers.text, 0.9 * WF_KEY_TEXT * pen, WF_FAINT_INK, 0, 0};
     double gap = WF_KEY_GAP * pen;
     wf_xy next = {at.x + legend_bar * pen + gap, at.y};
     if (gauge->name) {
@@ -83,7 +107,7 @@ void wf_key_gauges(wf_key *legend) {
     }
     wf_key_heading(legend, heading);
     double room = legend->right - picture->left;
-    size_t columns = (size_t)fmax(1, room / (least_column * picture->pen));
+    size_t columns = (size_t)fmax(1, room / widest_entry(picture, count));
     double width = room / (double)columns;
     for (size_t i = 0; i < count; i++) {
         size_t column = i % columns;

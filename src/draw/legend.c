@@ -11,7 +11,6 @@ static const double bar_width = 260;
 static const double time_bar_width = 340;
 static const double caption_row = 19; /* from a bar of colours to the words below it */
 static const double axis_gap = 6;
-static const double digit_width = 8; /* not measured, so that the frame lies alike in all formats */
 
 static wf_lettering number_lettering(const wf_picture *picture, const char *number) {
     return (wf_lettering){
@@ -268,21 +267,12 @@ static void ground_scale(wf_key *legend) {
                  false);
 }
 
-/* Not measured, so that rows break alike in all formats. */
-static double name_width(const wf_picture *picture, const char *name) {
-    size_t letters = 0;
-    for (const char *c = name; *c; c++) {
-        letters += (*c & 0xC0) != 0x80; /* the first byte of each, in UTF-8 */
-    }
-    return (double)letters * digit_width * picture->pen;
-}
-
 /* The width of each block: room for the longest name, and rows that are evenly filled. */
 static double band_width(const wf_key *legend, size_t count, size_t *per_row) {
     const wf_picture *picture = legend->picture;
     double least = 0;
     for (size_t band = 0; band < count; band++) {
-        least = fmax(least, name_width(picture, wf_band_name(picture, band).text));
+        least = fmax(least, wf_usual_width(picture, wf_band_name(picture, band).text));
     }
     double room = legend->right - picture->left;
     double rows = ceil((double)count / fmax(1, floor(room / least)));
@@ -341,7 +331,7 @@ int wf_paint_legend(wf_picture *picture, int width) {
 
 double wf_axis_width(const wf_picture *picture) {
     wf_short_text number = wf_tick_text(picture->info.height - 1, 0);
-    return ((double)strlen(number.text) * digit_width + axis_gap) * picture->pen;
+    return wf_usual_width(picture, number.text) + axis_gap * picture->pen;
 }
 
 void wf_paint_axes(wf_picture *picture) {

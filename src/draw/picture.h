@@ -140,6 +140,9 @@ static inline double wf_text_width(const wf_picture *picture, wf_lettering lette
     return picture->cairo->text_width(picture->page, lettering);
 }
 
+/* Room for a small text. It is not measured, so that all formats have the same layout. */
+double wf_usual_width(const wf_picture *picture, const char *text);
+
 void wf_paint_stroke(wf_picture *picture, wf_xy from, wf_xy to, wf_brush brush);
 void wf_paint_disc(wf_picture *picture, wf_xy centre, double radius, wf_colour colour);
 

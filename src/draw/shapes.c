@@ -8,6 +8,15 @@ enum { MOST_VECTORS = 50000 };
  * about a sixth of the time. */
 static const double least_round_radius = 1.5;
 
+double wf_usual_width(const wf_picture *picture, const char *text) {
+    static const double digit_width = 8; /* in pens */
+    size_t letters = 0;
+    for (const char *c = text; *c; c++) {
+        letters += (*c & 0xC0) != 0x80; /* the first byte of each, in UTF-8 */
+    }
+    return (double)letters * digit_width * picture->pen;
+}
+
 void wf_paint_stroke(wf_picture *picture, wf_xy from, wf_xy to, wf_brush brush) {
     picture->cairo->move_to(picture->page, from);
     picture->cairo->line_to(picture->page, to);
