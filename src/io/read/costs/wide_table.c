@@ -5,7 +5,7 @@
 
 /* Short names, such as "w", may well be those of sites. */
 static const char *const names[WF_ROLES] = {
-    [WF_ROLE_FROM] = "from origin originid inputid id farm farmid name label",
+    [WF_ROLE_FROM] = "from origin originid inputid id farm farmid name label node point zone",
     [WF_ROLE_WEIGHT] = "weight weights demand population",
     [WF_ROLE_LOAD] = "load loads",
 };
@@ -97,23 +97,50 @@ static void find_labels(wf_text_table *table) {
     if (*labels < 0 || !(after_index || wf_table_chose(table, WF_ROLE_FROM))) {
         *labels = 0;
     }
+    for (wf_role role = WF_ROLE_WEIGHT; role <= WF_ROLE_LOAD; role++) {
+        table->columns[role] = table->columns[role] == *labels ? -1 : table->columns[role];
+    }
+}
+
+/* Whether the title above the farms' labels shows that it is one, and not a site or a farm. */
+static bool has_clear_corner(const wf_text_table *table) {
+    const char *corner = table->header.fields[table->columns[WF_ROLE_FROM]];
+    return !*corner || wf_table_chose(table, WF_ROLE_FROM) || strpbrk(corner, "/\\") ||
+           is_named(corner, WF_ROLE_FROM) || wf_ends_with(corner, "id");
+}
+
+static wf_status refuse_corner(const wf_text_table *table, const char *expected) {
+    const char *corner = table->header.fields[table->columns[WF_ROLE_FROM]];
+    return hint_at_long(wf_bad_line(table->source, table->error,
+                                    "expected %s; if these numbers are labels, say %s", expected,
+                                    wf_column_option(WF_ROLE_FROM, corner).text),
+                        table->error);
 }
 
 /* Sites may be numbered, but then the row could as well be the first farm's. */
 static wf_status check_is_header(const wf_text_table *table) {
     const wf_row *header = &table->header;
-    const char *corner = header->fields[table->columns[WF_ROLE_FROM]];
-    bool is_title = !*corner || wf_table_chose(table, WF_ROLE_FROM) || strpbrk(corner, "/\\") ||
-                    is_named(corner, WF_ROLE_FROM) || wf_ends_with(corner, "id");
+    bool is_header = has_clear_corner(table);
     for (size_t i = 1; i < header->count; i++) {
-        is_title |= !wf_is_number(header->fields[i]) && !wf_is_blank_field(header->fields[i]);
+        is_header |= !wf_is_number(header->fields[i]) && !wf_is_blank_field(header->fields[i]);
     }
-    if (is_title) {
+    return is_header ? WF_OK : refuse_corner(table, "a header that labels the sites");
+}
+
+/* Likewise, the numbers of farms could be the first site's costs. */
+static wf_status check_has_labels(const wf_text_table *table) {
+    const char *label = wf_table_field(table, WF_ROLE_FROM);
+    if (has_clear_corner(table) || !(wf_is_number(label) || wf_is_missing(label))) {
         return WF_OK;
     }
-    return wf_bad_line(table->source, table->error,
-                       "expected a header that labels the sites; if this is one, say %s",
-                       wf_column_option(WF_ROLE_FROM, corner).text);
+    int other = wf_table_rival(table, WF_ROLE_FROM);
+    if (other >= 0) {
+        return wf_fail(table->error, WF_INVALID,
+                       "the farms' labels may be in column %s; if all the others are sites, say %s",
+                       wf_table_title(table, other).text,
+                       wf_column_option(WF_ROLE_FROM, table->header.fields[other]).text);
+    }
+    return refuse_corner(table, "a first column that labels the farms");
 }
 
 /* Such rows and columns are often added to a table of costs. */
@@ -197,10 +224,11 @@ static wf_status read_rows(wide_table *wide) {
     wf_text_table *table = &wide->table;
     WF_TRY(read_header(wide));
     find_labels(table);
-    WF_TRY(hint_at_long(check_is_header(table), table->error));
+    WF_TRY(check_is_header(table));
     WF_TRY(find_sites(wide));
     wf_note_weight_column(reading, table);
     WF_TRY(wf_table_next(table));
+    WF_TRY(check_has_labels(table));
     while (table->row.count) {
         WF_TRY(read_row(wide));
         WF_TRY(wf_table_next(table));
