@@ -20,10 +20,12 @@ LIMIT = 120  # seconds
 
 
 def _country(folder):
-    """Land cover with lakes, and people who crowd into a few towns."""
-    costs = np.where(maps.fractal(256, 12, 8) > 0.72, np.inf, maps.land_cover(256))
-    people = np.exp(12 * maps.fractal(256, 13, 16) ** 2 + maps.seeded().normal(0, 0.5, costs.shape))
-    people *= maps.fractal(256, 14, 8) > 0.35
+    """Land cover with lakes, and people who crowd into a few towns. It has about as many cells as
+    the map of Malawi, and half of them have people."""
+    lakes, crowding, settled = (maps.fractal(256, seed, 16)[:200, :224] for seed in (12, 13, 14))
+    costs = np.where(lakes > np.quantile(lakes, 0.9), np.inf, maps.land_cover(256)[:200, :224])
+    people = np.exp(12 * crowding**2 + maps.seeded().normal(0, 0.5, costs.shape))
+    people *= settled > np.median(settled)
     cover = maps.save_geotiff(folder / "cover.tif", costs)
     return cover, maps.save_geotiff(folder / "people.tif", people.astype(np.float32)), {}
 
