@@ -210,6 +210,19 @@
 #define WF_MANY_FARMS_PER_BARN 40
 #define WF_FARMS_PER_ENTERING 6
 
+/* And at most so many for each barn, since they crowd around a few places for each. */
+#define WF_ENTERING_PER_BARN 30
+
+/* The branches that a problem may have while pricing goes on, and how many one pass of fields
+ * prices. Each adds to the work of that pass, and holds a number for each slot. */
+#define WF_MOST_BRANCHES 16
+#define WF_BRANCHES_AT_ONCE 32
+
+/* A branch is split if its relaxation uses up more than this share of the target gap, or of a least
+ * one. The rest is for the slots that the master lacks. */
+#define WF_USABLE_LEEWAY 0.8
+#define WF_LEAST_LEEWAY 5e-4
+
 /* The best slots are neighbours, so a patch may give only this multiple of an even share. */
 #define WF_PATCH_QUOTA 8
 
@@ -307,11 +320,12 @@
 #define WF_OPEN_BYTES ((size_t)32 << 20)
 #define WF_OPEN_NODES 4096
 
-/* A group takes in columns at least this similar to its pivot, while its share stays below a limit.
+/* The pivots whose groups are compared. Each takes a pass over the columns that have a share. */
+#define WF_PIVOTS_TRIED 24
+
+/* A group's edge lies this far from the nearest share outside it toward the furthest inside.
  * Closing a larger group changes more, but demanding a barn in it changes less. */
-#define WF_LEAST_SIMILARITY 0.6
-#define WF_MOST_GROUP_SHARE 0.75
-#define WF_GROUP_BISECTIONS 12
+#define WF_GROUP_EDGE 0.5
 
 /* A share or a number of barns this near a whole one is not worth splitting on. */
 #define WF_NEARLY_WHOLE 0.05

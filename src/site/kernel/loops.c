@@ -12,6 +12,20 @@ static void add_gains(double gains[restrict WF_PATCH], const double costs[restri
     }
 }
 
+static double least_of(const double costs[WF_PATCH]) {
+    double values[WF_PATCH / 2];
+    for (size_t i = 0; i < WF_PATCH / 2; i++) {
+        values[i] = wf_min(costs[WF_PATCH / 2 + i], costs[i]);
+    }
+#pragma GCC unroll 8
+    for (size_t half = WF_PATCH / 4; half > 0; half /= 2) {
+        for (size_t i = 0; i < half; i++) {
+            values[i] = wf_min(values[half + i], values[i]);
+        }
+    }
+    return values[0];
+}
+
 static void lower_to_lengths(double costs[restrict WF_PATCH],
                              const wf_position positions[restrict WF_PATCH], wf_position source) {
     for (size_t i = 0; i < WF_PATCH; i++) {
@@ -124,13 +138,9 @@ static wf_chunk_summary summarize_chunk(const double *bounds, size_t count, doub
     for (size_t i = count; i < WF_PATCH; i++) {
         values[i] = INFINITY;
     }
-    for (size_t half = WF_PATCH / 2; half > 0; half /= 2) {
-        for (size_t i = 0; i < half; i++) {
-            values[i] = wf_min(values[half + i], values[i]);
-        }
-    }
+    double lowest = least_of(values);
     uint32_t least = 0;
-    while (bounds[least] > values[0]) {
+    while (bounds[least] > lowest) {
         least++;
     }
     return (wf_chunk_summary){least, (uint32_t)alive};
@@ -138,6 +148,7 @@ static wf_chunk_summary summarize_chunk(const double *bounds, size_t count, doub
 
 const wf_site_kernels WF_AT_LEVEL(wf_site_loops) = {
     .add_gains = add_gains,
+    .least = least_of,
     .lower_to_lengths = lower_to_lengths,
     .rank = rank,
     .mark_within = mark_within,

@@ -27,6 +27,8 @@ typedef struct wf_site_kernels {
     void (*add_gains)(double gains[WF_PATCH], const double costs[WF_PATCH], double limit,
                       double level, double slope, double rounder);
 
+    double (*least)(const double costs[WF_PATCH]);
+
     /* Lowers each cost to the straight line from `source` to its position. */
     void (*lower_to_lengths)(double costs[WF_PATCH], const wf_position positions[WF_PATCH],
                              wf_position source);

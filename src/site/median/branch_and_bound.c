@@ -16,7 +16,6 @@ typedef struct search {
     size_t capacity;
     size_t bytes;
     double outside;
-    double *scratch; /* a number for each farm */
 } search;
 
 /* ---- The open nodes ---- */
@@ -68,15 +67,13 @@ static wf_subproblem *pop(search *state, size_t lowest) {
 static bool branch(search *state, const wf_subproblem *node, const wf_ruling *ruling) {
     wf_subproblem *without = wf_subproblem_copy(state->master, node);
     wf_subproblem *with = wf_subproblem_copy(state->master, node);
-    if (!without || !with) {
+    if (!without || !with || (!ruling && !wf_split_by_barns(state->master, node, without, with))) {
         wf_subproblem_free(without);
         wf_subproblem_free(with);
         return false;
     }
     if (ruling) {
         wf_split_by_ruling(without, with, *ruling);
-    } else {
-        wf_split_by_barns(state->master, without, with, state->scratch);
     }
     if (!push(state, without)) {
         wf_subproblem_free(with);
@@ -140,8 +137,7 @@ static bool visit(search *state, wf_subproblem *node) {
 bool wf_branch_and_bound(wf_rounding *rounding, wf_subproblem *root, double outside) {
     wf_problem *problem = rounding->master->problem;
     search state = {.master = rounding->master, .rounding = rounding, .outside = outside};
-    state.scratch = wf_context_allocate(problem->context, problem->farm_count, sizeof(double));
-    bool ok = push(&state, root) && state.scratch;
+    bool ok = push(&state, root);
     while (ok) {
         size_t lowest = update_bound(&state);
         if (state.count == 0 || wf_finished(problem)) {
@@ -155,6 +151,5 @@ bool wf_branch_and_bound(wf_rounding *rounding, wf_subproblem *root, double outs
         wf_subproblem_free(state.open[k]);
     }
     wf_free(state.open);
-    wf_free(state.scratch);
     return ok;
 }

@@ -111,7 +111,7 @@ static bool measure_row(void *data, size_t index, wf_probe *probe) {
     const wf_farm *farm = &master->problem->farms[batch->farms[index]];
     const wf_farm_radius *radius = &master->radii[batch->farms[index]];
     wf_column *row = &batch->rows[index];
-    if (!wf_probe_measure(probe, WF_AT_FARMS, &farm->slot, 1, radius->wanted) ||
+    if (!wf_probe_farm(master->problem, probe, batch->farms[index], radius->wanted) ||
         !collect(probe, &batch->columns, row)) {
         return false;
     }
@@ -249,7 +249,7 @@ static bool fill_from_sites(wf_master *master) {
 static void limit_radii(wf_master *master) {
     const wf_problem *problem = master->problem;
     wf_loss_shape shape = problem->objective->shape;
-    double prohibitive = WF_PROHIBITIVE_LOSS * problem->loss;
+    double prohibitive = WF_PROHIBITIVE_LOSS * master->widest->loss;
     for (size_t i = 0; i < problem->farm_count; i++) {
         const wf_farm *farm = &problem->farms[i];
         wf_farm_radius *radius = &master->radii[i];
@@ -276,7 +276,7 @@ static void set_caps(wf_master *master) {
         bool exact = radius->filled >= wf_farm_horizon(shape, farm);
         double cap = wf_farm_loss(shape, farm, exact ? INFINITY : radius->filled);
         if (cap == INFINITY) {
-            cap = WF_PROHIBITIVE_LOSS * problem->loss;
+            cap = WF_PROHIBITIVE_LOSS * master->widest->loss;
         } else if (exact && cap != floor(cap) && !problem->objective->has_quota) {
             master->integral = false;
         }

@@ -317,11 +317,13 @@ static void choose_core(wf_lagrangian *solver, const wf_subproblem *node) {
     size_t count = list_entrants(solver, node, fmin(fmin(mean_gain, core->price), ranked_gain));
 
     memset(solver->claims, 0, solver->master->problem->farm_count);
+    uint64_t unclaimed_groups = node->groups;
     size_t limit = core->column_count + WF_ENTRANTS_PER_BARN * barns + WF_ENTRANTS;
     for (size_t k = 0; k < count && core->column_count < limit; k++) {
         wf_variable *variable = solver->entrants[k].variable;
         bool needed = core->column_count + count - k <= owed;
-        bool enters = k < WF_SURE_ENTRANTS || needed || variable->groups != 0;
+        bool enters = k < WF_SURE_ENTRANTS || needed || (variable->groups & unclaimed_groups) != 0;
+        unclaimed_groups &= ~variable->groups;
         if (!enters) {
             enters = claim_farms(solver, variable, node->multipliers);
         }
@@ -403,7 +405,8 @@ bool wf_lagrangian_solve(wf_lagrangian *solver, wf_subproblem *node, wf_effort e
     solver->core.price = INFINITY;
     int rounds = 0;
     while (wf_keep_going(problem->context)) {
-        if (wf_is_leaf(node) && !solver->volume) {
+        bool is_settled = wf_is_leaf(node) && !solver->volume;
+        if (is_settled && effort.prune) {
             return true;
         }
         evaluate(solver, node);
@@ -417,8 +420,8 @@ bool wf_lagrangian_solve(wf_lagrangian *solver, wf_subproblem *node, wf_effort e
             }
             list_gains(solver, node);
         }
-        if (rounds >= effort.rounds || has_converged(node, effort, wf_master_cutoff(master)) ||
-            wf_out_of_work(problem)) {
+        if (is_settled || rounds >= effort.rounds ||
+            has_converged(node, effort, wf_master_cutoff(master)) || wf_out_of_work(problem)) {
             return true;
         }
         rounds++;

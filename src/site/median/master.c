@@ -22,6 +22,7 @@ bool wf_master_open(wf_master *master, wf_problem *problem) {
     size_t count = problem->farm_count;
     *master = (wf_master){
         .problem = problem,
+        .widest = problem,
         .radii = wf_context_allocate(problem->context, count, sizeof *master->radii),
         .caps = wf_context_allocate(problem->context, count, sizeof *master->caps),
         .scales = wf_context_allocate(problem->context, count, sizeof *master->scales),
@@ -59,10 +60,11 @@ bool wf_master_add(wf_master *master, wf_slot slot) {
 }
 
 void wf_master_retain(wf_master *master, const bool *marks) {
-    assert(master->filled_count == master->column_count);
     size_t kept = 0;
+    size_t filled = 0;
     for (size_t j = 0; j < master->column_count; j++) {
         if (marks[j]) {
+            filled += j < master->filled_count;
             master->columns[kept++] = master->columns[j];
         } else {
             master->entry_count -= master->columns[j].count;
@@ -70,7 +72,7 @@ void wf_master_retain(wf_master *master, const bool *marks) {
         }
     }
     master->column_count = kept;
-    master->filled_count = kept;
+    master->filled_count = filled;
 }
 
 void wf_master_widen(wf_master *master, size_t farm, double cost) {

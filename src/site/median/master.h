@@ -38,8 +38,9 @@ typedef struct wf_farm_radius {
 } wf_farm_radius;
 
 struct wf_master {
-    wf_problem *problem;
-    wf_farm_radius *radii; /* for each farm */
+    wf_problem *problem;      /* the one in hand */
+    const wf_problem *widest; /* of those that share it: no other's best loss is greater */
+    wf_farm_radius *radii;    /* for each farm */
     double *caps;
     double *scales; /* the size of a farm's multiplier, roughly */
 
@@ -58,7 +59,7 @@ void wf_master_close(wf_master *master);
 /* Adds an empty column for a slot that has none. */
 bool wf_master_add(wf_master *master, wf_slot slot);
 
-/* Drops the columns of a filled master that are not marked. The rest keep their order. */
+/* Drops the columns that are not marked. The rest keep their order. */
 void wf_master_retain(wf_master *master, const bool *marks);
 
 /* Widens a farm's radius by a step, and to at least `cost`. */

@@ -15,8 +15,13 @@
 
 #include "site/model/problem.h"
 
-/* By column generation, from a first incumbent. */
-bool wf_solve_by_columns(wf_problem *problem);
+/* By column generation, from a first incumbent. Several problems must differ only in a rising
+ * number of barns, and have no capacities. */
+bool wf_solve_all_by_columns(wf_problem *problems, size_t count);
+
+static inline bool wf_solve_by_columns(wf_problem *problem) {
+    return wf_solve_all_by_columns(problem, 1);
+}
 
 /* The same through about so many farms, each standing for those around it. Needs a metric oracle,
  * and seldom meets a small gap. */

@@ -71,19 +71,16 @@ size_t wf_subproblem_bytes(const wf_master *master, const wf_subproblem *node) {
            multiplier_count(master) * sizeof *node->multipliers;
 }
 
-bool wf_subproblem_extend(wf_subproblem *root, const wf_master *master) {
-    size_t first = master->problem->standing_count;
-    size_t count = master->column_count - first;
-    assert(root->opened_count == 0 && root->variable_count <= count);
-    if (!wf_context_reserve(master->problem->context, root->variables, root->variable_capacity,
-                            count + 1)) {
+bool wf_subproblem_extend(wf_subproblem *node, const wf_master *master, size_t first) {
+    assert(node->opened_count == 0 && first <= master->column_count);
+    if (!wf_context_reserve(master->problem->context, node->variables, node->variable_capacity,
+                            node->variable_count + master->column_count - first + 1)) {
         return false;
     }
-    for (size_t j = root->variable_count; j < count; j++) {
-        root->variables[j] = (wf_variable){.column = (uint32_t)(first + j)};
+    for (size_t j = first; j < master->column_count; j++) {
+        node->variables[node->variable_count++] = (wf_variable){.column = (uint32_t)j};
     }
-    root->variable_count = count;
-    root->bound = 0;
+    node->bound = 0;
     return true;
 }
 

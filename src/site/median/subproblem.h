@@ -65,8 +65,8 @@ void wf_subproblem_free(wf_subproblem *node);
 /* Roughly the memory that it holds. */
 size_t wf_subproblem_bytes(const wf_master *master, const wf_subproblem *node);
 
-/* Gives the root a variable for each column past those that it has, which voids its bound. */
-bool wf_subproblem_extend(wf_subproblem *root, const wf_master *master);
+/* Adds a variable for each column from `first` on, which voids the bound. */
+bool wf_subproblem_extend(wf_subproblem *node, const wf_master *master, size_t first);
 
 /* A variable that is fixed stays in place until wf_subproblem_compact. */
 static inline void wf_fix_closed(wf_variable *variable) {

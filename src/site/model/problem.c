@@ -169,6 +169,10 @@ double wf_farms_loss(const wf_problem *problem, const double *costs) {
     return loss;
 }
 
+bool wf_probe_farm(const wf_problem *problem, wf_probe *probe, size_t farm, double limit) {
+    return wf_probe_measure(probe, WF_AT_FARMS, &problem->farms[farm].slot, 1, limit);
+}
+
 bool wf_measure_farms(const wf_problem *problem, wf_probe *probe, const wf_slot *sites,
                       size_t count, double *costs) {
     if (!wf_probe_measure(probe, WF_AT_SITES, sites, count, INFINITY)) {

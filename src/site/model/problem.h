@@ -119,6 +119,9 @@ double wf_farms_loss(const wf_problem *problem, const double *costs);
 double wf_siting_loss(const wf_problem *problem, const wf_slot *sites, size_t count,
                       double farms_loss);
 
+/* Measures from a farm, up to a limit. */
+bool wf_probe_farm(const wf_problem *problem, wf_probe *probe, size_t farm, double limit);
+
 /* Fills `costs` for some sites, which need not be allowed. */
 bool wf_measure_farms(const wf_problem *problem, wf_probe *probe, const wf_slot *sites,
                       size_t count, double *costs);
