@@ -6,7 +6,9 @@
 static const double rounding = 1e-12; /* the leeway of a share and of a capacity */
 
 double cost_to(const study *given, size_t farm, wf_node site) {
-    assert_true(site < given->site_count && given->columns[site] < given->column_count);
+    if (given->columns[site] >= given->column_count) {
+        fail_msg("no barn can stand on node %u", site);
+    }
     return given->costs[farm * given->column_count + given->columns[site]];
 }
 

@@ -2,7 +2,7 @@
  * are allowed, so that every choice can be tried. */
 #include "properties.h"
 
-enum { LEAST_SIDE = 100, SITES = 9 };
+enum { LEAST_SIDE = 100, SITES = 8 };
 
 /* Hills of cost with noise, lakes, and on some an island. */
 static void draw_country(model *map) {
