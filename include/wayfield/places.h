@@ -77,7 +77,8 @@ WF_API wf_status wf_farms_read_with(wf_dataset *dataset, const char *path, wf_cu
 /* Makes a farm of each node that a raster's people fall on, and keeps their total. On a grid a cell
  * is shared among those that it overlaps, by area; on a graph it goes to the node nearest its
  * centre. 0 and NaN are nobody, and a negative number is an error. So are people off the map,
- * unless they are to be skipped. `cells` are floats or doubles. Of `frame` only the transform and `crs` are read; without one the raster must have the grid's size. */
+ * unless they are to be skipped. `cells` are floats or doubles. Of `frame` only the transform and
+ * `crs` are read; without one the raster must have the grid's size. */
 WF_API wf_status wf_population_place(wf_dataset *dataset, const wf_array *cells,
                                      const wf_frame *frame, wf_cut_off cut_off, wf_places **farms,
                                      wf_error *error);

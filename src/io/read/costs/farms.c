@@ -123,7 +123,8 @@ static wf_status join_by_id(joining *join) {
                 return wf_no_memory(error);
             }
         }
-        wf_note_reading(join->reading->dataset, "the farms' file has no ids, so its rows count from 1");
+        wf_note_reading(join->reading->dataset,
+                        "the farms' file has no ids, so its rows count from 1");
     }
     uint8_t *seen = wf_calloc(join->own_rows + join->records.count, 1);
     wf_status status = seen ? match_ids(join, seen) : wf_no_memory(error);

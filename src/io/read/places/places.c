@@ -108,8 +108,10 @@ static wf_status make_places(wf_dataset *dataset, wf_point_records *records, pla
 static wf_status read_places(wf_dataset *dataset, wf_source *source, place_kind what,
                              wf_places **places, wf_error *error) {
     wf_point_records records = {0};
-    static const wf_records_use uses[] = {
-        [FARMS] = WF_RECORDS_FARMS, [PLACES] = WF_RECORDS_UNWEIGHED, [BARNS] = WF_RECORDS_BARNS, [BARNS_ON_NODES] = WF_RECORDS_BARNS};
+    static const wf_records_use uses[] = {[FARMS] = WF_RECORDS_FARMS,
+                                          [PLACES] = WF_RECORDS_UNWEIGHED,
+                                          [BARNS] = WF_RECORDS_BARNS,
+                                          [BARNS_ON_NODES] = WF_RECORDS_BARNS};
     wf_status status = wf_read_point_records(dataset, source, uses[what], &records, error);
     if (!status) {
         status = make_places(dataset, &records, what, places, error);
