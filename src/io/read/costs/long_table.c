@@ -9,12 +9,13 @@
 
 /* An edge list does not know most of these. A farm and a site of one id are not one node, so such a
  * table must not pass for a graph. */
+static const char from_names[] = "from fromid originoid originid inputid origin originname source "
+                                 "sourceid startvid farm farmid";
+static const char to_names[] = "to toid destinationoid destinationid destinatio targetid "
+                               "destination destid dest destinationname target endvid site siteid";
 static const char *const names[WF_ROLES] = {
-    [WF_ROLE_FROM] = "from fromid originoid originid inputid origin originname source sourceid "
-                     "startvid farm farmid",
-    [WF_ROLE_TO] =
-        "to toid destinationoid destinationid destinatio targetid destination destid dest "
-        "destinationname target endvid site siteid",
+    [WF_ROLE_FROM] = from_names,
+    [WF_ROLE_TO] = to_names,
     [WF_ROLE_COST] = "cost totalcost aggcost",
 };
 
@@ -90,9 +91,8 @@ static wf_status find_cost(wf_text_table *table) {
 /* What such tools write beside the cost, and is no farm's weight. */
 static bool describes_pair(const wf_column_name *name) {
     const char *text = name->whole.text;
-    return may_be_cost(name) || wf_ends_with(text, "cost") ||
-           wf_name_rank(names[WF_ROLE_FROM], name) >= 0 ||
-           wf_name_rank(names[WF_ROLE_TO], name) >= 0 ||
+    return may_be_cost(name) || wf_ends_with(text, "cost") || wf_name_rank(from_names, name) >= 0 ||
+           wf_name_rank(to_names, name) >= 0 ||
            wf_is_one_of(text + name->last_word, "x y lon lat") ||
            wf_is_one_of(text, "destinationrank destinat1 destinat2 rank shapelength shapeleng "
                               "name capacity openingcost");

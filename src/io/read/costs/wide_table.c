@@ -242,7 +242,8 @@ static wf_status read_rows(wide_table *wide) {
 }
 
 wf_status wf_read_wide_table(wf_cost_reading *reading) {
-    wide_table wide = {.reading = reading, .table = {&reading->source, reading->error, &schema}};
+    wide_table wide = {.reading = reading,
+                       .table = {&reading->source, reading->error, .schema = &schema}};
     wf_status status = wf_table_finish(&wide.table, read_rows(&wide));
     wf_free(wide.site_columns);
     return status;

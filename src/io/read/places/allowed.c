@@ -53,8 +53,8 @@ static wf_status new_mask(allowing *land, bool with_holders) {
 /* ---- Candidates that share a node ---- */
 
 /* A blank stands for an option, and so compares with no number. */
-static bool is_at_least(const double *values, uint32_t one, uint32_t other) {
-    return !values || values[one] >= values[other] || (isnan(values[one]) && isnan(values[other]));
+static bool is_at_least(const double *values, uint32_t high, uint32_t low) {
+    return !values || values[high] >= values[low] || (isnan(values[high]) && isnan(values[low]));
 }
 
 static bool is_no_worse(const wf_point_records *records, uint32_t one, uint32_t other) {

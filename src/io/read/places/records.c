@@ -90,10 +90,9 @@ void wf_set_record_schema(wf_record_reader *from, const wf_schema *schema) {
         [WF_RECORDS_SOURCES] = WF_ROLE(START_COST),
         [WF_RECORDS_CANDIDATES] = WF_ROLE(CAPACITY) | WF_ROLE(OPENING_COST),
     };
-    static const char *const joining_names[WF_ROLES] = {
-        [WF_ROLE_ID] =
-            "id farmid farm siteid site name farmname sitename label facilityid facility "
-            "originid destinationid objectid fid"};
+    static const char joining_ids[] = "id farmid farm siteid site name farmname sitename label "
+                                      "facilityid facility originid destinationid objectid fid";
+    static const char *const joining_names[WF_ROLES] = {[WF_ROLE_ID] = joining_ids};
     from->schema = *schema;
     from->table.schema = &from->schema;
     from->schema.roles &= ~(WF_ROLE(WEIGHT) | WF_ROLE(START_COST) | WF_TERM_ROLES);
