@@ -1,7 +1,7 @@
 """Pickles are a stored format, and those of every release must go on opening.
 
-Whoever changes what a `__getstate__` returns raises FORMAT, and adds a migration. A new rule
-of grids needs neither, as a stored tuple of rules may end early; see rules.c.
+The first change to what a `__getstate__` returns after a release raises FORMAT, and adds a
+migration. A new rule of grids needs neither, as a stored tuple of rules may end early; see rules.c.
 """
 
 from math import nan
@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _core
 
-FORMAT = 3
+FORMAT = 2
 
 State: TypeAlias = dict[str, Any]
 
@@ -21,10 +21,8 @@ def stamped(**state: object) -> State:
     return {"format": FORMAT, **state}
 
 
-def _from_format_1(state: State) -> State:
-    """Format 1 kept neither how a map's file was read nor which barns were forced."""
-    if "origin" not in state:
-        return state | {"forced": None}
+def _map_from_format_1(state: State) -> State:
+    """It did not keep how its file was read."""
     reading, facts, frame, barns = state["origin"]
     state = state | {"origin": (reading, facts, frame, barns, "", 0, None, None), "loading": None}
     if "inflation" in state:
@@ -33,20 +31,25 @@ def _from_format_1(state: State) -> State:
     return state
 
 
-def _from_format_2(state: State) -> State:
-    """A siting kept neither its farms' weights, nor its barns' loads, nor the costs before."""
-    if "answer" not in state or not isinstance(state["answer"][0], str):
-        return state
+def _siting_from_format_1(state: State) -> State:
+    """It kept no weights, loads or costs before, nor which barns were forced."""
     *outcome, sites, new_count, farms, surface = state["answer"]
     assignments = np.frombuffer(farms, np.uint8).reshape(-1, 24)
     unknown = np.full((len(assignments), 1), nan).view(np.uint8)
     farms = np.hstack([assignments, unknown]).tobytes()
-    forced = state["forced"] or bytes(len(sites) // 4)
+    forced = bytes(len(sites) // 4)
     siting = *outcome, sites, new_count, farms, forced, 0, nan, 1, 0.0, None, None, 0, 0.0, "", 0.0
     return state | {"siting": siting, "study": {}, "barns": new_count, "surface": surface}
 
 
-_MIGRATIONS = {1: _from_format_1, 2: _from_format_2}
+def _from_format_1(state: State) -> State:
+    if "origin" in state:
+        return _map_from_format_1(state)
+    is_siting = isinstance(state["answer"][0], str)  # a route's status is a number
+    return _siting_from_format_1(state) if is_siting else state
+
+
+_MIGRATIONS = {1: _from_format_1}
 
 
 def migrated(state: State) -> State:

@@ -91,7 +91,7 @@ class Study:
     def known_weights(self) -> bytes:
         """Those of the farms."""
         if self.weights is None:
-            raise _core.UnsupportedError("a pickle of format 1 or 2 lacks its farms' weights")
+            raise _core.UnsupportedError("a pickle of format 1 lacks its farms' weights")
         return self.weights
 
     def site_ids(self, answer: Answer) -> list[Hashable | None]:

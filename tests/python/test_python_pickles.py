@@ -106,7 +106,7 @@ def samples():
 
 
 def test_pickles_of_every_format_stay_readable():
-    stored = [Path(__file__).with_name(f"format{n}.pickle").read_bytes() for n in (1, 2, 3)]
+    stored = [Path(__file__).with_name(f"format{n}.pickle").read_bytes() for n in (1, 2)]
     assert b"wayfield._" not in pickle.dumps(samples())
     for grid, walls, graph, route, siting in *map(pickle.loads, stored), revived(samples()):
         assert grid.costs().tolist() == [[1, 2.5, 1], [np.inf, np.inf, 3]]
@@ -117,15 +117,18 @@ def test_pickles_of_every_format_stay_readable():
         assert (siting.sites.tolist(), siting.assigned.tolist()) == ([[0, 0], [0, 2]], [0, 1])
 
 
-def test_a_siting_of_an_earlier_format_says_what_it_lacks():
-    for number in 1, 2:
-        stored = Path(__file__).with_name(f"format{number}.pickle").read_bytes()
-        siting = revived(pickle.loads(stored)[-1])
-        assert (siting.costs.tolist(), siting.service.tolist()) == ([0, 0], ["served"] * 2)
-        assert (siting.reason, siting.site_ids, siting.forced.any()) == (None, [None] * 2, False)
-        assert np.isnan([*siting.loads, *siting.costs_before]).all()
-        with pytest.raises(ValueError, match="lacks its farms' weights"):
-            siting.shares(1)
+def test_a_siting_of_format_1_says_what_it_lacks():
+    siting = revived(pickle.loads(Path(__file__).with_name("format1.pickle").read_bytes())[-1])
+    assert (siting.costs.tolist(), siting.service.tolist()) == ([0, 0], ["served"] * 2)
+    assert (siting.reason, siting.site_ids, siting.forced.any()) == (None, [None] * 2, False)
+    assert np.isnan([*siting.loads, *siting.costs_before]).all()
+    with pytest.raises(ValueError, match="lacks its farms' weights"):
+        siting.shares(1)
+
+
+def test_a_siting_of_format_2_has_its_study():
+    siting = pickle.loads(Path(__file__).with_name("format2.pickle").read_bytes())[-1]
+    assert (siting.loads.tolist(), siting.shares(1).tolist()) == ([1, 1], [1])
 
 
 def with_rules(grid, change):
