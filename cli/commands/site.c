@@ -35,24 +35,13 @@ static site_files read_files(const workspace *work) {
     return files;
 }
 
-static size_t choose_barns(const workspace *work, const wf_site_options *options) {
-    const settings *given = work->given;
-    if (was_given(given, "barns")) {
-        return given->barns.first;
-    }
-    if (options->objective == WF_FEWEST || options->opening_costs ||
-        was_given(given, "opening-cost")) {
-        return WF_ANY_BARNS;
-    }
-    return work->about.barns > 0 ? work->about.barns : options->barns;
-}
-
 static wf_site_options gather_options(const site_run *run) {
     const settings *given = run->work.given;
     wf_site_options options = given->site;
     options.threads = given->threads;
     check(wf_study_apply(run->work.dataset, &run->study, &options, &last_error));
-    options.barns = choose_barns(&run->work, &options);
+    options.barns = was_given(given, "barns") ? given->barns.first
+                                              : wf_default_barns(&options, run->work.about.barns);
     if (run->study.farms->population && !was_given(given, "cut-off")) {
         options.cut_off = WF_REFUSE_CUT_OFF;
     }

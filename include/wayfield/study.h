@@ -27,6 +27,16 @@ WF_API wf_status wf_cost_table_read(const char *path, const char *farms,
                                     wf_error *error);
 WF_API void wf_cost_table_free(wf_cost_table *table);
 
+/* What the label of a row or a column of a wide table stands for. */
+typedef enum wf_cost_label {
+    WF_LABEL_PLACE,
+    WF_LABEL_WEIGHT,
+    WF_LABEL_LOAD,
+    WF_LABEL_NO_COSTS, /* totals, capacities and the like, which are refused */
+} wf_cost_label;
+
+WF_API wf_cost_label wf_cost_label_of(const char *label);
+
 /* Such a dataset for a matrix in memory. Without `ids`, its sites are numbered from 0. */
 WF_API wf_status wf_dataset_of_sites(size_t count, const char *const *ids, wf_dataset **dataset,
                                      wf_error *error);
@@ -54,6 +64,11 @@ typedef struct wf_study {
  * have `only_loads` are refused without a capacity, as those may be meant for weights. */
 WF_API wf_status wf_study_apply(wf_dataset *dataset, const wf_study *study,
                                 wf_site_options *options, wf_error *error);
+
+/* The `barns` for a user who gave no number, once the options are applied: WF_ANY_BARNS under
+ * WF_FEWEST or with opening costs, else the number that the map's file `stated` if not 0, else 1.
+ */
+WF_API size_t wf_default_barns(const wf_site_options *options, size_t stated);
 
 /* The user's own id for one of a siting's `sites`, or NULL. */
 WF_API const char *wf_study_site_id(const wf_study *study, const wf_siting *siting, size_t site);

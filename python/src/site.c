@@ -6,9 +6,9 @@
 /* The options, with the Python objects behind them. */
 typedef struct site_request {
     wf_site_options options;
-    size_t count;  /* of sitings */
-    bool range;    /* even if that is 1 */
-    bool may_open; /* the number of barns is left open if anything can settle it */
+    size_t count;    /* of sitings */
+    bool range;      /* even if that is 1 */
+    bool by_default; /* no number was given, and `options.barns` is that of the map's file, or 0 */
     PyObject *surface;
     PyObject *progress;
     node_list existing;
@@ -26,8 +26,8 @@ typedef struct site_request {
 static bool read_counts(PyObject *tuple, site_request *request) {
     Py_ssize_t barns = 0;
     Py_ssize_t range = 0;
-    int may_open = 0;
-    if (!PyArg_ParseTuple(tuple, "nnp", &barns, &range, &may_open)) {
+    int by_default = 0;
+    if (!PyArg_ParseTuple(tuple, "nnp", &barns, &range, &by_default)) {
         return false;
     }
     if (range < 0 || range > WF_MAX_BARNS + 1) {
@@ -37,7 +37,7 @@ static bool read_counts(PyObject *tuple, site_request *request) {
     request->options.barns = barns < 0 ? WF_ANY_BARNS : (size_t)barns;
     request->range = range > 0;
     request->count = range > 0 ? (size_t)range : 1;
-    request->may_open = may_open;
+    request->by_default = by_default;
     return true;
 }
 
@@ -134,9 +134,8 @@ static wf_status settle_options(library_call *call, const handle *map, site_requ
     if (request->insists_on_opening_costs) {
         options->opening_costs = request->candidates.opening_costs;
     }
-    bool priced = options->opening_costs || !isnan(options->opening_cost);
-    if (request->may_open && (priced || options->objective == WF_FEWEST)) {
-        options->barns = WF_ANY_BARNS;
+    if (request->by_default) {
+        options->barns = wf_default_barns(options, options->barns);
     }
     return status;
 }

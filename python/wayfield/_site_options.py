@@ -72,10 +72,10 @@ def search(direction: Direction, options: SiteOptions) -> _core.Search:
     )
 
 
-def barn_counts(barns: int | range | EllipsisType | None, default: int = 1) -> _core.BarnCounts:
-    """None leaves the number open, and `...` does so if anything can settle it."""
+def barn_counts(barns: int | range | EllipsisType | None, stated: int = 0) -> _core.BarnCounts:
+    """None leaves the number open, and `...` is the default. `stated` is that of a map's file."""
     if barns is ...:
-        return default, 0, True
+        return stated, 0, True
     if barns is None:
         return -1, 0, False
     if isinstance(barns, range):

@@ -92,7 +92,7 @@ def site_on_map(
     options: SiteOptions,
 ) -> Siting | Sitings:
     """The body of `Map.site`."""
-    counts = barn_counts(... if barns is None else barns, origin.barns or 1)
+    counts = barn_counts(... if barns is None else barns, origin.barns)
     how = search(direction, options)
     demand = demand_of(on, origin, farms, weights, options.get("loads"), options.get("cut_off"))
     supply = Supply(on, allowed, existing, snap, options)

@@ -100,6 +100,14 @@ wf_status wf_study_apply(wf_dataset *dataset, const wf_study *study, wf_site_opt
     return WF_OK;
 }
 
+size_t wf_default_barns(const wf_site_options *options, size_t stated) {
+    bool priced = options->opening_costs || !isnan(options->opening_cost);
+    if (priced || options->objective == WF_FEWEST) {
+        return WF_ANY_BARNS;
+    }
+    return stated > 0 ? stated : 1;
+}
+
 static int compare_nodes(const void *a, const void *b) {
     wf_node first = *(const wf_node *)a;
     wf_node second = *(const wf_node *)b;
