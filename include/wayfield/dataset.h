@@ -42,6 +42,13 @@ typedef struct wf_read_options {
 
 WF_API wf_read_options wf_read_defaults(void);
 
+/* For tables in memory, how those in files are read. The rank says how well a title names a role,
+ * as --column spells it: the lowest wins, and a negative one is no name of that role. */
+WF_API int wf_title_rank(const char *title, const char *role);
+
+/* Whether numbers under this title could be weights or costs, and are no ids or coordinates. */
+WF_API bool wf_title_fits_amounts(const char *title);
+
 typedef struct wf_load_options {
     const char *format;   /* one of WF_FORMATS; default NULL: from the file's content and name */
     const char *legend;   /* a list such as "0=wall,T=5,#3050ff=2.5", or a table's file and perhaps

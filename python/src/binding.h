@@ -278,7 +278,8 @@ extern PyMethodDef handle_functions[], create_functions[], map_functions[], snap
     edit_functions[], search_functions[], replan_functions[], batch_functions[], field_functions[],
     site_functions[], load_functions[], point_functions[], file_functions[], output_functions[],
     picture_functions[], fork_functions[], terrain_functions[], system_functions[],
-    shape_functions[], travel_functions[], siting_functions[], study_functions[], place_functions[];
+    shape_functions[], travel_functions[], siting_functions[], study_functions[], place_functions[],
+    title_functions[];
 
 /* Python passes every function its module, which none of them needs. */
 #define MODULE PyObject *Py_UNUSED(module)

@@ -21,6 +21,9 @@ static const struct {
     {CONSTANT(EDGES_UNDIRECTED)},
     {CONSTANT(SLOPE_TABLE)},
     {CONSTANT(REFUSE_CUT_OFF)},
+    {CONSTANT(LABEL_PLACE)},
+    {CONSTANT(LABEL_WEIGHT)},
+    {CONSTANT(LABEL_LOAD)},
     {CONSTANT(PART_POINT)},
     {CONSTANT(PART_LINE)},
     {CONSTANT(PART_SHELL)},
@@ -82,7 +85,7 @@ static bool add_functions(PyObject *module) {
         search_functions, replan_functions,  batch_functions,  field_functions,  site_functions,
         load_functions,   point_functions,   file_functions,   output_functions, picture_functions,
         fork_functions,   terrain_functions, system_functions, shape_functions,  travel_functions,
-        siting_functions, study_functions,   place_functions};
+        siting_functions, study_functions,   place_functions,  title_functions};
     for (size_t i = 0; i < COUNT(tables); i++) {
         if (PyModule_AddFunctions(module, tables[i]) != 0) {
             return false;

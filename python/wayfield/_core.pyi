@@ -26,6 +26,9 @@ EDGES_DIRECTED: int
 EDGES_UNDIRECTED: int
 SLOPE_TABLE: int
 REFUSE_CUT_OFF: int
+LABEL_PLACE: int
+LABEL_WEIGHT: int
+LABEL_LOAD: int
 PART_POINT: int
 PART_LINE: int
 PART_SHELL: int
@@ -254,7 +257,8 @@ def field_next(field: Handle, nodes: bytes, /) -> Nodes: ...
 def field_route(field: Handle, node: int, shape: int, /) -> Answer: ...
 
 # site.c
-# the first number of barns or -1 for any, the length of a range or 0, and whether it may be open
+# the first number of barns or -1 for any, the length of a range or 0, and whether the first is
+# only what the map's file states, or 0
 BarnCounts: TypeAlias = tuple[int, int, bool]
 # objective, within, share, direction, gap, time limit, threads, surface, progress
 Search: TypeAlias = tuple[int, float, float, int, float, float, int, bool, _Progress | None]
@@ -326,6 +330,11 @@ def sites_create(count: int, ids: Texts | None, /) -> Handle: ...
 def gather_candidates(
     on: Handle, covered: Ends, capacities: bytes | None, opening_costs: bytes | None, /
 ) -> Candidates: ...
+
+# titles.c
+def title_rank(title: str, role: str, /) -> int: ...
+def title_fits_amounts(title: str, /) -> bool: ...
+def cost_label_of(label: str, /) -> int: ...
 
 # files.c
 def read_farms(on: Handle, path: bytes, options: ReadOptions, cut_off: int, /) -> Places: ...

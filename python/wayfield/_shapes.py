@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import math
-import re
 import sys
 import warnings
 from collections.abc import Mapping, Sequence, Sized
@@ -27,20 +26,6 @@ PART = np.dtype([("kind", "i4"), ("feature", "u4"), ("first", np.uintp), ("count
 
 # Most points come in these types, which are told from shapes at once.
 _PLAIN = frozenset([tuple, list, int, float, str, np.ndarray, type(None)])
-
-_NAME_COLUMNS = ("id", "name", "label")
-
-# A shapefile cuts names short.
-_ROLES = {
-    "load": re.compile("loads?", re.I),
-    "capacity": re.compile("capacit(y|ies)", re.I),
-    "opening_cost": re.compile(r"opening[\W_]*co(s|sts?)?", re.I),
-}
-
-# Columns of numbers that are no weights.
-_NO_AMOUNTS = re.compile(
-    r"(.*_|f|object|osm)?id|index|[xyz]|lon(gitude)?|lat(itude)?|easting|northing|start_cost", re.I
-)
 
 
 class GeoInterface(Protocol):
@@ -246,14 +231,15 @@ class Shapes:
         """The names of all properties."""
         return list(dict.fromkeys(name for each in self.properties for name in each))
 
-    def find_column(self, *names: str) -> str | None:
-        """The first of these that is a column, in any letter case."""
-        known = {str(column).lower(): column for column in self.columns}
-        return next((known[name] for name in names if name in known), None)
+    def find_column(self, name: str) -> str | None:
+        """The column of this name, in any letter case."""
+        return {str(column).lower(): column for column in self.columns}.get(name)
 
     def find_role(self, role: str) -> str | None:
-        """The column of loads, capacities or opening costs, by any name that a table's may have."""
-        found = [name for name in self.columns if _ROLES[role].fullmatch(str(name).strip())]
+        """The column that would have this role in a file."""
+        ranks = {name: _core.title_rank(str(name), role) for name in self.columns}
+        best = min((rank for rank in ranks.values() if rank >= 0), default=None)
+        found = [name for name, rank in ranks.items() if rank == best]
         if len(found) > 1:
             raise ValueError(f"the columns {first_few(found)} could each give the {role}; drop one")
         return found[0] if found else None
@@ -291,14 +277,14 @@ class Shapes:
         return [
             name
             for name in self.columns
-            if not _NO_AMOUNTS.fullmatch(str(name))
+            if _core.title_fits_amounts(str(name))
             and any(map(_is_number, self.column(name)))
             and all(value is None or _is_number(value) for value in self.column(name))
         ]
 
     def ids(self) -> list[str] | None:
         """The features' own names, if a column gives them."""
-        name = self.find_column(*_NAME_COLUMNS)
+        name = self.find_role("id")
         if name is None:
             return None
         values = enumerate(self.column(name), 1)

@@ -154,7 +154,7 @@ def _of_shapes(on: NativeMap, shapes: Shapes, weights: Any, loads: Any) -> Deman
         return for_each(found, len(nodes), what)
 
     column = shapes.find_role("load") if loads is None else None
-    weights = shapes.find_column("weight") if weights is None else weights
+    weights = shapes.find_role("weight") if weights is None else weights
     if weights is None:
         _refuse_spare_amounts(shapes, (loads if isinstance(loads, str) else column,))
     ids = shapes.ids()

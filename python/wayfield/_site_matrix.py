@@ -68,20 +68,34 @@ def read_matrix(
     return table
 
 
+def _refuse_other_labels(labels: Any, kind: str) -> None:
+    for label in labels:
+        if isinstance(label, str) and _core.cost_label_of(label) != _core.LABEL_PLACE:
+            raise ValueError(
+                f"the {kind} {label!r} seems to hold no costs; drop it, or give it another name"
+            )
+
+
+def _own_column(frame: Any, meaning: int) -> tuple[Any, Floats | None]:
+    """The frame without its first column of this meaning, and that column."""
+    for label in frame.columns:
+        if isinstance(label, str) and _core.cost_label_of(label) == meaning:
+            return frame.drop(columns=label), frame[label].to_numpy(np.float64, na_value=np.nan)
+    return frame, None
+
+
 def _of_frame(frame: Any) -> CostMatrix:
-    """As in a file, a blank is no route, and the columns `weight` and `load` are no sites."""
-    names = {str(label).strip().lower(): label for label in frame.columns}
-    if {"from", "to"} <= names.keys() or any(kind.kind not in "biuf" for kind in frame.dtypes):
+    """As in a file, a blank is no route, and the columns of weights and loads are no sites."""
+    names = {str(label).strip().lower() for label in frame.columns}
+    if {"from", "to"} <= names or any(kind.kind not in "biuf" for kind in frame.dtypes):
         raise TypeError(
             "costs must be only numbers, with the farms as the index and a column for each site; "
             "for a long table, use .pivot(index=FROM, columns=TO, values=COST)"
         )
-    own = {role: names[role] for role in ("weight", "load") if role in names}
-    weights, loads = (
-        frame[own[role]].to_numpy(np.float64, na_value=np.nan) if role in own else None
-        for role in ("weight", "load")
-    )
-    sites = frame.drop(columns=list(own.values()))
+    sites, weights = _own_column(frame, _core.LABEL_WEIGHT)
+    sites, loads = _own_column(sites, _core.LABEL_LOAD)
+    _refuse_other_labels(sites.columns, "column")
+    _refuse_other_labels(sites.index, "row")
     costs = sites.to_numpy(np.float64, na_value=inf)
     return CostMatrix(costs, labels_of(sites.index), labels_of(sites.columns), weights, loads)
 

@@ -126,3 +126,26 @@ def test_san_francisco(data):
         ]:
             siting = site_matrix(costs, barns, weights=weights, gap=0, **options)
             assert siting.total == pytest.approx(total, abs=0.01)
+
+
+@pytest.mark.parametrize("title", ["weight", "Population", "demand (t)"])
+def test_a_frame_has_its_weights_under_the_titles_that_a_file_may_have(title, tmp_path):
+    frame = TABLE.assign(**{title: PEOPLE})
+    frame.to_csv(tmp_path / "wide.csv")
+    for costs in frame, tmp_path / "wide.csv":
+        siting = site_matrix(costs, 2)
+        assert (siting.site_ids, siting.total) == (["mill", "inn"], 28)
+
+
+@pytest.mark.parametrize("label", ["Total", "capacity", "opening_cost", "load"])
+def test_a_row_that_holds_no_costs_is_refused_in_a_frame_as_in_a_file(label, tmp_path):
+    frame = TABLE.rename(index={"b": label})
+    frame.to_csv(tmp_path / "wide.csv")
+    for costs in frame, tmp_path / "wide.csv":
+        with pytest.raises(ValueError, match=f"'{label}' seems to hold no costs"):
+            site_matrix(costs, 2)
+
+
+def test_a_column_of_totals_is_no_site():
+    with pytest.raises(ValueError, match="column 'Total' seems to hold no costs"):
+        site_matrix(TABLE.assign(Total=TABLE.sum(axis=1)))

@@ -221,3 +221,21 @@ def test_no_hint_where_the_status_says_it_all():
     routes = grid.path((0, 0), (0, 1)), grid.path((0, 0), (0, 3)), graph.path(0, 1)
     assert [route.status for route in routes] == ["found", "no_path", "goal_blocked"]
     assert [route.hint() for route in routes] == [None] * 3
+
+
+def test_shapes_have_their_columns_under_the_titles_that_a_file_may_have():
+    rows = [("a", 0, 1, 5), ("b", 3, 9, 2), ("c", 4, 2, 2)]
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"Farm": name, "pop": people, "load_kg": load, "fid": 7 * x},
+            "geometry": {"type": "Point", "coordinates": [x, 0]},
+        }
+        for name, x, people, load in rows
+    ]
+    layer = {"type": "FeatureCollection", "features": features}
+    lines = [",".join(map(str, row)) + ",0\n" for row in rows]
+    Path("row.csv").write_text("".join(["Farm,x,pop,load_kg,y\n", *lines]))
+    for farms in layer, "row.csv":
+        siting = wayfield.Grid.from_costs([[1] * 5]).site(farms, capacities=9)
+        assert (siting.farm_ids, siting.total, siting.loads.tolist()) == (list("abc"), 5, [9])

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <string.h>
+#include <wayfield/dataset.h>
 
 /* A column's tally gains for each number and loses for each other value, so that it is above 0
  * where more than a third of the values so far are numbers. */
@@ -12,14 +13,9 @@ enum { FOR_NUMBER = 2, FOR_OTHER = -1, NOT_WATCHED = INT32_MIN };
 
 /* A first column without a title is the index of a data frame. */
 static bool might_hold_amount(const wf_text_table *table, int column) {
-    wf_column_name name = wf_plain_name(table->header.fields[column]);
-    for (wf_role role = 0; role < WF_ROLE_WEIGHT; role++) {
-        if (wf_role_rank(role, &name) >= 0) {
-            return false;
-        }
-    }
-    return !wf_table_is_used(table, column) && !wf_names_no_amount(&name) &&
-           (column || *name.whole.text);
+    const char *title = table->header.fields[column];
+    return wf_title_fits_amounts(title) && !wf_table_is_used(table, column) &&
+           (column || *wf_plain_name(title).whole.text);
 }
 
 wf_status wf_table_watch(wf_text_table *table) {

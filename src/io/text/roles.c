@@ -2,6 +2,7 @@
 #include "io/text/roles.h"
 
 #include <string.h>
+#include <wayfield/dataset.h>
 
 static const struct {
     const char *option;
@@ -90,6 +91,16 @@ int wf_role_rank(wf_role role, const wf_column_name *name) {
     return wf_name_rank(roles[role].names, name);
 }
 
+int wf_title_rank(const char *title, const char *role) {
+    wf_column_name name = wf_plain_name(title);
+    for (wf_role each = 0; each < WF_ROLES; each++) {
+        if (!strcmp(role, roles[each].option)) {
+            return wf_role_rank(each, &name);
+        }
+    }
+    return -1;
+}
+
 bool wf_names_of_ends(int style, const char **from, const char **to) {
     static const char *const styles[][2] = {
         {"from fromnodeid fromnode fromid", "to tonodeid tonode toid"},
@@ -110,4 +121,14 @@ bool wf_names_no_amount(const wf_column_name *name) {
                         "index unnamed0 level0 fid ogcfid objectid oid gid osmid linkid "
                         "edgeid key no nr x1 y1 x2 y2 z zcoord streetcount nodetype ctrltype "
                         "isboundary isintersection ref chk ein eout");
+}
+
+bool wf_title_fits_amounts(const char *title) {
+    wf_column_name name = wf_plain_name(title);
+    for (wf_role role = 0; role < WF_ROLE_WEIGHT; role++) {
+        if (wf_role_rank(role, &name) >= 0) {
+            return false;
+        }
+    }
+    return !wf_names_no_amount(&name);
 }

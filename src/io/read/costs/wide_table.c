@@ -143,12 +143,21 @@ static wf_status check_has_labels(const wf_text_table *table) {
     return refuse_corner(table, "a first column that labels the farms");
 }
 
-/* Such rows and columns are often added to a table of costs. */
-static wf_status check_label(const wf_text_table *table, const char *kind, const char *label) {
+wf_cost_label wf_cost_label_of(const char *label) {
     wf_column_name name = wf_plain_name(label);
     if (wf_says_total(label) ||
-        wf_name_rank("capacity openingcost longitude latitude lon lat", &name) >= 0 ||
-        is_named(label, WF_ROLE_WEIGHT)) {
+        wf_name_rank("capacity openingcost longitude latitude lon lat", &name) >= 0) {
+        return WF_LABEL_NO_COSTS;
+    }
+    if (is_named(label, WF_ROLE_WEIGHT)) {
+        return WF_LABEL_WEIGHT;
+    }
+    return is_named(label, WF_ROLE_LOAD) ? WF_LABEL_LOAD : WF_LABEL_PLACE;
+}
+
+/* Such rows and columns are often added to a table of costs. */
+static wf_status check_label(const wf_text_table *table, const char *kind, const char *label) {
+    if (wf_cost_label_of(label) != WF_LABEL_PLACE) {
         return wf_bad_line(table->source, table->error,
                            "the %s %s seems to hold no costs; remove it, or give it another name",
                            kind, wf_quoted(label).text);
