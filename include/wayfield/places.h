@@ -89,9 +89,9 @@ WF_API wf_status wf_places_read(wf_dataset *dataset, const char *path, wf_places
                                 wf_error *error);
 
 /* Reads barns, and any column `capacity`, as wf_places_read reads places, except on a point set:
- * there a position that is no node becomes a new one. Old nodes keep their numbers, but the dataset
- * then has a new map, so read farms, barns and allowed land, in that order, before using
- * wf_dataset_map. */
+ * there a position that is no node becomes a new one. Old nodes keep their numbers and costs, but
+ * the dataset then has a new map, so read farms, barns and allowed land, in that order, before
+ * using wf_dataset_map. */
 WF_API wf_status wf_barns_read(wf_dataset *dataset, const char *path, wf_places **barns,
                                wf_error *error);
 
@@ -130,8 +130,18 @@ typedef struct wf_candidates {
 WF_API wf_status wf_candidates_read(wf_dataset *dataset, const char *path,
                                     wf_candidates **candidates, wf_error *error);
 
-/* The same for features in memory. The terms are NULL or one for each feature, and so are the ids,
- * which must outlive the candidates. Without `features`, each node is a feature. */
+/* The same, but the map stays as it is, as with wf_barns_read_onto_nodes. */
+WF_API wf_status wf_candidates_read_onto_nodes(wf_dataset *dataset, const char *path,
+                                               wf_candidates **candidates, wf_error *error);
+
+/* Another dataset around a point set, which can gain barns and candidates while this one stays as
+ * it is. It has the same ids, system and inputs. Until it has gained a node it uses this one's map,
+ * which must last so long. */
+WF_API wf_status wf_point_set_borrow(const wf_dataset *dataset, wf_dataset **borrower,
+                                     wf_error *error);
+
+/* As wf_candidates_read, for features in memory. The terms are NULL or one for each feature, and so
+ * are the ids, which must outlive the candidates. Without `features`, each node is a feature. */
 WF_API wf_status wf_candidates_gather(wf_dataset *dataset, const wf_sources *covered,
                                       const double *capacities, const double *opening_costs,
                                       wf_candidates **candidates, wf_error *error);

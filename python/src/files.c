@@ -103,17 +103,64 @@ static PyObject *read_allowed(MODULE, PyObject *args) {
     library_call call;
     wf_candidates *candidates = NULL;
     wf_status status = begin_reading(&call, &request);
-    /* On a point set, reading would replace the map under the objects that work on it. */
-    if (status == WF_OK && map->info.kind == WF_POINTS) {
-        status = call_refuse(&call, "a point set cannot gain nodes; give the farms and the "
-                                    "candidates together to Graph.from_points");
-    }
     if (status == WF_OK) {
-        status = wf_candidates_read(map->dataset, request.path, &candidates, &call.error);
+        status =
+            wf_candidates_read_onto_nodes(map->dataset, request.path, &candidates, &call.error);
     }
     bool done = end_reading(&call, status, &request);
     PyObject *result = done && candidates ? copy_candidates(candidates, map) : NULL;
     wf_candidates_free(candidates);
+    return result;
+}
+
+/* `existing` may be NULL. */
+static wf_status read_onto(wf_dataset *points, const char *existing, const char *allowed,
+                           wf_places **barns, wf_candidates **candidates, wf_error *error) {
+    wf_status status = existing ? wf_barns_read(points, existing, barns, error) : WF_OK;
+    return status == WF_OK ? wf_candidates_read(points, allowed, candidates, error) : status;
+}
+
+/* Takes over the dataset, which has a map of its own. */
+static PyObject *take_extended(wf_dataset *points, const wf_places *barns,
+                               const wf_candidates *candidates) {
+    handle made = {.kind = MAP, .loaded = true, .dataset = points};
+    made.map = wf_dataset_map(points);
+    made.info = wf_map_describe(made.map);
+    return Py_BuildValue("NNN", handle_wrap(made), barns ? copy_places(barns) : Py_NewRef(Py_None),
+                         copy_candidates(candidates, &made));
+}
+
+/* A point set must not gain nodes under the objects that work on it, so this makes another. */
+static PyObject *extend_point_set(MODULE, PyObject *args) {
+    handle *map = NULL;
+    PyObject *barn_name = NULL;
+    const char *existing = NULL;
+    const char *allowed = NULL;
+    if (!PyArg_ParseTuple(args, "O&Oy", to_map, &map, &barn_name, &allowed) ||
+        (barn_name != Py_None && !PyArg_Parse(barn_name, "y", &existing))) {
+        return NULL;
+    }
+    library_call call;
+    wf_dataset *points = NULL;
+    wf_places *barns = NULL;
+    wf_candidates *candidates = NULL;
+    wf_status status = call_begin_io(&call, map);
+    if (status == WF_OK) {
+        status = wf_point_set_borrow(map->dataset, &points, &call.error);
+    }
+    if (status == WF_OK) {
+        status = read_onto(points, existing, allowed, &barns, &candidates, &call.error);
+    }
+    bool done = call_end(&call, status) && candidates;
+    PyObject *result = NULL;
+    if (done && wf_dataset_map(points) != map->map) {
+        result = take_extended(points, barns, candidates);
+    } else {
+        wf_dataset_free(points);
+        result = done ? Py_NewRef(Py_None) : NULL;
+    }
+    wf_candidates_free(candidates);
+    wf_places_free(barns);
     return result;
 }
 
@@ -184,8 +231,13 @@ static PyObject *read_matrix(MODULE, PyObject *args) {
 }
 
 PyMethodDef file_functions[] = {
-    FUNCTION(read_farms, METH_VARARGS),   FUNCTION(read_barns, METH_VARARGS),
-    FUNCTION(read_matrix, METH_VARARGS),  FUNCTION(read_places, METH_VARARGS),
-    FUNCTION(read_sources, METH_VARARGS), FUNCTION(read_allowed, METH_VARARGS),
-    FUNCTION(read_queries, METH_VARARGS), {0},
+    FUNCTION(read_farms, METH_VARARGS),
+    FUNCTION(read_barns, METH_VARARGS),
+    FUNCTION(read_matrix, METH_VARARGS),
+    FUNCTION(read_places, METH_VARARGS),
+    FUNCTION(read_sources, METH_VARARGS),
+    FUNCTION(read_allowed, METH_VARARGS),
+    FUNCTION(read_queries, METH_VARARGS),
+    FUNCTION(extend_point_set, METH_VARARGS),
+    {0},
 };

@@ -375,7 +375,8 @@ class Map(MapState, Shown):
                 a mask. Of point shapes, also a column's name; by default `weight`.
             direction: Whether farms travel "to" the barn, or it delivers "from" there.
             allowed: Where new barns may stand, as a mask, points, any shapes or a file.
-                By default, anywhere.
+                By default, anywhere. With a file, a point set is sited on a copy that gains its
+                points, and those of a file of `existing`; see `Siting.site_positions`.
             existing: Barns that stand already, as points, a mask, point shapes or a file.
             snap: Move a farm or barn on a wall to a passable point within this length.
             **options: See `SiteOptions`.

@@ -275,9 +275,10 @@ class MapState(ABC):
     ) -> Allowed:
         """Reads where barns may stand, from points, polygons or a raster.
 
-        The mask carries the columns `capacity`, `opening_cost` and `id`.
+        The mask carries the columns `capacity`, `opening_cost` and `id`. On a point set, points
+        are as for `read_barns`; `site` takes a file of other points too.
         """
-        how = read_options(self._snap_limit(snap), **options)
+        how = read_options(self._reach(snap), **options)
         mask = _places.read_allowed(self._native, path, how)
         self._note_later_file()
         return mask

@@ -10,7 +10,7 @@ import numpy as np
 from . import _core
 from ._allowed import Allowed
 from ._arrays import Floats, Path, numbers
-from ._native import NativeMap
+from ._native import NativeGraph, NativeMap
 from ._rasters import Raster, is_data_array, lined_up, raster
 from ._records import Farms
 from ._words import CUT_OFFS, CutOff
@@ -52,6 +52,20 @@ def read_barns(on: NativeMap, path: Path, options: _core.ReadOptions) -> Farms:
 def read_allowed(on: NativeMap, path: Path, options: _core.ReadOptions) -> Allowed:
     """The body of `Map.read_allowed`."""
     return Allowed._of(_core.read_allowed(on.handle, os.fsencode(path), options), on.shape)
+
+
+def extended(
+    on: NativeMap, allowed: Path, existing: Path | None
+) -> tuple[NativeMap, Allowed, Farms | None] | None:
+    """A point set with the points of these files after its own; None if it has them all."""
+    barn_file = None if existing is None else os.fsencode(existing)
+    found = _core.extend_point_set(on.handle, barn_file, os.fsencode(allowed))
+    if found is None:
+        return None
+    handle, barns, candidates = found
+    larger = NativeGraph(handle)
+    land = Allowed._of(candidates, larger.shape)
+    return larger, land, None if barns is None else _as_farms(larger, barns)
 
 
 # ---- Populations in memory ----

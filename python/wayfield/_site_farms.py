@@ -48,6 +48,14 @@ class Demand:
         rule = cut_off_rule(cut_off, population=self.population)
         return bytes_of(self.weights), bytes_of(self.loads), insists, self.only_loads, rule
 
+    def listed(self, on: NativeMap) -> Demand:
+        """With its nodes, so that those which the map gains are no farms."""
+        if self.nodes is not None:
+            return self
+        nodes = np.flatnonzero(np.isfinite(_core.map_costs(on.handle, False))).astype(np.uint32)
+        weights, loads = (None if x is None else x[nodes] for x in (self.weights, self.loads))
+        return replace(self, nodes=nodes, weights=weights, loads=loads)
+
     def with_column(self, loads: Floats | None, *, weighed: bool) -> Demand:
         """With the loads that came with the farms, unless it has some. A blank is the weight."""
         if loads is None or self.loads is not None:

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._arrays import Floats, Nodes, bytes_of
+from ._arrays import Floats, Nodes, bytes_of, refuse_mask_of_numbers
 from ._native import NativeMap
+from ._places import extended
 from ._records import Origin
 from ._shapes import warn
 from ._site_answer import Answer, Study
@@ -19,6 +20,7 @@ from ._site_farms import Demand, demand_of
 from ._site_options import SiteOptions, barn_counts, search
 from ._siting import Siting
 from ._sitings import Sitings
+from ._sources import are_features, is_file
 from ._words import Direction
 
 
@@ -78,6 +80,23 @@ def ask(
     return result
 
 
+def _with_new_points(
+    on: NativeMap, demand: Demand, allowed: Any, existing: Any
+) -> tuple[NativeMap, Demand, Any, Any]:
+    """The same request on a point set that has gained the candidates of a file."""
+    from_file = is_file(on, existing)
+    found = extended(on, allowed, existing if from_file else None)
+    if found is None:
+        return on, demand, allowed, existing
+    larger, land, barns = found
+    if from_file:
+        existing = barns
+    elif existing is not None and not are_features(on, existing):
+        refuse_mask_of_numbers(existing, "existing", on.shape)
+        existing = on.nodes(existing)
+    return larger, demand.listed(on), land, existing
+
+
 def site_on_map(
     on: NativeMap,
     origin: Origin,
@@ -95,6 +114,9 @@ def site_on_map(
     counts = barn_counts(... if barns is None else barns, origin.barns)
     how = search(direction, options)
     demand = demand_of(on, origin, farms, weights, options.get("loads"), options.get("cut_off"))
+    every_point = demand.nodes is None
+    if on.kind == _core.POINTS and is_file(on, allowed):
+        on, demand, allowed, existing = _with_new_points(on, demand, allowed, existing)
     supply = Supply(on, allowed, existing, snap, options)
     if snap:
         nodes, standing = bytes_of(demand.nodes) or b"", supply.existing.tobytes()
@@ -102,6 +124,4 @@ def site_on_map(
         demand.nodes = None if demand.nodes is None else moved
     solve = partial(_core.site, on.handle, bytes_of(demand.nodes))
     request = counts, how, demand, supply
-    return ask(
-        solve, on, request, options, every_point=demand.nodes is None, seconds=origin.seconds
-    )
+    return ask(solve, on, request, options, every_point=every_point, seconds=origin.seconds)

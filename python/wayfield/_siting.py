@@ -19,7 +19,7 @@ from ._pickles import State, migrated, stamped
 from ._picture import A_SITING, Picture, Shown, draw
 from ._route import Route, Routes
 from ._site_answer import ASSIGNMENTS, ROUTES, SITES, Answer, Study, texts
-from ._words import DIRECTIONS, SHAPES, Direction, Shape
+from ._words import COORDS, DIRECTIONS, SHAPES, Direction, Shape
 
 SERVICES = np.array(_core.SERVICES)
 
@@ -185,6 +185,12 @@ class Siting(Shown):
         if self._study.matrix:
             raise _core.UnsupportedError("a siting from a matrix has no map")
         return self._map_or_columns()
+
+    def site_positions(self) -> Floats:
+        """The (x, y) of each site, as `Map.to_world` gives it; also of those a point set gained."""
+        return _core.positions(self._own_map().handle, COORDS["world"], self._answer.sites).reshape(
+            -1, 2
+        )
 
     def field(self) -> Field:
         """The field of the barns, on the map as it is now."""

@@ -239,3 +239,16 @@ def test_shapes_have_their_columns_under_the_titles_that_a_file_may_have():
     for farms in layer, "row.csv":
         siting = wayfield.Grid.from_costs([[1] * 5]).site(farms, capacities=9)
         assert (siting.farm_ids, siting.total, siting.loads.tolist()) == (list("abc"), 5, [9])
+
+
+def test_a_point_set_gains_its_candidates_and_barns(same_files):
+    Path("plots.csv").write_text("name,x,y,opening_cost\nHill,38,9,5\nFord,80,9,7\nFar,0,90,1\n")
+    Path("old.csv").write_text("name,x,y\nMill,-5,0\n")
+    siting = wayfield.load("towns.csv").site(allowed=Path("plots.csv"), existing=Path("old.csv"))
+    assert siting.site_ids == ["Hill", "Ford", "Mill"]
+    same_files(
+        "site towns.csv --allowed plots.csv --existing old.csv",
+        out_csv=siting.write_assignments,
+        sites_csv=siting.write_sites,
+        routes_csv=siting.write_routes,
+    )

@@ -1,10 +1,10 @@
-"""One barn on a point set, against the total at every point."""
+"""Siting on point sets: one barn against the total at every point, and candidates from files."""
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from wayfield import Graph
+from wayfield import Graph, load
 
 RADIUS = 6371008.8
 
@@ -60,3 +60,40 @@ def test_a_blocked_point_is_neither_a_farm_nor_a_site():
     graph.block(2)
     assert graph.site(weights=[1, 1, np.nan, 2, 1]).total == 22
     assert graph.site([0, 2]).service.tolist() == ["served", "on_wall"]
+
+
+def test_a_file_of_candidates_may_name_the_points_of_the_set(tmp_path):
+    graph = Graph.from_points([(0, 0), (4, 0), (6, 0)], ids="abc")
+    for text in "x,y\n0,0\n6,0\n", "node\na\nc\n":
+        (tmp_path / "plots.csv").write_text(text)
+        assert graph.read_allowed(tmp_path / "plots.csv").tolist() == [True, False, True]
+        assert graph.site(allowed=tmp_path / "plots.csv").sites.tolist() == [2]
+
+
+def test_a_mask_cannot_hold_a_candidate_between_the_points(tmp_path):
+    graph = Graph.from_points([(0, 0), (4, 0), (6, 0)])
+    (tmp_path / "plots.csv").write_text("x,y\n3.5,0\n")
+    with pytest.raises(ValueError, match="snap"):
+        graph.read_allowed(tmp_path / "plots.csv")
+    assert graph.read_allowed(tmp_path / "plots.csv", snap=1).tolist() == [False, True, False]
+
+
+def test_candidates_between_the_points_join_a_copy_that_keeps_its_edits(tmp_path):
+    graph = Graph.from_points([(0, 0), (6, 0), (50, 0), (20, 0), (23, 0)])
+    graph.block(2)
+    graph.set_cost(4, 3, cost=1)
+    (tmp_path / "plots.csv").write_text("name,x,y\nHill,3,4\nFord,3,9\n")
+    siting = graph.site(allowed=tmp_path / "plots.csv", existing=np.arange(5) == 3)
+    assert (siting.site_ids, siting.sites.tolist()) == (["Hill", None], [5, 3])
+    assert siting.site_positions().tolist() == [[3, 4], [20, 0]]
+    assert (siting.farms.tolist(), siting.costs.tolist()) == ([0, 1, 3, 4], [5, 5, 0, 1])
+    assert graph.shape == graph.costs().shape == (5,)
+
+
+def test_the_copy_does_not_write_over_the_files_of_the_study(tmp_path):
+    (tmp_path / "towns.csv").write_text("x,y\n0,0\n6,0\n")
+    (tmp_path / "plots.csv").write_text("x,y\n3,4\n")
+    siting = load(tmp_path / "towns.csv").site(allowed=tmp_path / "plots.csv")
+    for name in "towns.csv", "plots.csv":
+        with pytest.raises(ValueError, match="input"):
+            siting.write_sites(tmp_path / name)

@@ -238,7 +238,7 @@ def test_a_column_that_plays_no_part_is_told_of():
         (lambda: ROW.site(FARMS, opening_costs=over_row(1)[None]), "such as the cell (0, 0)"),
         (lambda: CHAIN.site(capacities={"a": 9}), "no number for 6 allowed places"),
         (lambda: ROW.site(FARMS, allowed=PLACES, capacities={"a": 9}), "no place has as its id"),
-        (lambda: ROW.site(points(FARMS, load=[1] * 4, Loads=[2] * 4)), "could each give"),
+        (lambda: ROW.site(points(FARMS, load=[1] * 4, Load=[2] * 4)), "could each give"),
         (lambda: ROW.site(FARMS, capacities=np.nan), "not NaN"),
         (lambda: ROW.site(FARMS, capacities=-1), "capacit"),
         (lambda: ROW.site(FARMS, existing_capacities=3), "needs existing"),

@@ -5,6 +5,7 @@
 #include "io/nodes/nodes.h"
 
 #include <string.h>
+#include <wayfield/places.h>
 
 wf_status wf_finish_point_set(wf_loading *loading, wf_graph_builder *builder, wf_status status) {
     if (!status) {
@@ -67,6 +68,19 @@ static bool add_nodes(const wf_dataset *dataset, const wf_point_records *records
     return true;
 }
 
+static wf_status copy_costs(const wf_map *old, wf_map *map, wf_error *error) {
+    wf_map_info info = wf_map_describe(old);
+    for (size_t i = 0; i < info.edge_count; i++) {
+        wf_edge pair = wf_graph_edge(old, i);
+        WF_TRY(wf_map_set_cost(map, pair.from, pair.to, pair.cost, error));
+    }
+    for (wf_node node = 0; node < info.node_count; node++) {
+        double toll = wf_map_cost(old, node);
+        WF_TRY(toll > 0 ? wf_map_set_cost(map, node, WF_NO_NODE, toll, error) : WF_OK);
+    }
+    return WF_OK;
+}
+
 wf_status wf_extend_point_set(wf_dataset *dataset, const wf_point_records *records, wf_node *nodes,
                               wf_error *error) {
     wf_map_info old = wf_map_describe(dataset->map);
@@ -84,7 +98,11 @@ wf_status wf_extend_point_set(wf_dataset *dataset, const wf_point_records *recor
         status = wf_points_create(&grown, &map, error);
     }
     wf_free(all);
-    if (!map) {
+    if (map) {
+        status = copy_costs(dataset->map, map, error);
+    }
+    if (status || !map) {
+        wf_map_free(map);
         wf_ids_free(&ids);
         return status;
     }
@@ -94,4 +112,29 @@ wf_status wf_extend_point_set(wf_dataset *dataset, const wf_point_records *recor
     dataset->owns_map = true;
     dataset->ids = ids;
     return WF_OK;
+}
+
+static wf_status take_after(wf_dataset *borrower, const wf_dataset *dataset, wf_error *error) {
+    borrower->first_id = dataset->first_id;
+    borrower->coords = dataset->coords;
+    borrower->seconds = dataset->seconds;
+    for (size_t i = 0; i < dataset->ids.texts.count; i++) {
+        WF_TRY(wf_add_id(&borrower->ids, wf_texts_get(&dataset->ids.texts, i), error));
+    }
+    return wf_note_inputs_of(borrower, dataset, error);
+}
+
+wf_status wf_point_set_borrow(const wf_dataset *dataset, wf_dataset **borrower, wf_error *error) {
+    *borrower = NULL;
+    if (!wf_node_kind_of(dataset)->joins_all) {
+        return wf_fail(error, WF_INVALID, "the map is no point set");
+    }
+    wf_frame system = {.crs = wf_dataset_describe(dataset).crs};
+    WF_TRY(wf_dataset_wrap(dataset->map, &system, NULL, borrower, error));
+    wf_status status = take_after(*borrower, dataset, error);
+    if (status) {
+        wf_dataset_free(*borrower);
+        *borrower = NULL;
+    }
+    return status;
 }

@@ -16,6 +16,7 @@ typedef struct allowing {
     owned_candidates *owned;
     wf_point_records records;
     uint32_t *holders; /* for each allowed node, the record that counts; NULL if none matters */
+    bool onto_nodes;   /* a point set gains none */
     bool contested;    /* some node has candidates whose terms differ */
 } allowing;
 
@@ -176,7 +177,8 @@ wf_status wf_candidates_gather(wf_dataset *dataset, const wf_sources *covered,
 /* ---- Files ---- */
 
 static wf_status allow_points(allowing *land) {
-    WF_TRY(wf_make_barns(land->dataset, &land->records, &land->owned->points, land->error));
+    WF_TRY(wf_make_barns(land->dataset, &land->records, land->onto_nodes, &land->owned->points,
+                         land->error));
     WF_TRY(new_mask(land, true));
     const wf_places *points = land->owned->points;
     size_t walled = 0;
@@ -229,12 +231,13 @@ static wf_status allow(allowing *land, const char *path, wf_records_use use, wf_
 }
 
 static wf_status read_candidates(wf_dataset *dataset, const char *path, wf_records_use use,
-                                 wf_candidates **candidates, wf_error *error) {
+                                 bool onto_nodes, wf_candidates **candidates, wf_error *error) {
     *candidates = NULL;
     allowing land = {.dataset = dataset, .error = error, .owned = wf_calloc(1, sizeof *land.owned)};
     if (!land.owned) {
         return wf_name_file(wf_no_memory(error), path, error);
     }
+    land.onto_nodes = onto_nodes;
     wf_loading loading;
     wf_status status = allow(&land, path, use, &loading);
     wf_loading_free(&loading);
@@ -245,13 +248,18 @@ static wf_status read_candidates(wf_dataset *dataset, const char *path, wf_recor
 
 wf_status wf_candidates_read(wf_dataset *dataset, const char *path, wf_candidates **candidates,
                              wf_error *error) {
-    return read_candidates(dataset, path, WF_RECORDS_CANDIDATES, candidates, error);
+    return read_candidates(dataset, path, WF_RECORDS_CANDIDATES, false, candidates, error);
+}
+
+wf_status wf_candidates_read_onto_nodes(wf_dataset *dataset, const char *path,
+                                        wf_candidates **candidates, wf_error *error) {
+    return read_candidates(dataset, path, WF_RECORDS_CANDIDATES, true, candidates, error);
 }
 
 wf_status wf_allowed_read(wf_dataset *dataset, const char *path, uint8_t **mask, wf_error *error) {
     *mask = NULL;
     wf_candidates *candidates = NULL;
-    wf_status status = read_candidates(dataset, path, WF_RECORDS_AREAS, &candidates, error);
+    wf_status status = read_candidates(dataset, path, WF_RECORDS_AREAS, false, &candidates, error);
     if (candidates) {
         *mask = candidates->allowed;
         candidates->allowed = NULL;

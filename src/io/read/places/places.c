@@ -123,9 +123,9 @@ static wf_status read_places(wf_dataset *dataset, wf_source *source, place_kind 
     return status;
 }
 
-wf_status wf_make_barns(wf_dataset *dataset, wf_point_records *records, wf_places **barns,
-                        wf_error *error) {
-    return make_places(dataset, records, BARNS, barns, error);
+wf_status wf_make_barns(wf_dataset *dataset, wf_point_records *records, bool onto_nodes,
+                        wf_places **barns, wf_error *error) {
+    return make_places(dataset, records, onto_nodes ? BARNS_ON_NODES : BARNS, barns, error);
 }
 
 static wf_status every_node(wf_dataset *dataset, wf_places **farms, wf_error *error) {

@@ -37,9 +37,10 @@ void wf_give_ids(wf_places *places, wf_texts *ids);
 wf_status wf_name_places(const wf_dataset *dataset, wf_places *places, wf_texts *ids,
                          bool after_nodes, wf_error *error);
 
-/* As wf_barns_read, from records. Free the barns even after a failure. */
-wf_status wf_make_barns(wf_dataset *dataset, wf_point_records *records, wf_places **barns,
-                        wf_error *error);
+/* As wf_barns_read or wf_barns_read_onto_nodes, from records. Free the barns even after a failure.
+ */
+wf_status wf_make_barns(wf_dataset *dataset, wf_point_records *records, bool onto_nodes,
+                        wf_places **barns, wf_error *error);
 
 /* Opens a file as the source of a new loading, and says which of the two it holds. Free the loading
  * and its dataset even after a failure. */
