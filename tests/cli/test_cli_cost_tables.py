@@ -83,6 +83,15 @@ def test_doubtful_tables_are_refused(cli, write, lines, words):
     assert words in cli.refusal(SITE)
 
 
+def test_a_name_in_two_spellings_is_refused_until_its_column_is_named(cli, write):
+    write("m.csv", "from,to,cost", "Ash,North,5", "Elm,north,7")
+    assert "if these are two sites, say --column to=to" in cli.refusal(SITE)
+    assert cli.answer(f"{SITE} -p 2 --column to=to")["total"] == 12
+    write("m.csv", "from,to,cost", "Ash,North,5", "Ash.,North,7")
+    assert "if these are two farms, say --column from=from" in cli.refusal(SITE)
+    assert cli.answer(f"{SITE} --column from=from")["total"] == 12
+
+
 def test_ids_are_text_and_farms_are_not_sites(cli, write):
     write("m.csv", "from,to,cost", "01.00,1,5", "1,1,7", "1,01.00,1", "1.0,1,2")
     assert served(cli.answer(SITE)) == [("01.00", "1", 5), ("1", "1", 7), ("1.0", "1", 2)]

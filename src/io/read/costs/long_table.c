@@ -2,6 +2,8 @@
  * pgRouting and r5. */
 #include "io/read/costs/costs.h"
 
+#include "io/nodes/spellings.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -196,6 +198,17 @@ static wf_status fill_matrix(const long_table *list) {
     return WF_OK;
 }
 
+/* A slip in one row would take a pair from its farm or site. Whoever names the column vouches for
+ * its ids. */
+static wf_status check_spellings(const wf_text_table *table, wf_role role, const char *kind,
+                                 const wf_ids *ids) {
+    if (wf_table_chose(table, role)) {
+        return WF_OK;
+    }
+    const char *title = table->header.fields[table->columns[role]];
+    return wf_check_spellings(ids, kind, wf_column_option(role, title).text, table->error);
+}
+
 static wf_status read_rows(long_table *list) {
     wf_text_table *table = &list->table;
     WF_TRY(wf_table_start_with_header(table));
@@ -204,6 +217,8 @@ static wf_status read_rows(long_table *list) {
         WF_TRY(read_pair(list));
         WF_TRY(wf_table_next(table));
     }
+    WF_TRY(check_spellings(table, WF_ROLE_FROM, "farm", &list->reading->farms));
+    WF_TRY(check_spellings(table, WF_ROLE_TO, "site", &list->reading->dataset->ids));
     (void)wf_table_check_unassigned(table, WF_ROLE_WEIGHT, &list->reading->doubt);
     note_columns(list);
     return fill_matrix(list);

@@ -4,6 +4,7 @@
 #include "base/cpu.h"
 #include "base/platform/strings.h"
 #include "io/nodes/nodes.h"
+#include "io/nodes/spellings.h"
 
 #include <math.h>
 #include <string.h>
@@ -222,7 +223,7 @@ static wf_status read_graph(wf_loading *loading, wf_graph_builder *builder) {
     if (builder->positions || dataset->options.format) {
         return WF_OK;
     }
-    return wf_check_spellings(&dataset->ids, loading->error);
+    return wf_check_spellings(&dataset->ids, "node", "--format edges", loading->error);
 }
 
 wf_status wf_read_edges(wf_loading *loading) {

@@ -48,9 +48,6 @@ void wf_take_as_degrees(wf_dataset *dataset, wf_graph_builder *builder);
 /* Sets `may_be_lonlat` if the options and the positions allow it. */
 void wf_consider_degrees(const wf_load_options *options, wf_graph_builder *builder);
 
-/* Refuses two ids that look like one name typed in two ways, such as "Mill" and "mill". */
-wf_status wf_check_spellings(const wf_ids *ids, wf_error *error);
-
 /* Two-way edges of which some run from a to b and others from b to a. */
 typedef struct wf_opposites {
     size_t paired;

@@ -1,5 +1,8 @@
-/* Noticing one name that was typed in two ways, which would silently make two nodes. */
-#include "io/read/graphs/graph.h"
+/* Noticing one name that was typed in two ways, which would silently make two places. */
+#include "io/nodes/spellings.h"
+
+#include "base/error.h"
+#include "io/text/words.h"
 
 #include <string.h>
 
@@ -23,7 +26,8 @@ static bool fold_name(const char *id, wf_short_text *folded) {
     return !id[length] && letters >= fewest_letters && !(small && inner_capital);
 }
 
-wf_status wf_check_spellings(const wf_ids *ids, wf_error *error) {
+wf_status wf_check_spellings(const wf_ids *ids, const char *kind, const char *option,
+                             wf_error *error) {
     wf_ids folded = {0};
     wf_status status = WF_OK;
     for (size_t i = 0; !status && ids->slots_used && i < ids->texts.count; i++) {
@@ -35,9 +39,9 @@ wf_status wf_check_spellings(const wf_ids *ids, wf_error *error) {
         if (wf_ids_find(ids, name.text) != WF_NO_NODE ||
             wf_ids_find(&folded, name.text) != WF_NO_NODE) {
             status = wf_fail(error, WF_INVALID,
-                             "the node %s is also spelt in other letter case or without a point; "
-                             "spell it one way or, if these are two nodes, say --format edges",
-                             wf_quoted(id).text);
+                             "the %s %s is also spelt in other letter case or without a point; "
+                             "spell it one way or, if these are two %ss, say %s",
+                             kind, wf_quoted(id).text, kind, option);
         } else if (wf_ids_intern(&folded, name.text) == WF_NO_NODE) {
             status = wf_no_memory(error);
         }
