@@ -164,7 +164,8 @@ def _of_shapes(on: NativeMap, shapes: Shapes, weights: Any, loads: Any) -> Deman
     column = shapes.find_role("load") if loads is None else None
     weights = shapes.find_role("weight") if weights is None else weights
     if weights is None:
-        _refuse_spare_amounts(shapes, (loads if isinstance(loads, str) else column,))
+        of_loads = loads if isinstance(loads, str) else column
+        _refuse_spare_amounts(shapes, (of_loads, shapes.find_column("start_cost")))
     ids = shapes.ids()
     demand = Demand(
         nodes,
