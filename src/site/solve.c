@@ -5,6 +5,7 @@
 
 #include "site/capacity/packing.h"
 #include "site/cover/cover.h"
+#include "site/dense/dense.h"
 #include "site/median/initial.h"
 #include "site/median/median.h"
 #include "site/single/single.h"
@@ -12,25 +13,72 @@
 
 /* ---- Work ---- */
 
-/* The work of a farm's field. */
-static double farm_work(const wf_problem *problem) {
-    double whole_map = wf_field_work(problem->oracle);
-    if (problem->oracle->direct) {
-        return whole_map;
+/* Estimates the work of a farm's field: by the number of barns or, where it has a horizon, by a
+ * few. */
+static bool measure_farm_work(wf_problem *problem) {
+    const wf_oracle *oracle = problem->oracle;
+    wf_loss_shape shape = problem->objective->shape;
+    problem->farm_work = wf_field_work(oracle);
+    if (oracle->direct) {
+        return true;
     }
-    return whole_map * fmin(1, WF_CATCHMENTS_SPANNED / (double)wf_likely_barns(problem));
+    size_t barns = wf_likely_barns(problem) + problem->standing_count;
+    problem->farm_work *=
+        shape == WF_LOSS_STEP ? 1 : fmin(1, WF_CATCHMENTS_SPANNED / (double)barns);
+    if (problem->farm_count < WF_AFFORDABLE_FARMS ||
+        wf_farm_horizon(shape, problem->farms) == INFINITY) {
+        return true;
+    }
+    double before = wf_work_done(problem->context);
+    for (size_t k = 1; k < 2 * WF_SAMPLED_FARMS; k += 2) {
+        size_t farm = k * problem->farm_count / (2 * WF_SAMPLED_FARMS);
+        if (!wf_probe_farm(problem, oracle->probes, farm,
+                           wf_farm_horizon(shape, &problem->farms[farm]))) {
+            return false;
+        }
+    }
+    problem->farm_work =
+        fmin(problem->farm_work, (wf_work_done(problem->context) - before) / WF_SAMPLED_FARMS);
+    return true;
+}
+
+/* How many farms can have fields of their own in a reasonable time. */
+static size_t affordable_farms(const wf_problem *problem) {
+    double least =
+        WF_AFFORDABLE_FARMS + WF_AFFORDABLE_FARMS_PER_BARN * (double)wf_likely_barns(problem);
+    return (size_t)fmax(WF_AFFORDABLE_PASS_WORK / problem->farm_work, least);
 }
 
 double wf_p_median_work(const wf_problem *problem) {
-    double farms = (double)problem->farm_count;
+    double farms = fmin((double)problem->farm_count, (double)affordable_farms(problem));
     double pairs = farms * (double)problem->oracle->allowed_count;
     return WF_MEDIAN_BASE_WORK + fmin(WF_MEDIAN_PAIR_WORK * pairs, WF_MEDIAN_MOST_PAIR_WORK) +
-           WF_MEDIAN_PASSES * farms * farm_work(problem);
+           WF_MEDIAN_PASSES * farms * problem->farm_work;
 }
 
 double wf_p_center_work(const wf_problem *problem) {
     double fields = WF_CENTER_FIELDS_PER_BARN * (double)wf_likely_barns(problem);
-    return WF_CENTER_BASE_WORK + fields * farm_work(problem);
+    return WF_CENTER_BASE_WORK + fields * problem->farm_work;
+}
+
+static bool is_dense(const wf_problem *problem) {
+    return problem->oracle->metric && problem->farm_count > affordable_farms(problem);
+}
+
+/* A search that may give up does so after that. */
+static bool solve_if_dense(wf_problem *problem) {
+    if (!is_dense(problem) || problem->capacitated) {
+        return true;
+    }
+    size_t affordable = affordable_farms(problem);
+    size_t barns = wf_likely_barns(problem);
+    size_t sample = WF_SAMPLE_FARMS + WF_SAMPLE_FARMS_PER_BARN * barns;
+    size_t clusters = WF_DENSE_CLUSTERS + WF_DENSE_CLUSTERS_PER_BARN * barns;
+    clusters = wf_min_size(clusters, problem->farm_count / WF_LEAST_CLUSTER_SIZE);
+    bool ok = wf_solve_dense(problem, wf_min_size(sample, affordable / WF_SAMPLE_DIVISOR),
+                             wf_min_size(clusters, affordable));
+    problem->work_limit = problem->may_give_up ? 0 : problem->work_limit;
+    return ok;
 }
 
 /* ---- One barn ---- */
@@ -78,38 +126,28 @@ static bool solve_one(wf_problem *problem) {
     if (!solve(problem)) {
         return false;
     }
-    if (problem->bound < problem->loss && !finish_by_surface(problem)) {
+    if (problem->bound < problem->loss && problem->loss < INFINITY &&
+        !problem->objective->minimax && (!measure_farm_work(problem) || !solve_if_dense(problem))) {
         return false;
     }
-    if (problem->loss == INFINITY) {
-        /* The answer still has to serve what it can. */
-        return wf_find_feasible(problem);
+    bool is_open = problem->loss == INFINITY ? problem->bound < INFINITY : !wf_finished(problem);
+    if (is_open && !finish_by_surface(problem)) {
+        return false;
     }
-    return true;
+    /* An infeasible answer still has to serve what it can. */
+    return problem->loss < INFINITY || wf_find_feasible(problem);
 }
 
 /* ---- Several barns ---- */
 
-/* How many farms can have fields of their own in a reasonable time. */
-static size_t affordable_farms(const wf_problem *problem) {
-    double least =
-        WF_AFFORDABLE_FARMS + WF_AFFORDABLE_FARMS_PER_BARN * (double)wf_likely_barns(problem);
-    return (size_t)fmax(WF_AFFORDABLE_PASS_WORK / farm_work(problem), least);
+bool wf_solve_p_median(wf_problem *problem) {
+    return solve_if_dense(problem) && (wf_finished(problem) || wf_solve_by_columns(problem));
 }
 
-bool wf_solve_p_median(wf_problem *problem) {
-    size_t affordable = affordable_farms(problem);
-    if (problem->oracle->metric && problem->farm_count > affordable && !problem->capacitated &&
-        !problem->objective->has_quota) {
-        size_t most = WF_SAMPLE_FARMS + WF_SAMPLE_FARMS_PER_BARN * wf_likely_barns(problem);
-        if (!wf_solve_aggregated(problem, wf_min_size(affordable / WF_SAMPLE_DIVISOR, most))) {
-            return false;
-        }
-        if (problem->may_give_up) {
-            return true;
-        }
-    }
-    return wf_finished(problem) || wf_solve_by_columns(problem);
+bool wf_solve_fewest(wf_problem *problem) {
+    bool by_critical = problem->spare_weight == 0 && problem->oracle->metric &&
+                       !problem->capacitated && problem->farm_count > WF_FARMS_COVERED_AT_ONCE;
+    return by_critical ? wf_solve_by_critical_farms(problem) : wf_solve_p_median(problem);
 }
 
 static bool solve_several(wf_problem *problem) {
@@ -130,6 +168,9 @@ static bool solve_several(wf_problem *problem) {
     }
     if (problem->bound >= problem->loss) {
         return true;
+    }
+    if (!measure_farm_work(problem)) {
+        return false;
     }
     if (problem->may_give_up) {
         problem->work_limit = wf_work_done(problem->context) + objective->default_work(problem);

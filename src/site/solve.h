@@ -12,6 +12,7 @@ bool wf_solve(wf_problem *problem);
 bool wf_solve_one_median(wf_problem *problem);
 bool wf_solve_one_cover(wf_problem *problem);
 bool wf_solve_p_median(wf_problem *problem);
+bool wf_solve_fewest(wf_problem *problem);
 
 /* The work that a search for several barns may take, if it may give up. */
 double wf_p_median_work(const wf_problem *problem);

@@ -21,9 +21,10 @@
 #define WF_WORK_COLUMN_OVERHEAD 10 /* entries, when a column's gain is summed */
 #define WF_WORK_ROWS_OVERHEAD 10.0 /* primal-dual steps, to build and sort the rows */
 
-#define WF_WORK_CUT_TERM 0.5 /* a term of a cut at one candidate, in vector code */
-#define WF_WORK_SWAP_FARM 4  /* a farm, when interchange assigns them all */
-#define WF_WORK_SWAP_ENTRY 2 /* an entry of a column that interchange reads */
+#define WF_WORK_CUT_TERM 0.5      /* a term of a cut at one candidate, in vector code */
+#define WF_WORK_SWAP_FARM 4       /* a farm, when interchange assigns them all */
+#define WF_WORK_SWAP_ENTRY 2      /* an entry of a column that interchange reads */
+#define WF_WORK_CLUSTER_MEMBER 10 /* a farm, when clusters are split */
 
 /* With capacities. */
 #define WF_WORK_PACKED_ENTRY 8 /* an entry of a column, when its knapsack is solved */
@@ -47,31 +48,55 @@
 
 /* The p-center solves dozens of covering problems, on a few critical farms for each barn. */
 #define WF_CENTER_BASE_WORK 1e10
-#define WF_CENTER_FIELDS_PER_BARN 2000
+#define WF_CENTER_FIELDS_PER_BARN 500
 
-/* The last 0.1% of a small problem is often cheap, so it may spend this much on a proof. */
+/* The last 0.1% of a small problem is often cheap, so it may spend this much on a proof: an amount
+ * for each pair of a farm and a candidate, within limits. */
 #define WF_PROOF_PAIR_WORK 100
+#define WF_PROOF_LEAST_WORK 3e7
 #define WF_PROOF_MOST_WORK 1e9
+
+/* Up to so many such pairs, the p-center is small: its bisection is then as a rule quicker than a
+ * local search. */
+#define WF_SMALL_CENTER_PAIRS 1e7
 
 /* A farm's field, and so a column, is expected to span this many barns' catchments. */
 #define WF_CATCHMENTS_SPANNED 2
 
-/* ---- Aggregation of many farms (solve.c, median/aggregation.c) ---- */
+/* ---- Dense farms (solve.c, dense/) ---- */
 
-/* Farms are aggregated when one field for each would take more than this work, unless they are so
- * few that a sample would leave each barn only a handful. */
+/* Farms are dense when one field for each would take more than this work, unless they are so few
+ * that a sample would leave each barn only a handful. So many fields show what one takes. */
 #define WF_AFFORDABLE_PASS_WORK 2e10
 #define WF_AFFORDABLE_FARMS 2000
 #define WF_AFFORDABLE_FARMS_PER_BARN 10
+#define WF_SAMPLED_FARMS 16
 
-/* The sample is this part of the affordable farms, up to a ceiling. A larger one loses less of the
- * bound to aggregation, and takes longer. */
+/* The sample is this part of the affordable farms, up to a ceiling. It only has to find the right
+ * neighbourhoods, as the clusters go on from its answer. */
 #define WF_SAMPLE_DIVISOR 2
-#define WF_SAMPLE_FARMS 6000
+#define WF_SAMPLE_FARMS 500
 #define WF_SAMPLE_FARMS_PER_BARN 100
-
-/* A sample is solved no closer than this, as the error of aggregation comes on top. */
 #define WF_SAMPLE_GAP 0.002
+
+/* There are at first as many clusters as farms are affordable, up to a ceiling. Three times as many
+ * halve the gap on real ground, and take twice as long. Below the least size, the farms themselves
+ * are no slower. */
+#define WF_DENSE_CLUSTERS 11000
+#define WF_DENSE_CLUSTERS_PER_BARN 100
+#define WF_CLUSTER_GROWTH 3
+#define WF_LEAST_CLUSTER_SIZE 3
+
+/* Each random siting splits this share of the clusters, at this share of the way from their least
+ * cost to their mean. A smaller share takes more fields, and fits no one siting too closely. It
+ * ends after so many sitings that find too little to split. */
+#define WF_SPLIT_SHARE 0.1
+#define WF_SPLIT_POINT 0.9
+#define WF_IDLE_SPLITS 8
+
+/* Clusters are solved to this gap, or to this share of what they themselves are seen to lose. */
+#define WF_CLUSTER_GAP 0.001
+#define WF_SHARE_OF_SHORTFALL 0.15
 
 /* ---- Probes and threads: these change no answer ---- */
 
@@ -226,8 +251,10 @@
 /* The best slots are neighbours, so a patch may give only this multiple of an even share. */
 #define WF_PATCH_QUOTA 8
 
-/* A field out of a site costs as much as this many out of farms, as it spans the widest radius. */
+/* A field out of a site costs at least this many out of farms, as it spans the widest radius. So
+ * many of each are measured before many columns are filled. */
 #define WF_SITE_FIELD_COST 2
+#define WF_SAMPLED_FIELDS 6
 
 /* The master is first solved roughly, to this relative tolerance or for so many rounds, since the
  * rounding of that shows cheaply which radii are too narrow. */
@@ -425,15 +452,19 @@
 /* Past this work for each entry, columns cost less to keep than to check for dominance. */
 #define WF_DOMINANCE_ENTRY_WORK 100
 
+/* Past so many farms, the fewest barns are sought for the critical ones alone. Fewer are quicker
+ * to solve once than in rounds. */
+#define WF_FARMS_COVERED_AT_ONCE 2000
+
 /* A round makes so many farms critical for each barn, and none within this share of the radius of
  * another. More save rounds, and make each covering problem larger. */
 #define WF_CRITICAL_PER_BARN 2
 #define WF_CRITICAL_SPACING 0.7
 
-/* Radii near the optimum are the hardest to decide, so one step of the bisection may add only this
- * share to the work so far, or a least amount. */
-#define WF_BISECTION_WORK_SHARE 0.5
-#define WF_BISECTION_LEAST_WORK 3e8
+/* Radii near the optimum are the hardest to decide, so one step of the bisection, or one round
+ * for the fewest barns, may add only this share to the work so far, or a least amount. */
+#define WF_STEP_WORK_SHARE 0.5
+#define WF_STEP_LEAST_WORK 3e8
 
 /* A step goes at most this share of the way across the gap. Its stride shrinks when it ends
  * undecided, and recovers when it is decided. */
@@ -443,5 +474,42 @@
 
 /* Below this gap a step tries the very radius whose failure would finish the search. */
 #define WF_FINAL_STEP_GAP 0.004
+
+/* ---- Local search for the p-center (cover/strain.c) ---- */
+
+/* The moves for each barn in a stage of the first search. Each later search has twice as many. Four
+ * times as many lower the worst cost by about 2%. */
+#define WF_EASING_MOVES 8
+
+/* Moves that are measured together. More can use more threads, and go stale sooner. It is the same
+ * for any number of threads, and so then is the answer. */
+#define WF_MOVES_AT_ONCE 8
+
+/* The power of the strain runs from 8 to 128. A low one spreads the barns, and a high one is
+ * nearer the worst cost itself. */
+#define WF_FIRST_DOUBLINGS 3
+#define WF_STAGES_PER_DOUBLING 2
+#define WF_STRAIN_STAGES 10
+
+/* A cost below this share of the worst counts as that, so that no power of it is subnormal. */
+#define WF_LEAST_STRAINED 0.1
+
+/* A site's field goes to this multiple of the worst cost, and a farm past all of them has so many
+ * times the strain at that edge. Shorter fields are cheaper, and allow fewer moves. */
+#define WF_STRAIN_REACH 1.08
+#define WF_STRANDED_STRAIN 1e4
+
+/* The share of moves that are jumps. They mend the layout, where nudges only polish it. */
+#define WF_JUMP_SHARE 0.3
+
+/* The length of a nudge over the worst cost, at first. These rates keep about a third successful.
+ */
+#define WF_FIRST_NUDGE 0.25
+#define WF_NUDGE_GROWTH 1.08
+#define WF_NUDGE_SHRINK 0.97
+
+/* A move may add this share of a barn's mean strain, and less in each later stage. */
+#define WF_STRAIN_TEMPERATURE 0.7
+#define WF_COOLING 0.65
 
 #endif

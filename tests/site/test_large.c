@@ -1,6 +1,6 @@
 /* The methods that only large studies call on, at sizes that can still be checked. */
 #include "brute.h"
-#include "site/median/median.h"
+#include "site/dense/dense.h"
 #include "site/result/result.h"
 
 static model map;
@@ -88,7 +88,7 @@ static void check_aggregated(const study *given, size_t sample) {
         assert_true(problem.objective->start(&problem));
     }
     if (problem.loss < INFINITY) {
-        assert_true(wf_solve_aggregated(&problem, sample) &&
+        assert_true(wf_solve_dense(&problem, sample, sample + 2) &&
                     wf_report_siting(&request, &problem, &siting));
         check_siting(given, WF_OK, siting, best_total(given));
     }

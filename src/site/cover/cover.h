@@ -22,6 +22,13 @@ bool wf_meet_quota(wf_problem *problem);
  * farms that have proved hard to serve, and carries over from call to call. */
 bool wf_cover_all(wf_problem *problem, double within, bool *critical);
 
+/* The fewest barns that cover every farm, from a first incumbent. Not with capacities. */
+bool wf_solve_by_critical_farms(wf_problem *problem);
+
+/* Improves the p-center's incumbent by local search, with so many moves for each barn in each
+ * stage. Not with capacities. */
+bool wf_ease_worst_cost(wf_problem *problem, size_t moves, uint64_t *random);
+
 /* The p-center for several barns, from a first incumbent. */
 bool wf_solve_p_center(wf_problem *problem);
 

@@ -43,7 +43,7 @@ static void add_coverage(coverage *patch, const uint64_t covers[WORDS + 1]) {
 static bool add_farm(void *data, size_t index, wf_probe *probe) {
     const comparison *job = data;
     const wf_farm *farm = &job->problem->farms[index];
-    if (!wf_probe_measure(probe, WF_AT_FARMS, &farm->slot, 1, farm->within)) {
+    if (!wf_probe_farm(job->problem, probe, index, farm->within)) {
         return false;
     }
     for (size_t k = 0; k < probe->patch_count; k++) {

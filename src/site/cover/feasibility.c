@@ -26,22 +26,19 @@ typedef struct greedy_cover {
     greedy_site *sites;
     size_t count;
     size_t capacity;
-    bool stranded; /* some farm reaches no site at all */
+    wf_ranked *reached; /* working room, for every farm */
+    bool stranded;      /* some farm reaches no site at all */
 } greedy_cover;
 
 /* Notes the costs of the farms that the probe reaches, and returns the weight of the new ones. */
-static double serve_reached(wf_problem *problem, const wf_probe *probe) {
+static double serve_reached(wf_problem *problem, const wf_probe *probe, wf_ranked *reached) {
     double weight = 0;
-    for (size_t k = 0; k < probe->patch_count; k++) {
-        size_t first = (size_t)probe->patches[k] * WF_PATCH;
-        for (size_t i = wf_first_farm_from(problem, first);
-             i < problem->farm_count && problem->farms[i].slot < first + WF_PATCH; i++) {
-            double cost = wf_probe_cost(probe, problem->farms[i].slot);
-            if (cost < INFINITY && wf_served_cost(problem, i) == INFINITY) {
-                weight += problem->farms[i].weight;
-            }
-            problem->costs[i] = fmin(problem->costs[i], cost);
+    size_t count = wf_list_reached(problem, probe, reached);
+    for (const wf_ranked *farm = reached; farm < reached + count; farm++) {
+        if (wf_served_cost(problem, farm->index) == INFINITY) {
+            weight += problem->farms[farm->index].weight;
         }
+        problem->costs[farm->index] = fmin(problem->costs[farm->index], farm->value);
     }
     return weight;
 }
@@ -57,7 +54,7 @@ static bool serve_farm(wf_problem *problem, wf_slot farm, greedy_cover *cover) {
         cover->stranded = true;
         if (problem->oracle->metric) {
             /* The farms that this one reaches are no better off, and need no probe. */
-            serve_reached(problem, probe);
+            serve_reached(problem, probe, cover->reached);
         }
         return true;
     }
@@ -65,7 +62,8 @@ static bool serve_farm(wf_problem *problem, wf_slot farm, greedy_cover *cover) {
         !wf_probe_measure(probe, WF_AT_SITES, &site, 1, INFINITY)) {
         return false;
     }
-    cover->sites[cover->count++] = (greedy_site){site, serve_reached(problem, probe)};
+    cover->sites[cover->count++] =
+        (greedy_site){site, serve_reached(problem, probe, cover->reached)};
     return true;
 }
 
@@ -116,12 +114,14 @@ static bool cover_exactly(wf_problem *problem) {
 }
 
 bool wf_find_feasible(wf_problem *problem) {
-    greedy_cover cover = {0};
-    bool ok = cover_greedily(problem, &cover);
+    greedy_cover cover = {
+        .reached = wf_context_allocate(problem->context, problem->farm_count, sizeof(wf_ranked))};
+    bool ok = cover.reached && cover_greedily(problem, &cover);
     if (ok) {
         keep_heaviest(problem, &cover);
     }
     wf_free(cover.sites);
+    wf_free(cover.reached);
     if (!ok || cover.stranded) {
         return ok;
     }

@@ -23,18 +23,12 @@ static double horizon_of(const wf_problem *problem) {
 
 /* Lists the unserved farms that the probe reaches, with minus their costs. */
 static size_t list_near(const greedy *state, const wf_probe *probe) {
-    const wf_problem *problem = state->problem;
+    size_t reached = wf_list_reached(state->problem, probe, state->near);
     size_t count = 0;
-    for (size_t k = 0; k < probe->patch_count; k++) {
-        size_t first = (size_t)probe->patches[k] * WF_PATCH;
-        size_t end = wf_first_farm_from(problem, first + WF_PATCH);
-        for (size_t i = wf_first_farm_from(problem, first); i < end; i++) {
-            if (state->barn_of[i] == WF_NO_BARN) {
-                double cost = wf_probe_cost(probe, problem->farms[i].slot);
-                state->near[count] = (wf_ranked){-cost, (uint32_t)i};
-                count += cost <= probe->limit;
-            }
-        }
+    for (size_t k = 0; k < reached; k++) {
+        wf_ranked farm = state->near[k];
+        state->near[count] = (wf_ranked){-farm.value, farm.index};
+        count += state->barn_of[farm.index] == WF_NO_BARN;
     }
     return count;
 }

@@ -101,10 +101,8 @@ static bool start_problems(generation *state, wf_problem *problems, size_t count
     for (size_t k = count; k-- > 0;) {
         const wf_frontier *frontier = turn_to(state, k);
         wf_problem *problem = frontier->problem;
-        if (state->complete && problem->may_give_up && !problem->nested) {
-            double pairs = (double)eligible * (double)problem->farm_count;
-            problem->proof_work = wf_work_done(problem->context) +
-                                  fmin(WF_PROOF_PAIR_WORK * pairs, WF_PROOF_MOST_WORK);
+        if (state->complete) {
+            wf_try_for_proof(problem, eligible);
         }
         if (!problem->objective->start_master(&state->master,
                                               frontier->branches->node->multipliers)) {

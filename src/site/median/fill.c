@@ -196,13 +196,30 @@ typedef struct column_batch {
     double widest; /* of the filled radii */
 } column_batch;
 
+/* As collect, for clusters. */
+static bool collect_clusters(const wf_problem *problem, const wf_probe *probe, wf_column *list) {
+    double *costs = wf_context_allocate(problem->context, problem->farm_count, sizeof *costs);
+    bool ok = costs && wf_context_reserve(problem->context, list->entries, list->capacity,
+                                          problem->farm_count);
+    if (ok) {
+        wf_read_farms(problem, probe, costs);
+        for (uint32_t i = 0; i < problem->farm_count; i++) {
+            list->entries[list->count] = (wf_entry){costs[i], i};
+            list->count += costs[i] <= probe->limit;
+        }
+    }
+    wf_free(costs);
+    return ok;
+}
+
 static bool measure_column(void *data, size_t index, wf_probe *probe) {
     const column_batch *batch = data;
     const wf_master *master = batch->master;
     const wf_problem *problem = master->problem;
     wf_column *column = &master->columns[master->filled_count + index];
     if (!wf_probe_measure(probe, WF_AT_SITES, &column->slot, 1, batch->widest) ||
-        !collect(probe, &batch->farms, column)) {
+        !(problem->clusters ? collect_clusters(problem, probe, column)
+                            : collect(probe, &batch->farms, column))) {
         return false;
     }
     wf_loss_shape shape = problem->objective->shape;
@@ -225,13 +242,18 @@ static bool measure_column(void *data, size_t index, wf_probe *probe) {
     return true;
 }
 
+static double widest_radius(const wf_master *master) {
+    double widest = 0;
+    for (size_t i = 0; i < master->problem->farm_count; i++) {
+        widest = fmax(widest, master->radii[i].filled);
+    }
+    return widest;
+}
+
 /* Fills the new columns up to the radii that the old ones hold. */
 static bool fill_from_sites(wf_master *master) {
     const wf_problem *problem = master->problem;
-    column_batch batch = {.master = master};
-    for (size_t i = 0; i < problem->farm_count; i++) {
-        batch.widest = fmax(batch.widest, master->radii[i].filled);
-    }
+    column_batch batch = {.master = master, .widest = widest_radius(master)};
     size_t count = master->column_count - master->filled_count;
     bool ok = sort_targets(master, WF_AT_SITES, &batch.farms) &&
               wf_oracle_each(problem->oracle, count, measure_column, &batch);
@@ -291,11 +313,40 @@ static void set_caps(wf_master *master) {
     }
 }
 
+/* A field out of a site spans the widest radius, which may be far more than most. Where that could
+ * matter, a few fields of each kind show which are quicker in all. */
+static bool sites_are_quicker(const wf_master *master, bool *quicker) {
+    const wf_problem *problem = master->problem;
+    size_t fresh = master->column_count - master->filled_count;
+    size_t farms = problem->farm_count;
+    *quicker = fresh > 0 && fresh * WF_SITE_FIELD_COST < farms;
+    if (!*quicker || problem->oracle->direct || fresh < WF_SAMPLED_FIELDS * WF_SAMPLED_FIELDS) {
+        return true;
+    }
+    wf_probe *probe = problem->oracle->probes;
+    size_t by_sites = 0;
+    size_t by_farms = 0;
+    for (size_t k = 1; k < 2 * WF_SAMPLED_FIELDS; k += 2) {
+        size_t farm = k * farms / (2 * WF_SAMPLED_FIELDS);
+        const wf_column *column =
+            &master->columns[master->filled_count + k * fresh / (2 * WF_SAMPLED_FIELDS)];
+        if (!wf_probe_farm(problem, probe, farm, master->radii[farm].wanted)) {
+            return false;
+        }
+        by_farms += probe->patch_count * farms;
+        if (!wf_probe_measure(probe, WF_AT_SITES, &column->slot, 1, widest_radius(master))) {
+            return false;
+        }
+        by_sites += probe->patch_count * fresh;
+    }
+    *quicker = by_sites < by_farms;
+    return true;
+}
+
 bool wf_master_fill(wf_master *master) {
     limit_radii(master);
-    size_t fresh = master->column_count - master->filled_count;
-    bool by_columns = fresh > 0 && fresh * WF_SITE_FIELD_COST < master->problem->farm_count;
-    if (by_columns && !fill_from_sites(master)) {
+    bool by_sites = false;
+    if (!sites_are_quicker(master, &by_sites) || (by_sites && !fill_from_sites(master))) {
         return false;
     }
     if (!fill_from_farms(master)) {

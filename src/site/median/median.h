@@ -6,10 +6,11 @@
  *     subproblem          a node of the search, with its multipliers and shares
  *     lagrangian          the bound, variable fixing, and the core of columns
  *     primal_dual         steps on the linear relaxation of that core
- *     interchange         sitings, by swaps
+ *     interchange, swaps  sitings, by local search
  *     pricing             the gain of every slot of the map
- *     branch_and_bound    the rest of the gap
- *     aggregation         all that on a sample, when the farms are very many */
+ *     contenders          the slots that a better siting could still have
+ *     frontier, branching the few branches that are priced, and how a node is split
+ *     branch_and_bound    the rest of the gap */
 #ifndef WF_SITE_MEDIAN_MEDIAN_H
 #define WF_SITE_MEDIAN_MEDIAN_H
 
@@ -22,9 +23,5 @@ bool wf_solve_all_by_columns(wf_problem *problems, size_t count);
 static inline bool wf_solve_by_columns(wf_problem *problem) {
     return wf_solve_all_by_columns(problem, 1);
 }
-
-/* The same through about so many farms, each standing for those around it. Needs a metric oracle,
- * and seldom meets a small gap. */
-bool wf_solve_aggregated(wf_problem *problem, size_t sample_size);
 
 #endif

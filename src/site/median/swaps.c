@@ -9,29 +9,38 @@
 
 #include "site/tuning.h"
 
-bool wf_swaps_open(wf_swaps *state, wf_master *master, const wf_subproblem *node, bool will_shake,
-                   uint64_t *random) {
-    const wf_problem *problem = master->problem;
-    wf_context *context = problem->context;
-    size_t most = wf_min_size(node->opened_count + node->variable_count, node->most_barns);
+bool wf_swaps_open_empty(wf_swaps *state, wf_master *master, size_t most) {
+    wf_context *context = master->problem->context;
     *state = (wf_swaps){
         .master = master,
-        .variables = wf_context_allocate(context, node->variable_count, sizeof *state->variables),
-        .variable_count = node->variable_count,
         .open = wf_context_allocate(context, 2 * most, sizeof *state->open),
-        .fixed = node->opened_count,
-        .least = node->opened_count + wf_barns_owed(node),
         .most = most,
         .budget = INFINITY,
-        .services = wf_context_allocate(context, problem->farm_count, sizeof *state->services),
+        .services =
+            wf_context_allocate(context, master->problem->farm_count, sizeof *state->services),
         .closings = wf_context_allocate(context, 2 * (most + 1), sizeof *state->closings),
     };
-    if (!state->variables || !state->open || !state->services || !state->closings) {
+    if (!state->open || !state->services || !state->closings) {
         return false;
     }
-    state->random = random;
     state->best = state->open + most;
     state->rebates = state->closings + most + 1;
+    return true;
+}
+
+bool wf_swaps_open(wf_swaps *state, wf_master *master, const wf_subproblem *node, bool will_shake,
+                   uint64_t *random) {
+    size_t most = wf_min_size(node->opened_count + node->variable_count, node->most_barns);
+    bool ok = wf_swaps_open_empty(state, master, most);
+    state->variables = wf_context_allocate(master->problem->context, node->variable_count,
+                                           sizeof *state->variables);
+    if (!ok || !state->variables) {
+        return false;
+    }
+    state->variable_count = node->variable_count;
+    state->fixed = node->opened_count;
+    state->least = node->opened_count + wf_barns_owed(node);
+    state->random = random;
     size_t with_share = wf_sort_variables(node, state->variables);
     state->count = wf_round_shares(node, state->variables, state->open);
     size_t spare =
@@ -173,6 +182,15 @@ static void make_swap(wf_swaps *state, size_t closing, uint32_t opening) {
     state->open[closing] = opening;
     state->count += closing == state->count;
     wf_swaps_evaluate(state);
+}
+
+bool wf_swaps_try(wf_swaps *state, uint32_t column, double allowance) {
+    swap best = best_swap(state, column);
+    bool accepted = best.profit > WF_LOSS_ROUNDING * state->loss - allowance;
+    if (accepted) {
+        make_swap(state, best.closing, column);
+    }
+    return accepted;
 }
 
 void wf_swaps_add(wf_swaps *state, uint32_t column) {

@@ -42,6 +42,9 @@ typedef struct wf_swaps {
 /* Starts from the rounded shares of a subproblem. Close it whatever happens. */
 bool wf_swaps_open(wf_swaps *state, wf_master *master, const wf_subproblem *node, bool will_shake,
                    uint64_t *random);
+
+/* The same with no variables and no barns yet. */
+bool wf_swaps_open_empty(wf_swaps *state, wf_master *master, size_t most);
 void wf_swaps_close(wf_swaps *state);
 
 /* Works out all that follows from the open columns. The moves do so themselves. */
@@ -49,6 +52,9 @@ void wf_swaps_evaluate(wf_swaps *state);
 
 /* What the farms would gain from one more barn. */
 double wf_swaps_gain(const wf_swaps *state, uint32_t column);
+
+/* Makes a column's best move if that adds less than `allowance` to the loss, and says so. */
+bool wf_swaps_try(wf_swaps *state, uint32_t column, double allowance);
 
 void wf_swaps_add(wf_swaps *state, uint32_t column);
 void wf_swaps_drop(wf_swaps *state, size_t barn);

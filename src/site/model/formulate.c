@@ -104,6 +104,7 @@ bool wf_formulate(wf_request *request, size_t most, wf_problem *problem) {
         .standing_count = request->standing ? options->existing_count : 0,
         .target_gap = isnan(options->gap) ? WF_DEFAULT_GAP : options->gap,
         .may_give_up = isnan(options->gap),
+        .enough = INFINITY,
         .work_limit = INFINITY,
     };
     size_t fallbacks = options->existing_count - problem->standing_count;

@@ -4,6 +4,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "site/tuning.h"
+
 /* A bound of this much shows that a set cover leaves out a farm, as each weighs 1. */
 #define SOME_LOSS 1e-6
 
@@ -28,6 +30,7 @@ bool wf_problem_open(wf_problem *problem) {
 bool wf_problem_open_nested(wf_problem *inner, const wf_problem *outer) {
     *inner = *outer;
     inner->nested = true;
+    inner->enough = INFINITY;
     inner->farm_count = 0;
     inner->farms = wf_context_allocate(outer->context, outer->farm_count, sizeof *inner->farms);
     return open_incumbent(inner, outer->farm_count);
@@ -76,11 +79,19 @@ void wf_raise_bound(wf_problem *problem, double bound) {
     publish_gap(problem);
 }
 
+void wf_try_for_proof(wf_problem *problem, size_t candidates) {
+    if (problem->may_give_up && !problem->nested) {
+        double work = WF_PROOF_PAIR_WORK * (double)candidates * (double)problem->farm_count;
+        problem->proof_work = wf_work_done(problem->context) +
+                              wf_clamp(work, WF_PROOF_LEAST_WORK, WF_PROOF_MOST_WORK);
+    }
+}
+
 double wf_target_gap(const wf_problem *problem) {
     return wf_work_done(problem->context) < problem->proof_work ? 0 : problem->target_gap;
 }
 
-double wf_cutoff(const wf_problem *problem) {
+static double cutoff_by_gap(const wf_problem *problem) {
     if (problem->set_cover) {
         double tolerated = problem->tolerated_loss;
         if (problem->loss <= tolerated) {
@@ -96,8 +107,23 @@ double wf_cutoff(const wf_problem *problem) {
     return problem->loss * (1 - gap);
 }
 
+double wf_cutoff(const wf_problem *problem) {
+    double cutoff = cutoff_by_gap(problem);
+    if (problem->enough == INFINITY) {
+        return cutoff;
+    }
+    double shortfall = wf_positive_part(problem->enough - problem->loss);
+    return fmin(fmin(cutoff, problem->enough), problem->loss - WF_SHARE_OF_SHORTFALL * shortfall);
+}
+
 bool wf_out_of_work(const wf_problem *problem) {
     return wf_work_done(problem->context) >= problem->work_limit;
+}
+
+double wf_step_work_limit(const wf_problem *problem, double work_at_start) {
+    double work = wf_work_done(problem->context);
+    double allowance = fmax(WF_STEP_LEAST_WORK, WF_STEP_WORK_SHARE * (work - work_at_start));
+    return fmin(problem->work_limit, work + allowance);
 }
 
 bool wf_finished(const wf_problem *problem) {
@@ -170,7 +196,77 @@ double wf_farms_loss(const wf_problem *problem, const double *costs) {
 }
 
 bool wf_probe_farm(const wf_problem *problem, wf_probe *probe, size_t farm, double limit) {
-    return wf_probe_measure(probe, WF_AT_FARMS, &problem->farms[farm].slot, 1, limit);
+    const wf_clusters *clusters = problem->clusters;
+    if (!clusters) {
+        return wf_probe_measure(probe, WF_AT_FARMS, &problem->farms[farm].slot, 1, limit);
+    }
+    size_t first = clusters->starts[farm];
+    return wf_probe_measure_delayed(probe, clusters->member_slots + first,
+                                    clusters->member_delays + first,
+                                    clusters->starts[farm + 1] - first, limit);
+}
+
+typedef void farm_visitor(void *data, size_t farm, double cost);
+
+/* Visits each farm in the patches that a probe reaches. They must not be clusters. */
+WF_INLINE void visit_farms(const wf_problem *problem, const wf_probe *probe, farm_visitor *visit,
+                           void *data) {
+    for (size_t k = 0; k < probe->patch_count; k++) {
+        size_t first = wf_first_farm_from(problem, (size_t)probe->patches[k] * WF_PATCH);
+        size_t end = wf_first_farm_from(problem, ((size_t)probe->patches[k] + 1) * WF_PATCH);
+        double patch[WF_PATCH];
+        bool many = end - first > problem->oracle->few_lookups;
+        if (many) {
+            wf_probe_read(probe, probe->patches[k], patch);
+        }
+        for (size_t i = first; i < end; i++) {
+            wf_slot slot = problem->farms[i].slot;
+            visit(data, i, many ? patch[slot % WF_PATCH] : wf_probe_cost(probe, slot));
+        }
+    }
+}
+
+typedef struct reading {
+    const wf_clusters *clusters;
+    double *costs;
+} reading;
+
+static void read_farm(void *data, size_t farm, double cost) {
+    const reading *job = data;
+    if (job->clusters) {
+        double *least = &job->costs[job->clusters->cluster_of[farm]];
+        *least = wf_min(cost + job->clusters->delays[farm], *least);
+    } else {
+        job->costs[farm] = cost;
+    }
+}
+
+void wf_read_farms(const wf_problem *problem, const wf_probe *probe, double *costs) {
+    for (size_t i = 0; i < problem->farm_count; i++) {
+        costs[i] = INFINITY;
+    }
+    const wf_clusters *clusters = problem->clusters;
+    visit_farms(clusters ? clusters->whole : problem, probe, read_farm,
+                &(reading){clusters, costs});
+}
+
+typedef struct listing {
+    wf_ranked *farms;
+    size_t count;
+    double limit;
+} listing;
+
+static void list_farm(void *data, size_t farm, double cost) {
+    listing *list = data;
+    list->farms[list->count] = (wf_ranked){cost, (uint32_t)farm};
+    list->count += cost <= list->limit;
+}
+
+size_t wf_list_reached(const wf_problem *problem, const wf_probe *probe, wf_ranked *farms) {
+    assert(!problem->clusters);
+    listing list = {farms, .limit = probe->limit};
+    visit_farms(problem, probe, list_farm, &list);
+    return list.count;
 }
 
 bool wf_measure_farms(const wf_problem *problem, wf_probe *probe, const wf_slot *sites,
@@ -178,9 +274,7 @@ bool wf_measure_farms(const wf_problem *problem, wf_probe *probe, const wf_slot 
     if (!wf_probe_measure(probe, WF_AT_SITES, sites, count, INFINITY)) {
         return false;
     }
-    for (size_t i = 0; i < problem->farm_count; i++) {
-        costs[i] = wf_probe_cost(probe, problem->farms[i].slot);
-    }
+    wf_read_farms(problem, probe, costs);
     return true;
 }
 

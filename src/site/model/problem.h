@@ -26,6 +26,19 @@ static inline double wf_room(double capacity) {
     return capacity * (1 + WF_LOSS_ROUNDING);
 }
 
+/* Where each farm of a problem stands for a cluster of another's. A cluster's cost to a site is the
+ * least, over its members, of their delay and their own cost. */
+typedef struct wf_clusters {
+    const wf_problem *whole;
+    uint32_t *cluster_of; /* for each of the whole's farms */
+    double *delays;
+    size_t count;
+
+    uint32_t *starts; /* of each cluster's members in these two, and one more */
+    wf_slot *member_slots;
+    double *member_delays;
+} wf_clusters;
+
 /* Why there is no feasible siting. */
 typedef enum wf_obstacle {
     WF_FARMS_CUT_OFF,    /* the barns cannot reach them all, or enough for a quota */
@@ -38,10 +51,11 @@ struct wf_problem {
     wf_context *context;
     const wf_oracle *oracle;
     const wf_objective_rules *objective;
-    wf_farm *farms; /* in rising order of slot */
+    wf_farm *farms; /* in rising order of slot, unless they are clusters */
     size_t farm_count;
-    size_t barns;        /* p, or the most that can be of use; at most the allowed slots */
-    bool any_barns;      /* the number is to be chosen */
+    const wf_clusters *clusters; /* or NULL */
+    size_t barns;                /* p, or the most that can be of use; at most the allowed slots */
+    bool any_barns;              /* the number is to be chosen */
     double total_weight; /* with that of the farms that existing barns leave nothing to gain */
     double spare_weight; /* how much of its farms' a quota leaves uncovered; else 0 */
 
@@ -56,8 +70,10 @@ struct wf_problem {
     size_t standing_count;
 
     double target_gap;
+    double enough;     /* the bound that an outer problem needs, or infinity */
     double proof_work; /* until this much is done, the target is a proof */
     bool may_give_up;  /* short of the target */
+    double farm_work;  /* that a farm's field is expected to take */
     double work_limit; /* of wf_work_done */
     bool set_cover;    /* all that matters is whether the loss can be as low as `tolerated_loss` */
     double tolerated_loss; /* if that is 0, every weight is 1 */
@@ -122,6 +138,13 @@ double wf_siting_loss(const wf_problem *problem, const wf_slot *sites, size_t co
 /* Measures from a farm, up to a limit. */
 bool wf_probe_farm(const wf_problem *problem, wf_probe *probe, size_t farm, double limit);
 
+/* Fills in each farm's cost from a probe at sites. */
+void wf_read_farms(const wf_problem *problem, const wf_probe *probe, double *costs);
+
+/* Lists the farms within a probe's limit, with their costs, and returns how many. It needs room for
+ * all, and they must not be clusters. */
+size_t wf_list_reached(const wf_problem *problem, const wf_probe *probe, wf_ranked *farms);
+
 /* Fills `costs` for some sites, which need not be allowed. */
 bool wf_measure_farms(const wf_problem *problem, wf_probe *probe, const wf_slot *sites,
                       size_t count, double *costs);
@@ -158,13 +181,20 @@ double wf_total_of_loss(const wf_problem *problem, double loss);
 /* What the gap is a fraction of: the greater of the incumbent's total and the bound's. */
 double wf_gap_base(const wf_problem *problem);
 
+/* By default, lets a problem with so few candidates spend a little work on a proof. */
+void wf_try_for_proof(wf_problem *problem, size_t candidates);
+
 /* The gap to aim for now. It never narrows. */
 double wf_target_gap(const wf_problem *problem);
 
-/* The bound that would meet the target gap. */
+/* The bound that would meet the target gap, or be enough. Where the incumbent itself is well short
+ * of enough, a looser one will do. */
 double wf_cutoff(const wf_problem *problem);
 
 bool wf_out_of_work(const wf_problem *problem);
+
+/* The limit for one step of a search that has many, and that may find some too hard. */
+double wf_step_work_limit(const wf_problem *problem, double work_at_start);
 
 /* Whether the target gap is met or the work is spent. */
 bool wf_finished(const wf_problem *problem);

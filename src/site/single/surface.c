@@ -21,7 +21,7 @@ static bool measure_farm(void *data, size_t index, wf_probe *thread_probe) {
     const wf_farm *farm = &problem->farms[job->first + index];
     wf_probe *probe = &problem->oracle->probes[index];
     double horizon = wf_farm_horizon(problem->objective->shape, farm);
-    if (!wf_probe_measure(probe, WF_AT_FARMS, &farm->slot, 1, horizon)) {
+    if (!wf_probe_farm(problem, probe, job->first + index, horizon)) {
         return false;
     }
     uint8_t *reached = job->reached + index * problem->oracle->patch_count;
