@@ -161,7 +161,7 @@ WF_API void wf_siting_free(wf_siting *siting);
 WF_API wf_status wf_site(const wf_map *map, const wf_farms *farms, const wf_site_options *options,
                          wf_siting **siting, wf_error *error);
 
-/* Sites each number of barns from the options' `barns` up to `most`, far sooner than one by one,
+/* Sites each number of barns from the options' `barns` up to `most`, sooner than one by one,
  * and fills in a siting for each. The time limit is for them all. Returns WF_INFEASIBLE if the last
  * is, and gives none where wf_site would. After a stop the later ones have a first answer only. */
 WF_API wf_status wf_site_range(const wf_map *map, const wf_farms *farms,

@@ -50,7 +50,7 @@ static bool search(const wf_request *request, wf_problem *problem) {
     }
     if (request->on_wall) {
         /* It is infeasible, and all that is left to find is which other farms are left out. */
-        problem->loss = INFINITY;
+        wf_drop_incumbent(problem);
         if (problem->farm_count == 0) {
             return true;
         }
@@ -74,16 +74,43 @@ typedef struct call {
     size_t count; /* of sitings */
 } call;
 
+/* Leaves the problem with the last one's incumbent. */
+static bool answer_together(const wf_request *request, wf_problem *problem, size_t count,
+                            wf_siting **sitings) {
+    wf_problem *problems = wf_context_allocate(problem->context, count, sizeof *problems);
+    bool ok = problems && wf_solve_together(problem, problems, count);
+    for (size_t k = 0; ok && k < count; k++) {
+        ok = wf_report_siting(request, &problems[k], &sitings[k]);
+    }
+    if (ok) {
+        const wf_problem *last = &problems[count - 1];
+        wf_problem_restart(problem, last->barns);
+        wf_set_incumbent(problem, last->sites, last->site_count, last->loss);
+    }
+    for (size_t k = 0; problems && k < count; k++) {
+        wf_problem_close(&problems[k]);
+    }
+    wf_free(problems);
+    return ok;
+}
+
 /* Each number of barns starts from the answer for the last, with an even part of the time left. */
 static bool answer_each(const call *asked, const wf_request *request, wf_problem *problem,
                         wf_siting **sitings) {
     wf_context *context = problem->context;
     size_t most = problem->barns;
-    for (size_t k = 0; k < asked->count; k++) {
-        wf_context_share_time(context, asked->count - k);
+    for (size_t k = 0, count = 1; k < asked->count; k += count) {
+        size_t left = asked->count - k;
+        wf_context_share_time(context, 1 / (double)left);
         wf_problem_restart(problem, wf_min_size(asked->options.barns + k, most));
-        if (!search(request, problem) || context->status != WF_OK ||
-            !wf_report_siting(request, problem, &sitings[k])) {
+        bool counted = wf_count_together(problem, request->on_wall ? 1 : left, &count);
+        if (counted && count > 1) {
+            wf_context_share_time(context, (double)count / (double)left);
+            if (!answer_together(request, problem, count, &sitings[k])) {
+                return false;
+            }
+        } else if (!search(request, problem) || context->status != WF_OK ||
+                   !wf_report_siting(request, problem, &sitings[k])) {
             return false;
         }
     }

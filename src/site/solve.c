@@ -42,18 +42,24 @@ static bool measure_farm_work(wf_problem *problem) {
     return true;
 }
 
-/* How many farms can have fields of their own in a reasonable time. */
+/* How many farms can have fields of their own in a reasonable time. With capacities it is their
+ * knapsacks that take it. */
 static size_t affordable_farms(const wf_problem *problem) {
     double least =
         WF_AFFORDABLE_FARMS + WF_AFFORDABLE_FARMS_PER_BARN * (double)wf_likely_barns(problem);
+    if (problem->capacitated) {
+        return (size_t)least + WF_AFFORDABLE_FARMS_PER_BARN * problem->standing_count;
+    }
     return (size_t)fmax(WF_AFFORDABLE_PASS_WORK / problem->farm_work, least);
 }
 
 double wf_p_median_work(const wf_problem *problem) {
     double farms = fmin((double)problem->farm_count, (double)affordable_farms(problem));
     double pairs = farms * (double)problem->oracle->allowed_count;
-    return WF_MEDIAN_BASE_WORK + fmin(WF_MEDIAN_PAIR_WORK * pairs, WF_MEDIAN_MOST_PAIR_WORK) +
-           WF_MEDIAN_PASSES * farms * problem->farm_work;
+    double work = WF_MEDIAN_BASE_WORK +
+                  fmin(WF_MEDIAN_PAIR_WORK * pairs, WF_MEDIAN_MOST_PAIR_WORK) +
+                  WF_MEDIAN_PASSES * farms * problem->farm_work;
+    return problem->capacitated && !problem->divisible ? WF_CAPACITY_WORK * work : work;
 }
 
 double wf_p_center_work(const wf_problem *problem) {
@@ -67,11 +73,11 @@ static bool is_dense(const wf_problem *problem) {
 
 /* A search that may give up does so after that. */
 static bool solve_if_dense(wf_problem *problem) {
-    if (!is_dense(problem) || problem->capacitated) {
+    if (!is_dense(problem) || wf_finished(problem)) {
         return true;
     }
     size_t affordable = affordable_farms(problem);
-    size_t barns = wf_likely_barns(problem);
+    size_t barns = wf_likely_barns(problem) + problem->standing_count;
     size_t sample = WF_SAMPLE_FARMS + WF_SAMPLE_FARMS_PER_BARN * barns;
     size_t clusters = WF_DENSE_CLUSTERS + WF_DENSE_CLUSTERS_PER_BARN * barns;
     clusters = wf_min_size(clusters, problem->farm_count / WF_LEAST_CLUSTER_SIZE);
@@ -119,18 +125,20 @@ static bool finish_by_surface(wf_problem *problem) {
 }
 
 static bool solve_one(wf_problem *problem) {
-    problem->loss = INFINITY;
+    wf_drop_incumbent(problem);
     /* The quick solvers know of no opening costs. */
     wf_solver *solve =
         problem->cheapest ? problem->objective->start : problem->objective->solve_one;
     if (!solve(problem)) {
         return false;
     }
-    if (problem->bound < problem->loss && problem->loss < INFINITY &&
-        !problem->objective->minimax && (!measure_farm_work(problem) || !solve_if_dense(problem))) {
-        return false;
+    bool is_open = problem->bound < problem->loss;
+    if (is_open && problem->loss < INFINITY && !problem->objective->minimax) {
+        if (!measure_farm_work(problem) || !solve_if_dense(problem)) {
+            return false;
+        }
+        is_open = !is_dense(problem) || !wf_finished(problem);
     }
-    bool is_open = problem->loss == INFINITY ? problem->bound < INFINITY : !wf_finished(problem);
     if (is_open && !finish_by_surface(problem)) {
         return false;
     }
@@ -172,10 +180,61 @@ static bool solve_several(wf_problem *problem) {
     if (!measure_farm_work(problem)) {
         return false;
     }
+    if (problem->capacitated && is_dense(problem) &&
+        !wf_solve_without_capacities(problem, wf_solve)) {
+        return false;
+    }
     if (problem->may_give_up) {
         problem->work_limit = wf_work_done(problem->context) + objective->default_work(problem);
     }
     return objective->solve_several(problem);
+}
+
+/* ---- A range of numbers ---- */
+
+bool wf_count_together(wf_problem *problem, size_t wanted, size_t *count) {
+    *count = 1;
+    wanted = wf_min_size(wanted, problem->oracle->allowed_count - problem->barns);
+    if (wanted < 2 || problem->barns < 2 || problem->farm_count == 0 || problem->capacitated ||
+        problem->objective->solve_several != wf_solve_p_median) {
+        return true;
+    }
+    if ((problem->loss == INFINITY && !problem->objective->start(problem)) ||
+        !measure_farm_work(problem)) {
+        return false;
+    }
+    if (problem->loss < INFINITY && problem->bound < problem->loss && !is_dense(problem)) {
+        *count = wf_min_size(wanted, WF_SOLVED_TOGETHER);
+    }
+    return true;
+}
+
+/* Where the search left a gap, the siting with one barn less may be the better. */
+static bool pass_on_sitings(wf_problem *problems, size_t count) {
+    for (size_t k = 1; k < count; k++) {
+        const wf_problem *fewer = &problems[k - 1];
+        if (fewer->loss < problems[k].loss &&
+            !wf_try_sites(&problems[k], fewer->sites, fewer->site_count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool wf_solve_together(const wf_problem *first, wf_problem *problems, size_t count) {
+    double work_limit = wf_work_done(first->context);
+    for (size_t k = 0; k < count; k++) {
+        if (!wf_problem_open_copy(&problems[k], first, first->barns + k) ||
+            !wf_try_sites(&problems[k], first->sites, first->site_count)) {
+            return false;
+        }
+        work_limit += wf_p_median_work(&problems[k]);
+    }
+    for (size_t k = 0; first->may_give_up && k < count; k++) {
+        problems[k].work_limit = work_limit;
+    }
+    wf_solve_all_by_columns(problems, count);
+    return first->context->status == WF_OK && pass_on_sitings(problems, count);
 }
 
 /* ---- Any number ---- */
@@ -183,7 +242,7 @@ static bool solve_several(wf_problem *problem) {
 /* With no choice to make, there are no new barns or one on every allowed slot. */
 static bool solve_without_choice(wf_problem *problem) {
     size_t count = 0;
-    problem->loss = INFINITY;
+    wf_drop_incumbent(problem);
     for (size_t slot = 0; count < problem->barns; slot++) {
         if (problem->oracle->allowed[slot]) {
             problem->sites[count++] = (wf_slot)slot;

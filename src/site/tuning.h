@@ -30,9 +30,10 @@
 #define WF_WORK_PACKED_ENTRY 8 /* an entry of a column, when its knapsack is solved */
 #define WF_WORK_VOLUME_TERM 3  /* an entry of the core, and a farm, in a step of the multipliers */
 #define WF_WORK_VOLUME_ROW 20
-#define WF_WORK_OPTION 10      /* a farm's option, when it is listed or priced */
-#define WF_WORK_CHAIN_OPTION 5 /* the same, in the search for a chain */
-#define WF_WORK_MOVE 60        /* and in a sweep of annealing */
+#define WF_WORK_OPTION 10            /* a farm's option, when it is listed or priced */
+#define WF_WORK_CHAIN_EXIT 8         /* a pair of barns, in the search for a chain */
+#define WF_WORK_TRANSFER_REMOVED 100 /* from a heap */
+#define WF_WORK_MOVE 60              /* an option in a sweep of annealing */
 
 /* ---- When a search ends by default (solve.c) ---- */
 
@@ -45,6 +46,10 @@
 #define WF_MEDIAN_PAIR_WORK 100
 #define WF_MEDIAN_MOST_PAIR_WORK 1e10
 #define WF_MEDIAN_PASSES 6
+
+/* Capacities take so many times that. A stand-in with them gets no more, as its branching is slow.
+ */
+#define WF_CAPACITY_WORK 3
 
 /* The p-center solves dozens of covering problems, on a few critical farms for each barn. */
 #define WF_CENTER_BASE_WORK 1e10
@@ -216,6 +221,10 @@
 /* Under covering a multiplier lies between 0 and the farm's weight, and starts at this share. */
 #define WF_FIRST_COVER_MULTIPLIER 0.5
 
+/* A range shares one master among at most so many numbers of barns. More share more fields, but all
+ * then have the wide radii of the fewest barns. */
+#define WF_SOLVED_TOGETHER 16
+
 /* ---- Column generation (median/column_generation.c, master.c) ---- */
 
 /* All eligible slots become columns, which ends pricing, once they fit in so many budgets: at the
@@ -255,6 +264,9 @@
  * many of each are measured before many columns are filled. */
 #define WF_SITE_FIELD_COST 2
 #define WF_SAMPLED_FIELDS 6
+
+/* To fill a column again costs about as much as to widen so many farms. */
+#define WF_REFILL_COST 8
 
 /* The master is first solved roughly, to this relative tolerance or for so many rounds, since the
  * rounding of that shows cheaply which radii are too narrow. */
@@ -395,8 +407,10 @@
 #define WF_VOLUME_SHRINK 0.7
 #define WF_VOLUME_PATIENCE 8
 
-/* The gap counts as at least this share of the loss, or steps would stop short of the cutoff. */
+/* The gap counts as at least this share of the loss, or steps would stop short of the cutoff. But
+ * it counts as at most so many times itself, or they would never settle on a proof. */
 #define WF_VOLUME_LEAST_GAP 0.002
+#define WF_VOLUME_OVERSHOOT 5
 
 /* Another round is expected to gain as much as the last, and this share of a step's aim. */
 #define WF_VOLUME_HOPE 0.2
@@ -406,9 +420,13 @@
 
 /* ---- Sitings with capacities (capacity/transport.c, annealing.c, relocation.c) ---- */
 
-/* Limits on the two phases of the transportation problem. Only ties and rounding reach them. */
-#define WF_SHEDDING_SWEEPS 30
-#define WF_CHAINS_PER_FARM 4
+/* Only ties and rounding reach this limit on the transportation problem. */
+#define WF_CHAINS_PER_FARM 8
+
+/* While rounding overfills a barn, the room that is held back from it grows by this factor and by
+ * the excess, for at most so many rounds. Faster growth wastes more room. */
+#define WF_MARGIN_GROWTH 1.5
+#define WF_MARGIN_ROUNDS 40
 
 /* The options in play for each barn, and those among which a move looks for one to follow it. More
  * allow closer fits, and take longer. */

@@ -69,6 +69,26 @@ static study *under_any(void) {
     return population((wf_objective)below(WF_FEWEST + 1));
 }
 
+static study *with_capacities(void) {
+    study *given = under_any();
+    add_capacities(given, given->options.barns == WF_ANY_BARNS ? 3 : given->options.barns);
+    return given;
+}
+
+/* Brute force cannot share out so many farms, so it is the answer that the bound is held to. */
+static void check_shared_out(study *given) {
+    wf_siting *siting = NULL;
+    wf_status status = solve(given, &siting);
+    assert_false(wf_failed(status));
+    check_siting(given, status, siting, siting->total);
+    wf_siting_free(siting);
+}
+
+static void capacities_hold(void **state) {
+    (void)state;
+    for_each_study(4, with_capacities, check_shared_out);
+}
+
 static void the_sum_has_a_true_bound(void **state) {
     (void)state;
     for_each_study(6, under_sum, check_loose_gaps);
@@ -101,9 +121,13 @@ static void threads_agree(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        seeded_test(the_sum_has_a_true_bound),     seeded_test(the_weight_covered_has_a_true_bound),
-        seeded_test(the_fewest_have_a_true_bound), seeded_test(a_proof_takes_in_every_farm),
-        seeded_test(bounds_are_true_after_a_stop), seeded_test(threads_agree),
+        seeded_test(the_sum_has_a_true_bound),
+        seeded_test(the_weight_covered_has_a_true_bound),
+        seeded_test(the_fewest_have_a_true_bound),
+        seeded_test(a_proof_takes_in_every_farm),
+        seeded_test(bounds_are_true_after_a_stop),
+        seeded_test(threads_agree),
+        seeded_test(capacities_hold),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,9 +1,14 @@
 /* The methods that only large studies call on, at sizes that can still be checked. */
-#include "brute.h"
+#include "properties.h"
+#include "site/capacity/packing.h"
+#include "site/cover/cover.h"
 #include "site/dense/dense.h"
 #include "site/result/result.h"
+#include "site/solve.h"
 
 static model map;
+static int checked;
+static int improved;
 
 static void check_against_surface(study *given) {
     wf_siting *quick = NULL;
@@ -71,51 +76,122 @@ static void one_barn_on_a_slope_is_the_least_of_the_surface(void **state) {
     }
 }
 
-/* Solves through a sample of the farms, as wf_site does when they are tens of thousands. */
-static void check_aggregated(const study *given, size_t sample) {
+/* Calls a method that wf_site keeps for thousands of farms, from a first incumbent. */
+static void check_method(study *given, wf_solver *method) {
     wf_context context;
     wf_oracle oracle;
     wf_problem problem;
     wf_request request;
     wf_siting *siting = NULL;
-    wf_farms farms = {given->farm_count, given->nodes, given->weights};
-    assert_true(wf_context_open(&context, &given->options, NULL));
-    assert_true(wf_oracle_open(&oracle, &context, given->map, NULL, &given->options));
-    assert_true(wf_request_open(&request, &oracle, &farms, &given->options));
-    assert_true(wf_measure_before(&request) &&
-                wf_formulate(&request, given->options.barns, &problem));
-    if (!request.on_wall && problem.farm_count > sample && problem.barns < oracle.allowed_count) {
-        assert_true(problem.objective->start(&problem));
+    wf_site_options options = given->options;
+    wf_farms farms = farms_of(given, &options);
+    note_request(given);
+    assert_true(wf_context_open(&context, &options, NULL));
+    wf_context_share_time(&context, 1);
+    assert_true(wf_oracle_open(&oracle, &context, given->map, NULL, &options));
+    assert_true(wf_request_open(&request, &oracle, &farms, &options));
+    assert_true(wf_measure_before(&request) && wf_formulate(&request, options.barns, &problem));
+    if (!request.on_wall && problem.farm_count > 3 && problem.barns < oracle.allowed_count) {
+        assert_true((problem.capacitated ? wf_find_packing : problem.objective->start)(&problem));
     }
-    if (problem.loss < INFINITY) {
-        assert_true(wf_solve_dense(&problem, sample, sample + 2) &&
-                    wf_report_siting(&request, &problem, &siting));
+    if (problem.loss < INFINITY && problem.loss > 0) {
+        assert_true(method(&problem) && wf_report_siting(&request, &problem, &siting));
         check_siting(given, WF_OK, siting, best_total(given));
+        checked++;
     }
     wf_siting_free(siting);
     wf_request_close(&request);
     wf_problem_close(&problem);
     wf_oracle_close(&oracle);
     wf_context_close(&context);
+    free_study(given);
 }
 
-static void a_sample_of_the_farms_gives_a_true_bound(void **state) {
-    (void)state;
-    for (int round = 0; round < rounds(200); round++) {
+static void check_method_often(int count, study *(*draw)(void), wf_solver *method) {
+    checked = 0;
+    for (int round = 0; round < rounds(count); round++) {
         seed(round);
         random_map(&map, 9);
-        study *given = map_study(&map, 30 + below(40));
-        constrain(given, round % 2 ? WF_SUM : WF_COVER, 2);
-        check_aggregated(given, 3 + below(25));
-        free_study(given);
+        check_method(draw(), method);
     }
+    assert_true(checked >= rounds(count) / 8);
+}
+
+static study *many_farms(wf_objective objective) {
+    study *given = map_study(&map, 30 + below(40));
+    constrain(given, objective, 2);
+    return given;
+}
+
+static study *under_sum_or_cover(void) {
+    return many_farms(below(2) ? WF_SUM : WF_COVER);
+}
+
+static study *under_max(void) {
+    return many_farms(WF_MAX);
+}
+
+static study *with_capacities(wf_objective objective) {
+    study *given = map_study(&map, FEW_FARMS - 1);
+    constrain(given, objective, objective == WF_FEWEST ? WF_ANY_BARNS : 2 + (size_t)below(2));
+    add_capacities(given, 3);
+    return given;
+}
+
+static study *summed_with_capacities(void) {
+    return with_capacities((wf_objective[]){WF_SUM, WF_COVER, WF_FEWEST}[below(3)]);
+}
+
+static study *any_with_capacities(void) {
+    return with_capacities((wf_objective)below(WF_FEWEST + 1));
+}
+
+static bool by_stand_ins(wf_problem *problem) {
+    size_t clusters = 1 + (size_t)below((int)problem->farm_count / 3);
+    return wf_solve_dense(problem, 1 + (size_t)below((int)clusters), clusters);
+}
+
+static bool without_capacities(wf_problem *problem) {
+    return !problem->capacitated || wf_solve_without_capacities(problem, wf_solve);
+}
+
+static bool by_local_search(wf_problem *problem) {
+    uint64_t random = 0;
+    double before = problem->loss;
+    bool ok = problem->site_count == 0 || wf_ease_worst_cost(problem, 4, &random);
+    improved += problem->loss < before;
+    return ok;
+}
+
+static void a_sample_and_clusters_give_a_true_bound(void **state) {
+    (void)state;
+    check_method_often(200, under_sum_or_cover, by_stand_ins);
+}
+
+static void divisible_clusters_bound_whole_farms(void **state) {
+    (void)state;
+    check_method_often(300, summed_with_capacities, by_stand_ins);
+}
+
+static void lifting_the_capacities_gives_a_true_bound(void **state) {
+    (void)state;
+    check_method_often(300, any_with_capacities, without_capacities);
+}
+
+static void local_search_lowers_the_true_worst_cost(void **state) {
+    (void)state;
+    check_method_often(100, under_max, by_local_search);
+    assert_true(improved >= checked / 4);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_barn_is_the_least_of_the_surface),
         cmocka_unit_test(one_barn_on_a_slope_is_the_least_of_the_surface),
-        cmocka_unit_test(a_sample_of_the_farms_gives_a_true_bound),
+        cmocka_unit_test(a_sample_and_clusters_give_a_true_bound),
+        cmocka_unit_test(divisible_clusters_bound_whole_farms),
+        cmocka_unit_test(lifting_the_capacities_gives_a_true_bound),
+        cmocka_unit_test(local_search_lowers_the_true_worst_cost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

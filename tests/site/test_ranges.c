@@ -26,6 +26,11 @@ static study *few_sites(void) {
     return given;
 }
 
+/* Too many for one master, so that all the numbers are priced together. */
+static study *many_sites(void) {
+    return from_some_barns(matrix_study(6 + (size_t)below(3), 12000, below(4)));
+}
+
 static study *with_capacities(void) {
     study *given = few_farms();
     add_capacities(given, 3);
@@ -120,7 +125,8 @@ static void check_bad_ranges(study *given) {
     assert_int_equal(solve_range(given, 1, sitings), WF_INVALID);
     assert_true(wf_failed(solve_range(given, WF_MAX_BARNS + 1, sitings)));
     aim(given, WF_FEWEST, WF_ANY_BARNS);
-    assert_true(wf_failed(solve_range(given, WF_ANY_BARNS, sitings)));
+    given->options.barns = 2;
+    assert_int_equal(solve_range(given, 3, sitings), WF_INVALID);
     assert_null(sitings[0]);
 }
 
@@ -128,6 +134,7 @@ static void each_number_of_barns_gets_its_optimum(void **state) {
     (void)state;
     for_each_study(300, few_farms, check_proved_range);
     for_each_study(200, few_sites, check_proved_range);
+    for_each_study(20, many_sites, check_proved_range);
 }
 
 static void each_number_gets_its_optimum_within_capacities(void **state) {
@@ -140,6 +147,7 @@ static void bounds_are_true_at_any_gap_and_after_a_stop(void **state) {
     for_each_study(80, few_farms, check_hurried_ranges);
     for_each_study(80, few_sites, check_hurried_ranges);
     for_each_study(80, with_capacities, check_hurried_ranges);
+    for_each_study(6, many_sites, check_hurried_ranges);
 }
 
 static void threads_agree(void **state) {

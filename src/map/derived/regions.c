@@ -136,10 +136,10 @@ static const wf_grid *grid_of_runs(const wf_map *map) {
     return grid && !wf_grid_has_cliffs(grid) ? grid : NULL;
 }
 
-bool wf_regions_label(wf_regions *regions, const wf_map *map) {
+/* By the runs of `grid` or, if that is NULL, by nodes. */
+static bool label(wf_regions *regions, const wf_map *map, const wf_grid *grid) {
     wf_regions_release(regions);
     size_t pieces = map->node_count;
-    const wf_grid *grid = grid_of_runs(map);
     if (grid && !find_runs(regions, grid, &pieces)) {
         return false;
     }
@@ -163,9 +163,17 @@ bool wf_regions_label(wf_regions *regions, const wf_map *map) {
     return true;
 }
 
-uint32_t wf_region_of(const wf_regions *regions, const wf_map *map, wf_node node) {
+bool wf_regions_label(wf_regions *regions, const wf_map *map) {
+    return label(regions, map, grid_of_runs(map));
+}
+
+bool wf_regions_label_exactly(wf_regions *regions, const wf_map *map) {
     const wf_grid *grid = grid_of_runs(map);
-    return regions->labels[grid ? run_of(regions, wf_cell_of(grid, node)) : node];
+    return label(regions, map, grid && grid->steps.slope ? NULL : grid);
+}
+
+uint32_t wf_region_of(const wf_regions *regions, const wf_map *map, wf_node node) {
+    return regions->labels[regions->runs ? run_of(regions, wf_cell_of(&map->grid, node)) : node];
 }
 
 /* A grid is labelled a word of bits at a time, and a graph without a queue. */

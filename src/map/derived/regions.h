@@ -19,8 +19,10 @@ typedef struct wf_regions {
     size_t count;
 } wf_regions;
 
-/* Labels the map as it is now. False when memory runs out. */
+/* Labels the map as it is now. False when memory runs out. Where a slope bars only the rarest of
+ * steps, the first, which is far quicker, takes them as open. */
 bool wf_regions_label(wf_regions *regions, const wf_map *map);
+bool wf_regions_label_exactly(wf_regions *regions, const wf_map *map);
 void wf_regions_release(wf_regions *regions);
 
 /* Whether a cell is walled in close by, which a search towards it would learn only by covering the

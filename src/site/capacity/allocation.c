@@ -43,7 +43,8 @@ static bool list_barns(wf_allocation *plan, const uint32_t *columns, size_t coun
 }
 
 static bool can_go(const wf_allocation *plan, wf_entry entry, const wf_barn *barn) {
-    return plan->master->problem->farms[entry.index].load <= barn->room;
+    const wf_problem *problem = plan->master->problem;
+    return wf_admits(problem, barn->room, problem->farms[entry.index].load);
 }
 
 /* Leaves the start of each farm's options one place further on than it belongs, and returns their

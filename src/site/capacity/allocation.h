@@ -2,6 +2,7 @@
  *
  *     allocation   each farm's options
  *     transport    the best sharing if farms could be split, with a price for each barn's room
+ *     exits        the cheapest moves between barns, for that
  *     annealing    whole farms, from there */
 #ifndef WF_SITE_CAPACITY_ALLOCATION_H
 #define WF_SITE_CAPACITY_ALLOCATION_H
@@ -69,8 +70,9 @@ static inline uint32_t wf_best_option(const wf_allocation *plan, size_t farm, ui
     return best;
 }
 
-/* Sets the prices and the choices. No assignment has less loss than `*bound`. */
-bool wf_transport(wf_allocation *plan, double *bound);
+/* Sets the prices and the choices. No assignment has less loss than `*bound`. Unless that is below
+ * `limit`, it takes no trouble over the choices. */
+bool wf_transport(wf_allocation *plan, double limit, double *bound);
 
 /* Looks for whole choices that fit, with a loss below `limit`, in so many sweeps over the options
  * that could be part of them. It starts from the leanings, if there are any. `*loss` is that of the

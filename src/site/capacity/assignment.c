@@ -38,10 +38,14 @@ static bool serves_enough(const wf_problem *problem, const uint32_t *barn_of) {
 bool wf_offer_assignment(wf_problem *problem, const wf_slot *sites, size_t count,
                          const uint32_t *barn_of, double farms_loss) {
     double loss = INFINITY;
-    if (serves_enough(problem, barn_of)) {
+    if (!barn_of || serves_enough(problem, barn_of)) {
         loss = wf_siting_loss(problem, sites, count, farms_loss);
     }
     if (loss >= problem->loss && problem->loss < INFINITY) {
+        return true;
+    }
+    if (!barn_of) {
+        wf_set_incumbent(problem, sites, count, fmax(loss, problem->bound));
         return true;
     }
     double *loads =

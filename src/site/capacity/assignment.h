@@ -6,7 +6,8 @@
 #include "site/median/master.h"
 
 /* Makes an assignment the incumbent if it fits the barns and is better. With no incumbent it is
- * kept even if it leaves out too much, to show the caller. */
+ * kept even if it leaves out too much, to show the caller. `barn_of` is NULL where farms are
+ * divisible and have been shared out. */
 bool wf_offer_assignment(wf_problem *problem, const wf_slot *sites, size_t count,
                          const uint32_t *barn_of, double farms_loss);
 

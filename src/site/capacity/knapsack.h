@@ -26,6 +26,12 @@ wf_packing wf_pack_split(wf_item *items, size_t count, double room);
  * it splits one after all. */
 wf_packing wf_pack_whole(wf_item *items, size_t count, double room);
 
+static inline wf_packing wf_pack_farms(const wf_problem *problem, wf_item *items, size_t count,
+                                       double room) {
+    return problem->divisible ? wf_pack_split(items, count, room)
+                              : wf_pack_whole(items, count, room);
+}
+
 /* The farms whose multipliers a quota had best spare. `items` has room for them all. */
 wf_packing wf_spare_farms(const wf_problem *problem, const double *multipliers, wf_item *items);
 

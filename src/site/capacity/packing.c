@@ -3,6 +3,7 @@
 #include "site/capacity/packing.h"
 
 #include "site/capacity/assignment.h"
+#include "site/capacity/catchments.h"
 #include "site/cover/cover.h"
 #include "site/median/median.h"
 
@@ -16,7 +17,10 @@ static bool solve_cover(wf_problem *problem, wf_problem *cover, double within, b
         farm->weight = cover->tolerated_loss > 0 ? farm->weight : 1;
     }
     cover->total_weight = wf_weight_of_farms(cover);
+    bool has_barns = problem->objective->minimax && problem->loss < INFINITY;
     if (!wf_serve_greedily(cover, NULL, 0) ||
+        (has_barns && cover->loss > 0 &&
+         !wf_assign_to_sites(cover, problem->sites, problem->site_count)) ||
         (!wf_finished(cover) && !wf_solve_by_columns(cover))) {
         return false;
     }

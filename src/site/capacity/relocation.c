@@ -175,7 +175,7 @@ static bool judge(wf_relocation *state, siting *barns, const wf_leaning *leaning
         double bound = 0;
         double loss = INFINITY;
         if (!wf_allocation_set(&state->plan, barns->open, barns->count) ||
-            !wf_transport(&state->plan, &bound)) {
+            !wf_transport(&state->plan, farms_limit(state, barns), &bound)) {
             return false;
         }
         barns->bound = bound + charge(state, opening_of(state, barns));
@@ -183,6 +183,9 @@ static bool judge(wf_relocation *state, siting *barns, const wf_leaning *leaning
             return true;
         }
         if (!widen_unserved(state)) {
+            if (state->master->problem->divisible) {
+                return wf_offer_columns(state->master, barns->open, barns->count, NULL, bound);
+            }
             if (!assign_farms(state, barns, leanings, bound, &loss)) {
                 return false;
             }
@@ -478,5 +481,24 @@ bool wf_relocate(wf_relocation *state, const wf_subproblem *node, size_t shakes,
     wf_free(state->variables);
     wf_free(state->present.open);
     wf_free(state->worths);
+    return ok;
+}
+
+bool wf_assign_to_columns(wf_master *master) {
+    size_t standing = master->problem->standing_count;
+    uint64_t random = 0;
+    siting barns = {.count = master->column_count - standing};
+    barns.open = wf_context_allocate(master->problem->context, barns.count, sizeof *barns.open);
+    wf_relocation *state = wf_relocation_create(master, NULL);
+    bool ok = state && barns.open;
+    if (ok) {
+        for (size_t k = 0; k < barns.count; k++) {
+            barns.open[k] = (uint32_t)(standing + k);
+        }
+        state->random = &random;
+        ok = judge(state, &barns, NULL);
+    }
+    wf_relocation_free(state);
+    wf_free(barns.open);
     return ok;
 }

@@ -14,4 +14,7 @@ void wf_relocation_free(wf_relocation *state);
  * `shakes` shakes in a row have failed. Offers whatever beats the incumbent. */
 bool wf_relocate(wf_relocation *state, const wf_subproblem *node, size_t shakes, uint64_t *random);
 
+/* Assigns the farms to all of a filled master's columns, and offers that. */
+bool wf_assign_to_columns(wf_master *master);
+
 #endif

@@ -6,6 +6,9 @@
  */
 #include "site/capacity/allocation.h"
 
+#include <string.h>
+
+#include "site/capacity/exits.h"
 #include "site/tuning.h"
 
 /* A barn in the search for a chain. */
@@ -18,10 +21,12 @@ typedef struct label {
 
 typedef struct transport {
     wf_allocation *plan;
+    wf_exits exits;
     label *labels;
     uint32_t *touched; /* the barns whose cost is finite */
     size_t touched_count;
     double least_excess; /* less is rounding */
+    size_t chains_left;
 } transport;
 
 static double load_of(const wf_allocation *plan, const wf_option *option) {
@@ -44,76 +49,29 @@ static void start_at_best(wf_allocation *plan) {
     }
 }
 
-/* ---- Many whole farms at a time ---- */
-
-/* Raises a barn's price until all but one of the farms that do not fit would rather be elsewhere,
- * and sends them there. Returns their number. No farm may be split yet. */
-static size_t shed_farms(wf_allocation *plan, uint32_t index) {
-    wf_barn *barn = &plan->barns[index];
-    size_t count = 0;
-    for (size_t k = barn->first; k < barn->end; k++) {
-        const wf_option *option = &plan->options[plan->members[k]];
-        if (option->amount > 0) {
-            const wf_option *other = &plan->options[wf_best_option(plan, option->farm, index)];
-            double regret = wf_priced_loss(plan, other) - wf_priced_loss(plan, option);
-            plan->items[count++] =
-                (wf_item){wf_max(regret, 0), option->amount, .index = plan->members[k]};
-        }
-    }
-    plan->master->problem->context->work += WF_WORK_OPTION * (double)(barn->end - barn->first);
-    wf_packing staying = wf_pack_split(plan->items, count, barn->room);
-    barn->price += staying.price;
-    for (size_t k = staying.taken + 1; k < count; k++) {
-        uint32_t from = plan->items[k].index;
-        move_load(plan, from, wf_best_option(plan, plan->options[from].farm, index),
-                  plan->items[k].load);
-    }
-    return count - wf_min_size(staying.taken + 1, count);
-}
-
-/* A chain moves one farm, so where barns have many it pays to get the prices roughly right first.
- */
-static void shed_in_sweeps(wf_allocation *plan) {
-    for (int sweep = 0; sweep < WF_SHEDDING_SWEEPS; sweep++) {
-        size_t moved = 0;
-        for (uint32_t index = 0; index < plan->barn_count; index++) {
-            if (plan->barns[index].load > plan->barns[index].room) {
-                moved += shed_farms(plan, index);
-            }
-        }
-        if (moved <= plan->barn_count) {
-            return;
-        }
-    }
-}
-
 /* ---- Chains ---- */
 
-static void relax_moves(transport *state, uint32_t index) {
+static bool relax_exits(transport *state, uint32_t index) {
     const wf_allocation *plan = state->plan;
-    const wf_barn *barn = &plan->barns[index];
-    double base = state->labels[index].cost - barn->price;
-    for (size_t k = barn->first; k < barn->end; k++) {
-        uint32_t from = plan->members[k];
-        const wf_option *option = &plan->options[from];
-        if (option->amount <= 0) {
-            continue;
-        }
-        double per_load = 1 / load_of(plan, option);
-        for (uint32_t to = plan->starts[option->farm]; to < plan->starts[option->farm + 1]; to++) {
-            const wf_option *other = &plan->options[to];
-            label *next = &state->labels[other->barn];
-            double cost =
-                base + (other->loss - option->loss) * per_load + plan->barns[other->barn].price;
-            if (cost < next->cost && !next->settled) {
-                state->touched[state->touched_count] = other->barn;
-                state->touched_count += next->cost == INFINITY;
-                *next = (label){cost, from, to, false};
-            }
-        }
+    wf_exits *table = &state->exits;
+    if (!wf_list_exits(table, index)) {
+        return false;
     }
-    plan->master->problem->context->work +=
-        WF_WORK_CHAIN_OPTION * (double)(barn->end - barn->first);
+    double base = state->labels[index].cost - plan->barns[index].price;
+    for (uint32_t k = table->firsts[index]; k != 0; k = table->exits[k].next) {
+        uint32_t barn = table->exits[k].barn;
+        label *next = &state->labels[barn];
+        const wf_transfer *best =
+            next->settled ? NULL : wf_cheapest_transfer(table, &table->exits[k]);
+        double cost = best ? base + best->cost + plan->barns[barn].price : INFINITY;
+        if (best && cost < next->cost) {
+            state->touched[state->touched_count] = barn;
+            state->touched_count += next->cost == INFINITY;
+            *next = (label){cost, best->from, best->to, false};
+        }
+        plan->master->problem->context->work += WF_WORK_CHAIN_EXIT;
+    }
+    return true;
 }
 
 static bool has_room(const transport *state, uint32_t index) {
@@ -137,7 +95,7 @@ static uint32_t next_barn(const transport *state) {
     return best;
 }
 
-static void push_along(transport *state, uint32_t source, uint32_t sink) {
+static bool push_along(transport *state, uint32_t source, uint32_t sink) {
     wf_allocation *plan = state->plan;
     const label *labels = state->labels;
     double amount = wf_min(plan->barns[source].load - plan->barns[source].room,
@@ -146,65 +104,55 @@ static void push_along(transport *state, uint32_t source, uint32_t sink) {
         amount = wf_min(plan->options[labels[at].from].amount, amount);
     }
     for (uint32_t at = sink; at != source; at = plan->options[labels[at].from].barn) {
+        bool arrives = plan->options[labels[at].to].amount <= 0;
         move_load(plan, labels[at].from, labels[at].to, amount);
+        if (arrives && !wf_note_arrival(&state->exits, labels[at].to)) {
+            return false;
+        }
     }
+    return true;
 }
 
 /* Dijkstra's search, which ends at the farms' caps if nowhere else. False if it is lost in
- * rounding. */
+ * rounding, or on a failure. */
 static bool relieve(transport *state, uint32_t source) {
     state->labels[source].cost = 0;
     state->touched[0] = source;
     state->touched_count = 1;
     uint32_t at = source;
-    for (; at != WF_NO_BARN && !has_room(state, at); at = next_barn(state)) {
+    while (at != WF_NO_BARN && !has_room(state, at)) {
         state->labels[at].settled = true;
-        relax_moves(state, at);
+        at = relax_exits(state, at) ? next_barn(state) : WF_NO_BARN;
     }
-    double length = 0;
-    if (at != WF_NO_BARN) {
-        push_along(state, source, at);
-        length = state->labels[at].cost;
-    }
+    bool moved = at != WF_NO_BARN && push_along(state, source, at);
+    double length = moved ? state->labels[at].cost : 0;
     for (size_t k = 0; k < state->touched_count; k++) {
         label *mark = &state->labels[state->touched[k]];
         state->plan->barns[state->touched[k]].price +=
             mark->settled ? wf_max(length - mark->cost, 0) : 0;
         *mark = (label){.cost = INFINITY};
     }
-    return at != WF_NO_BARN;
+    return moved;
 }
 
 static void relieve_all(transport *state) {
     const wf_allocation *plan = state->plan;
-    for (size_t k = 0; k <= plan->barn_count; k++) {
-        state->labels[k].cost = INFINITY;
-        state->least_excess += WF_LOSS_ROUNDING * plan->barns[k].load;
-    }
-    size_t chains = WF_CHAINS_PER_FARM * (plan->master->problem->farm_count + plan->barn_count);
     for (uint32_t index = 0; index < plan->barn_count; index++) {
         const wf_barn *barn = &plan->barns[index];
-        while (chains > 0 && barn->load - barn->room > state->least_excess &&
+        while (state->chains_left > 0 && barn->load - barn->room > state->least_excess &&
                relieve(state, index)) {
-            chains--;
+            state->chains_left--;
         }
     }
 }
 
 /* ---- The outcome ---- */
 
-/* Rounds the amounts to choices, and returns the bound, which holds for any prices. */
-static double settle(wf_allocation *plan) {
+/* It holds for any prices. */
+static double find_bound(const wf_allocation *plan) {
     double bound = 0;
     for (size_t i = 0; i < plan->master->problem->farm_count; i++) {
-        double least = INFINITY;
-        for (uint32_t k = plan->starts[i]; k < plan->starts[i + 1]; k++) {
-            least = wf_min(wf_priced_loss(plan, &plan->options[k]), least);
-            if (plan->options[k].amount > plan->options[plan->choices[i]].amount) {
-                plan->choices[i] = k;
-            }
-        }
-        bound += least;
+        bound += wf_priced_loss(plan, &plan->options[wf_best_option(plan, i, WF_NO_BARN)]);
     }
     for (const wf_barn *barn = plan->barns; barn < plan->barns + plan->barn_count; barn++) {
         bound -= barn->price > 0 ? barn->price * barn->room : 0;
@@ -212,21 +160,83 @@ static double settle(wf_allocation *plan) {
     return bound;
 }
 
-bool wf_transport(wf_allocation *plan, double *bound) {
-    wf_context *context = plan->master->problem->context;
+static void round_amounts(wf_allocation *plan) {
+    for (uint32_t k = 0; k < plan->starts[plan->master->problem->farm_count]; k++) {
+        uint32_t *choice = &plan->choices[plan->options[k].farm];
+        *choice = plan->options[k].amount > plan->options[*choice].amount ? k : *choice;
+    }
+}
+
+/* Takes room from each barn that the choices overfill, and says whether there is one. `real` has
+ * the barns as they were. */
+static bool hold_back_room(wf_allocation *plan, wf_barn *real) {
+    for (size_t k = 0; k <= plan->barn_count; k++) {
+        real[k].load = 0;
+    }
+    for (size_t i = 0; i < plan->master->problem->farm_count; i++) {
+        const wf_option *option = &plan->options[plan->choices[i]];
+        real[option->barn].load += load_of(plan, option);
+    }
+    bool any = false;
+    for (size_t k = 0; k < plan->barn_count; k++) {
+        if (real[k].load > real[k].room) {
+            wf_barn *barn = &plan->barns[k];
+            double held =
+                (real[k].room - barn->room) * WF_MARGIN_GROWTH + real[k].load - real[k].room;
+            barn->room = wf_positive_part(real[k].room - held);
+            any = true;
+        }
+    }
+    return any;
+}
+
+/* Among many farms, those of least regret are too small to make up for a large one that is rounded
+ * the wrong way. So the chains go on with less room, until the choices fit. */
+static bool fit_choices(transport *state) {
+    wf_allocation *plan = state->plan;
+    size_t count = plan->barn_count + 1;
+    wf_barn *real = wf_context_allocate(plan->master->problem->context, count, sizeof *real);
+    if (!real) {
+        return false;
+    }
+    memcpy(real, plan->barns, count * sizeof *real);
+    for (int round = 0; round < WF_MARGIN_ROUNDS && hold_back_room(plan, real); round++) {
+        relieve_all(state);
+        round_amounts(plan);
+    }
+    memcpy(plan->barns, real, count * sizeof *real);
+    wf_free(real);
+    return true;
+}
+
+static bool share_out(transport *state, double limit, double *bound) {
+    wf_allocation *plan = state->plan;
+    const wf_problem *problem = plan->master->problem;
+    start_at_best(plan);
+    for (size_t k = 0; k <= plan->barn_count; k++) {
+        state->labels[k].cost = INFINITY;
+        state->least_excess += WF_LOSS_ROUNDING * plan->barns[k].load;
+    }
+    relieve_all(state);
+    *bound = find_bound(plan);
+    round_amounts(plan);
+    bool has_many = problem->farm_count > WF_OPTIONS_IN_PLAY * (plan->barn_count + 1);
+    return *bound >= limit || problem->divisible || !has_many || fit_choices(state);
+}
+
+bool wf_transport(wf_allocation *plan, double limit, double *bound) {
+    const wf_problem *problem = plan->master->problem;
+    wf_context *context = problem->context;
     transport state = {
         .plan = plan,
         .labels = wf_context_allocate(context, plan->barn_count + 1, sizeof *state.labels),
         .touched = wf_context_allocate(context, plan->barn_count + 2, sizeof *state.touched),
+        .chains_left = WF_CHAINS_PER_FARM * (problem->farm_count + plan->barn_count),
     };
-    bool ok = state.labels && state.touched;
-    if (ok) {
-        start_at_best(plan);
-        shed_in_sweeps(plan);
-        relieve_all(&state);
-        *bound = settle(plan);
-    }
+    bool ok = wf_exits_open(&state.exits, plan) && state.labels && state.touched &&
+              share_out(&state, limit, bound);
+    wf_exits_close(&state.exits);
     wf_free(state.labels);
     wf_free(state.touched);
-    return ok;
+    return ok && context->status == WF_OK;
 }

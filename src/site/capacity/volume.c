@@ -118,9 +118,9 @@ static double gain_in_room(wf_volume *volume, wf_column *column, const double *m
         wf_entry entry = column->entries[k];
         items[count].profit = multipliers[entry.index] - entry.loss;
         items[count].load = problem->farms[entry.index].load;
-        count += (items[count].profit > 0) & (items[count].load <= room);
+        count += (items[count].profit > 0) & wf_admits(problem, room, items[count].load);
     }
-    wf_packing packing = wf_pack_whole(items, count, room);
+    wf_packing packing = wf_pack_farms(problem, items, count, room);
     column->price = packing.price;
     return packing.gain;
 }
@@ -161,7 +161,7 @@ static bool add_pack(wf_volume *volume, const wf_subproblem *node, uint32_t inde
         wf_entry entry = column->entries[k];
         double load = master->problem->farms[entry.index].load;
         volume->terms[end] = (term){entry.loss, load, entry.index};
-        end += (entry.loss < volume->ruled[entry.index]) & (load <= room);
+        end += (entry.loss < volume->ruled[entry.index]) & wf_admits(master->problem, room, load);
     }
     if (!variable) {
         wf_lift_rulings(node, volume->ceilings, volume->ruled);
@@ -225,7 +225,7 @@ static void solve_pack(const wf_volume *volume, pack *bin) {
         items[count].index = (uint32_t)k;
         count += items[count].profit > 0;
     }
-    bin->packing = wf_pack_whole(items, count, bin->room);
+    bin->packing = wf_pack_farms(volume->master->problem, items, count, bin->room);
     bin->column->price = bin->packing.price;
 }
 
@@ -460,7 +460,8 @@ static void adapt_stride(wf_volume *volume, wf_subproblem *node, bool better, bo
 }
 
 static double gap_above(const wf_problem *problem, double value) {
-    return wf_max(problem->loss - value, WF_VOLUME_LEAST_GAP * problem->loss);
+    double gap = problem->loss - value;
+    return wf_clamp(WF_VOLUME_LEAST_GAP * problem->loss, gap, WF_VOLUME_OVERSHOOT * fabs(gap));
 }
 
 static double take_step(wf_volume *volume, wf_subproblem *node, double best) {

@@ -59,7 +59,7 @@ typedef struct refining {
 
 static bool measure(refining *state, const wf_slot *sites, size_t count) {
     const wf_problem *whole = state->whole;
-    if (!wf_measure_farms(whole, whole->oracle->probes, sites, count, state->costs)) {
+    if (!wf_measure_with_standing(whole, sites, count, state->costs)) {
         return false;
     }
     for (size_t i = 0; whole->objective->shape == WF_LOSS_LINEAR && i < whole->farm_count; i++) {

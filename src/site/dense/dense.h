@@ -14,6 +14,10 @@
  * take nearly as many as there are farms. */
 bool wf_solve_dense(wf_problem *problem, size_t sample_size, size_t cluster_count);
 
+/* Solves a problem that has capacities as if it had none. That bounds it, and the answer's barns
+ * are tried. */
+bool wf_solve_without_capacities(wf_problem *problem, wf_solver *solve);
+
 /* ---- Its parts ---- */
 
 /* Solves for about so many farms, each standing for those around it, and tries the answer. Leaves
@@ -21,8 +25,13 @@ bool wf_solve_dense(wf_problem *problem, size_t sample_size, size_t cluster_coun
 bool wf_solve_sample(wf_problem *problem, size_t wanted, uint32_t *cluster_of, size_t *count);
 
 /* Solves a nested problem that stands in for the whole, from that one's incumbent and within its
- * default work. Tries its answer on the whole, even if it is stopped. */
-bool wf_solve_stand_in(wf_problem *whole, wf_problem *stand_in);
+ * default work. Tries its answer on the whole, even if it is stopped. `offset` is about how much
+ * more loss it has. */
+bool wf_solve_stand_in(wf_problem *whole, wf_problem *stand_in, double offset);
+
+/* Whether a stand-in's bound says anything of the whole. With capacities its farms are divisible,
+ * and a part of one must have as much of its load as of its weight. */
+bool wf_stand_ins_bound(const wf_problem *problem);
 
 /* With room for the whole's farms, and no clusters yet. Close it whatever happens. */
 bool wf_clusters_open(wf_clusters *clusters, const wf_problem *whole);

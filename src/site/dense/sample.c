@@ -16,6 +16,7 @@ typedef struct aggregation {
 
 static void add_farm(wf_problem *sample, wf_farm farm) {
     farm.weight = 0;
+    farm.load = 0;
     sample->farms[sample->farm_count++] = farm;
 }
 
@@ -43,7 +44,7 @@ static bool find_representatives(const wf_problem *problem, aggregation *state) 
     for (size_t i = 0; ok && i < problem->farm_count; i++) {
         double cost = 0;
         state->representatives[i] = wf_voronoi_cell(&voronoi, problem->farms[i].slot, &cost);
-        state->error += problem->farms[i].weight * cost;
+        state->error += cost < INFINITY ? problem->farms[i].weight * cost : INFINITY;
     }
     wf_voronoi_close(&voronoi);
     return ok;
@@ -74,7 +75,9 @@ static bool gather_weights(const wf_problem *problem, aggregation *state) {
         ok = find_representatives(problem, state);
     }
     for (size_t i = 0; ok && i < problem->farm_count; i++) {
-        state->sample.farms[state->representatives[i]].weight += problem->farms[i].weight;
+        wf_farm *representative = &state->sample.farms[state->representatives[i]];
+        representative->weight += problem->farms[i].weight;
+        representative->load += problem->farms[i].load;
     }
     return ok;
 }
@@ -83,8 +86,8 @@ static bool gather_weights(const wf_problem *problem, aggregation *state) {
 static bool solve_sample(wf_problem *problem, aggregation *state) {
     wf_problem *sample = &state->sample;
     sample->target_gap = fmax(problem->target_gap, WF_SAMPLE_GAP);
-    bool ended = wf_solve_stand_in(problem, sample);
-    if (problem->objective->shape == WF_LOSS_LINEAR) {
+    bool ended = wf_solve_stand_in(problem, sample, 0);
+    if (problem->objective->shape == WF_LOSS_LINEAR && wf_stand_ins_bound(problem)) {
         wf_raise_bound(problem, sample->bound - state->error);
     }
     return ended;

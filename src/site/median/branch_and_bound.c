@@ -131,6 +131,10 @@ static bool visit(search *state, wf_subproblem *node) {
     if (!wf_is_leaf(node)) {
         return branch(state, node, NULL);
     }
+    if (state->master->problem->divisible) {
+        state->outside = fmin(state->outside, node->bound);
+        return true;
+    }
     return !state->master->problem->capacitated || branch_on_farms(state, node);
 }
 

@@ -241,6 +241,12 @@ static bool generate(generation *state, int round) {
     return true;
 }
 
+/* Limits a problem to its part of the work that is left for so many. */
+static void share_work(wf_problem *problem, size_t problems) {
+    double done = wf_work_done(problem->context);
+    problem->work_limit = done + (problem->work_limit - done) / (double)problems;
+}
+
 static bool finish(generation *state) {
     for (size_t k = 0; k < state->count; k++) {
         if (!solve_branches(state, turn_to(state, k))) {
@@ -251,6 +257,7 @@ static bool finish(generation *state) {
         wf_frontier *frontier = turn_to(state, k);
         if (frontier->count > 0) {
             frontier->count = 0;
+            share_work(frontier->problem, state->count - k);
             if (!wf_branch_and_bound(&state->rounding, frontier->branches->node,
                                      frontier->outside)) {
                 return false;
@@ -260,12 +267,19 @@ static bool finish(generation *state) {
     return true;
 }
 
+/* The first pricing gives the first bound, so a search that is out of work still has that one. */
+static bool is_worth_pricing(generation *state, int round) {
+    const wf_problem *problem = state->master.widest;
+    return (round == 0 && !problem->set_cover && problem->bound < wf_cutoff(problem)) ||
+           prune(state);
+}
+
 static bool search(generation *state) {
     for (int round = 0; prune(state); round++) {
         if (state->complete) {
             return finish(state);
         }
-        if (!solve_frontiers(state, round) || (prune(state) && !price(state))) {
+        if (!solve_frontiers(state, round) || (is_worth_pricing(state, round) && !price(state))) {
             return false;
         }
         if (prune(state) && !generate(state, round)) {

@@ -343,7 +343,23 @@ static bool sites_are_quicker(const wf_master *master, bool *quicker) {
     return true;
 }
 
+/* Where far more radii have widened than there are columns, those are quicker to fill afresh. */
+static void empty_if_quicker(wf_master *master) {
+    size_t widened = 0;
+    for (size_t i = 0; i < master->problem->farm_count; i++) {
+        widened += master->radii[i].wanted > master->radii[i].filled;
+    }
+    if (widened > WF_REFILL_COST * master->column_count) {
+        for (size_t j = 0; j < master->filled_count; j++) {
+            master->columns[j].count = 0;
+        }
+        master->filled_count = 0;
+        master->entry_count = 0;
+    }
+}
+
 bool wf_master_fill(wf_master *master) {
+    empty_if_quicker(master);
     limit_radii(master);
     bool by_sites = false;
     if (!sites_are_quicker(master, &by_sites) || (by_sites && !fill_from_sites(master))) {

@@ -109,11 +109,14 @@ static void set_rows(wf_lagrangian *solver, wf_subproblem *node) {
     const wf_problem *problem = master->problem;
     wf_primal_dual *core = &solver->core;
     size_t farms = problem->farm_count;
+    /* Room can come to be worth far more to a farm than any of its routes. */
+    bool shares_gap = solver->volume && node->bound > 0;
+    double least_scale = shares_gap ? (problem->loss - node->bound) / (double)farms : 0;
     double scale_sum = 0;
     for (size_t i = 0; i < farms; i++) {
         core->caps[i] = row_cap(master, i);
         double scale = wf_max(master->scales[i], WF_SCALE_OF_MULTIPLIER * node->multipliers[i]);
-        core->scales[i] = wf_min(scale, problem->loss);
+        core->scales[i] = wf_min(wf_max(scale, least_scale), problem->loss);
         scale_sum += core->scales[i];
     }
     apply_decisions(solver, node);

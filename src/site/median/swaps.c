@@ -209,17 +209,19 @@ static void drop_needless(wf_swaps *state) {
     }
 }
 
+/* Beside a huge cost a profit may be mere rounding, so only a new least loss counts as progress. */
 bool wf_swaps_descend(wf_swaps *state, size_t count, size_t next) {
     drop_needless(state);
+    double least = state->loss;
     for (size_t idle = 0; idle < count; idle++) {
         uint32_t column = state->variables[next].column;
         next = next + 1 < count ? next + 1 : 0;
         swap best = best_swap(state, column);
         if (best.profit > WF_LOSS_ROUNDING * state->loss && !is_open(state, column)) {
-            double before = state->loss;
             make_swap(state, best.closing, column);
             drop_needless(state);
-            if (state->loss < before) {
+            if (state->loss < least) {
+                least = state->loss;
                 idle = 0;
             }
             if (!wf_keep_going(state->master->problem->context)) {

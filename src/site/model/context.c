@@ -42,9 +42,9 @@ void *wf_context_allocate(wf_context *context, size_t count, size_t size) {
     return memory;
 }
 
-void wf_context_share_time(wf_context *context, size_t searches) {
+void wf_context_share_time(wf_context *context, double share) {
     double now = wf_now();
-    context->deadline = now + (context->last_deadline - now) / (double)searches;
+    context->deadline = now + (context->last_deadline - now) * share;
     context->stopped = context->interrupted;
     context->gap = NAN;
 }

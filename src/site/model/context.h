@@ -73,8 +73,8 @@ static inline void wf_spin_unlock(atomic_bool *busy) {
 
 /* ---- For the calling thread ---- */
 
-/* Starts a search with its part of the time that is left for so many. */
-void wf_context_share_time(wf_context *context, size_t searches);
+/* Starts a search with a share of the time that is left. */
+void wf_context_share_time(wf_context *context, double share);
 
 /* Asks the monitor and the clock. False once they stop the search, or anything has failed. */
 bool wf_keep_going(wf_context *context);

@@ -16,7 +16,8 @@ typedef struct labelling {
 static bool label_on_map(const wf_request *request, labelling *found) {
     const wf_map *map = request->oracle->map;
     wf_regions regions = {0};
-    bool ok = wf_context_allocated(request->oracle->context, wf_regions_label(&regions, map));
+    bool ok =
+        wf_context_allocated(request->oracle->context, wf_regions_label_exactly(&regions, map));
     for (size_t i = 0; ok && i < request->farm_count; i++) {
         const wf_assignment *farm = &request->farms[i];
         bool on_wall = farm->service == WF_ON_WALL;

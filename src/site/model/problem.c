@@ -36,6 +36,17 @@ bool wf_problem_open_nested(wf_problem *inner, const wf_problem *outer) {
     return open_incumbent(inner, outer->farm_count);
 }
 
+bool wf_problem_open_copy(wf_problem *copy, const wf_problem *problem, size_t barns) {
+    *copy = *problem;
+    copy->barns = barns;
+    copy->farms = wf_context_allocate(problem->context, problem->farm_count, sizeof *copy->farms);
+    if (!wf_problem_open(copy)) {
+        return false;
+    }
+    memcpy(copy->farms, problem->farms, problem->farm_count * sizeof *copy->farms);
+    return true;
+}
+
 bool wf_problem_open_set_cover(wf_problem *inner, const wf_problem *outer, double tolerated_loss) {
     bool ok = wf_problem_open_nested(inner, outer);
     inner->objective = wf_rules_of_objective(WF_COVER);
@@ -69,7 +80,7 @@ static void publish_gap(const wf_problem *problem) {
     assert(problem->bound >= 0 && problem->bound <= problem->loss);
     if (!problem->nested && problem->loss < INFINITY) {
         double excess = problem->loss - problem->bound;
-        problem->context->gap = excess > 0 ? excess / wf_gap_base(problem) : 0;
+        problem->context->gap = excess > 0 ? fmin(excess / wf_gap_base(problem), 1) : 0;
     }
 }
 
@@ -278,6 +289,18 @@ bool wf_measure_farms(const wf_problem *problem, wf_probe *probe, const wf_slot 
     return true;
 }
 
+bool wf_measure_with_standing(const wf_problem *problem, const wf_slot *sites, size_t count,
+                              double *costs) {
+    size_t total = problem->standing_count + count;
+    wf_slot *slots = wf_context_allocate(problem->context, total, sizeof *slots);
+    for (size_t k = 0; slots && k < total; k++) {
+        slots[k] = k < count ? sites[k] : problem->standing[k - count].slot;
+    }
+    bool ok = slots && wf_measure_farms(problem, problem->oracle->probes, slots, total, costs);
+    wf_free(slots);
+    return ok;
+}
+
 static bool probe_from_land(const wf_oracle *oracle, double limit) {
     wf_slot *land = wf_context_allocate(oracle->context, oracle->allowed_count, sizeof *land);
     size_t count = 0;
@@ -317,6 +340,13 @@ void wf_set_incumbent(wf_problem *problem, const wf_slot *sites, size_t count, d
     problem->loss = loss;
     problem->bound = fmin(problem->bound, loss);
     publish_gap(problem);
+}
+
+void wf_drop_incumbent(wf_problem *problem) {
+    problem->loss = INFINITY;
+    if (!problem->nested) {
+        problem->context->gap = NAN;
+    }
 }
 
 void wf_problem_restart(wf_problem *problem, size_t barns) {

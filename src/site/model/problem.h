@@ -65,6 +65,7 @@ struct wf_problem {
     const wf_slot *cheapest;
 
     bool capacitated;
+    bool divisible; /* each farm stands for many, and may be split; `barn_of` is then not kept */
     wf_terms capacities;
     const wf_standing_barn *standing;
     size_t standing_count;
@@ -107,6 +108,9 @@ bool wf_problem_open_nested(wf_problem *inner, const wf_problem *outer);
 /* The same, to decide whether covering can leave out as little as some weight. */
 bool wf_problem_open_set_cover(wf_problem *inner, const wf_problem *outer, double tolerated_loss);
 
+/* The same farms with another number of barns, and no incumbent. */
+bool wf_problem_open_copy(wf_problem *copy, const wf_problem *problem, size_t barns);
+
 /* ---- Sitings ---- */
 
 double wf_weight_of_farms(const wf_problem *problem);
@@ -114,10 +118,15 @@ double wf_weight_of_farms(const wf_problem *problem);
 /* The first farm at or after a slot. */
 size_t wf_first_farm_from(const wf_problem *problem, size_t slot);
 
-/* A farm's weight if a quota can do without it, else 0. */
+/* A farm's weight if a quota can do without it or a part of it, else 0. */
 static inline double wf_sparable_weight(const wf_problem *problem, size_t farm) {
     double weight = problem->farms[farm].weight;
-    return weight <= problem->spare_weight ? weight : 0;
+    return problem->divisible || weight <= problem->spare_weight ? weight : 0;
+}
+
+/* Whether some room can take a farm's load, or a part that it may be split into. */
+static inline bool wf_admits(const wf_problem *problem, double room, double load) {
+    return problem->divisible | (load <= room);
 }
 
 /* About how many new barns a good siting has; at least 1. */
@@ -149,6 +158,10 @@ size_t wf_list_reached(const wf_problem *problem, const wf_probe *probe, wf_rank
 bool wf_measure_farms(const wf_problem *problem, wf_probe *probe, const wf_slot *sites,
                       size_t count, double *costs);
 
+/* The same on the first probe, with the standing barns beside the sites. */
+bool wf_measure_with_standing(const wf_problem *problem, const wf_slot *sites, size_t count,
+                              double *costs);
+
 /* Sets the problem's `costs` to the nearest allowed slot, up to a limit. */
 bool wf_measure_from_land(wf_problem *problem, double limit);
 
@@ -156,6 +169,9 @@ bool wf_measure_from_land(wf_problem *problem, double limit);
 bool wf_try_sites(wf_problem *problem, const wf_slot *sites, size_t count);
 
 void wf_set_incumbent(wf_problem *problem, const wf_slot *sites, size_t count, double loss);
+
+/* For a solver that starts afresh. No time limit stops it until it has an answer. */
+void wf_drop_incumbent(wf_problem *problem);
 
 /* A farm's cost with the sites last tried and the existing barns. */
 static inline double wf_served_cost(const wf_problem *problem, size_t farm) {
