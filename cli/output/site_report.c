@@ -223,7 +223,8 @@ static void print_row(const site_run *run, const wf_siting *siting, size_t barns
     if (is_feasible(siting)) {
         short_text gap = {"0"};
         if (!siting->optimal) {
-            snprintf(gap.text, sizeof gap.text, "%.2g%%", 100 * siting->gap);
+            snprintf(gap.text, sizeof gap.text, siting->gap < 0.1 ? "%.2g%%" : "%.0f%%",
+                     100 * siting->gap);
         }
         printf("%*s %*s", FIGURE_WIDTH, number_text(siting->total).text, GAP_WIDTH, gap.text);
         print_access_columns(run, siting, WF_AFTER);

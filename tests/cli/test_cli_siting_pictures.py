@@ -172,7 +172,7 @@ def test_infeasible_numbers_are_shaded(cli, write, road):
 
 
 def test_a_gap_shows_the_bound(cli):
-    line = "site examples/farm.txt examples/farms.csv -p 2-6 --gap 0.9"
+    line = "site examples/farm.txt examples/farms.csv -p 2-6 --time-limit 0"
     pixels, text = chart(cli, line)
     assert "bound: gaps of up to" in text
     assert place(pixels[:-50], BOUND)[1] > place(pixels[:-50], BLUE)[1]

@@ -80,7 +80,7 @@ static void one_barn_on_a_slope_is_the_least_of_the_surface(void **state) {
 static void check_method(study *given, wf_solver *method) {
     wf_context context;
     wf_oracle oracle;
-    wf_problem problem;
+    wf_problem problem = {0};
     wf_request request;
     wf_siting *siting = NULL;
     wf_site_options options = given->options;

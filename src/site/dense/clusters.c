@@ -164,7 +164,8 @@ static bool refine(refining *state, const wf_problem *rival) {
             !measure(state, rival ? rival->sites : state->sites, count)) {
             return false;
         }
-        idle += split_worst(state) < WF_SPLIT_SHARE / 2 * (double)state->clusters->count;
+        size_t split = split_worst(state);
+        idle += (double)split < WF_SPLIT_SHARE / 2 * (double)state->clusters->count;
     }
     return true;
 }

@@ -140,7 +140,8 @@ static void lower_gains(const wf_problem *problem, const wf_bids *paying, const 
 }
 
 bool wf_price_room(const wf_master *master, wf_bids *bids, const bool *wanted, double *error) {
-    wf_bids all[WF_LOAD_PRICES] = {*bids};
+    wf_bids all[WF_LOAD_PRICES];
+    all[0] = *bids;
     size_t count = choose_prices(master, all);
     bool ok = count > 0 && wf_price_slots(master->problem, all, count, wanted, error);
     for (size_t k = 1; k < count; k++) {

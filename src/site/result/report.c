@@ -90,6 +90,9 @@ static bool describe_sites(const wf_request *request, wf_siting *siting) {
     if (request->standing) {
         siting->capacities = wf_context_allocate(context, siting->site_count, sizeof(double));
     }
+    if (!siting->loads || (request->standing && !siting->capacities)) {
+        return false;
+    }
     for (size_t k = 0; k < siting->new_count; k++) {
         wf_slot slot = wf_oracle_slot(request->oracle, siting->sites[k]);
         siting->opening_total += wf_term(&request->opening_costs, slot);
@@ -97,10 +100,10 @@ static bool describe_sites(const wf_request *request, wf_siting *siting) {
             siting->capacities[k] = wf_term(&request->capacities, slot);
         }
     }
-    for (size_t k = siting->new_count; siting->capacities && k < siting->site_count; k++) {
+    for (size_t k = siting->new_count; request->standing && k < siting->site_count; k++) {
         siting->capacities[k] = request->standing[k - siting->new_count].capacity;
     }
-    return context->status == WF_OK;
+    return true;
 }
 
 /* ---- The farms ---- */
