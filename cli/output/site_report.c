@@ -93,6 +93,13 @@ static void print_travel(const site_run *run, const char *label, wf_access acces
     }
 }
 
+static void print_caveat_of_before(const wf_siting *siting) {
+    if (siting->capacities) {
+        print_line("note", "before, each farm goes to its nearest barn, whatever the capacities; "
+                           "-p 0 heeds them");
+    }
+}
+
 static void print_access(const site_run *run, const wf_siting *siting, const access_report *after) {
     const wf_study *study = &run->study;
     bool compares = study->existing && siting->new_count > 0;
@@ -106,6 +113,9 @@ static void print_access(const site_run *run, const wf_siting *siting, const acc
                    cost_text(&run->work, study->levels[i]).text,
                    percent_text(after->shares[i]).text, compares ? ", and before " : "",
                    compares ? percent_text(before.shares[i]).text : "");
+    }
+    if (compares) {
+        print_caveat_of_before(siting);
     }
 }
 
@@ -239,7 +249,8 @@ static void print_range(const site_run *run) {
     const wf_study *study = &run->study;
     print_skipped(study->sitings[0]);
     print_heads(run);
-    if (study->existing && study->first_barns > 0) {
+    bool compares = study->existing && study->first_barns > 0;
+    if (compares) {
         printf("%*s %*s", BARNS_WIDTH, "before", FIGURE_WIDTH + 1 + GAP_WIDTH, "");
         print_access_columns(run, study->sitings[0], WF_BEFORE);
         putchar('\n');
@@ -248,6 +259,9 @@ static void print_range(const site_run *run) {
     for (size_t turn = 0; turn < study->count; turn++) {
         print_row(run, study->sitings[turn], study->first_barns + turn);
         stopped |= study->sitings[turn]->stopped;
+    }
+    if (compares) {
+        print_caveat_of_before(study->sitings[0]);
     }
     if (stopped) {
         print_unproved(true);

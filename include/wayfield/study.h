@@ -41,6 +41,11 @@ WF_API wf_cost_label wf_cost_label_of(const char *label);
 WF_API wf_status wf_dataset_of_sites(size_t count, const char *const *ids, wf_dataset **dataset,
                                      wf_error *error);
 
+/* Refuses a wide table with a column that, by its title or its numbers, holds something other than
+ * a site's costs, such as ids. `sites` has the titles as its ids. */
+WF_API wf_status wf_check_site_columns(const wf_dataset *sites, const wf_cost_matrix *matrix,
+                                       wf_error *error);
+
 /* ---- Studies ---- */
 
 /* Leave zero what there is none of. It owns nothing. */

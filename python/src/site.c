@@ -245,7 +245,24 @@ static PyObject *site_matrix(MODULE, PyObject *args) {
     return answer(columns, NULL, &matrix, &request);
 }
 
+static PyObject *check_site_columns(MODULE, PyObject *args) {
+    handle *columns = NULL;
+    PyObject *costs = NULL;
+    unsigned int rows = 0;
+    if (!PyArg_ParseTuple(args, "O&SI", to_map, &columns, &costs, &rows)) {
+        return NULL;
+    }
+    wf_cost_matrix matrix = {.farm_count = rows, .site_count = columns->info.node_count};
+    if (!read_items(costs, rows * matrix.site_count, sizeof(double), &matrix.costs)) {
+        return NULL;
+    }
+    library_call call;
+    call_begin(&call, NULL, READ);
+    return call_end_none(&call, wf_check_site_columns(columns->dataset, &matrix, &call.error));
+}
+
 PyMethodDef site_functions[] = {
+    FUNCTION(check_site_columns, METH_VARARGS),
     FUNCTION(site, METH_VARARGS),
     FUNCTION(site_matrix, METH_VARARGS),
     {0},

@@ -28,6 +28,8 @@ from ._site_request import ask
 from ._siting import Siting
 from ._sitings import Sitings
 
+_PIVOT = "for a long table, use .pivot(index=FROM, columns=TO, values=COST)"
+
 
 @dataclass(eq=False)
 class CostMatrix:
@@ -84,19 +86,30 @@ def _own_column(frame: Any, meaning: int) -> tuple[Any, Floats | None]:
     return frame, None
 
 
+def _check_columns(costs: Floats, labels: Sequence[Hashable] | None) -> None:
+    if labels is None or not costs.size:
+        return
+    columns = NativeColumns.of(len(labels), labels)
+    try:
+        _core.check_site_columns(columns.handle, costs.tobytes(), len(costs))
+    except ValueError as error:
+        raise ValueError(f"{error}. The farms' ids belong in the index; {_PIVOT}") from None
+
+
 def _of_frame(frame: Any) -> CostMatrix:
     """As in a file, a blank is no route, and the columns of weights and loads are no sites."""
     names = {str(label).strip().lower() for label in frame.columns}
     if {"from", "to"} <= names or any(kind.kind not in "biuf" for kind in frame.dtypes):
         raise TypeError(
             "costs must be only numbers, with the farms as the index and a column for each site; "
-            "for a long table, use .pivot(index=FROM, columns=TO, values=COST)"
+            + _PIVOT
         )
     sites, weights = _own_column(frame, _core.LABEL_WEIGHT)
     sites, loads = _own_column(sites, _core.LABEL_LOAD)
     _refuse_other_labels(sites.columns, "column")
     _refuse_other_labels(sites.index, "row")
     costs = sites.to_numpy(np.float64, na_value=inf)
+    _check_columns(costs, labels_of(sites.columns))
     return CostMatrix(costs, labels_of(sites.index), labels_of(sites.columns), weights, loads)
 
 

@@ -3,6 +3,7 @@
 
 #include <assert.h>
 
+#include "site/capacity/catchments.h"
 #include "site/capacity/packing.h"
 #include "site/cover/cover.h"
 #include "site/dense/dense.h"
@@ -50,7 +51,7 @@ static size_t affordable_farms(const wf_problem *problem) {
     if (problem->capacitated) {
         return (size_t)least + WF_AFFORDABLE_FARMS_PER_BARN * problem->standing_count;
     }
-    return (size_t)fmax(WF_AFFORDABLE_PASS_WORK / problem->farm_work, least);
+    return (size_t)fmax(WF_AFFORDABLE_PASS_WORK / fmax(problem->farm_work, 1), least);
 }
 
 double wf_p_median_work(const wf_problem *problem) {
@@ -71,7 +72,13 @@ static bool is_dense(const wf_problem *problem) {
     return problem->oracle->metric && problem->farm_count > affordable_farms(problem);
 }
 
-/* A search that may give up does so after that. */
+/* With capacities, farms are dense long before fields within a radius take much time. */
+static bool has_short_fields(const wf_problem *problem) {
+    return problem->objective->shape == WF_LOSS_STEP &&
+           (double)problem->farm_count * problem->farm_work < WF_AFFORDABLE_PASS_WORK;
+}
+
+/* A search that may give up does so after that, unless the farms themselves are quick to solve. */
 static bool solve_if_dense(wf_problem *problem) {
     if (!is_dense(problem) || wf_finished(problem)) {
         return true;
@@ -83,7 +90,9 @@ static bool solve_if_dense(wf_problem *problem) {
     clusters = wf_min_size(clusters, problem->farm_count / WF_LEAST_CLUSTER_SIZE);
     bool ok = wf_solve_dense(problem, wf_min_size(sample, affordable / WF_SAMPLE_DIVISOR),
                              wf_min_size(clusters, affordable));
-    problem->work_limit = problem->may_give_up ? 0 : problem->work_limit;
+    if (problem->may_give_up && !has_short_fields(problem)) {
+        problem->work_limit = 0;
+    }
     return ok;
 }
 
@@ -158,6 +167,16 @@ bool wf_solve_fewest(wf_problem *problem) {
     return by_critical ? wf_solve_by_critical_farms(problem) : wf_solve_p_median(problem);
 }
 
+/* A gap leaves room for closer fits of the farms, which are cheap to seek where they are few. */
+static bool polish_assignment(wf_problem *problem) {
+    if (!problem->capacitated || problem->objective->minimax || problem->objective->has_quota ||
+        problem->bound >= problem->loss * (1 - WF_OPTIMAL_GAP) ||
+        problem->farm_count > WF_AFFORDABLE_FARMS) {
+        return true;
+    }
+    return wf_assign_to_sites(problem, problem->sites, problem->site_count, WF_LAST_FITTINGS);
+}
+
 static bool solve_several(wf_problem *problem) {
     const wf_objective_rules *objective = problem->objective;
     wf_solver *start = problem->capacitated ? wf_find_packing : objective->start;
@@ -187,7 +206,7 @@ static bool solve_several(wf_problem *problem) {
     if (problem->may_give_up) {
         problem->work_limit = wf_work_done(problem->context) + objective->default_work(problem);
     }
-    return objective->solve_several(problem);
+    return objective->solve_several(problem) && polish_assignment(problem);
 }
 
 /* ---- A range of numbers ---- */

@@ -439,8 +439,9 @@
 #define WF_PENALTY_GROWTH 1.3
 #define WF_PENALTY_DECAY 0.8
 
-/* The first threshold, in usual prices of a farm's load. A higher one forgets more of the start. */
-#define WF_FIRST_THRESHOLD 0.5
+/* The most that the first threshold is, in usual prices of a farm's load. Each try draws its own,
+ * as a high one forgets more of the start, and a low one keeps close fits. */
+#define WF_FIRST_THRESHOLD 0.25
 
 /* Sweeps for any barns that may win, and for those that then miss by less than this share of what
  * their bound allowed. So many more may follow while nothing fits. */
@@ -448,6 +449,9 @@
 #define WF_LONG_SWEEPS 200
 #define WF_NEAR_MISS 0.5
 #define WF_FITTING_SWEEPS 20
+
+/* The barns of the answer get so many more such tries. Each takes a few milliseconds. */
+#define WF_LAST_FITTINGS 30
 
 /* The choices of barns that are known to have had their sweeps. */
 #define WF_SITINGS_REMEMBERED 4096

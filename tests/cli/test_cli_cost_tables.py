@@ -76,6 +76,17 @@ def test_every_layout_gives_the_same_siting(cli, write, lines):
         ([",s,t,Total", "a,1,2,3"], "column 'Total'"),
         ([",s,t", "a,1,2", "capacity,9,9"], "row 'capacity'"),
         (["Costs"], "holds no table"),
+        (["OBJECTID,IN_FID,NEAR_FID,NEAR_DIST", "1,1,1,5"], "'IN_FID' seems to be no site"),
+        ([",tract,store,dist", "0,1,1,5"], "'dist' seems to be no site"),
+        (["farm,x,y,North", "a,1,2,3"], "'x' seems to be no site"),
+        (["fid,ID,North", "1,7,3"], "'ID' seems to be no site"),
+        (["farm,pop,North", "a,7,3"], "'pop' seems to be no site"),
+        (["InputID,MEAN,STDDEV", "a,7,3"], "'MEAN' seems to be no site"),
+        (
+            [",origen,destino,coste", *(f"{k},{k // 3},{k % 3},{k * k}" for k in range(6))],
+            "'origen' and 'destino' seem to list the ids of pairs",
+        ),
+        (["from,to,cost", "a,b,1", "b,c,1", "c,a,1"], "no id has a cost to itself"),
     ],
 )
 def test_doubtful_tables_are_refused(cli, write, lines, words):
@@ -90,6 +101,37 @@ def test_a_name_in_two_spellings_is_refused_until_its_column_is_named(cli, write
     write("m.csv", "from,to,cost", "Ash,North,5", "Ash.,North,7")
     assert "if these are two farms, say --column from=from" in cli.refusal(SITE)
     assert cli.answer(f"{SITE} --column from=from")["total"] == 12
+
+
+def test_sites_may_have_short_names_and_names_that_end_in_id(cli, write):
+    write("m.csv", ",X,Y,W", "Max,3,2,1")
+    assert served(cli.answer(SITE)) == [("Max", "W", 1)]
+    write("m.csv", ",Madrid,Ohrid", "a,3,2")
+    assert served(cli.answer(SITE)) == [("a", "Ohrid", 2)]
+
+
+def test_the_places_of_one_layer_are_at_no_cost_from_themselves(cli, write):
+    pairs = ["InputID,TargetID,Distance", "a,b,1", "b,a,1", "a,c,5", "c,a,5", "b,c,3", "c,b,3"]
+    write("m.csv", *pairs)
+    assert served(cli.answer(SITE)) == [("a", "b", 1), ("b", "b", 0), ("c", "b", 3)]
+    assert "counts as 0" in cli.text(SITE)
+    write("m.csv", *pairs, "b,b,<Null>")
+    assert cli.answer(f"{SITE} -p 2")["total"] == 5 + 1 + 3
+
+
+def test_terms_that_play_no_part_in_a_file_are_noted(cli, write, costs):
+    write("farms.csv", "id,weight,capacity", "a,1,9", "b,1,9", "c,1,9")
+    write("barns.csv", "id,opening_cost", "s,9")
+    said = cli.text(f"{SITE} farms.csv --existing barns.csv")
+    assert "'capacity' counts only in the file of --allowed or --existing" in said
+    assert "'opening_cost' counts only in the file of --allowed" in said
+
+
+def test_figures_from_before_say_that_they_ignore_capacities(cli, write, costs):
+    write("barns.csv", "id", "s")
+    for options in "--capacity 2", "--capacity 2 -p 1-2":
+        assert "whatever the capacities" in cli.text(f"{SITE} --existing barns.csv {options}")
+    assert "whatever the capacities" not in cli.text(f"{SITE} --existing barns.csv")
 
 
 def test_ids_are_text_and_farms_are_not_sites(cli, write):
@@ -203,7 +245,7 @@ def test_a_sparse_table_past_the_limit_is_refused(cli, write):
         ("-p 4", 2848268129.71),
         ("-p 4 --objective max", 7403.06),
         ("-p 4 --objective cover --within 5000", 875247),
-        ("-p 4 --capacity 260000 --gap 0", 3034567416.57),
+        ("-p 4 --capacity 260000", 3034567416.57),
         ("--objective fewest --within 5000", 8),
     ],
 )

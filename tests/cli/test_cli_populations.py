@@ -51,6 +51,7 @@ def test_bad_rasters_are_refused(cli, write):
     for values, words in [
         (np.where(PEOPLE == 2, -3, PEOPLE), "cell 2,1 is -3"),
         (np.where(PEOPLE == 2, 3.4e38, PEOPLE), "stands for no data"),
+        (np.where(PEOPLE == 0, 65535, PEOPLE), "are 65535, and none is more"),
         (PEOPLE * 0, "no farms"),
         (np.ones((3, 6)), "does not line up"),
     ]:

@@ -149,3 +149,16 @@ def test_a_row_that_holds_no_costs_is_refused_in_a_frame_as_in_a_file(label, tmp
 def test_a_column_of_totals_is_no_site():
     with pytest.raises(ValueError, match="column 'Total' seems to hold no costs"):
         site_matrix(TABLE.assign(Total=TABLE.sum(axis=1)))
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"id": [1, 2], "N": [50, 90], "S": [40, 30]},
+        {"InputID": [1, 1], "TargetID": [1, 2], "Distance": [40, 30]},
+        {"origen": [1, 2, 3] * 2, "destino": [1, 1, 1, 2, 2, 2], "coste": range(6)},
+    ],
+)
+def test_ids_in_the_columns_of_a_frame_are_no_sites(columns):
+    with pytest.raises(ValueError, match="ids belong in the index"):
+        site_matrix(pd.DataFrame(columns))

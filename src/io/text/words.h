@@ -87,7 +87,7 @@ size_t wf_byte_order_mark_length(const char *text);
 
 /* Whether a text is what some tool writes for a missing value. */
 static inline bool wf_is_missing(const char *text) {
-    return wf_is_one_of(text, "na nan <na> n/a #n/a null none \\n");
+    return wf_is_one_of(text, "na nan <na> n/a #n/a null <null> none \\n");
 }
 
 /* Whether a text is the label of a row or column of totals. */

@@ -251,7 +251,8 @@ static void cool(annealer *state, size_t sweeps) {
     for (size_t k = 0; k < state->move_count; k++) {
         load += state->moves[k].load / (double)state->move_count;
     }
-    double first_threshold = WF_FIRST_THRESHOLD * state->unit_price * load;
+    double draw = wf_random(state->random);
+    double first_threshold = WF_FIRST_THRESHOLD * draw * draw * state->unit_price * load;
     size_t sweep = 0;
     for (; sweep < sweeps || (state->best_loss == INFINITY && sweep < sweeps + WF_FITTING_SWEEPS);
          sweep++) {

@@ -25,7 +25,7 @@ static bool set_radii(wf_master *master, const wf_slot *sites, size_t count) {
     return true;
 }
 
-bool wf_assign_to_sites(wf_problem *problem, const wf_slot *sites, size_t count) {
+bool wf_assign_to_sites(wf_problem *problem, const wf_slot *sites, size_t count, size_t tries) {
     assert(problem->loss < INFINITY && !problem->objective->minimax);
     wf_master master;
     bool ok = wf_master_open(&master, problem);
@@ -33,7 +33,7 @@ bool wf_assign_to_sites(wf_problem *problem, const wf_slot *sites, size_t count)
         ok = wf_master_add(&master, sites[k]);
     }
     ok = ok && set_radii(&master, sites, count) && wf_master_fill(&master) &&
-         wf_assign_to_columns(&master);
+         wf_assign_to_columns(&master, tries);
     wf_master_close(&master);
     return ok;
 }

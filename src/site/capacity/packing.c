@@ -20,7 +20,7 @@ static bool solve_cover(wf_problem *problem, wf_problem *cover, double within, b
     bool has_barns = problem->objective->minimax && problem->loss < INFINITY;
     if (!wf_serve_greedily(cover, NULL, 0) ||
         (has_barns && cover->loss > 0 &&
-         !wf_assign_to_sites(cover, problem->sites, problem->site_count)) ||
+         !wf_assign_to_sites(cover, problem->sites, problem->site_count, 1)) ||
         (!wf_finished(cover) && !wf_solve_by_columns(cover))) {
         return false;
     }

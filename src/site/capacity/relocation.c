@@ -484,7 +484,7 @@ bool wf_relocate(wf_relocation *state, const wf_subproblem *node, size_t shakes,
     return ok;
 }
 
-bool wf_assign_to_columns(wf_master *master) {
+bool wf_assign_to_columns(wf_master *master, size_t tries) {
     size_t standing = master->problem->standing_count;
     uint64_t random = 0;
     siting barns = {.count = master->column_count - standing};
@@ -496,7 +496,10 @@ bool wf_assign_to_columns(wf_master *master) {
             barns.open[k] = (uint32_t)(standing + k);
         }
         state->random = &random;
-        ok = judge(state, &barns, NULL);
+    }
+    for (; ok && tries > 0; tries--) {
+        memset(state->seen, 0, WF_SITINGS_REMEMBERED * sizeof *state->seen);
+        ok = judge(state, &barns, NULL) && (tries == 1 || wf_keep_going(master->problem->context));
     }
     wf_relocation_free(state);
     wf_free(barns.open);

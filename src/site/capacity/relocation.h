@@ -15,6 +15,6 @@ void wf_relocation_free(wf_relocation *state);
 bool wf_relocate(wf_relocation *state, const wf_subproblem *node, size_t shakes, uint64_t *random);
 
 /* Assigns the farms to all of a filled master's columns, and offers that. */
-bool wf_assign_to_columns(wf_master *master);
+bool wf_assign_to_columns(wf_master *master, size_t tries);
 
 #endif

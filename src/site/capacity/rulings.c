@@ -53,8 +53,8 @@ static bool find_open_pair(const choice *state, const wf_leaning *leanings, wf_r
         uint32_t index = wf_open_column(master, state->node, k);
         const wf_column *column = &master->columns[index];
         double room = wf_apply_rulings(master, state->node, index, state->ruled);
-        for (const wf_entry *entry = column->entries; entry < column->entries + column->count;
-             entry++) {
+        for (size_t place = 0; place < column->count; place++) {
+            const wf_entry *entry = &column->entries[place];
             const wf_farm *farm = &master->problem->farms[entry->index];
             double value = urgency(farm, &leanings[entry->index], index);
             if (value > most && state->ruled[entry->index] > 0 && farm->load <= room) {

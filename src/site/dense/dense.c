@@ -28,7 +28,7 @@ static bool try_on_whole(wf_problem *whole, const wf_problem *other) {
         return false;
     }
     if (whole->capacitated) {
-        return objective->minimax || wf_assign_to_sites(whole, other->sites, other->site_count);
+        return objective->minimax || wf_assign_to_sites(whole, other->sites, other->site_count, 1);
     }
     return wf_try_sites(whole, other->sites, other->site_count);
 }
@@ -42,7 +42,7 @@ static bool start_stand_in(const wf_problem *whole, wf_problem *stand_in, double
     double margin = whole->objective->has_quota ? 1 : WF_PROHIBITIVE_LOSS;
     stand_in->divisible = true;
     wf_set_incumbent(stand_in, whole->sites, whole->site_count, margin * (whole->loss + offset));
-    return wf_assign_to_sites(stand_in, whole->sites, whole->site_count);
+    return wf_assign_to_sites(stand_in, whole->sites, whole->site_count, 1);
 }
 
 bool wf_solve_stand_in(wf_problem *whole, wf_problem *stand_in, double offset) {

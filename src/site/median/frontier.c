@@ -134,7 +134,8 @@ static bool mark_similar(wf_frontier *frontier, const wf_column *pivot, const do
     const wf_problem *problem = frontier->problem;
     double *losses = levels + problem->farm_count;
     double pivot_gain = 0;
-    for (const wf_entry *entry = pivot->entries; entry < pivot->entries + pivot->count; entry++) {
+    for (size_t place = 0; place < pivot->count; place++) {
+        const wf_entry *entry = &pivot->entries[place];
         if (multipliers[entry->index] > entry->loss) {
             levels[entry->index] = multipliers[entry->index];
             losses[entry->index] = entry->loss;

@@ -38,7 +38,7 @@ static wf_status check_objective(const wf_site_options *options,
         return wf_fail(error, WF_INVALID, "opening costs need --objective sum or fewest");
     }
     if (options->loads && !has_capacities(options)) {
-        return wf_fail(error, WF_INVALID, "the farms have loads, but no barn has a --capacity");
+        return wf_fail(error, WF_INVALID, "the farms have loads, which need --capacity");
     }
     return WF_OK;
 }

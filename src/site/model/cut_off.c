@@ -126,9 +126,9 @@ static bool refuse(const wf_request *request, size_t on_walls) {
         &error,
         "%zu of the farms, with a weight of %.6g, are cut off: %zu on walls, and %zu in regions "
         "that have neither the most weight nor an existing barn. --cut-off skip leaves them "
-        "out, and --cut-off serve counts them like the rest",
+        "out, and --cut-off serve counts them like the rest%s",
         request->skipped_farms, request->skipped_weight, on_walls,
-        request->skipped_farms - on_walls);
+        request->skipped_farms - on_walls, on_walls ? "; only --snap moves them off walls" : "");
     wf_context_fail(request->oracle->context, WF_INVALID, &error);
     return false;
 }

@@ -1,5 +1,5 @@
 /* A table of costs that is being read. long_table.c and wide_table.c read the two layouts of text,
- * farms.c weighs its farms, and costs.c does the rest. */
+ * site_columns.c checks the second, farms.c weighs its farms, and costs.c does the rest. */
 #ifndef WF_IO_READ_COSTS_COSTS_H
 #define WF_IO_READ_COSTS_COSTS_H
 

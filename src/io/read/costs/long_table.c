@@ -3,6 +3,7 @@
 #include "io/read/costs/costs.h"
 
 #include "io/nodes/spellings.h"
+#include "io/read/places/record_reader.h"
 
 #include <math.h>
 #include <string.h>
@@ -109,11 +110,7 @@ static void note_columns(const long_table *list) {
     wf_note_reading(dataset, "%zu farms in column %s, %zu sites in %s, and costs in %s",
                     wf_farm_count(list->reading), from.text, wf_site_count(list->reading), to.text,
                     cost.text);
-    int term = wf_table_find(table, "capacity openingcost");
-    if (term >= 0 && !wf_table_is_used(table, term)) {
-        wf_note_reading(dataset, "column %s counts only in the file of --allowed or --existing",
-                        wf_table_title(table, term).text);
-    }
+    wf_note_idle_terms(dataset, table);
 }
 
 static wf_status prepare_columns(long_table *list) {
@@ -172,6 +169,38 @@ static wf_status refuse_repeat(const long_table *list, const pair *later) {
     return WF_INVALID;
 }
 
+/* The cell of a farm's cost to the site of the same id, or NULL. */
+static double *own_pair(const wf_cost_reading *reading, size_t farm) {
+    wf_node site = wf_ids_find(&reading->dataset->ids, wf_texts_get(&reading->farms.texts, farm));
+    return site == WF_NO_NODE ? NULL : &reading->costs[farm * wf_site_count(reading) + site];
+}
+
+/* Between the places of one layer, QGIS and pgRouting leave out each one's pair with itself. Where
+ * other pairs are missing too, farms and sites may just as well be numbered alike. Missing pairs
+ * are still NaN. */
+static wf_status fill_diagonal(const wf_cost_reading *reading, size_t pair_count) {
+    size_t count = wf_farm_count(reading);
+    if (count != wf_site_count(reading)) {
+        return WF_OK;
+    }
+    for (size_t farm = 0; farm < count; farm++) {
+        const double *own = own_pair(reading, farm);
+        if (!own || !isnan(*own)) {
+            return WF_OK;
+        }
+    }
+    if (pair_count < count * (count - 1)) {
+        return wf_fail(reading->error, WF_INVALID,
+                       "the farms and the sites have the same ids, but no id has a cost to itself; "
+                       "add such rows, with 0 if they are the same places and with inf if not");
+    }
+    for (size_t farm = 0; farm < count; farm++) {
+        *own_pair(reading, farm) = 0;
+    }
+    wf_note_reading(reading->dataset, "each place's cost to itself is left out, and counts as 0");
+    return WF_OK;
+}
+
 static wf_status fill_matrix(const long_table *list) {
     wf_cost_reading *reading = list->reading;
     size_t sites = wf_site_count(reading);
@@ -185,13 +214,16 @@ static wf_status fill_matrix(const long_table *list) {
     for (size_t i = 0; i < size; i++) {
         costs[i] = NAN;
     }
+    size_t given = 0;
     for (const pair *each = list->pairs; each < list->pairs + list->count; each++) {
         double *cost = &costs[each->farm * sites + each->site];
         if (!isnan(*cost) && *cost != each->cost) {
             return refuse_repeat(list, each);
         }
+        given += isnan(*cost) != 0;
         *cost = each->cost;
     }
+    WF_TRY(fill_diagonal(reading, given));
     for (size_t i = 0; i < size; i++) {
         costs[i] = isnan(costs[i]) ? INFINITY : costs[i];
     }

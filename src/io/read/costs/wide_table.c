@@ -135,10 +135,11 @@ static wf_status check_has_labels(const wf_text_table *table) {
     }
     int other = wf_table_rival(table, WF_ROLE_FROM);
     if (other >= 0) {
-        return wf_fail(table->error, WF_INVALID,
-                       "the farms' labels may be in column %s; if all the others are sites, say %s",
-                       wf_table_title(table, other).text,
-                       wf_column_option(WF_ROLE_FROM, table->header.fields[other]).text);
+        wf_explain(table->error,
+                   "the farms' labels may be in column %s; if all the others are sites, say %s",
+                   wf_table_title(table, other).text,
+                   wf_column_option(WF_ROLE_FROM, table->header.fields[other]).text);
+        return hint_at_long(WF_INVALID, table->error);
     }
     return refuse_corner(table, "a first column that labels the farms");
 }
@@ -247,7 +248,10 @@ static wf_status read_rows(wide_table *wide) {
     wf_note_reading(reading->dataset, "%zu farms in rows, and %zu sites in the columns %s to %s",
                     wf_farm_count(reading), sites, wf_quoted(wf_texts_get(labels, 0)).text,
                     wf_quoted(wf_texts_get(labels, sites - 1)).text);
-    return wf_check_pairs(sites, wf_farm_count(reading), table->error);
+    WF_TRY(wf_check_pairs(sites, wf_farm_count(reading), table->error));
+    wf_cost_matrix matrix = {reading->costs, wf_farm_count(reading), sites, NULL};
+    return hint_at_long(wf_check_site_columns(reading->dataset, &matrix, table->error),
+                        table->error);
 }
 
 wf_status wf_read_wide_table(wf_cost_reading *reading) {

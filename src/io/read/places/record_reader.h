@@ -37,6 +37,9 @@ void wf_set_record_schema(wf_record_reader *from, const wf_schema *schema);
 /* Call it once the columns have their roles. */
 wf_status wf_prepare_record_columns(wf_record_reader *from);
 
+/* Notes the columns of capacities and opening costs that play no part in this file. */
+void wf_note_idle_terms(wf_dataset *dataset, const wf_text_table *table);
+
 /* Adds the table's present row. `position` is NULL for every row or for none. */
 wf_status wf_add_record(wf_record_reader *from, const wf_position *position);
 

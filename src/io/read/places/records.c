@@ -103,6 +103,20 @@ void wf_set_record_schema(wf_record_reader *from, const wf_schema *schema) {
     }
 }
 
+static void note_idle_term(wf_dataset *dataset, const wf_text_table *table, wf_role role,
+                           const char *title, const char *files) {
+    int column = wf_table_find(table, title);
+    if (column >= 0 && !(table->schema->roles & 1U << role) && !wf_table_is_used(table, column)) {
+        wf_note_reading(dataset, "column %s counts only in the file of %s",
+                        wf_table_title(table, column).text, files);
+    }
+}
+
+void wf_note_idle_terms(wf_dataset *dataset, const wf_text_table *table) {
+    note_idle_term(dataset, table, WF_ROLE_CAPACITY, "capacity", "--allowed or --existing");
+    note_idle_term(dataset, table, WF_ROLE_OPENING_COST, "openingcost", "--allowed");
+}
+
 wf_status wf_prepare_record_columns(wf_record_reader *from) {
     wf_text_table *table = &from->table;
     wf_point_records *records = from->records;
@@ -110,6 +124,10 @@ wf_status wf_prepare_record_columns(wf_record_reader *from) {
     if (from->dataset->seconds && wf_table_has(table, WF_ROLE_START_COST)) {
         WF_TRY(wf_table_check_unit(table, WF_ROLE_START_COST, "min hour hr (h [h _h day",
                                    "the map's costs are seconds, and start costs must be too"));
+    }
+    if (from->use == WF_RECORDS_NODES || from->use == WF_RECORDS_FARMS ||
+        from->use == WF_RECORDS_BARNS) {
+        wf_note_idle_terms(from->dataset, table);
     }
     wf_table_describe(table, &records->columns);
     int weight = table->columns[WF_ROLE_WEIGHT];

@@ -9,21 +9,43 @@
 /* Tools write numbers near the end of a float's range for no data, and may not declare them. */
 static const double most_people = 1e30;
 
+/* So they do with these, which are told by being the greatest number, in this share of the cells.
+ */
+static const double whole_marks[] = {9999, 32767, 65535, 99999, INT32_MAX, UINT32_MAX};
+static const double least_marked_share = 0.01;
+
+static const char declare_it[] =
+    "if it stands for no data, make it 0 or declare it, as with gdal_edit.py -a_nodata";
+
+static wf_status check_greatest(double greatest, size_t count, size_t cells, wf_error *error) {
+    bool is_common = count > 1 && (double)count > least_marked_share * (double)cells;
+    for (size_t k = 0; is_common && k < sizeof whole_marks / sizeof *whole_marks; k++) {
+        if (greatest == whole_marks[k]) {
+            return wf_fail(error, WF_INVALID, "%zu cells are %s, and none is more; %s", count,
+                           wf_number_text(greatest).text, declare_it);
+        }
+    }
+    return greatest > 0 ? WF_OK
+                        : wf_fail(error, WF_INVALID, "no cell is above 0, so there are no farms");
+}
+
 static wf_status check_cells(const wf_array *cells, wf_error *error) {
-    bool any = false;
+    double greatest = 0;
+    size_t count = 0;
     for (int y = 0; y < cells->height; y++) {
         for (int x = 0; x < cells->width; x++) {
             double number = wf_number_at(cells, x, y);
             if (number < 0 || number > most_people) {
-                return wf_fail(error, WF_INVALID,
-                               "cell %d,%d is %s, which is no farm's weight; if it stands for no "
-                               "data, make it 0 or declare it, as with gdal_edit.py -a_nodata",
-                               x, y, wf_number_text(number).text);
+                return wf_fail(error, WF_INVALID, "cell %d,%d is %s, which is no farm's weight; %s",
+                               x, y, wf_number_text(number).text, declare_it);
             }
-            any |= number > 0;
+            if (number >= greatest) {
+                count = number > greatest ? 1 : count + 1;
+                greatest = number;
+            }
         }
     }
-    return any ? WF_OK : wf_fail(error, WF_INVALID, "no cell is above 0, so there are no farms");
+    return check_greatest(greatest, count, (size_t)cells->width * (size_t)cells->height, error);
 }
 
 /* ---- By centres ---- */
