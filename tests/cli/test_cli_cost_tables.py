@@ -116,7 +116,7 @@ def test_the_places_of_one_layer_are_at_no_cost_from_themselves(cli, write):
     assert served(cli.answer(SITE)) == [("a", "b", 1), ("b", "b", 0), ("c", "b", 3)]
     assert "counts as 0" in cli.text(SITE)
     write("m.csv", *pairs, "b,b,<Null>")
-    assert cli.answer(f"{SITE} -p 2")["total"] == 5 + 1 + 3
+    assert cli.answer(f"{SITE} -p 2")["total"] == 1 + 1 + 3
 
 
 def test_terms_that_play_no_part_in_a_file_are_noted(cli, write, costs):
