@@ -95,7 +95,7 @@
 /* Each random siting splits this share of the clusters, at this share of the way from their least
  * cost to their mean. A smaller share takes more fields, and fits no one siting too closely. It
  * ends after so many sitings that find too little to split. */
-#define WF_SPLIT_SHARE 0.1
+#define WF_SPLIT_SHARE 0.03
 #define WF_SPLIT_POINT 0.9
 #define WF_IDLE_SPLITS 8
 
