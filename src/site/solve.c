@@ -78,9 +78,11 @@ static bool has_short_fields(const wf_problem *problem) {
            (double)problem->farm_count * problem->farm_work < WF_AFFORDABLE_PASS_WORK;
 }
 
-/* A search that may give up does so after that, unless the farms themselves are quick to solve. */
+/* A search that may give up does so after that, unless the farms themselves are quick to solve.
+ * Under a quota those need no stand-ins, whose bounds are weak there. */
 static bool solve_if_dense(wf_problem *problem) {
-    if (!is_dense(problem) || wf_finished(problem)) {
+    if (!is_dense(problem) || wf_finished(problem) ||
+        (problem->objective->has_quota && has_short_fields(problem))) {
         return true;
     }
     size_t affordable = affordable_farms(problem);
