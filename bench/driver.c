@@ -152,7 +152,8 @@ static double play(void *context, const job_step *step) {
 }
 
 static void time_paths(bench *run) {
-    run->route.algorithm = CHOICE(run, "algorithm", "auto", "astar", "dijkstra", "tiles", "jump");
+    run->route.algorithm =
+        CHOICE(run, "algorithm", "auto", "astar", "dijkstra", "tiles", "jump", "hierarchy");
     check(run, wf_searcher_create(run->map, &run->searcher, &run->error));
     job_play(&run->work, play, run, &run->result);
 }

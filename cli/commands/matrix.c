@@ -57,7 +57,8 @@ static void compute(matrix_run *run) {
     double started = now();
     check(wf_matrix(run->work.map, run->from->nodes, run->from->count, run->to->nodes,
                     run->to->count, &options, run->costs, &last_error));
-    run->seconds = now() - started;
+    run->seconds = now() - started - wf_graph_prepare_seconds(run->work.map);
+    run->setup_seconds += wf_graph_prepare_seconds(run->work.map);
     progress_end();
     for (size_t i = 0; i < pairs; i++) {
         run->without_route += !isfinite(run->costs[i]);
@@ -86,8 +87,7 @@ static json_t *matrix_json(const matrix_run *run) {
     }
     put(object, "without_route", count_json(run->without_route));
     put_blocked(object, &run->sources, &run->targets);
-    put(object, "setup_seconds", number_json(run->setup_seconds));
-    put(object, "seconds", number_json(run->seconds));
+    put_times(object, &run->work, run->setup_seconds, run->seconds);
     return object;
 }
 

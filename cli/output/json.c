@@ -56,6 +56,14 @@ static void dump(json_t *value, size_t flags) {
     }
 }
 
+void put_times(json_t *object, const workspace *work, double setup_seconds, double seconds) {
+    put(object, "setup_seconds", number_json(setup_seconds));
+    if (wf_map_describe(work->map).kind != WF_GRID) {
+        put(object, "prepare_seconds", number_json(wf_graph_prepare_seconds(work->map)));
+    }
+    put(object, "seconds", number_json(seconds));
+}
+
 void print_json_value(json_t *value) {
     dump(value, 0);
 }

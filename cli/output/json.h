@@ -17,6 +17,9 @@ json_t *count_json(uint64_t count);
 /* [x, y] in the coordinates in force, or a graph node's id as a string. */
 json_t *point_json(const workspace *work, wf_node node);
 
+/* Adds the seconds of the set-up, with a graph's part for its hierarchy, and those of the rest. */
+void put_times(json_t *object, const workspace *work, double setup_seconds, double seconds);
+
 /* Prints the object as one line, with the unit of times, the map's reading and, if there is a
  * route, its "path". */
 void print_json(const workspace *work, json_t *object, const wf_route *route);

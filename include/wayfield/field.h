@@ -87,8 +87,9 @@ typedef struct wf_matrix_options {
 WF_API wf_matrix_options wf_matrix_defaults(void);
 
 /* Fills in a row for each source, of the cost to each target: infinity without a route. Takes a
- * field for each node of the shorter list, which ends at the furthest node of the other. The costs
- * are the same for any number of threads. Returns WF_OK, WF_INTERRUPTED or an error. */
+ * field for each node of the shorter list, which ends at the furthest node of the other, or a
+ * graph's hierarchy where that pays. The costs are the same for any number of threads. Returns
+ * WF_OK, WF_INTERRUPTED or an error. */
 WF_API wf_status wf_matrix(const wf_map *map, const wf_node *sources, size_t source_count,
                            const wf_node *targets, size_t target_count,
                            const wf_matrix_options *options, double *costs, wf_error *error);

@@ -8,9 +8,10 @@
 #include <wayfield/route.h>
 
 typedef enum wf_replan_algorithm {
-    WF_REPLAN_AUTO,  /* keeps, repairs or searches afresh, whichever is least work */
-    WF_REPLAN_LPA,   /* Lifelong Planning A*, and D* Lite once the start moves */
-    WF_REPLAN_FRESH, /* a new search for every plan */
+    WF_REPLAN_AUTO,      /* keeps, repairs or searches afresh, whichever is least work */
+    WF_REPLAN_LPA,       /* Lifelong Planning A*, and D* Lite once the start moves */
+    WF_REPLAN_FRESH,     /* a new search for every plan */
+    WF_REPLAN_HIERARCHY, /* the same by WF_HIERARCHY, whatever the route's algorithm */
 } wf_replan_algorithm;
 
 typedef struct wf_replan_options {
@@ -24,7 +25,7 @@ WF_API wf_replan_options wf_replan_defaults(void);
 
 typedef struct wf_replanner wf_replanner;
 
-/* Constant time: the first plan does the first search. */
+/* Constant time, unless it is asked for the hierarchy: the first plan does the first search. */
 WF_API wf_status wf_replanner_create(const wf_map *map, wf_node start, wf_node goal,
                                      const wf_replan_options *options, wf_replanner **replanner,
                                      wf_error *error);

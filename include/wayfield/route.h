@@ -11,6 +11,10 @@ typedef enum wf_algorithm {
     WF_DIJKSTRA,
     WF_TILES, /* grids */
     WF_JUMP,  /* grids of one cost with square cells, 8 moves, no corner cutting or wrapping */
+    /* Graphs with small separators, such as streets. The first query builds it, in about the time
+     * of 25 fields and outside any budget. The map keeps it, threads share it, and it follows
+     * edits. */
+    WF_HIERARCHY,
 } wf_algorithm;
 
 /* Which nodes a route lists. Both ends are always among them. */
@@ -73,6 +77,9 @@ WF_API wf_status wf_searcher_resume(wf_searcher *searcher, uint64_t budget, wf_r
 /* Sets explored[node] to 1 for every node that the last search reached, and leaves the rest. */
 WF_API void wf_searcher_explored(const wf_searcher *searcher, uint8_t *explored);
 
+/* The seconds spent so far on building a graph's hierarchy and weighing it afresh; else 0. */
+WF_API double wf_graph_prepare_seconds(const wf_map *graph);
+
 /* ---- Lists of routes that own their nodes ---- */
 
 /* Makes `count` routes without nodes. */
@@ -105,8 +112,9 @@ typedef struct wf_batch_job {
 WF_API wf_status wf_batch_create(const wf_map *map, int threads, wf_batch **batch, wf_error *error);
 WF_API void wf_batch_free(wf_batch *batch);
 
-/* Answers every query as wf_find_route would. WF_OK even if some have no route, WF_INTERRUPTED if
- * stopped, or the error of the first query that fails. */
+/* Answers every query as wf_find_route would. Under WF_AUTO, a batch on a graph that is long enough
+ * to pay for it takes WF_HIERARCHY, and so perhaps another of equal routes. WF_OK even if some have
+ * no route, WF_INTERRUPTED if stopped, or the error of the first query that fails. */
 WF_API wf_status wf_batch_run(wf_batch *batch, const wf_batch_job *job,
                               const wf_route_options *options, wf_error *error);
 

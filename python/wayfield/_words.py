@@ -7,8 +7,8 @@ from typing import Literal, NoReturn, TypeAlias
 from . import _core
 
 # Type checkers cannot ask the library, so they are told its words here.
-Algorithm: TypeAlias = Literal["auto", "astar", "dijkstra", "tiles", "jump"]
-ReplanAlgorithm: TypeAlias = Literal["auto", "lpa", "fresh"]
+Algorithm: TypeAlias = Literal["auto", "astar", "dijkstra", "tiles", "jump", "hierarchy"]
+ReplanAlgorithm: TypeAlias = Literal["auto", "lpa", "fresh", "hierarchy"]
 Shape: TypeAlias = Literal["cells", "turns", "smooth"]
 Direction: TypeAlias = Literal["from", "to"]
 Objective: TypeAlias = Literal["sum", "max", "cover", "fewest"]

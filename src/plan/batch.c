@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/team.h"
-#include "plan/answer.h"
+#include "plan/searcher.h"
 
 #include <stdatomic.h>
 
@@ -12,6 +12,9 @@ enum { SLICE = 1 << 20 };
 
 /* Threads take a few queries at a time. Larger shares contend less, and end less evenly. */
 enum { SHARES_PER_THREAD = 256, LARGEST_SHARE = 32 };
+
+/* So many queries show what a batch would take without the hierarchy. A shorter one cannot pay. */
+enum { SAMPLED_QUERIES = 6, FEWEST_PAYING_QUERIES = 16 };
 
 typedef struct worker {
     wf_searcher *searcher;
@@ -117,12 +120,44 @@ static bool answer_share(void *context, size_t share, int thread) {
     return true;
 }
 
+/* The sample ends early once it is clear that the hierarchy pays well. Bad queries are left for
+ * their turn. False when memory runs out. */
+static bool choose_algorithm(wf_batch *batch, const wf_batch_job *job) {
+    enum { AMPLE = 8 };
+    double price = (double)wf_hierarchy_price(batch->map);
+    if (batch->options.algorithm != WF_AUTO || batch->options.budget > 0 ||
+        job->count < FEWEST_PAYING_QUERIES ||
+        (double)job->count * (double)batch->map->node_count < price) {
+        return true;
+    }
+    wf_searcher *searcher = batch->workers[0].searcher;
+    double effort = 0;
+    size_t done = 0;
+    while (done < SAMPLED_QUERIES && effort < AMPLE * price * SAMPLED_QUERIES) {
+        size_t index = (2 * done++ + 1) * job->count / (2 * (size_t)SAMPLED_QUERIES);
+        wf_route route;
+        wf_reachability_release(&searcher->reachability);
+        if (wf_find_route(searcher, job->starts[index], job->goals[index], &batch->options, &route,
+                          NULL) == WF_NO_MEMORY) {
+            return false;
+        }
+        effort += (double)route.expanded * (double)job->count;
+    }
+    bool chosen = false;
+    bool ok = wf_choose_hierarchy(batch->map, effort / (double)done, &chosen);
+    batch->options.algorithm = chosen ? WF_HIERARCHY : WF_AUTO;
+    return ok;
+}
+
 wf_status wf_batch_run(wf_batch *batch, const wf_batch_job *job, const wf_route_options *options,
                        wf_error *error) {
     batch->options = options ? *options : wf_route_defaults();
     wf_status status = wf_check_route_options(batch->map, &batch->options, error);
     if (status != WF_OK) {
         return status;
+    }
+    if (!choose_algorithm(batch, job)) {
+        return wf_no_memory(error);
     }
     int threads = wf_team_size(batch->team);
     for (int i = 0; i < threads; i++) {

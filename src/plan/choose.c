@@ -2,6 +2,7 @@
 #include "plan/choose.h"
 
 #include "base/error.h"
+#include "map/hierarchy/hierarchy.h"
 #include "search/jump/jump.h"
 #include "search/tiles/tiles.h"
 
@@ -13,6 +14,12 @@ enum {
 
     MOST_SETBACKS = 2,
     LARGEST_REPAIRED_HUB = 1024, /* LPA* looks at all of a node's arcs for each one that rises */
+
+    /* A street map's hierarchy takes about as long as so many expansions for each of its nodes. On
+     * other graphs the building is given up once it has taken a third as long as the request. */
+    HIERARCHY_PRICE_EACH = 16,
+    LEAST_HIERARCHY_PRICE = 1 << 12,
+    BUILDING_STEPS_PER_EFFORT = 8,
 
     /* About what a guided plan costs after a change near the start. */
     USUAL_GUIDED_EFFORT = 16 * WF_TILE_CELLS / WF_CELLS_PER_EFFORT,
@@ -34,8 +41,35 @@ wf_status wf_check_algorithm(const wf_map *map, wf_algorithm algorithm, wf_error
         return wf_fail(error, WF_INVALID, "unknown algorithm");
     }
     const char *objection = wf_engine_objection(engine, map);
-    return objection ? wf_fail(error, WF_UNSUPPORTED, "%s needs %s", engine->name, objection)
-                     : WF_OK;
+    wf_status status = WF_OK;
+    if (!objection && algorithm == WF_HIERARCHY) {
+        status = wf_hierarchy_build(map, UINT64_MAX);
+        objection =
+            status == WF_TOO_LARGE ? "a graph with small separators, as streets have" : NULL;
+    }
+    if (objection) {
+        return wf_fail(error, WF_UNSUPPORTED, "%s needs %s", engine->name, objection);
+    }
+    return status == WF_OK ? WF_OK : wf_no_memory(error);
+}
+
+/* ---- The hierarchy ---- */
+
+uint64_t wf_hierarchy_price(const wf_map *map) {
+    return serves(&wf_hierarchy_engine, map)
+               ? LEAST_HIERARCHY_PRICE + HIERARCHY_PRICE_EACH * (uint64_t)map->node_count
+               : UINT64_MAX;
+}
+
+bool wf_choose_hierarchy(const wf_map *map, double effort, bool *chosen) {
+    *chosen = false;
+    if (!serves(&wf_hierarchy_engine, map) || effort < (double)wf_hierarchy_price(map)) {
+        return true;
+    }
+    double allowance = wf_min(effort * (int)BUILDING_STEPS_PER_EFFORT, WF_EXACT);
+    wf_status status = wf_hierarchy_build(map, (uint64_t)allowance);
+    *chosen = status == WF_OK;
+    return status != WF_NO_MEMORY;
 }
 
 /* ---- Routes ---- */
@@ -89,6 +123,9 @@ wf_method wf_choose_method(const wf_map *map, wf_situation situation, wf_ledger 
     if (situation.setbacks >= MOST_SETBACKS) {
         return WF_BY_LPA;
     }
+    if (ledger->has_hierarchy) {
+        return WF_BY_FRESH;
+    }
     if (situation.is_new_task) {
         ledger->regret = 0;
         return WF_BY_FRESH;
@@ -105,6 +142,19 @@ wf_method wf_choose_method(const wf_map *map, wf_situation situation, wf_ledger 
         ledger->guide_price = map->node_count / WF_CELLS_PER_EFFORT / 2 + 1;
     }
     return ledger->regret >= ledger->guide_price ? WF_BY_GUIDED : WF_BY_FRESH;
+}
+
+/* After a try that gave up, the next waits for twice the effort. */
+bool wf_consider_hierarchy(const wf_map *map, wf_ledger *ledger) {
+    if (ledger->has_hierarchy || ledger->effort < wf_hierarchy_price(map) ||
+        ledger->effort < 2 * ledger->effort_at_try) {
+        return true;
+    }
+    if (!wf_choose_hierarchy(map, (double)ledger->effort, &ledger->has_hierarchy)) {
+        return false;
+    }
+    ledger->effort_at_try = ledger->effort;
+    return true;
 }
 
 void wf_note_fresh_plan(wf_ledger *ledger, uint64_t effort) {

@@ -4,7 +4,8 @@
 
 #include "search/engine.h"
 
-/* Refuses an algorithm that is unknown, or whose engine cannot serve the map. */
+/* Refuses an algorithm that is unknown, or whose engine cannot serve the map. Only building the
+ * hierarchy can tell that of it. */
 wf_status wf_check_algorithm(const wf_map *map, wf_algorithm algorithm, wf_error *error);
 
 /* An engine to run. If there is a second, that takes over once the first has done so much work. */
@@ -20,6 +21,15 @@ wf_engine_choice wf_choose_engine(const wf_query *query, wf_algorithm algorithm)
 
 /* An engine that is a search tree: for fields and partial routes, and to go on past edits. */
 const wf_engine *wf_choose_tree(const wf_map *map, wf_algorithm algorithm);
+
+/* ---- The hierarchy ---- */
+
+/* The least effort, in expansions of single nodes, that can pay for it. */
+uint64_t wf_hierarchy_price(const wf_map *map);
+
+/* Whether it pays for a request that would otherwise take so much effort, and if so builds it. That
+ * does not depend on whether the map has one already. False when memory runs out. */
+bool wf_choose_hierarchy(const wf_map *map, double effort, bool *chosen);
 
 /* ---- Replanning ---- */
 
@@ -38,7 +48,15 @@ typedef struct wf_ledger {
     uint64_t fresh_effort; /* of the last fresh search */
     uint64_t regret;       /* what fresh searches for this goal have cost beyond a guided one */
     uint64_t guide_price;  /* the regret at which to build a guide */
+
+    /* On a graph the same choice is about the hierarchy. */
+    uint64_t effort; /* of all plans */
+    uint64_t effort_at_try;
+    bool has_hierarchy;
 } wf_ledger;
+
+/* Takes the hierarchy once the plans so far would have paid for it. False when memory runs out. */
+bool wf_consider_hierarchy(const wf_map *map, wf_ledger *ledger);
 
 wf_method wf_choose_method(const wf_map *map, wf_situation situation, wf_ledger *ledger);
 

@@ -1,11 +1,13 @@
 /* Cost matrices. Each node of the shorter list is the root of a search, which ends once it has
- * settled every node of the other list, its leaves. */
+ * settled every node of the other list, its leaves. Where a graph's hierarchy pays, sweeps take
+ * the place of the searches. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/team.h"
 #include "plan/answer.h"
 #include "plan/choose.h"
+#include "search/hierarchy/sweep.h"
 
 #include <stdatomic.h>
 #include <wayfield/field.h>
@@ -13,10 +15,20 @@
 /* A search looks at its leaves after this much work: 16 tiles. Less would end it hardly sooner. */
 enum { SLICE = 1 << 12 };
 
+/* So many searches show what the rest would take. */
+enum { SAMPLED_ROOTS = 2 };
+
+/* What a thread works with, made when it first needs it. */
+typedef struct worker_memory {
+    wf_tree *tree;
+    wf_sweep sweep;
+} worker_memory;
+
 typedef struct matrix {
     const wf_map *map;
     const wf_engine *engine;
-    wf_tree **trees; /* for each worker, made when it first needs one */
+    worker_memory *workers;
+    wf_descent descent;
 
     bool reverse; /* the roots are the targets */
     const wf_node *roots;
@@ -28,6 +40,8 @@ typedef struct matrix {
 
     wf_pacer pacer;
     atomic_size_t done;
+    _Atomic uint64_t effort;
+    size_t first_root; /* that is left after the sample */
     atomic_bool stopped;
     atomic_bool out_of_memory;
 } matrix;
@@ -87,15 +101,17 @@ static wf_status search(matrix *job, wf_tree *tree, wf_node root, int worker) {
         wf_work_allow(&work, SLICE);
         status = wf_tree_run(tree, &work);
     }
+    job->effort += work.expanded;
     return status;
 }
 
-static bool fill_by_search(void *context, size_t root, int worker) {
+static bool fill_by_search(void *context, size_t index, int worker) {
     matrix *job = context;
-    if (!job->trees[worker]) {
-        job->trees[worker] = wf_calloc(1, job->engine->size);
+    size_t root = job->first_root + index;
+    if (!job->workers[worker].tree) {
+        job->workers[worker].tree = wf_calloc(1, job->engine->size);
     }
-    wf_tree *tree = job->trees[worker];
+    wf_tree *tree = job->workers[worker].tree;
     wf_status status = tree ? search(job, tree, job->roots[root], worker) : WF_NO_MEMORY;
     if (status == WF_NO_MEMORY) {
         job->out_of_memory = true;
@@ -124,23 +140,88 @@ static bool fill_directly(void *context, size_t root, int worker) {
     return may_go_on(job, worker);
 }
 
+static bool fill_by_sweep(void *context, size_t index, int worker) {
+    matrix *job = context;
+    const wf_scale scale = job->map->scale;
+    size_t first = job->first_root + index * WF_SWEEP_LANES;
+    size_t left = job->root_count - first;
+    size_t count = left < WF_SWEEP_LANES ? left : WF_SWEEP_LANES;
+    wf_sweep *sweep = &job->workers[worker].sweep;
+    if (!wf_sweep_run(sweep, &job->descent, job->roots + first, count)) {
+        job->out_of_memory = true;
+        return false;
+    }
+    double bounds[WF_SWEEP_LANES];
+    for (size_t lane = 0; lane < count; lane++) {
+        bool open = wf_map_is_open(job->map, job->roots[first + lane]);
+        bounds[lane] = open ? wf_scale_bound(&scale, job->max_cost, WF_VALUE_SLACK) : 0;
+    }
+    size_t stride = job->reverse ? 1 : job->leaf_count;
+    for (size_t leaf = 0; leaf < job->leaf_count; leaf++) {
+        const double *g = sweep->rows[job->descent.row_of[leaf]].of;
+        double *entries = entry_of(job, first, leaf);
+        for (size_t lane = 0; lane < count; lane++) {
+            entries[lane * stride] =
+                g[lane] < bounds[lane] ? wf_scale_cost(&scale, g[lane]) : INFINITY;
+        }
+    }
+    job->done += count;
+    return may_go_on(job, worker);
+}
+
+/* Searches from the first roots, and opens the descent if they show that it pays. */
+static bool sample(matrix *job, wf_team *team, bool *sweeps) {
+    const wf_map *map = job->map;
+    if (job->root_count <= SAMPLED_ROOTS ||
+        (double)job->root_count * (double)map->node_count < (double)wf_hierarchy_price(map)) {
+        return true;
+    }
+    if (!wf_team_run(team, SAMPLED_ROOTS, fill_by_search, job)) {
+        return false;
+    }
+    job->first_root = SAMPLED_ROOTS;
+    double rest = (double)job->effort * (double)(job->root_count - SAMPLED_ROOTS);
+    bool ok = wf_choose_hierarchy(map, rest / (int)SAMPLED_ROOTS, sweeps);
+    if (ok && *sweeps) {
+        const wf_hierarchy *hierarchy = wf_hierarchy_of(map);
+        ok = hierarchy &&
+             wf_descent_open(&job->descent, hierarchy, job->leaves, job->leaf_count, job->reverse);
+    }
+    job->out_of_memory = !ok;
+    return ok;
+}
+
+static bool fill_all(matrix *job, wf_team *team) {
+    bool sweeps = false;
+    /* The other threads might leave this one, which alone reports, nothing to do. */
+    if (!may_go_on(job, 0) || !sample(job, team, &sweeps)) {
+        return false;
+    }
+    size_t left = job->root_count - job->first_root;
+    if (sweeps) {
+        return wf_team_run(team, (left + WF_SWEEP_LANES - 1) / WF_SWEEP_LANES, fill_by_sweep, job);
+    }
+    return wf_team_run(team, left, wf_map_is_direct(job->map) ? fill_directly : fill_by_search,
+                       job);
+}
+
 static wf_status fill(matrix *job, int threads, wf_error *error) {
     wf_team *team = wf_team_create(threads);
-    job->trees = team ? wf_calloc((size_t)wf_team_size(team), sizeof(wf_tree *)) : NULL;
-    if (!job->trees) {
+    job->workers = team ? wf_calloc((size_t)wf_team_size(team), sizeof *job->workers) : NULL;
+    if (!job->workers) {
         wf_team_free(team);
         return wf_no_memory(error);
     }
-    wf_task *task = wf_map_is_direct(job->map) ? fill_directly : fill_by_search;
-    /* The other threads might leave this one, which alone reports, nothing to do. */
-    bool finished = may_go_on(job, 0) && wf_team_run(team, job->root_count, task, job);
+    bool finished = fill_all(job, team);
     for (int i = 0; i < wf_team_size(team); i++) {
-        if (job->trees[i]) {
-            wf_tree_release(job->trees[i]);
-            wf_free(job->trees[i]);
+        if (job->workers[i].tree) {
+            wf_tree_release(job->workers[i].tree);
+            wf_free(job->workers[i].tree);
         }
+        wf_sweep_release(&job->workers[i].sweep);
     }
-    wf_free((void *)job->trees);
+    wf_descent_release(&job->descent);
+    wf_free(job->workers);
     wf_team_free(team);
     if (job->out_of_memory) {
         return wf_no_memory(error);

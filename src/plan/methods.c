@@ -14,6 +14,7 @@ static wf_method choose_method(wf_replanner *replanner, wf_node goal) {
 }
 
 void wf_replanner_learn(wf_replanner *replanner) {
+    replanner->ledger.effort += replanner->work.expanded;
     if (replanner->method == WF_BY_FRESH) {
         wf_note_fresh_plan(&replanner->ledger, wf_searcher_effort(replanner->searcher));
     } else if (replanner->method == WF_BY_GUIDED && !replanner->guided.exact) {
@@ -26,6 +27,9 @@ static wf_status search_afresh(wf_replanner *replanner, wf_route *route) {
     wf_work *work = &replanner->work;
     wf_route_options options = replanner->options.route;
     options.budget = work->limit > work->expanded ? work->limit - work->expanded : 1;
+    if (replanner->ledger.has_hierarchy) {
+        options.algorithm = WF_HIERARCHY;
+    }
     bool going_on = replanner->paused && replanner->method == WF_BY_FRESH;
     uint64_t before = going_on ? searcher->work.expanded : 0;
     wf_status status = going_on ? wf_searcher_go_on(searcher, options.budget, route)
@@ -63,6 +67,11 @@ static wf_status repair(wf_replanner *replanner, const wf_route *ends) {
     return status == WF_OK ? wf_check_limit(map, found, options) : status;
 }
 
+static bool may_wait_for_hierarchy(const wf_replan_options *options) {
+    return options->algorithm == WF_REPLAN_AUTO && options->route.algorithm == WF_AUTO &&
+           options->route.budget == 0;
+}
+
 /* The searcher takes whatever a repair cannot: blocked ends, ends that were snapped into a pocket,
  * partial routes, and sums past exact arithmetic. */
 wf_status wf_replanner_search(wf_replanner *replanner, wf_route *route) {
@@ -71,6 +80,10 @@ wf_status wf_replanner_search(wf_replanner *replanner, wf_route *route) {
         return search_afresh(replanner, route);
     }
     replanner->paused = false;
+    if (may_wait_for_hierarchy(&replanner->options) &&
+        !wf_consider_hierarchy(replanner->map, &replanner->ledger)) {
+        return WF_NO_MEMORY;
+    }
     replanner->method = choose_method(replanner, route->goal);
     if (replanner->method == WF_BY_FRESH) {
         return search_afresh(replanner, route);

@@ -13,11 +13,15 @@ wf_status wf_replanner_create(const wf_map *map, wf_node start, wf_node goal,
                               wf_error *error) {
     *replanner = NULL;
     wf_replan_options chosen = options ? *options : wf_replan_defaults();
-    if ((unsigned)chosen.algorithm > WF_REPLAN_FRESH || !(chosen.margin >= 0)) {
+    if ((unsigned)chosen.algorithm > WF_REPLAN_HIERARCHY || !(chosen.margin >= 0)) {
         return wf_fail(error, WF_INVALID, "unknown way to replan, or a margin below 0");
     }
     if (chosen.from_goal && chosen.algorithm != WF_REPLAN_LPA) {
         return wf_fail(error, WF_INVALID, "--from-goal needs --algorithm lpa");
+    }
+    if (chosen.algorithm == WF_REPLAN_HIERARCHY) {
+        chosen.algorithm = WF_REPLAN_FRESH;
+        chosen.route.algorithm = WF_HIERARCHY;
     }
     wf_status status = wf_check_node(map, start, "start", error);
     if (status == WF_OK) {

@@ -61,7 +61,7 @@ typedef struct wf_engine {
 } wf_engine;
 
 extern const wf_engine wf_astar_engine, wf_dijkstra_engine, wf_tile_engine, wf_jump_engine,
-    wf_bidirectional_engine;
+    wf_bidirectional_engine, wf_hierarchy_engine;
 
 /* The table, which ends with NULL. */
 enum { WF_MOST_ENGINES = 8 };

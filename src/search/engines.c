@@ -6,7 +6,7 @@
 
 const wf_engine *const wf_engines[WF_MOST_ENGINES + 1] = {
     &wf_tile_engine,          &wf_jump_engine,     &wf_astar_engine,
-    &wf_bidirectional_engine, &wf_dijkstra_engine,
+    &wf_bidirectional_engine, &wf_dijkstra_engine, &wf_hierarchy_engine,
 };
 
 const wf_engine *wf_engine_of(wf_algorithm algorithm) {

@@ -1,6 +1,7 @@
 /* Making graphs and point sets. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "map/hierarchy/hierarchy.h"
 #include "map/map.h"
 
 #include <stdio.h>
@@ -99,7 +100,8 @@ static bool link_edges(wf_map *map, const wf_edge *edges, size_t count) {
     wf_graph *graph = &map->graph;
     graph->edges = wf_allocate(count, sizeof *edges);
     graph->edge_blocked = wf_calloc(count + 1, sizeof *graph->edge_blocked);
-    if (!graph->edges || !graph->edge_blocked) {
+    graph->keeper = wf_hierarchy_keeper_create();
+    if (!graph->edges || !graph->edge_blocked || !graph->keeper) {
         return false;
     }
     graph->edge_count = count;

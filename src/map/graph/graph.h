@@ -30,6 +30,8 @@ typedef struct wf_point {
     double axes[3];
 } wf_point;
 
+typedef struct wf_hierarchy_keeper wf_hierarchy_keeper;
+
 typedef struct wf_graph {
     wf_edge *edges;
     bool *edge_blocked;
@@ -40,6 +42,7 @@ typedef struct wf_graph {
     wf_price *nodes;       /* tolls and blocks */
     wf_adjacency sides[2]; /* forward and reverse; one and the same while the graph is symmetric */
     bool symmetric;
+    wf_hierarchy_keeper *keeper; /* if it has adjacency */
 
     wf_position *positions;
     wf_point *points;

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "map/arcs.h"
 #include "map/edit.h"
+#include "map/hierarchy/hierarchy.h"
 
 static void release(wf_map *map) {
     wf_graph *graph = &map->graph;
@@ -13,6 +14,7 @@ static void release(wf_map *map) {
     }
     wf_free(graph->sides[0].first);
     wf_free(graph->sides[0].arcs);
+    wf_hierarchy_keeper_free(graph->keeper);
     wf_free(graph->edges);
     wf_free(graph->edge_blocked);
     wf_free(graph->first_pair);

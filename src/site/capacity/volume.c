@@ -192,10 +192,9 @@ static bool build_packs(wf_volume *volume, const wf_subproblem *node) {
     volume->open_count = wf_open_count(volume->master, node);
     volume->pack_count = 0;
     volume->term_count = 0;
-    bool ok =
-        wf_context_reserve(context, volume->packs, volume->pack_capacity,
-                           volume->open_count + core->column_count) &&
-        wf_context_reserve(context, volume->gains, volume->gain_capacity, core->column_count + 1);
+    bool ok = wf_context_reserve(context, volume->packs, volume->pack_capacity,
+                                 volume->open_count + core->column_count) &&
+              wf_context_reserve(context, volume->gains, volume->gain_capacity, core->column_count);
     for (size_t k = 0; ok && k < volume->open_count; k++) {
         ok = add_pack(volume, node, wf_open_column(volume->master, node, k), NULL);
     }

@@ -56,9 +56,9 @@ static inline bool wf_context_allocated(wf_context *context, bool succeeded) {
 /* A zeroed array, or NULL and a failure. */
 void *wf_context_allocate(wf_context *context, size_t count, size_t size);
 
-/* As wf_reserve, and records a failure. */
+/* As wf_reserve, and records a failure. With one to spare, even an empty array is not NULL. */
 #define wf_context_reserve(context, array, capacity, needed)                                       \
-    wf_context_allocated(context, wf_reserve(array, capacity, needed))
+    wf_context_allocated(context, wf_reserve(array, capacity, (needed) + 1))
 
 /* Guards a patch for the moment that it takes to add to it. */
 static inline void wf_spin_lock(atomic_bool *busy) {

@@ -1,0 +1,134 @@
+/* A customizable contraction hierarchy of a graph (Dibbelt, Strasser and Wagner 2016).
+ *
+ * The nodes are eliminated one by one, and each leaves its neighbours joined to one another. An arc
+ * leads from a node up to each neighbour that it had then. The first of those to go is its parent
+ * in the elimination tree, and all of them are its ancestors. None of that depends on the weights.
+ *
+ * Invariant: an arc's weight, each way, is that of the lightest route between its ends that passes
+ * only lower nodes. So some lightest route between any two nodes goes up arcs and then down them.
+ *
+ *     order       the elimination
+ *     hierarchy   the tree and its arcs, and who builds them when
+ *     customize   the weights, afresh or after edits */
+#ifndef WF_MAP_HIERARCHY_HIERARCHY_H
+#define WF_MAP_HIERARCHY_HIERARCHY_H
+
+#include "base/platform/threads.h"
+#include "base/queues/heap.h"
+#include "map/arcs.h"
+
+#include <stdatomic.h>
+
+/* A node's place in postorder of the tree, so that each comes before its ancestors. */
+typedef uint32_t wf_rank;
+
+#define WF_NO_RANK UINT32_MAX
+
+typedef enum wf_way { WF_UPWARD, WF_DOWNWARD } wf_way;
+
+/* An arc that is taken one way. */
+static inline uint32_t wf_crossing(uint32_t arc, wf_way way) {
+    return 2 * arc + way;
+}
+
+/* The two crossings that one stands for: down to a lower node, and up from it. An edge of the graph
+ * has WF_NO_HALF and then the node that it leads to. */
+typedef struct wf_halves {
+    uint32_t first;
+    uint32_t second;
+} wf_halves;
+
+#define WF_NO_HALF UINT32_MAX
+
+typedef struct wf_tree_node {
+    uint32_t first_arc; /* its arcs go to ever higher ancestors, and end at the next node's first */
+    wf_rank parent;     /* or WF_NO_RANK */
+    uint32_t depth;     /* its number of ancestors */
+} wf_tree_node;
+
+typedef struct wf_lower_arc {
+    wf_rank tail;
+    uint32_t arc;
+} wf_lower_arc;
+
+typedef struct wf_hierarchy {
+    size_t node_count;
+    size_t arc_count;
+    size_t height;  /* above every depth */
+    wf_rank *ranks; /* of each node of the map */
+    wf_node *nodes; /* of each rank */
+    wf_tree_node *tree;
+
+    /* For each arc. Among one node's ancestors a depth names one, so a search needs only a number
+     * for each depth. */
+    wf_rank *heads;
+    uint16_t *head_depths;
+    double *weights[2]; /* each way */
+    wf_halves *halves;  /* for each crossing */
+
+    /* The arcs that come up to each rank, in the order of their tails. */
+    uint32_t *first_lower;
+    wf_lower_arc *lower;
+
+    uint32_t *arc_at_depth; /* working memory */
+    wf_heap stale;          /* arcs that an edit may have changed */
+} wf_hierarchy;
+
+/* What a graph keeps. Searches share a map without writing to it, so this is apart, and locked. */
+struct wf_hierarchy_keeper {
+    wf_mutex lock;
+    _Atomic(wf_hierarchy *) hierarchy; /* NULL until it is built */
+    uint64_t work;                     /* that it took, or that has proved too little */
+    double seconds;
+
+    _Atomic uint64_t next_version; /* 1 more than the map's that the weights are for, or 0 */
+    _Atomic uint64_t epoch;
+};
+
+/* NULL when memory runs out. */
+wf_hierarchy_keeper *wf_hierarchy_keeper_create(void);
+void wf_hierarchy_keeper_free(wf_hierarchy_keeper *keeper);
+
+/* Builds the hierarchy of a map that has adjacency, unless it has one. WF_TOO_LARGE if that takes
+ * more than `allowance` in steps of a few nanoseconds, or if the graph has no small separators.
+ * Earlier calls make no difference to the status. */
+wf_status wf_hierarchy_build(const wf_map *map, uint64_t allowance);
+
+/* The hierarchy that was built, with the weights of the map as it is now. NULL when memory runs
+ * out. */
+const wf_hierarchy *wf_hierarchy_of(const wf_map *map);
+
+/* The arc from a node to one of the ancestors, or else the place where it would be. */
+static inline uint32_t wf_arc_to_depth(const wf_hierarchy *hierarchy, wf_rank tail,
+                                       uint32_t depth) {
+    uint32_t arc = hierarchy->tree[tail].first_arc;
+    for (uint32_t count = hierarchy->tree[tail + 1].first_arc - arc; count > 1;) {
+        uint32_t half = count / 2;
+        arc += hierarchy->head_depths[arc + half] >= depth ? half : 0;
+        count -= half;
+    }
+    return arc;
+}
+
+/* ---- Its parts ---- */
+
+/* The nodes in the order of their elimination, and the neighbours that each then had. */
+typedef struct wf_elimination {
+    wf_node *order;
+    uint32_t *first; /* of each one's neighbours, in that order, and one more */
+    wf_node *neighbours;
+    size_t capacity;
+    uint64_t work; /* including what the weights will take */
+} wf_elimination;
+
+/* Start from zeros, and release it whatever happens. WF_OK, WF_TOO_LARGE or WF_NO_MEMORY. */
+wf_status wf_eliminate(const wf_map *map, uint64_t allowance, wf_elimination *elimination);
+void wf_elimination_release(wf_elimination *elimination);
+
+void wf_customize(wf_hierarchy *hierarchy, const wf_map *map);
+
+/* Follows the edits since a version that the journal covers. False when memory runs out, after
+ * which only wf_customize will do. */
+bool wf_recustomize(wf_hierarchy *hierarchy, const wf_map *map, uint64_t version);
+
+#endif

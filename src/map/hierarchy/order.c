@@ -1,0 +1,251 @@
+/* An order of elimination, by multiple minimum degree (Liu 1985).
+ *
+ * Each round eliminates an independent set of nodes of low degree, and writes out the graph that is
+ * left. Taking many at once keeps the tree low. Most nodes of a street map go in the first few
+ * rounds, with three neighbours or fewer, and the separators are what remains at the end. */
+#include "map/hierarchy/hierarchy.h"
+
+#include "base/memory.h"
+
+/* A round takes degrees up to that of this share of the nodes left. At three times as much, a query
+ * on a city follows twice the arcs; at a fifth, the rounds take twice as long. */
+#define SHARE_IN_ROUND 0.1
+
+/* A graph has no small separators if its hierarchy takes more arcs or more work than so much for
+ * each of its own nodes and arcs, and a base. Street maps take a tenth of that. */
+enum { MOST_ARCS_EACH = 8, BASE_ARCS = 1 << 22, MOST_WORK_EACH = 1000, BASE_WORK = 1 << 29 };
+
+/* Crossings are numbered in 32 bits. */
+#define MOST_ARCS ((size_t)INT32_MAX)
+
+/* The nodes that are left, numbered anew, with their neighbours whichever way the edges go. */
+typedef struct remainder_graph {
+    size_t count;
+    wf_node *nodes; /* of the map */
+    uint32_t *first;
+    uint32_t *heads;
+    size_t capacity;
+} remainder_graph;
+
+/* A node's fate in a round, unless it has its number in the next. */
+#define UNDECIDED (UINT32_MAX - 2)
+#define STAYS (UINT32_MAX - 1)
+#define GOES UINT32_MAX
+
+typedef struct eliminator {
+    wf_elimination *made;
+    size_t done;
+    remainder_graph now;
+    remainder_graph next;
+    uint32_t *fates;
+    uint32_t *listed_by; /* for each node of the next graph, 1 more than the last that listed it */
+    uint32_t *by_degree;
+    uint32_t *tallies; /* for each degree */
+    size_t most_arcs;
+    uint64_t most_work;
+} eliminator;
+
+static uint32_t degree_of(const remainder_graph *graph, size_t node) {
+    return graph->first[node + 1] - graph->first[node];
+}
+
+/* ---- Writing the next graph ---- */
+
+/* Adds a neighbour to the list of `node` that ends at `end`, unless it is there or is that node.
+ * There is room. Gives the new end. */
+WF_INLINE uint32_t list_once(eliminator *state, uint32_t node, uint32_t neighbour, uint32_t end) {
+    state->next.heads[end] = neighbour;
+    end += state->listed_by[neighbour] != node + 1;
+    state->listed_by[neighbour] = node + 1;
+    return end;
+}
+
+static void take_next(eliminator *state) {
+    remainder_graph old = state->now;
+    state->now = state->next;
+    state->next = old;
+    memset(state->listed_by, 0, state->now.count * sizeof *state->listed_by);
+}
+
+static bool start(eliminator *state, const wf_map *map) {
+    remainder_graph *next = &state->next;
+    const wf_adjacency *sides = map->graph.sides;
+    bool is_two_way = sides[0].first == sides[1].first;
+    size_t most = (size_t)sides[0].first[map->node_count] * (is_two_way ? 1 : 2);
+    if (!wf_reserve(next->heads, next->capacity, most + 1)) {
+        return false;
+    }
+    uint32_t end = 0;
+    next->first[0] = 0;
+    for (wf_node node = 0; node < map->node_count; node++) {
+        state->listed_by[node] = node + 1;
+        for (int reverse = 0; reverse <= !is_two_way; reverse++) {
+            wf_arcs near = wf_stored_arcs(map, node, reverse);
+            for (size_t i = 0; i < near.count; i++) {
+                end = list_once(state, node, near.arcs[i].head, end);
+            }
+        }
+        next->nodes[node] = node;
+        next->first[node + 1] = end;
+    }
+    next->count = map->node_count;
+    take_next(state);
+    return true;
+}
+
+/* A node keeps the neighbours that stay, and gains those of each that goes. */
+static wf_status write_node(eliminator *state, uint32_t old) {
+    const remainder_graph *now = &state->now;
+    remainder_graph *next = &state->next;
+    uint32_t node = state->fates[old];
+    uint32_t end = next->first[node];
+    if (end > state->most_arcs) {
+        return WF_TOO_LARGE;
+    }
+    if (!wf_reserve(next->heads, next->capacity, (size_t)end + next->count)) {
+        return WF_NO_MEMORY;
+    }
+    state->listed_by[node] = node + 1;
+    for (uint32_t k = now->first[old]; k < now->first[old + 1]; k++) {
+        uint32_t neighbour = now->heads[k];
+        if (state->fates[neighbour] != GOES) {
+            end = list_once(state, node, state->fates[neighbour], end);
+            continue;
+        }
+        for (uint32_t far = now->first[neighbour]; far < now->first[neighbour + 1]; far++) {
+            end = list_once(state, node, state->fates[now->heads[far]], end);
+        }
+    }
+    next->nodes[node] = now->nodes[old];
+    next->first[node + 1] = end;
+    return WF_OK;
+}
+
+static wf_status write_next(eliminator *state) {
+    state->next.count = 0;
+    for (size_t node = 0; node < state->now.count; node++) {
+        bool stays = state->fates[node] != GOES;
+        state->fates[node] = stays ? (uint32_t)state->next.count : GOES;
+        state->next.count += stays;
+    }
+    wf_status status = WF_OK;
+    state->next.first[0] = 0;
+    for (uint32_t node = 0; status == WF_OK && node < state->now.count; node++) {
+        status = state->fates[node] == GOES ? WF_OK : write_node(state, node);
+    }
+    take_next(state);
+    return status;
+}
+
+/* ---- A round ---- */
+
+/* Lists the nodes that may go by rising degree, with a counting sort. Gives their number. */
+static size_t list_candidates(eliminator *state) {
+    const remainder_graph *now = &state->now;
+    uint32_t *tallies = memset(state->tallies, 0, now->count * sizeof *tallies);
+    for (size_t node = 0; node < now->count; node++) {
+        tallies[degree_of(now, node)]++;
+        state->fates[node] = UNDECIDED;
+    }
+    uint32_t count = 0;
+    uint32_t limit = 0;
+    for (; count <= SHARE_IN_ROUND * (double)now->count; limit++) {
+        uint32_t tally = tallies[limit];
+        tallies[limit] = count;
+        count += tally;
+    }
+    for (uint32_t node = 0; node < now->count; node++) {
+        if (degree_of(now, node) < limit) {
+            state->by_degree[tallies[degree_of(now, node)]++] = node;
+        }
+    }
+    return count;
+}
+
+static bool eliminate_node(eliminator *state, uint32_t node) {
+    const remainder_graph *now = &state->now;
+    wf_elimination *made = state->made;
+    uint32_t end = made->first[state->done];
+    uint32_t degree = degree_of(now, node);
+    if (!wf_reserve(made->neighbours, made->capacity, (size_t)end + degree)) {
+        return false;
+    }
+    for (uint32_t k = now->first[node]; k < now->first[node + 1]; k++) {
+        state->fates[now->heads[k]] = STAYS;
+        made->neighbours[end++] = now->nodes[now->heads[k]];
+    }
+    state->fates[node] = GOES;
+    made->order[state->done++] = now->nodes[node];
+    made->first[state->done] = end;
+    made->work += (uint64_t)degree * degree;
+    return true;
+}
+
+static wf_status run_round(eliminator *state) {
+    wf_elimination *made = state->made;
+    size_t count = list_candidates(state);
+    for (size_t k = 0; k < count; k++) {
+        uint32_t node = state->by_degree[k];
+        if (state->fates[node] == UNDECIDED && !eliminate_node(state, node)) {
+            return WF_NO_MEMORY;
+        }
+    }
+    made->work += state->now.count + state->now.first[state->now.count];
+    if (made->work > state->most_work || made->first[state->done] > state->most_arcs) {
+        return WF_TOO_LARGE;
+    }
+    return write_next(state);
+}
+
+/* ---- All rounds ---- */
+
+static bool open_graph(remainder_graph *graph, size_t count) {
+    graph->nodes = wf_allocate(count, sizeof *graph->nodes);
+    graph->first = wf_allocate(count + 1, sizeof *graph->first);
+    return graph->nodes && graph->first;
+}
+
+static void close_graph(remainder_graph *graph) {
+    wf_free(graph->nodes);
+    wf_free(graph->first);
+    wf_free(graph->heads);
+}
+
+static bool open_eliminator(eliminator *state, size_t count) {
+    state->made->order = wf_allocate(count, sizeof(wf_node));
+    state->made->first = wf_allocate_zeroed(count + 1, sizeof(uint32_t));
+    state->fates = wf_allocate(count, sizeof *state->fates);
+    state->listed_by = wf_allocate_zeroed(count, sizeof *state->listed_by);
+    state->by_degree = wf_allocate(count, sizeof *state->by_degree);
+    state->tallies = wf_allocate(count, sizeof *state->tallies);
+    return state->made->order && state->made->first && state->fates && state->listed_by &&
+           state->by_degree && state->tallies && open_graph(&state->now, count) &&
+           open_graph(&state->next, count);
+}
+
+wf_status wf_eliminate(const wf_map *map, uint64_t allowance, wf_elimination *elimination) {
+    uint64_t size = map->node_count + (uint64_t)map->graph.sides[0].first[map->node_count];
+    uint64_t most_arcs = BASE_ARCS + MOST_ARCS_EACH * size;
+    uint64_t most_work = BASE_WORK + MOST_WORK_EACH * size;
+    eliminator state = {.made = elimination,
+                        .most_arcs = most_arcs < MOST_ARCS ? (size_t)most_arcs : MOST_ARCS,
+                        .most_work = allowance < most_work ? allowance : most_work};
+    wf_status status =
+        open_eliminator(&state, map->node_count) && start(&state, map) ? WF_OK : WF_NO_MEMORY;
+    while (status == WF_OK && state.now.count > 0) {
+        status = run_round(&state);
+    }
+    close_graph(&state.now);
+    close_graph(&state.next);
+    wf_free(state.fates);
+    wf_free(state.listed_by);
+    wf_free(state.by_degree);
+    wf_free(state.tallies);
+    return status;
+}
+
+void wf_elimination_release(wf_elimination *elimination) {
+    wf_free(elimination->order);
+    wf_free(elimination->first);
+    wf_free(elimination->neighbours);
+}
