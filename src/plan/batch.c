@@ -120,10 +120,9 @@ static bool answer_share(void *context, size_t share, int thread) {
     return true;
 }
 
-/* The sample ends early once it is clear that the hierarchy pays well. Bad queries are left for
- * their turn. False when memory runs out. */
+/* Bad queries are left for their turn. False when memory runs out. */
 static bool choose_algorithm(wf_batch *batch, const wf_batch_job *job) {
-    enum { AMPLE = 8 };
+    enum { LONG_QUERIES_PER_MAP = 4 };
     double price = (double)wf_hierarchy_price(batch->map);
     if (batch->options.algorithm != WF_AUTO || batch->options.budget > 0 ||
         job->count < FEWEST_PAYING_QUERIES ||
@@ -131,20 +130,25 @@ static bool choose_algorithm(wf_batch *batch, const wf_batch_job *job) {
         return true;
     }
     wf_searcher *searcher = batch->workers[0].searcher;
-    double effort = 0;
+    wf_route_options brief = batch->options;
+    brief.budget = wf_ample_effort(batch->map, job->count);
+    uint64_t far = batch->map->node_count / LONG_QUERIES_PER_MAP;
+    uint64_t effort = 0;
     size_t done = 0;
-    while (done < SAMPLED_QUERIES && effort < AMPLE * price * SAMPLED_QUERIES) {
+    while (done < SAMPLED_QUERIES && effort < SAMPLED_QUERIES * brief.budget) {
         size_t index = (2 * done++ + 1) * job->count / (2 * (size_t)SAMPLED_QUERIES);
         wf_route route;
         wf_reachability_release(&searcher->reachability);
-        if (wf_find_route(searcher, job->starts[index], job->goals[index], &batch->options, &route,
-                          NULL) == WF_NO_MEMORY) {
+        wf_status status =
+            wf_find_route(searcher, job->starts[index], job->goals[index], &brief, &route, NULL);
+        if (status == WF_NO_MEMORY) {
             return false;
         }
-        effort += (double)route.expanded * (double)job->count;
+        effort += status == WF_OUT_OF_BUDGET && route.expanded < far ? far : route.expanded;
     }
     bool chosen = false;
-    bool ok = wf_choose_hierarchy(batch->map, effort / (double)done, &chosen);
+    bool ok = wf_choose_hierarchy(batch->map, (double)effort / (double)done * (double)job->count,
+                                  &chosen);
     batch->options.algorithm = chosen ? WF_HIERARCHY : WF_AUTO;
     return ok;
 }

@@ -27,6 +27,13 @@ const wf_engine *wf_choose_tree(const wf_map *map, wf_algorithm algorithm);
 /* The least effort, in expansions of single nodes, that can pay for it. */
 uint64_t wf_hierarchy_price(const wf_map *map);
 
+/* The effort after which a sampled search of a request with so many may stop, and be taken to cover
+ * much of the map: it is clear by then that the hierarchy pays. */
+static inline uint64_t wf_ample_effort(const wf_map *map, size_t searches) {
+    enum { AMPLE = 4 };
+    return wf_hierarchy_price(map) / searches * AMPLE + 1;
+}
+
 /* Whether it pays for a request that would otherwise take so much effort, and if so builds it. That
  * does not depend on whether the map has one already. False when memory runs out. */
 bool wf_choose_hierarchy(const wf_map *map, double effort, bool *chosen);

@@ -41,7 +41,8 @@ typedef struct matrix {
     wf_pacer pacer;
     atomic_size_t done;
     _Atomic uint64_t effort;
-    size_t first_root; /* that is left after the sample */
+    uint64_t most_effort; /* of one search, or 0 */
+    size_t first_root;    /* that is left after the sample */
     atomic_bool stopped;
     atomic_bool out_of_memory;
 } matrix;
@@ -97,6 +98,9 @@ static wf_status search(matrix *job, wf_tree *tree, wf_node root, int worker) {
         if (!may_go_on(job, worker)) {
             return WF_INTERRUPTED;
         }
+        if (job->most_effort && work.expanded > job->most_effort) {
+            return WF_OUT_OF_BUDGET;
+        }
         bound_by_leaves(job, tree, &reached);
         wf_work_allow(&work, SLICE);
         status = wf_tree_run(tree, &work);
@@ -121,7 +125,7 @@ static bool fill_by_search(void *context, size_t index, int worker) {
         *entry_of(job, root, leaf) =
             g < tree->bound ? wf_scale_cost(&job->map->scale, g) : INFINITY;
     }
-    job->done++;
+    job->done += status == WF_OK;
     return status == WF_OK;
 }
 
@@ -176,12 +180,15 @@ static bool sample(matrix *job, wf_team *team, bool *sweeps) {
         (double)job->root_count * (double)map->node_count < (double)wf_hierarchy_price(map)) {
         return true;
     }
-    if (!wf_team_run(team, SAMPLED_ROOTS, fill_by_search, job)) {
+    job->most_effort = wf_ample_effort(map, job->root_count);
+    bool ended = wf_team_run(team, SAMPLED_ROOTS, fill_by_search, job);
+    if (job->stopped || job->out_of_memory) {
         return false;
     }
-    job->first_root = SAMPLED_ROOTS;
-    double rest = (double)job->effort * (double)(job->root_count - SAMPLED_ROOTS);
-    bool ok = wf_choose_hierarchy(map, rest / (int)SAMPLED_ROOTS, sweeps);
+    job->most_effort = 0;
+    job->done = job->first_root = ended ? SAMPLED_ROOTS : 0;
+    double each = ended ? (double)job->effort / (int)SAMPLED_ROOTS : (double)map->node_count;
+    bool ok = wf_choose_hierarchy(map, each * (double)(job->root_count - job->first_root), sweeps);
     if (ok && *sweeps) {
         const wf_hierarchy *hierarchy = wf_hierarchy_of(map);
         ok = hierarchy &&

@@ -140,6 +140,10 @@ static wf_status take_path(wf_searcher *searcher, wf_route *route) {
         return WF_PARTIAL;
     }
     status = wf_check_limit(searcher->map, path, &searcher->options);
+    if (status == WF_OK && searcher->choice.first->cost) {
+        route->cost = searcher->choice.first->cost(searcher->search);
+        assert(route->cost == wf_path_cost(searcher->map, path));
+    }
     if (status == WF_OK) {
         route->goal = wf_path_end(path);
         while (ends->snapped[route->goal_index] != route->goal) {

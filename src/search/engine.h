@@ -53,6 +53,8 @@ typedef struct wf_engine {
     /* Whether the edits since a version have changed no step that a paused search has seen.
      * Without this, another engine takes over after any edit. */
     bool (*is_untouched)(const void *search, uint64_t version);
+    /* What wf_path_cost would say of the path that it gave, if it knows that sooner. */
+    double (*cost)(const void *search);
     /* After WF_NO_PATH without a cost limit, a tree that has reached all that it can. */
     const wf_tree *(*exhausted)(const void *search);
     /* If its memory is a search tree, which fields and partial routes can then use too, the kind.

@@ -10,10 +10,21 @@
 
 static void clear_arc(wf_hierarchy *hierarchy, wf_rank tail, uint32_t arc) {
     hierarchy->weights[WF_UPWARD][arc] = hierarchy->weights[WF_DOWNWARD][arc] = INFINITY;
-    hierarchy->halves[wf_crossing(arc, WF_UPWARD)] =
-        (wf_halves){WF_NO_HALF, hierarchy->nodes[hierarchy->heads[arc]]};
-    hierarchy->halves[wf_crossing(arc, WF_DOWNWARD)] =
-        (wf_halves){WF_NO_HALF, hierarchy->nodes[tail]};
+    hierarchy->contents[arc] =
+        (wf_arc_contents){{{.minus_cost = -INFINITY}, {.minus_cost = -INFINITY}},
+                          {hierarchy->nodes[hierarchy->heads[arc]], hierarchy->nodes[tail]}};
+}
+
+/* Before any triangle. Edges of one weight may differ in cost. */
+static void try_edge(wf_hierarchy *hierarchy, const wf_map *map, uint32_t arc, wf_way way,
+                     const wf_arc *edge) {
+    wf_arc_contents *contents = &hierarchy->contents[arc];
+    double cost =
+        map->graph.edges[edge->edge].cost + map->graph.nodes[contents->leads_to[way]].cost;
+    if (edge->weight < INFINITY) {
+        hierarchy->weights[way][arc] = wf_min(edge->weight, hierarchy->weights[way][arc]);
+        contents->halves[way].minus_cost = -fabs(wf_min(cost, -contents->halves[way].minus_cost));
+    }
 }
 
 /* Two arcs from one node, of which `low` has the lower head, and the arc between their heads. */
@@ -25,7 +36,8 @@ typedef struct triangle {
 
 /* The halves of the way round a triangle, for its top arc taken one way. */
 WF_INLINE wf_halves halves_round(triangle sides, wf_way way) {
-    return (wf_halves){wf_crossing(way == WF_UPWARD ? sides.low : sides.high, WF_DOWNWARD),
+    uint64_t first = wf_crossing(way == WF_UPWARD ? sides.low : sides.high, WF_DOWNWARD);
+    return (wf_halves){first << 32 |
                        wf_crossing(way == WF_UPWARD ? sides.high : sides.low, WF_UPWARD)};
 }
 
@@ -39,7 +51,7 @@ WF_INLINE void try_triangle(wf_hierarchy *hierarchy, triangle sides) {
         double weight = weight_round(hierarchy, sides, way);
         if (weight < hierarchy->weights[way][sides.top]) {
             hierarchy->weights[way][sides.top] = weight;
-            hierarchy->halves[wf_crossing(sides.top, way)] = halves_round(sides, way);
+            hierarchy->contents[sides.top].halves[way] = halves_round(sides, way);
         }
     }
 }
@@ -53,7 +65,7 @@ static void weigh_edges(wf_hierarchy *hierarchy, const wf_map *map, wf_rank tail
             wf_rank head = hierarchy->ranks[edge->head];
             if (head > tail) {
                 uint32_t arc = hierarchy->arc_at_depth[hierarchy->tree[head].depth];
-                hierarchy->weights[way][arc] = wf_min(edge->weight, hierarchy->weights[way][arc]);
+                try_edge(hierarchy, map, arc, way, edge);
             }
         }
     }
@@ -120,8 +132,9 @@ static size_t weigh_arc(wf_hierarchy *hierarchy, const wf_map *map, wf_rank tail
     for (wf_way way = WF_UPWARD; way <= WF_DOWNWARD; way++) {
         wf_arcs edges = wf_stored_arcs(map, hierarchy->nodes[tail], way == WF_DOWNWARD);
         for (const wf_arc *edge = edges.arcs; edge < edges.arcs + edges.count; edge++) {
-            double weight = edge->head == hierarchy->nodes[head] ? edge->weight : INFINITY;
-            hierarchy->weights[way][arc] = wf_min(weight, hierarchy->weights[way][arc]);
+            if (edge->head == hierarchy->nodes[head]) {
+                try_edge(hierarchy, map, arc, way, edge);
+            }
         }
     }
     /* The head may have far more lower arcs, so it is the tail's that are gone through. */
@@ -140,7 +153,8 @@ static size_t weigh_arc(wf_hierarchy *hierarchy, const wf_map *map, wf_rank tail
 static bool matters(const wf_hierarchy *hierarchy, triangle sides, wf_way way) {
     double weight = weight_round(hierarchy, sides, way);
     return (weight <= hierarchy->weights[way][sides.top] && weight < INFINITY) ||
-           hierarchy->halves[wf_crossing(sides.top, way)].first == halves_round(sides, way).first;
+           hierarchy->contents[sides.top].halves[way].crossings ==
+               halves_round(sides, way).crossings;
 }
 
 /* Marks the tops of the triangles that a changed arc is a side of. */

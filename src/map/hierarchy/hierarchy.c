@@ -17,7 +17,7 @@ static void free_hierarchy(wf_hierarchy *hierarchy) {
     wf_free(hierarchy->head_depths);
     wf_free(hierarchy->weights[WF_UPWARD]);
     wf_free(hierarchy->weights[WF_DOWNWARD]);
-    wf_free(hierarchy->halves);
+    wf_free(hierarchy->contents);
     wf_free(hierarchy->first_lower);
     wf_free(hierarchy->lower);
     wf_free(hierarchy->arc_at_depth);
@@ -126,9 +126,9 @@ static bool allocate_lists(wf_hierarchy *made) {
 static bool allocate_weights(wf_hierarchy *made) {
     made->weights[WF_UPWARD] = wf_allocate(made->arc_count, sizeof(double));
     made->weights[WF_DOWNWARD] = wf_allocate(made->arc_count, sizeof(double));
-    made->halves = wf_allocate(2 * made->arc_count, sizeof *made->halves);
+    made->contents = wf_allocate(made->arc_count, sizeof *made->contents);
     made->arc_at_depth = wf_allocate(made->height, sizeof *made->arc_at_depth);
-    return made->weights[WF_UPWARD] && made->weights[WF_DOWNWARD] && made->halves &&
+    return made->weights[WF_UPWARD] && made->weights[WF_DOWNWARD] && made->contents &&
            made->arc_at_depth && wf_heap_init(&made->stale, made->arc_count);
 }
 

@@ -31,14 +31,25 @@ static inline uint32_t wf_crossing(uint32_t arc, wf_way way) {
     return 2 * arc + way;
 }
 
-/* The two crossings that one stands for: down to a lower node, and up from it. An edge of the graph
- * has WF_NO_HALF and then the node that it leads to. */
-typedef struct wf_halves {
-    uint32_t first;
-    uint32_t second;
+/* What a crossing stands for: two others, down to a lower node and up from it, or else an edge. */
+typedef union wf_halves {
+    uint64_t crossings; /* the first in the high word, whose top bit is clear */
+    double minus_cost;  /* of the edge, with its toll, in the map's own numbers */
 } wf_halves;
 
-#define WF_NO_HALF UINT32_MAX
+static inline bool wf_is_edge(wf_halves halves) {
+    return halves.crossings >> 63;
+}
+
+static inline uint32_t wf_first_half(wf_halves halves) {
+    return (uint32_t)(halves.crossings >> 32);
+}
+
+/* All that unpacking reads of an arc, for each way. */
+typedef struct wf_arc_contents {
+    wf_halves halves[2];
+    wf_node leads_to[2];
+} wf_arc_contents;
 
 typedef struct wf_tree_node {
     uint32_t first_arc; /* its arcs go to ever higher ancestors, and end at the next node's first */
@@ -64,7 +75,7 @@ typedef struct wf_hierarchy {
     wf_rank *heads;
     uint16_t *head_depths;
     double *weights[2]; /* each way */
-    wf_halves *halves;  /* for each crossing */
+    wf_arc_contents *contents;
 
     /* The arcs that come up to each rank, in the order of their tails. */
     uint32_t *first_lower;

@@ -15,8 +15,8 @@
  * each of its own nodes and arcs, and a base. Street maps take a tenth of that. */
 enum { MOST_ARCS_EACH = 8, BASE_ARCS = 1 << 22, MOST_WORK_EACH = 1000, BASE_WORK = 1 << 29 };
 
-/* Crossings are numbered in 32 bits. */
-#define MOST_ARCS ((size_t)INT32_MAX)
+/* Crossings are numbered in 31 bits. */
+#define MOST_ARCS ((size_t)INT32_MAX / 2)
 
 /* The nodes that are left, numbered anew, with their neighbours whichever way the edges go. */
 typedef struct remainder_graph {

@@ -5,7 +5,7 @@
 
 /* A crossing of the route, in a list that unpacking splices. */
 typedef struct piece {
-    uint32_t crossing; /* or, once it is an edge, the node that it leads to */
+    uint32_t crossing;
     uint32_t next;
 } piece;
 
@@ -25,6 +25,7 @@ typedef struct hierarchy_search {
     size_t piece_capacity;
     uint32_t *packed; /* the pieces that may have halves, in the order of their turn */
     size_t packed_capacity;
+    double cost;
 } hierarchy_search;
 
 static const char *needs_edges(const wf_map *map) {
@@ -152,7 +153,7 @@ static bool list_crossings(hierarchy_search *search) {
 
 /* Splits all the pieces in turn, and not each to its end, so that their reads of memory overlap. */
 static bool unpack(hierarchy_search *search) {
-    const wf_halves *halves = search->hierarchy->halves;
+    const wf_arc_contents *contents = search->hierarchy->contents;
     size_t end = search->piece_count - 1;
     for (size_t at = 0; at < end;) {
         size_t level = end - at;
@@ -165,11 +166,11 @@ static bool unpack(hierarchy_search *search) {
         for (; level > 0; level--) {
             uint32_t index = packed[at++];
             piece whole = pieces[index];
-            wf_halves parts = halves[whole.crossing];
-            bool splits = parts.first != WF_NO_HALF;
-            pieces[count] = (piece){parts.second, whole.next};
-            pieces[index] =
-                (piece){splits ? parts.first : parts.second, splits ? count : whole.next};
+            wf_halves halves = contents[whole.crossing / 2].halves[whole.crossing % 2];
+            bool splits = !wf_is_edge(halves);
+            /* A piece that stays whole is written to the spare place instead. */
+            pieces[splits ? index : count] = (piece){wf_first_half(halves), count};
+            pieces[count] = (piece){(uint32_t)halves.crossings, whole.next};
             packed[end] = index;
             packed[end + 1] = count;
             end += 2 * (size_t)splits;
@@ -205,11 +206,21 @@ static wf_status route(void *memory, wf_path *path) {
     }
     const piece *pieces = search->pieces;
     wf_leg *leg = path->legs;
+    double sum = 0;
     for (uint32_t index = pieces[0].next; index != 0; index = pieces[index].next) {
-        *++leg = wf_leg_to(pieces[index].crossing, WF_LINK, 1);
+        uint32_t crossing = pieces[index].crossing;
+        const wf_arc_contents *edge = &search->hierarchy->contents[crossing / 2];
+        *++leg = wf_leg_to(edge->leads_to[crossing % 2], WF_LINK, 1);
+        sum -= edge->halves[crossing % 2].minus_cost;
     }
+    search->cost = sum;
     path->count = search->piece_count;
     return WF_OK;
+}
+
+static double cost(const void *memory) {
+    const hierarchy_search *search = memory;
+    return search->cost;
 }
 
 static void explored(const void *memory, uint8_t *nodes) {
@@ -220,7 +231,8 @@ static void explored(const void *memory, uint8_t *nodes) {
         }
     }
     for (size_t index = 1; index < search->piece_count; index++) {
-        nodes[search->pieces[index].crossing] = 1;
+        uint32_t crossing = search->pieces[index].crossing;
+        nodes[search->hierarchy->contents[crossing / 2].leads_to[crossing % 2]] = 1;
     }
 }
 
@@ -234,4 +246,5 @@ const wf_engine wf_hierarchy_engine = {
     .route = route,
     .explored = explored,
     .release = release,
+    .cost = cost,
 };
