@@ -12,7 +12,7 @@ typedef enum wf_algorithm {
     WF_TILES, /* grids */
     WF_JUMP,  /* grids of one cost with square cells, 8 moves, no corner cutting or wrapping */
     /* Graphs with small separators, such as streets. The first query builds it, in about the time
-     * of 25 fields and outside any budget. The map keeps it, threads share it, and it follows
+     * of 20 fields and outside any budget. The map keeps it, threads share it, and it follows
      * edits. */
     WF_HIERARCHY,
 } wf_algorithm;

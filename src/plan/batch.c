@@ -147,8 +147,8 @@ static bool choose_algorithm(wf_batch *batch, const wf_batch_job *job) {
         effort += status == WF_OUT_OF_BUDGET && route.expanded < far ? far : route.expanded;
     }
     bool chosen = false;
-    bool ok = wf_choose_hierarchy(batch->map, (double)effort / (double)done * (double)job->count,
-                                  &chosen);
+    double saving = wf_hierarchy_saving(batch->map, (double)effort / (double)done);
+    bool ok = wf_choose_hierarchy(batch->map, saving * (double)job->count, &chosen);
     batch->options.algorithm = chosen ? WF_HIERARCHY : WF_AUTO;
     return ok;
 }

@@ -27,14 +27,19 @@ const wf_engine *wf_choose_tree(const wf_map *map, wf_algorithm algorithm);
 /* The least effort, in expansions of single nodes, that can pay for it. */
 uint64_t wf_hierarchy_price(const wf_map *map);
 
+/* What it saves of a search's effort. Its own grows about as the graph's separators do. */
+static inline double wf_hierarchy_saving(const wf_map *map, double effort) {
+    return wf_max(effort - floor(sqrt((double)map->node_count)), 0);
+}
+
 /* The effort after which a sampled search of a request with so many may stop, and be taken to cover
  * much of the map: it is clear by then that the hierarchy pays. */
 static inline uint64_t wf_ample_effort(const wf_map *map, size_t searches) {
     enum { AMPLE = 4 };
-    return wf_hierarchy_price(map) / searches * AMPLE + 1;
+    return AMPLE * (wf_hierarchy_price(map) / searches + (uint64_t)sqrt((double)map->node_count));
 }
 
-/* Whether it pays for a request that would otherwise take so much effort, and if so builds it. That
+/* Whether it pays for a request of which it would save so much effort, and if so builds it. That
  * does not depend on whether the map has one already. False when memory runs out. */
 bool wf_choose_hierarchy(const wf_map *map, double effort, bool *chosen);
 
@@ -57,7 +62,7 @@ typedef struct wf_ledger {
     uint64_t guide_price;  /* the regret at which to build a guide */
 
     /* On a graph the same choice is about the hierarchy. */
-    uint64_t effort; /* of all plans */
+    uint64_t effort; /* that it would have saved of all plans */
     uint64_t effort_at_try;
     bool has_hierarchy;
 } wf_ledger;

@@ -188,7 +188,8 @@ static bool sample(matrix *job, wf_team *team, bool *sweeps) {
     job->most_effort = 0;
     job->done = job->first_root = ended ? SAMPLED_ROOTS : 0;
     double each = ended ? (double)job->effort / (int)SAMPLED_ROOTS : (double)map->node_count;
-    bool ok = wf_choose_hierarchy(map, each * (double)(job->root_count - job->first_root), sweeps);
+    double saving = wf_hierarchy_saving(map, each) * (double)(job->root_count - job->first_root);
+    bool ok = wf_choose_hierarchy(map, saving, sweeps);
     if (ok && *sweeps) {
         const wf_hierarchy *hierarchy = wf_hierarchy_of(map);
         ok = hierarchy &&

@@ -14,7 +14,8 @@ static wf_method choose_method(wf_replanner *replanner, wf_node goal) {
 }
 
 void wf_replanner_learn(wf_replanner *replanner) {
-    replanner->ledger.effort += replanner->work.expanded;
+    replanner->ledger.effort +=
+        (uint64_t)wf_hierarchy_saving(replanner->map, (double)replanner->work.expanded);
     if (replanner->method == WF_BY_FRESH) {
         wf_note_fresh_plan(&replanner->ledger, wf_searcher_effort(replanner->searcher));
     } else if (replanner->method == WF_BY_GUIDED && !replanner->guided.exact) {

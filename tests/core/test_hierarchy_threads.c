@@ -160,6 +160,27 @@ static void only_a_long_batch_takes_it_whatever_came_before(void **state) {
     }
 }
 
+static void short_hops_never_pay_for_it(void **state) {
+    (void)state;
+    enum { HOPS = 40 * NODES };
+    static wf_node ends[HOPS + 1];
+    for (wf_node node = 0; node + 1 < NODES; node++) {
+        edges[node] = (wf_edge){node, node + 1, 1, false};
+    }
+    edge_count = NODES - 1;
+    for (size_t i = 0; i <= HOPS; i++) {
+        ends[i] = (wf_node)(SIDE + 2 * (i % 2));
+    }
+    wf_map *map = streets();
+    wf_batch *batch = NULL;
+    assert_int_equal(wf_batch_create(map, 1, &batch, NULL), WF_OK);
+    wf_batch_job job = {.starts = ends, .goals = ends + 1, .count = HOPS};
+    assert_int_equal(wf_batch_run(batch, &job, NULL, NULL), WF_OK);
+    assert_true(wf_graph_prepare_seconds(map) == 0);
+    wf_batch_free(batch);
+    wf_map_free(map);
+}
+
 static void a_matrix_by_sweeps_has_the_bits_of_one_by_searches(void **state) {
     (void)state;
     static double costs[PLACES * QUERIES];
@@ -266,6 +287,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_are_right_through_edits_and_do_not_depend_on_them),
         cmocka_unit_test(only_a_long_batch_takes_it_whatever_came_before),
+        cmocka_unit_test(short_hops_never_pay_for_it),
         cmocka_unit_test(a_matrix_by_sweeps_has_the_bits_of_one_by_searches),
         cmocka_unit_test(a_replanner_takes_it_by_name_or_once_it_has_worked_enough),
         cmocka_unit_test(a_graph_without_small_separators_is_refused_by_name_and_else_searched),

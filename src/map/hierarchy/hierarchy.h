@@ -8,6 +8,7 @@
  * only lower nodes. So some lightest route between any two nodes goes up arcs and then down them.
  *
  *     order       the elimination
+ *     dissection  the separators that it leaves for last
  *     hierarchy   the tree and its arcs, and who builds them when
  *     customize   the weights, afresh or after edits */
 #ifndef WF_MAP_HIERARCHY_HIERARCHY_H

@@ -1,18 +1,23 @@
-/* An order of elimination, by multiple minimum degree (Liu 1985).
+/* An order of elimination, by multiple minimum degree (Liu 1985) within a nested dissection.
  *
  * Each round eliminates an independent set of nodes of low degree, and writes out the graph that is
- * left. Taking many at once keeps the tree low. Most nodes of a street map go in the first few
- * rounds, with three neighbours or fewer, and the separators are what remains at the end. */
+ * left. Taking many at once keeps the tree low. Nine tenths of a street map go in the first rounds,
+ * with few neighbours. Only the rest is dissected, and each separator then waits for its parts. */
 #include "map/hierarchy/hierarchy.h"
 
 #include "base/memory.h"
+#include "map/hierarchy/dissection.h"
 
-/* A round takes degrees up to that of this share of the nodes left. At three times as much, a query
- * on a city follows twice the arcs; at a fifth, the rounds take twice as long. */
+/* A round takes degrees up to that of this share of the nodes that are due. More takes fewer
+ * rounds, and adds more arcs. */
 #define SHARE_IN_ROUND 0.1
 
+/* The dissection comes once a round would go past this degree. At 7 it has half the nodes, and
+ * takes nearly as long, and a query on a city follows a fifth more arcs. */
+enum { PEELED_DEGREE = 4 };
+
 /* A graph has no small separators if its hierarchy takes more arcs or more work than so much for
- * each of its own nodes and arcs, and a base. Street maps take a tenth of that. */
+ * each of its own nodes and arcs, and a base. Street maps take a tenth of that or less. */
 enum { MOST_ARCS_EACH = 8, BASE_ARCS = 1 << 22, MOST_WORK_EACH = 1000, BASE_WORK = 1 << 29 };
 
 /* Crossings are numbered in 31 bits. */
@@ -28,9 +33,10 @@ typedef struct remainder_graph {
 } remainder_graph;
 
 /* A node's fate in a round, unless it has its number in the next. */
-#define UNDECIDED (UINT32_MAX - 2)
-#define STAYS (UINT32_MAX - 1)
-#define GOES UINT32_MAX
+#define UNDECIDED (UINT32_MAX - 3)
+#define STAYS (UINT32_MAX - 2)
+#define GOES (UINT32_MAX - 1)
+#define FOLLOWS UINT32_MAX /* it goes right after a twin, and so joins no more nodes */
 
 typedef struct eliminator {
     wf_elimination *made;
@@ -40,7 +46,10 @@ typedef struct eliminator {
     uint32_t *fates;
     uint32_t *listed_by; /* for each node of the next graph, 1 more than the last that listed it */
     uint32_t *by_degree;
-    uint32_t *tallies; /* for each degree */
+    uint32_t *tallies; /* for each degree; then, for each node, ~ of the last that marked it */
+    uint8_t *phases;   /* for each node that is left; it stays until that phase comes */
+    uint8_t phase;
+    bool is_dissected;
     size_t most_arcs;
     uint64_t most_work;
 } eliminator;
@@ -93,6 +102,15 @@ static bool start(eliminator *state, const wf_map *map) {
     return true;
 }
 
+/* The same for the neighbours of a node that goes. */
+static uint32_t list_neighbours(eliminator *state, uint32_t node, uint32_t gone, uint32_t end) {
+    for (uint32_t k = state->now.first[gone]; k < state->now.first[gone + 1]; k++) {
+        uint32_t fate = state->fates[state->now.heads[k]];
+        end = fate == FOLLOWS ? end : list_once(state, node, fate, end);
+    }
+    return end;
+}
+
 /* A node keeps the neighbours that stay, and gains those of each that goes. */
 static wf_status write_node(eliminator *state, uint32_t old) {
     const remainder_graph *now = &state->now;
@@ -108,15 +126,14 @@ static wf_status write_node(eliminator *state, uint32_t old) {
     state->listed_by[node] = node + 1;
     for (uint32_t k = now->first[old]; k < now->first[old + 1]; k++) {
         uint32_t neighbour = now->heads[k];
-        if (state->fates[neighbour] != GOES) {
+        if (state->fates[neighbour] < GOES) {
             end = list_once(state, node, state->fates[neighbour], end);
-            continue;
-        }
-        for (uint32_t far = now->first[neighbour]; far < now->first[neighbour + 1]; far++) {
-            end = list_once(state, node, state->fates[now->heads[far]], end);
+        } else if (state->fates[neighbour] == GOES) {
+            end = list_neighbours(state, node, neighbour, end);
         }
     }
     next->nodes[node] = now->nodes[old];
+    state->phases[node] = state->phases[old];
     next->first[node + 1] = end;
     return WF_OK;
 }
@@ -124,14 +141,14 @@ static wf_status write_node(eliminator *state, uint32_t old) {
 static wf_status write_next(eliminator *state) {
     state->next.count = 0;
     for (size_t node = 0; node < state->now.count; node++) {
-        bool stays = state->fates[node] != GOES;
-        state->fates[node] = stays ? (uint32_t)state->next.count : GOES;
+        bool stays = state->fates[node] < GOES;
+        state->fates[node] = stays ? (uint32_t)state->next.count : state->fates[node];
         state->next.count += stays;
     }
     wf_status status = WF_OK;
     state->next.first[0] = 0;
     for (uint32_t node = 0; status == WF_OK && node < state->now.count; node++) {
-        status = state->fates[node] == GOES ? WF_OK : write_node(state, node);
+        status = state->fates[node] >= GOES ? WF_OK : write_node(state, node);
     }
     take_next(state);
     return status;
@@ -143,56 +160,105 @@ static wf_status write_next(eliminator *state) {
 static size_t list_candidates(eliminator *state) {
     const remainder_graph *now = &state->now;
     uint32_t *tallies = memset(state->tallies, 0, now->count * sizeof *tallies);
+    size_t due = 0;
     for (size_t node = 0; node < now->count; node++) {
-        tallies[degree_of(now, node)]++;
-        state->fates[node] = UNDECIDED;
+        bool is_due = state->phases[node] <= state->phase;
+        tallies[degree_of(now, node)] += is_due;
+        due += is_due;
+        state->fates[node] = is_due ? UNDECIDED : STAYS;
     }
     uint32_t count = 0;
     uint32_t limit = 0;
-    for (; count <= SHARE_IN_ROUND * (double)now->count; limit++) {
+    double share = state->phase > 0 ? 1 : SHARE_IN_ROUND;
+    for (; count < share * (double)due; limit++) {
         uint32_t tally = tallies[limit];
         tallies[limit] = count;
         count += tally;
     }
     for (uint32_t node = 0; node < now->count; node++) {
-        if (degree_of(now, node) < limit) {
+        if (degree_of(now, node) < limit && state->fates[node] == UNDECIDED) {
             state->by_degree[tallies[degree_of(now, node)]++] = node;
         }
     }
     return count;
 }
 
-static bool eliminate_node(eliminator *state, uint32_t node) {
+static bool eliminate_node(eliminator *state, uint32_t node, uint32_t fate) {
     const remainder_graph *now = &state->now;
     wf_elimination *made = state->made;
-    uint32_t end = made->first[state->done];
-    uint32_t degree = degree_of(now, node);
-    if (!wf_reserve(made->neighbours, made->capacity, (size_t)end + degree)) {
+    uint32_t first = made->first[state->done];
+    uint32_t end = first;
+    if (!wf_reserve(made->neighbours, made->capacity, (size_t)end + degree_of(now, node) + 1)) {
         return false;
     }
     for (uint32_t k = now->first[node]; k < now->first[node + 1]; k++) {
-        state->fates[now->heads[k]] = STAYS;
-        made->neighbours[end++] = now->nodes[now->heads[k]];
+        made->neighbours[end] = now->nodes[now->heads[k]];
+        end += state->fates[now->heads[k]] < GOES;
     }
-    state->fates[node] = GOES;
+    state->fates[node] = fate;
     made->order[state->done++] = now->nodes[node];
     made->first[state->done] = end;
-    made->work += (uint64_t)degree * degree;
+    made->work += (uint64_t)(end - first) * (end - first) / 2;
     return true;
+}
+
+/* Whether a neighbour of the node that has marked its own has just the same ones. */
+static bool is_twin(const eliminator *state, uint32_t node, uint32_t neighbour) {
+    const remainder_graph *now = &state->now;
+    bool same = degree_of(now, neighbour) == degree_of(now, node);
+    for (uint32_t k = now->first[neighbour]; same && k < now->first[neighbour + 1]; k++) {
+        same = state->tallies[now->heads[k]] == ~node;
+    }
+    return same;
+}
+
+/* The nodes of a separator are mostly twins, and would otherwise take a round each. */
+static bool eliminate_with_twins(eliminator *state, uint32_t node) {
+    const uint32_t *first = state->now.heads + state->now.first[node];
+    const uint32_t *end = first + degree_of(&state->now, node);
+    bool seeks_twins = state->phase > 0;
+    state->tallies[node] = ~node;
+    for (const uint32_t *head = first; seeks_twins && head < end; head++) {
+        state->tallies[*head] = ~node;
+    }
+    bool ok = eliminate_node(state, node, GOES);
+    for (const uint32_t *head = first; ok && head < end; head++) {
+        if (seeks_twins && state->fates[*head] == UNDECIDED && is_twin(state, node, *head)) {
+            ok = eliminate_node(state, *head, FOLLOWS);
+        } else {
+            state->fates[*head] = STAYS;
+        }
+    }
+    return ok;
+}
+
+static wf_status dissect(eliminator *state) {
+    wf_skeleton core = {state->now.count, state->now.first, state->now.heads};
+    state->is_dissected = true;
+    return wf_dissect(&core, state->phases, &state->made->work, state->most_work) ? WF_OK
+                                                                                  : WF_NO_MEMORY;
 }
 
 static wf_status run_round(eliminator *state) {
     wf_elimination *made = state->made;
     size_t count = list_candidates(state);
-    for (size_t k = 0; k < count; k++) {
-        uint32_t node = state->by_degree[k];
-        if (state->fates[node] == UNDECIDED && !eliminate_node(state, node)) {
-            return WF_NO_MEMORY;
-        }
+    if (count == 0) {
+        state->phase++;
+        return WF_OK;
+    }
+    if (!state->is_dissected &&
+        degree_of(&state->now, state->by_degree[count - 1]) > PEELED_DEGREE) {
+        return dissect(state);
     }
     made->work += state->now.count + state->now.first[state->now.count];
-    if (made->work > state->most_work || made->first[state->done] > state->most_arcs) {
-        return WF_TOO_LARGE;
+    for (size_t k = 0; k < count; k++) {
+        uint32_t node = state->by_degree[k];
+        if (state->fates[node] == UNDECIDED && !eliminate_with_twins(state, node)) {
+            return WF_NO_MEMORY;
+        }
+        if (made->work > state->most_work || made->first[state->done] > state->most_arcs) {
+            return WF_TOO_LARGE;
+        }
     }
     return write_next(state);
 }
@@ -218,9 +284,10 @@ static bool open_eliminator(eliminator *state, size_t count) {
     state->listed_by = wf_allocate_zeroed(count, sizeof *state->listed_by);
     state->by_degree = wf_allocate(count, sizeof *state->by_degree);
     state->tallies = wf_allocate(count, sizeof *state->tallies);
-    return state->made->order && state->made->first && state->fates && state->listed_by &&
-           state->by_degree && state->tallies && open_graph(&state->now, count) &&
-           open_graph(&state->next, count);
+    state->phases = wf_allocate_zeroed(count, sizeof *state->phases);
+    return state->phases && state->made->order && state->made->first && state->fates &&
+           state->listed_by && state->by_degree && state->tallies &&
+           open_graph(&state->now, count) && open_graph(&state->next, count);
 }
 
 wf_status wf_eliminate(const wf_map *map, uint64_t allowance, wf_elimination *elimination) {
@@ -241,6 +308,7 @@ wf_status wf_eliminate(const wf_map *map, uint64_t allowance, wf_elimination *el
     wf_free(state.listed_by);
     wf_free(state.by_degree);
     wf_free(state.tallies);
+    wf_free(state.phases);
     return status;
 }
 
