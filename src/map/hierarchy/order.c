@@ -63,6 +63,7 @@ static uint32_t degree_of(const remainder_graph *graph, size_t node) {
 /* Adds a neighbour to the list of `node` that ends at `end`, unless it is there or is that node.
  * There is room. Gives the new end. */
 WF_INLINE uint32_t list_once(eliminator *state, uint32_t node, uint32_t neighbour, uint32_t end) {
+    assert(state->next.heads);
     state->next.heads[end] = neighbour;
     end += state->listed_by[neighbour] != node + 1;
     state->listed_by[neighbour] = node + 1;
