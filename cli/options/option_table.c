@@ -121,6 +121,8 @@ const option_row option_table[] = {
      "a costmap value v costs 1 + K v / 252 (default 2)", 0, GRIDS_ONLY},
     {"planar", NULL, EVERY, FLAG, AT(load.planar),
      "lengths in the map's own units, whatever they are on the ground", 0, GRIDS_AND_GRAPHS},
+    {"travel", WF_TRAVEL_WORDS, EVERY, CHOICE, AT(load.travel),
+     "whose streets and speeds an OpenStreetMap file gives", 0, GRAPHS_ONLY},
     {"nodes", "FILE", EVERY, INPUT, AT(load.nodes), "a graph's coordinates", 0, GRAPHS_ONLY},
     {"directed", NULL, EVERY, CONSTANT, AT(load.edges),
      "edges are one-way unless their row says otherwise", WF_EDGES_DIRECTED, GRAPHS_ONLY},

@@ -24,7 +24,10 @@ typedef enum wf_edge_rule { WF_EDGES_AUTO, WF_EDGES_DIRECTED, WF_EDGES_UNDIRECTE
 
 #define WF_FORMATS                                                                                 \
     "movingai, grid, json, npy, image, costmap, ros, gis, scen, edges, points, dimacs, "           \
-    "orlib, tsplib"
+    "orlib, tsplib, osm, lines, graphml"
+
+/* Whose streets and speeds an OpenStreetMap file gives. Such a file must be told. */
+typedef enum wf_travel_mode { WF_TRAVEL_NONE, WF_BY_CAR, WF_BY_BIKE, WF_ON_FOOT } wf_travel_mode;
 
 /* What settles a file that could be read in more than one way. Each list ends with NULL, and may be
  * NULL itself. An entry holds for every file in which it has a meaning or, with "FILE=" in front,
@@ -68,6 +71,8 @@ typedef struct wf_load_options {
     const char *elevation;    /* a raster of heights in metres; needs `slope` or `max_grade` */
     const char *slope; /* one of WF_SLOPE_WORDS, or a table's file; alone, the map is the heights */
     double max_grade;
+
+    wf_travel_mode travel;
 } wf_load_options;
 
 WF_API wf_load_options wf_load_defaults(void);
@@ -157,6 +162,8 @@ typedef struct wf_dataset_info {
 
     const double *loads; /* of a graph's nodes as farms, or NULL; NaN where blank */
     bool only_loads;
+
+    bool streets; /* see <wayfield/streets.h> */
 } wf_dataset_info;
 
 WF_API wf_dataset_info wf_dataset_describe(const wf_dataset *dataset);

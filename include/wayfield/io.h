@@ -15,6 +15,7 @@
 #include <wayfield/output.h>
 #include <wayfield/placement.h>
 #include <wayfield/places.h>
+#include <wayfield/streets.h>
 #include <wayfield/study.h>
 
 #endif

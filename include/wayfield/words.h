@@ -14,6 +14,7 @@
 #define WF_SHAPE_WORDS "cells|turns|smooth"
 #define WF_SLOPE_WORDS "none|tobler|langmuir"
 #define WF_STEP_WORDS "mean|enter"
+#define WF_TRAVEL_WORDS "none|car|bike|foot"
 #define WF_WRAP_WORDS "auto|none|x|y|xy"
 
 #endif

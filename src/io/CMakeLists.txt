@@ -7,6 +7,7 @@ target_include_directories(wayfield_io_objects PRIVATE .. ../../include)
 wayfield_use(wayfield_io_objects PNG png.h png)
 wayfield_use(wayfield_io_objects ZLIB zlib.h z)
 wayfield_use(wayfield_io_objects YAML yaml.h yaml)
+wayfield_use(wayfield_io_objects EXPAT expat.h expat)
 wayfield_library(wayfield_io OBJECTS wayfield_io_objects LIBRARIES ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS ../modules/gdal/*.c)

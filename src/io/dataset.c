@@ -5,6 +5,7 @@
 #include "io/frame.h"
 #include "io/gis.h"
 #include "io/nodes/nodes.h"
+#include "io/streets/streets.h"
 
 #include <math.h>
 
@@ -142,6 +143,8 @@ void wf_dataset_free(wf_dataset *dataset) {
     wf_free((char *)dataset->frame.unit);
     wf_projections_free(dataset->projections);
     wf_ids_free(&dataset->ids);
+    wf_texts_free(&dataset->edge_ids);
+    wf_streets_free(dataset->streets);
     wf_choices_free(&dataset->later_choices);
     wf_free(dataset->no_data);
     wf_free(dataset->weights);
@@ -246,6 +249,7 @@ wf_dataset_info wf_dataset_describe(const wf_dataset *dataset) {
         .seconds = dataset->seconds,
         .loads = dataset->loads,
         .only_loads = dataset->only_loads,
+        .streets = dataset->streets != NULL,
     };
 }
 

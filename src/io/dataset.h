@@ -57,9 +57,11 @@ struct wf_dataset {
     wf_ids ids; /* empty when nodes are numbered from first_id on */
     size_t first_id;
     bool directed;
-    size_t file_nodes; /* a point set may gain nodes beyond these */
-    double *weights;   /* of a table of points or nodes that has them */
-    double *loads;     /* likewise */
+    wf_texts edge_ids;          /* empty when edges are numbered from 1 */
+    struct wf_streets *streets; /* or NULL */
+    size_t file_nodes;          /* a point set may gain nodes beyond these */
+    double *weights;            /* of a table of points or nodes that has them */
+    double *loads;              /* likewise */
     bool only_loads;
     char *weights_doubt; /* why its points cannot serve as farms, or NULL */
     size_t barns;

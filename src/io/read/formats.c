@@ -23,6 +23,7 @@ enum {
     UNDIRECTED = 1 << 6, /* which every graph takes, and no grid */
     HEIGHTS = 1 << 7,    /* it may hold heights */
     LAYERS = 1 << 8,     /* burns, and heights from elsewhere */
+    TRAVEL = 1 << 9,
     NUMBERS = HEIGHTS | LAYERS,
     NETWORK = PLANAR | NODES | DIRECTED | UNDIRECTED,
 };
@@ -50,6 +51,11 @@ static const format formats[] = {
                  .by_bytes = wf_is_gis_raster, .by_text = wf_is_ascii_raster},
     {"edges",    wf_read_edges,     TABLE, NETWORK, ".edges .edgelist",
                  .by_header = wf_is_edge_list},
+    {"osm",      wf_read_osm,       BYTES, TRAVEL | UNDIRECTED, .by_bytes = wf_is_osm},
+    {"graphml",  wf_read_graphml,   BYTES, PLANAR | DIRECTED | UNDIRECTED,
+                 .by_bytes = wf_is_graphml},
+    {"lines",    wf_read_lines,     BYTES, PLANAR | DIRECTED | UNDIRECTED,
+                 .by_bytes = wf_is_line_layer},
     {"points",   wf_read_points,    BYTES, PLANAR | UNDIRECTED,
                  .by_bytes = wf_is_point_layer, .by_header = wf_is_point_table},
     {"npy",      wf_read_npy,       BYTES, LEGEND_NUMBERS | NUMBERS, .by_bytes = wf_is_npy},
@@ -194,6 +200,7 @@ static const char *idle_option(const wf_loading *loading, const format *found) {
         {"--elevation", LAYERS, options->elevation || (options->grid.terrain && !loading->heights)},
         {"--slope without --elevation", HEIGHTS, loading->heights},
         {"--nodes", NODES, options->nodes != NULL},
+        {"--travel", TRAVEL, options->travel != WF_TRAVEL_NONE},
         {"--unknown", ROBOT_COSTS, isfinite(options->unknown_cost)},
         {"--costmap-k", ROBOT_COSTS, options->costmap_k != wf_load_defaults().costmap_k},
         {"--planar", PLANAR, options->planar},

@@ -12,11 +12,11 @@ typedef wf_status wf_header_sniffer(const wf_source *source, bool *found, wf_err
 
 wf_reader wf_read_movingai, wf_read_text_grid, wf_read_json_grid, wf_read_npy, wf_read_image,
     wf_read_costmap, wf_read_ros, wf_read_gis, wf_read_open_grid, wf_read_edges, wf_read_points,
-    wf_read_dimacs, wf_read_orlib, wf_read_tsplib;
+    wf_read_dimacs, wf_read_orlib, wf_read_tsplib, wf_read_osm, wf_read_graphml, wf_read_lines;
 
 wf_sniffer wf_is_movingai, wf_is_character_grid, wf_is_json_grid, wf_is_npy, wf_is_image, wf_is_ros,
     wf_is_gis_raster, wf_is_ascii_raster, wf_is_open_grid, wf_is_point_layer, wf_is_dimacs,
-    wf_is_orlib, wf_is_tsplib;
+    wf_is_orlib, wf_is_tsplib, wf_is_osm, wf_is_graphml, wf_is_line_layer;
 
 wf_header_sniffer wf_is_edge_list, wf_is_point_table;
 

@@ -3,8 +3,10 @@
 
 #include "base/memory.h"
 #include "io/frame.h"
+#include "io/streets/streets.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Nodes that no edge touches take memory but no room in a file, so their number is limited. */
 enum { MOST_LONE_NODES = 1000000 };
@@ -14,6 +16,27 @@ wf_status wf_add_edge(wf_graph_builder *builder, wf_edge edge, wf_error *error) 
         return wf_no_memory(error);
     }
     builder->edges[builder->edge_count++] = edge;
+    return WF_OK;
+}
+
+wf_status wf_name_edge(wf_graph_builder *builder, const char *id, wf_error *error) {
+    assert(builder->edge_ids.count + 1 == builder->edge_count);
+    return wf_texts_add(&builder->edge_ids, id) ? WF_OK : wf_no_memory(error);
+}
+
+wf_status wf_shape_edge(wf_graph_builder *builder, const wf_position *bends, size_t count,
+                        wf_error *error) {
+    size_t edge = builder->edge_count - 1;
+    size_t first = edge ? builder->first_bend[edge] : 0;
+    if (!wf_reserve(builder->first_bend, builder->first_bend_capacity, edge + 2) ||
+        !wf_reserve(builder->bends, builder->bend_capacity, first + count + 1)) {
+        return wf_no_memory(error);
+    }
+    builder->first_bend[edge] = first;
+    builder->first_bend[edge + 1] = first + count;
+    if (count) {
+        memcpy(builder->bends + first, bends, count * sizeof *bends);
+    }
     return WF_OK;
 }
 
@@ -102,6 +125,13 @@ wf_status wf_finish_graph(wf_loading *loading, wf_graph_builder *builder, wf_sta
                                  &loading->dataset->map, loading->error);
     }
     wf_free(builder->edges);
+    loading->dataset->edge_ids = builder->edge_ids;
+    if (!status && builder->first_bend) {
+        status =
+            wf_make_streets(loading->dataset, builder->first_bend, builder->bends, loading->error);
+    }
+    wf_free(builder->first_bend);
+    wf_free(builder->bends);
     wf_free(builder->positions);
     return status;
 }

@@ -16,9 +16,23 @@ typedef struct wf_graph_builder {
     bool may_be_lonlat; /* nothing says what the positions are, and they are in range */
     size_t measured;    /* of the edges, see wf_compare_length */
     size_t in_metres;
+
+    /* Either none of the edges have these, or all. */
+    wf_texts edge_ids;
+    size_t *first_bend; /* as in wf_edge_details */
+    size_t first_bend_capacity;
+    wf_position *bends;
+    size_t bend_capacity;
 } wf_graph_builder;
 
 wf_status wf_add_edge(wf_graph_builder *builder, wf_edge edge, wf_error *error);
+
+/* Gives the edge that was last added an id, which must be UTF-8. */
+wf_status wf_name_edge(wf_graph_builder *builder, const char *id, wf_error *error);
+
+/* Makes it a street, with these positions between its ends, if any. */
+wf_status wf_shape_edge(wf_graph_builder *builder, const wf_position *bends, size_t count,
+                        wf_error *error);
 
 /* Adds an edge from the words "from to cost" of the line last read, with its ends as numbered. */
 wf_status wf_add_numbered_edge(wf_loading *loading, wf_graph_builder *builder, char **words,
