@@ -3,21 +3,13 @@
 
 #include "output/print.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wayfield/report.h>
 
 /* Of each kind of trouble. The rest are counted. */
 enum { MOST_NAMED = 20 };
-
-/* A copy with room for more items, which are zero. `items` may be NULL. */
-static void *lengthen(const void *items, size_t count, size_t more, size_t size) {
-    void *copy = allocate(count + more, size);
-    if (items) {
-        memcpy(copy, items, count * size);
-    }
-    return copy;
-}
 
 /* Beside the features of a file, a point goes by the words that named it. */
 static void add_points(const workspace *work, ends *places, const char *option, words points) {
@@ -36,7 +28,12 @@ static void add_points(const workspace *work, ends *places, const char *option, 
         if (all->ids) {
             all->ids[all->feature_count] = points.items[i];
         }
-        all->nodes[all->count] = parse_point(work, option, points.items[i]);
+        double moved = 0;
+        all->nodes[all->count] = parse_point(work, option, points.items[i], &moved);
+        if (!isnan(moved)) {
+            complain("snapped: the %s %s moved %s onto a street", places->noun, points.items[i],
+                     length_text(work, moved).text);
+        }
         all->features[all->count++] = (uint32_t)all->feature_count++;
     }
 }

@@ -6,7 +6,7 @@
 
 static const map_kind kinds[] = {
     [WF_GRID] = {"grid", "grid", "cells", GRIDS_ONLY, .has_cells = true, .known_by_position = true},
-    [WF_GRAPH] = {"graph", "graph", "nodes", GRAPHS_ONLY, .known_by_position = false},
+    [WF_GRAPH] = {"graph", "graph", "nodes", GRAPHS_ONLY, .has_edges = true},
     [WF_POINTS] = {"points", "graph", "nodes", GRAPHS_ONLY, .known_by_position = true},
 };
 
@@ -51,6 +51,12 @@ workspace workspace_load(const settings *given) {
     work.about = wf_dataset_describe(work.dataset);
     work.kind = &kinds[wf_map_describe(wf_dataset_map(work.dataset)).kind];
     check_scopes(&work);
+    if (given->edges && !work.kind->has_edges) {
+        misuse(given, "--edges needs edges, and %s is a point set", given->files.items[0]);
+    }
+    if (given->edges) {
+        wf_dataset_list_edges(work.dataset);
+    }
     return work;
 }
 
@@ -83,6 +89,12 @@ static void check_picture(const workspace *work) {
     }
 }
 
+void workspace_take_map(workspace *work) {
+    work->about = wf_dataset_describe(work->dataset);
+    work->map = work->source = wf_dataset_map(work->dataset);
+    work->info = wf_map_describe(work->source);
+}
+
 void workspace_prepare(workspace *work) {
     const settings *given = work->given;
     if (given->show_farms) {
@@ -92,9 +104,7 @@ void workspace_prepare(workspace *work) {
         check(wf_places_read(work->dataset, given->show_barns, &work->shown_barns, &last_error));
     }
     check(wf_dataset_check_choices(work->dataset, &last_error));
-    work->about = wf_dataset_describe(work->dataset);
-    work->map = work->source = wf_dataset_map(work->dataset);
-    work->info = wf_map_describe(work->source);
+    workspace_take_map(work);
     if (given->picture) {
         check_picture(work);
     }
@@ -123,18 +133,10 @@ void workspace_free(workspace *work) {
     }
 }
 
-wf_node parse_point(const workspace *work, const char *option, const char *point) {
+wf_node parse_point(const workspace *work, const char *option, const char *point, double *moved) {
     wf_node node = WF_NO_NODE;
-    if (wf_point_parse(work->dataset, point, &node, &last_error) != WF_OK) {
+    if (wf_point_put(work->dataset, point, &node, moved, &last_error) != WF_OK) {
         die("%s: --%s: %s", work->given->files.items[0], option, last_error.text);
     }
     return node;
-}
-
-wf_node *parse_points(const workspace *work, const char *option, words points) {
-    wf_node *nodes = allocate(points.count, sizeof *nodes);
-    for (size_t i = 0; i < points.count; i++) {
-        nodes[i] = parse_point(work, option, points.items[i]);
-    }
-    return nodes;
 }

@@ -8,10 +8,11 @@
 /* How the program treats one kind of map. */
 typedef struct map_kind {
     const char *name;
-    const char *family;     /* "grid" or "graph" */
-    const char *places;     /* "cells" or "nodes" */
-    map_scope scope;        /* of the options that it takes, beside those for any map */
-    bool has_cells;         /* and so a place for every node, and too many nodes to list */
+    const char *family; /* "grid" or "graph" */
+    const char *places; /* "cells" or "nodes" */
+    map_scope scope;    /* of the options that it takes, beside those for any map */
+    bool has_cells;     /* and so a place for every node, and too many nodes to list */
+    bool has_edges;
     bool known_by_position; /* its nodes' ids, if it has any, may be made up */
 } map_kind;
 
@@ -37,13 +38,15 @@ workspace workspace_load(const settings *given);
 /* Makes the map to search, and dies now if an output could not be written later. */
 void workspace_prepare(workspace *work);
 
+/* Takes the dataset's map again, once streets have gained stops. */
+void workspace_take_map(workspace *work);
+
 void workspace_free(workspace *work);
 
 /* Dies unless every output can be written and names neither an input nor another output. */
 void check_outputs(const workspace *work);
 
-/* The node that a value of --from or --to names, and those of all its values; release with free. */
-wf_node parse_point(const workspace *work, const char *option, const char *point);
-wf_node *parse_points(const workspace *work, const char *option, words points);
+/* The node that a value of --from or --to names, as wf_point_put gives it. */
+wf_node parse_point(const workspace *work, const char *option, const char *point, double *moved);
 
 #endif

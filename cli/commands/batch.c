@@ -106,13 +106,14 @@ static void save(const batch_run *run) {
 }
 
 static json_t *batch_json(const batch_run *run) {
-    json_t *costs = json_array();
-    for (size_t i = 0; i < run->queries->count; i++) {
-        append(costs, number_json(run->costs[i]));
-    }
+    const wf_queries *queries = run->queries;
     json_t *object = json_object();
-    put(object, "queries", count_json(run->queries->count));
-    put(object, "costs", costs);
+    put(object, "queries", count_json(queries->count));
+    put(object, "costs", numbers_json(run->costs, queries->count));
+    if (queries->starts_moved) {
+        put(object, "starts_moved", numbers_json(queries->starts_moved, queries->count));
+        put(object, "goals_moved", numbers_json(queries->goals_moved, queries->count));
+    }
     put(object, "wrong", count_json(run->wrong));
     put_times(object, &run->work, run->setup_seconds, run->seconds);
     return object;

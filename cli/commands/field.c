@@ -15,6 +15,8 @@ typedef struct field_run {
     ends targets;
     wf_status status;
     double *costs; /* NULL unless they are needed */
+    wf_reach reach;
+    double *halves; /* of a corridor along edges: the fields of its sources and of its targets */
     wf_field_summary summary;
     double least; /* of a corridor: the cost of the best route */
     double seconds;
@@ -48,7 +50,9 @@ static void save_steps_and_sources(const field_run *run, const wf_field *field) 
         for (size_t i = 0; i < work->info.node_count; i++) {
             layer[i] = layer[i] == UINT32_MAX ? UINT32_MAX : run->sources.all.features[layer[i]];
         }
-        check(wf_write_labels(work->dataset, given->nearest, "source", layer, &last_error));
+        wf_catchments nearest = {"source", layer, run->sources.all.feature_count, run->reach,
+                                 given->route.max_cost};
+        check(wf_write_catchments(work->dataset, given->nearest, &nearest, &last_error));
     }
     free(layer);
 }
@@ -69,12 +73,14 @@ static void compute_field(field_run *run) {
     progress_end();
 
     run->summary = wf_field_summarize(field);
-    if (given->directions || given->nearest) {
-        save_steps_and_sources(run, field);
-    }
-    if (given->out || given->levels.count > 0 || draws(work)) {
+    if (given->out || given->levels.count > 0 || draws(work) ||
+        (given->nearest && work->kind->has_edges)) {
         run->costs = allocate(work->info.node_count, sizeof *run->costs);
         wf_field_distances(field, run->costs);
+        run->reach = wf_reach_of(run->costs, given->field.direction);
+    }
+    if (given->directions || given->nearest) {
+        save_steps_and_sources(run, field);
     }
     wf_field_free(field);
 }
@@ -91,6 +97,28 @@ static void summarize_corridor(field_run *run) {
     }
 }
 
+static void compute_half(const field_run *run, const wf_sources *places, wf_direction direction,
+                         double *costs) {
+    wf_field_options options = wf_field_defaults();
+    options.direction = direction;
+    options.start_costs = places->start_costs;
+    wf_field *field;
+    check(wf_field_create(run->work.map, &field, &last_error));
+    check(wf_field_compute(field, places->nodes, places->count, &options, &last_error));
+    wf_field_distances(field, costs);
+    wf_field_free(field);
+}
+
+/* An edge can be far off the best routes though both its ends are on them. */
+static void compute_halves(field_run *run) {
+    size_t count = run->work.info.node_count;
+    bool outward = run->work.given->field.direction == WF_FROM;
+    run->halves = allocate(2 * count, sizeof *run->halves);
+    compute_half(run, outward ? &run->sources.all : &run->targets.all, WF_FROM, run->halves);
+    compute_half(run, outward ? &run->targets.all : &run->sources.all, WF_TO, run->halves + count);
+    run->reach = (wf_reach){run->halves, run->halves + count};
+}
+
 static void compute_corridor(field_run *run) {
     const workspace *work = &run->work;
     const wf_sources *sources = &run->sources.all;
@@ -105,6 +133,10 @@ static void compute_corridor(field_run *run) {
     run->seconds = work->seconds + now() - started;
     progress_end();
     summarize_corridor(run);
+    run->reach = (wf_reach){.from = run->costs};
+    if (work->kind->has_edges && (work->given->isochrones || draws(work))) {
+        compute_halves(run);
+    }
 }
 
 /* ---- Reporting ---- */
@@ -180,7 +212,7 @@ static void report(const field_run *run) {
         check(wf_write_values(work->dataset, given->out, "cost", run->costs, &last_error));
     }
     if (given->isochrones) {
-        check(wf_write_isochrones(work->dataset, given->isochrones, run->costs, levels.items,
+        check(wf_write_isochrones(work->dataset, given->isochrones, run->reach, levels.items,
                                   levels.count, &last_error));
     }
     wf_sketch *sketch = begin_sketch(work);
@@ -217,6 +249,7 @@ static int run_field(const settings *given) {
     report(&run);
 
     free(run.costs);
+    free(run.halves);
     ends_free(&run.sources);
     ends_free(&run.targets);
     workspace_free(&run.work);

@@ -67,13 +67,8 @@ static void compute(matrix_run *run) {
 
 static json_t *costs_json(const matrix_run *run) {
     json_t *rows = json_array();
-    const double *cost = run->costs;
     for (size_t i = 0; i < run->from->count; i++) {
-        json_t *row = json_array();
-        for (size_t j = 0; j < run->to->count; j++) {
-            append(row, number_json(*cost++));
-        }
-        append(rows, row);
+        append(rows, numbers_json(run->costs + i * run->to->count, run->to->count));
     }
     return rows;
 }
@@ -84,6 +79,12 @@ static json_t *matrix_json(const matrix_run *run) {
     put(object, "columns", count_json(run->to->count));
     if (!run->work.given->out) {
         put(object, "costs", costs_json(run));
+    }
+    if (run->from->moved) {
+        put(object, "sources_moved", numbers_json(run->from->moved, run->from->count));
+    }
+    if (run->to->moved) {
+        put(object, "targets_moved", numbers_json(run->to->moved, run->to->count));
     }
     put(object, "without_route", count_json(run->without_route));
     put_blocked(object, &run->sources, &run->targets);

@@ -21,12 +21,15 @@ typedef struct replanning {
     wf_replanner *replanner;
     wf_node start;
     wf_node goal;
+    double start_moved; /* onto a street, or NaN */
+    double goal_moved;
     double seconds;   /* of computation since the last plan */
     size_t unplanned; /* the line of the first command since then, or 0 */
     bool new_map;     /* one was read since then */
     size_t plans;
     answer last;
     wf_node last_goal;
+    double last_goal_moved;
 
     /* Kept only for drawings. */
     uint8_t *explored;
@@ -36,16 +39,33 @@ typedef struct replanning {
     wf_node *earlier;
 } replanning;
 
-static void prepare_drawings(replanning *state) {
+/* Makes room for the nodes from `first` on. */
+static void prepare_drawings(replanning *state, size_t first) {
     const workspace *work = &state->work;
+    size_t more = work->info.node_count - first;
     if (work->given->explored) {
-        state->explored = allocate(work->info.node_count, 1);
-        state->last.explored = state->explored;
+        uint8_t *explored = lengthen(state->explored, first, more, 1);
+        free(state->explored);
+        state->last.explored = state->explored = explored;
     }
-    state->first_open = allocate(work->info.node_count, 1);
-    state->last.closed = state->first_open;
-    for (wf_node node = 0; node < work->info.node_count; node++) {
-        state->first_open[node] = wf_map_cost(work->source, node) < INFINITY;
+    uint8_t *first_open = lengthen(state->first_open, first, more, 1);
+    free(state->first_open);
+    state->last.closed = state->first_open = first_open;
+    for (size_t node = first; node < work->info.node_count; node++) {
+        first_open[node] = wf_map_cost(work->source, (wf_node)node) < INFINITY;
+    }
+}
+
+/* A position in a script may have given streets a stop, and so a new map. */
+static void follow_stops(replanning *state) {
+    workspace *work = &state->work;
+    size_t known = work->info.node_count;
+    if (wf_map_describe(wf_dataset_map(work->dataset)).node_count > known) {
+        workspace_take_map(work);
+        check(wf_replanner_carry_over(state->replanner, work->map, &last_error));
+        if (draws(work)) {
+            prepare_drawings(state, known);
+        }
     }
 }
 
@@ -94,7 +114,9 @@ static void plan(replanning *state) {
     check(wf_replan(state->replanner, &state->last.route, &changed, &last_error));
     state->last.seconds = state->seconds + now() - started;
     state->last.start = state->start;
+    state->last.start_moved = state->start_moved;
     state->last_goal = state->goal;
+    state->last_goal_moved = state->goal_moved;
     state->seconds = 0;
     state->unplanned = 0;
     state->plans++;
@@ -118,9 +140,11 @@ static wf_status apply(replanning *state, const wf_command *order, const wf_map 
         return wf_map_assign(map, other, &last_error);
     case WF_DO_MOVE:
         state->start = order->a;
+        state->start_moved = order->moved;
         return wf_replanner_set_start(state->replanner, order->a, &last_error);
     case WF_DO_GOAL:
         state->goal = order->a;
+        state->goal_moved = order->moved;
         return wf_replanner_set_goal(state->replanner, order->a, &last_error);
     default:
         return wf_command_edit(map, order, &last_error);
@@ -153,6 +177,7 @@ static bool follow_line(replanning *state, wf_script *script, const char *name, 
     void (*refuse)(const char *, ...) = at_prompt ? complain : die;
     wf_command order;
     wf_status status = wf_script_next(script, &order, &last_error);
+    follow_stops(state);
     if (status == WF_INVALID) {
         refuse("%s", last_error.text);
         return true;
@@ -199,21 +224,22 @@ static void follow_script(replanning *state, wf_script *script, const char *path
 static int run(const settings *given) {
     replanning state = {.work = workspace_load(given)};
     workspace *work = &state.work;
-    state.start = parse_point(work, "from", given->from.items[0]);
-    state.goal = parse_point(work, "to", given->to.items[0]);
+    state.start = parse_point(work, "from", given->from.items[0], &state.start_moved);
+    state.goal = parse_point(work, "to", given->to.items[0], &state.goal_moved);
     const char *path = given->files.count > 1 ? given->files.items[1] : "-";
     wf_script *script;
     check(wf_script_open(work->dataset, path, &script, &last_error));
     workspace_prepare(work);
 
     state.seconds = work->seconds;
-    state.last = (answer){.goals = &state.last_goal, .goal_count = 1};
+    state.last =
+        (answer){.goals = &state.last_goal, .goal_count = 1, .goals_moved = &state.last_goal_moved};
     wf_replan_options options = given->replan;
     options.route = given->route;
     check(wf_replanner_create(work->map, state.start, state.goal, &options, &state.replanner,
                               &last_error));
     if (draws(work)) {
-        prepare_drawings(&state);
+        prepare_drawings(&state, 0);
     }
 
     plan(&state);

@@ -181,10 +181,8 @@ static void save_files(const site_run *run, const wf_siting *siting) {
         save_curve(run);
     }
     if (given->catchments) {
-        uint32_t *catchments = allocate(work->info.node_count, sizeof *catchments);
-        check(wf_siting_catchments(work->map, siting, catchments, &last_error));
-        check(wf_write_labels(dataset, given->catchments, "site", catchments, &last_error));
-        free(catchments);
+        check(
+            wf_write_siting_catchments(dataset, given->catchments, work->map, siting, &last_error));
     }
     if (given->surface) {
         check(wf_write_values(dataset, given->surface, "total", run->surface, &last_error));

@@ -84,6 +84,7 @@ static void check_range(const settings *given) {
 static void check_site(const settings *given) {
     check_objective(given);
     check_range(given);
+    refuse_without(given, "edges", "routes");
     if (given->levels.count > 0) {
         check_levels(given);
     }
@@ -122,6 +123,9 @@ void check_settings(const settings *given) {
         check_site(given);
     } else if (reads_matrix(given)) {
         misuse(given, "--format matrix is for site: %s needs a map", given->command->name);
+    }
+    if (given->command->bit == BATCH) {
+        refuse_without(given, "edges", "out");
     }
     check_standard_input(given);
     refuse_together(given, "directed", "undirected");

@@ -81,6 +81,7 @@ struct settings {
 
     bool json;
     bool explored;
+    bool edges;
     const char *title;
     int picture_size;
     const char *show_farms;

@@ -51,6 +51,10 @@ json_t *answer_json(const workspace *work, const answer *result) {
     if (goal_snapped(result)) {
         put(object, "snapped_goal", point_json(work, route->goal));
     }
+    if (work->about.streets) {
+        put(object, "start_moved", number_json(result->start_moved));
+        put(object, "goal_moved", number_json(result->goals_moved[route->goal_index]));
+    }
     put(object, "expanded", count_json(route->expanded));
     put(object, "seconds", number_json(result->seconds));
     return object;
@@ -160,8 +164,34 @@ static void print_nodes(const workspace *work, const wf_route *route) {
     print_line("", "%zu cells; --turns, --json and --out list them", route->count);
 }
 
+/* An id that is taken for several steps on end is listed once. */
+static void print_edges(const workspace *work, const wf_route *route) {
+    int indent = print_label("edges");
+    listing list = {indent, indent};
+    wf_point_buffer buffers[2];
+    const char *last = NULL;
+    for (size_t i = 1; i < route->count; i++) {
+        size_t edge = wf_graph_step(work->map, route->nodes[i - 1], route->nodes[i]).edge;
+        const char *id = wf_edge_id(work->dataset, edge, &buffers[i % 2]);
+        if (!last || strcmp(id, last) != 0) {
+            list_text(&list, id);
+        }
+        last = id;
+    }
+    putchar('\n');
+}
+
+static void print_move(const workspace *work, const char *end, wf_node stop, double moved) {
+    if (!isnan(moved)) {
+        print_line("snapped", "the %s moved %s onto a street, to %s", end,
+                   length_text(work, moved).text, point_text(work, stop).text);
+    }
+}
+
 void print_answer(const workspace *work, const answer *result) {
     const wf_route *route = &result->route;
+    print_move(work, "start", result->start, result->start_moved);
+    print_move(work, "goal", asked_goal(result), result->goals_moved[route->goal_index]);
     if (start_snapped(result)) {
         print_line("snapped", "the start moved from %s to %s", point_text(work, result->start).text,
                    point_text(work, route->start).text);
@@ -174,6 +204,9 @@ void print_answer(const workspace *work, const answer *result) {
     if (route->count > 0) {
         print_line("cost", "%s", cost_text(work, route->cost).text);
         print_nodes(work, route);
+    }
+    if (route->count > 0 && work->given->edges) {
+        print_edges(work, route);
     }
     if (work->given->explored) {
         print_line("expanded", "%" PRIu64, route->expanded);

@@ -10,6 +10,8 @@ typedef struct answer {
     wf_node start; /* as asked for, before any snapping */
     const wf_node *goals;
     size_t goal_count;
+    double start_moved; /* onto a street, or NaN */
+    const double *goals_moved;
     wf_route route;
     double seconds;
 

@@ -74,12 +74,16 @@ void *allocate(size_t count, size_t size) {
     return array;
 }
 
-void *duplicate(const void *items, size_t count, size_t size) {
-    void *copy = allocate(count, size);
-    if (count > 0) {
+void *lengthen(const void *items, size_t count, size_t more, size_t size) {
+    void *copy = allocate(count + more, size);
+    if (items && count > 0) {
         memcpy(copy, items, count * size);
     }
     return copy;
+}
+
+void *duplicate(const void *items, size_t count, size_t size) {
+    return lengthen(items, count, 0, size);
 }
 
 void flush_results(void) {

@@ -39,6 +39,9 @@ void *allocate(size_t count, size_t size);
 /* A copy of an array, or death. */
 void *duplicate(const void *items, size_t count, size_t size);
 
+/* The same with room for more items, which are zero. `items` may be NULL. */
+void *lengthen(const void *items, size_t count, size_t more, size_t size);
+
 /* Dies if any of standard output could not be written. */
 void flush_results(void);
 

@@ -28,13 +28,22 @@ json_t *number_json(double number) {
     return isfinite(number) ? json_real(number) : json_null();
 }
 
+json_t *numbers_json(const double *numbers, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) {
+        append(array, number_json(numbers[i]));
+    }
+    return array;
+}
+
 json_t *count_json(uint64_t count) {
     return json_integer((json_int_t)count);
 }
 
-/* Points that are known by their coordinates have only made-up ids. */
+/* Points that are known by their coordinates have only made-up ids, or none. */
 static bool json_has_pairs(const workspace *work) {
-    return work->kind->known_by_position && work->about.coords != WF_COORDS_AUTO;
+    return (work->kind->known_by_position || work->about.streets) &&
+           work->about.coords != WF_COORDS_AUTO;
 }
 
 json_t *point_json(const workspace *work, wf_node node) {
@@ -89,6 +98,26 @@ static void print_path(const workspace *work, const wf_route *route) {
     putchar(']');
 }
 
+static void print_edges(const workspace *work, const wf_route *route) {
+    fputs(", \"edges\": [", stdout);
+    for (size_t i = 1; i < route->count; i++) {
+        wf_point_buffer buffer;
+        size_t edge = wf_graph_step(work->map, route->nodes[i - 1], route->nodes[i]).edge;
+        fputs(i > 1 ? ", " : "", stdout);
+        print_json_value(json_string(wf_edge_id(work->dataset, edge, &buffer)));
+    }
+    putchar(']');
+}
+
+static void print_shape(const wf_shapes *line) {
+    fputs(", \"line\": [", stdout);
+    for (size_t i = 0; line->part_count > 0 && i < line->parts->count; i++) {
+        printf("%s[%.*g, %.*g]", i > 0 ? ", " : "", DIGITS, line->positions[i].x, DIGITS,
+               line->positions[i].y);
+    }
+    putchar(']');
+}
+
 void begin_json(const workspace *work, json_t *object) {
     if (work->about.seconds) {
         put(object, "cost_unit", json_string("s"));
@@ -106,9 +135,21 @@ void end_json(void) {
 }
 
 void print_json(const workspace *work, json_t *object, const wf_route *route) {
+    wf_shapes *line = NULL;
+    if (route && work->about.streets) {
+        check(wf_route_trace(work->dataset, WF_COORDS_AUTO, route->nodes, route->count, &line,
+                             &last_error));
+    }
     begin_json(work, object);
     if (route) {
         print_path(work, route);
     }
+    if (route && work->kind->has_edges) {
+        print_edges(work, route);
+    }
+    if (line) {
+        print_shape(line);
+    }
+    wf_shapes_free(line);
     end_json();
 }

@@ -12,6 +12,7 @@ void append(json_t *array, json_t *value);
 
 /* Null for infinity and NaN. */
 json_t *number_json(double number);
+json_t *numbers_json(const double *numbers, size_t count);
 json_t *count_json(uint64_t count);
 
 /* [x, y] in the coordinates in force, or a graph node's id as a string. */
@@ -21,7 +22,7 @@ json_t *point_json(const workspace *work, wf_node node);
 void put_times(json_t *object, const workspace *work, double setup_seconds, double seconds);
 
 /* Prints the object as one line, with the unit of times, the map's reading and, if there is a
- * route, its "path". */
+ * route, its "path", with a graph's "edges" and the "line" on streets. */
 void print_json(const workspace *work, json_t *object, const wf_route *route);
 
 /* The same in parts, for a list too long to build: what is printed between the two is more members,

@@ -54,6 +54,15 @@ short_text cost_text(const workspace *work, double cost) {
     return result;
 }
 
+short_text length_text(const workspace *work, double length) {
+    if (!wf_map_describe(wf_dataset_map(work->dataset)).lonlat) {
+        return number_text(length);
+    }
+    short_text result;
+    snprintf(result.text, sizeof result.text, "%.1f m", length);
+    return result;
+}
+
 short_text point_text(const workspace *work, wf_node node) {
     short_text result;
     wf_point_buffer buffer;

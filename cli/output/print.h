@@ -15,6 +15,9 @@ short_text number_text(double number);
 /* A cost likewise, or "no route" for infinity. A time has its unit: "4512.3 s (1 h 15 min)". */
 short_text cost_text(const workspace *work, double cost);
 
+/* Of a straight line on a graph. */
+short_text length_text(const workspace *work, double length);
+
 /* A node in the coordinates in force. A very long id is cut short. */
 short_text point_text(const workspace *work, wf_node node);
 

@@ -23,14 +23,6 @@ static json_t *sites_json(const site_run *run, const wf_siting *siting) {
     return sites;
 }
 
-static json_t *numbers_json(const double *numbers, size_t count) {
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++) {
-        append(array, number_json(numbers[i]));
-    }
-    return array;
-}
-
 /* The barns of an infeasible siting are only an attempt, and have no figures. */
 static void put_access(json_t *object, const site_run *run, const wf_siting *siting,
                        wf_moment moment) {
@@ -98,6 +90,10 @@ static void print_farm(const site_run *run, const wf_siting *siting, size_t inde
         printf(", \"site\": %u, \"cost\": ", farm->site);
     }
     print_json_value(number_json(farm->cost));
+    if (run->study.farms->moved) {
+        fputs(", \"moved\": ", stdout);
+        print_json_value(number_json(run->study.farms->moved[index]));
+    }
     printf(", \"service\": \"%s\"}", wf_service_name(farm->service));
 }
 

@@ -27,6 +27,9 @@ typedef struct wf_shapes {
     const char *crs; /* as WKT; NULL or "" for the map's world coordinates, or its cells */
 } wf_shapes;
 
+/* Releases shapes that the library has traced. */
+WF_API void wf_shapes_free(wf_shapes *shapes);
+
 /* The nodes that some features cover, feature after feature. */
 typedef struct wf_sources {
     size_t count;

@@ -198,6 +198,42 @@ WF_API wf_graph_span wf_graph_measure(const wf_map *graph);
 WF_API wf_status wf_graph_nearest(const wf_map *graph, const wf_position *positions, size_t count,
                                   wf_node *nearest, wf_error *error);
 
+/* ---- Stops: nodes part of the way along a graph's edges ----
+ *
+ * Stops cut an edge into pieces, which share its cost evenly. It stays one edge, with its index and
+ * its two ends, and an edit of it or of any of its pieces is an edit of them all. */
+
+typedef struct wf_edge_cut {
+    size_t edge;
+    double share; /* of the edge that lies between its `from` and the stop: above 0, below 1 */
+    size_t stop;  /* one stop may cut several edges, such as the two ways of a street */
+} wf_edge_cut;
+
+/* A copy of a graph that has positions, with its edits and what can be undone, and with a stop at
+ * each of `stop_count` positions. They are numbered after its nodes. No two cuts of an edge, old or
+ * new, may have one share. Takes as long as making the graph did. */
+WF_API wf_status wf_graph_cut(const wf_map *graph, const wf_position *stops, size_t stop_count,
+                              const wf_edge_cut *cuts, size_t cut_count, wf_map **copy,
+                              wf_error *error);
+
+/* What lies between two neighbouring nodes: an edge or, if that is cut, a piece of it. */
+typedef struct wf_piece {
+    size_t edge;
+    wf_node from;
+    wf_node to;
+    double begin; /* the shares of the edge at `from` and at `to` */
+    double end;
+    double cost; /* at present, without tolls */
+} wf_piece;
+
+/* The pieces of an edge of a graph, from its `from` on. Without stops it has one. */
+WF_API size_t wf_graph_piece_count(const wf_map *graph, size_t edge);
+WF_API wf_piece wf_graph_piece(const wf_map *graph, size_t edge, size_t index);
+
+/* What a route takes from one node to the next, on the graph as it is: of parallel edges the
+ * cheapest, and the first of equals. `edge` is SIZE_MAX if there is none, as on other maps. */
+WF_API wf_piece wf_graph_step(const wf_map *graph, wf_node from, wf_node to);
+
 /* ---- Any map ---- */
 
 typedef enum wf_map_kind { WF_GRID, WF_GRAPH, WF_POINTS } wf_map_kind;

@@ -13,8 +13,9 @@ typedef enum wf_output_kind {
     WF_OUTPUT_RASTER,   /* .npy, .csv, or .tif on a grid */
     WF_OUTPUT_FEATURES, /* .csv, or .geojson or .gpkg where nodes have positions */
     WF_OUTPUT_ANY,
-    WF_OUTPUT_AREAS,  /* .geojson or .gpkg, on a grid */
-    WF_OUTPUT_MATRIX, /* .npy or .csv */
+    WF_OUTPUT_AREAS,      /* .geojson or .gpkg, on a grid or a graph that has positions */
+    WF_OUTPUT_MATRIX,     /* .npy or .csv */
+    WF_OUTPUT_CATCHMENTS, /* a raster, or on such a graph .geojson or .gpkg */
 } wf_output_kind;
 
 /* Tells before long work whether `path` will do: its ending suits, its folder can be written, and

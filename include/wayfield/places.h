@@ -1,4 +1,5 @@
-/* Queries, places and scripts from files. The rules of <wayfield/io.h> hold. */
+/* Queries, places and scripts from files. The rules of <wayfield/io.h> hold. On streets, positions
+ * that are read become stops, and the dataset gets a new map: see <wayfield/streets.h>. */
 #ifndef WAYFIELD_PLACES_H
 #define WAYFIELD_PLACES_H
 
@@ -25,6 +26,8 @@ typedef struct wf_queries {
     double *tolerances;      /* how far a right cost may lie from each, given its printed digits */
     wf_scenario_edit *edits; /* of a version 2 scenario, in order */
     size_t edit_count;
+    double *starts_moved; /* as `moved` of wf_places, with NaN for an id */
+    double *goals_moved;
 } wf_queries;
 
 /* Reads a scenario of version 1 or 2, or a table of sx,sy,gx,gy or of from,to ids. */
@@ -60,6 +63,8 @@ typedef struct wf_places {
     bool population;
     size_t outside_count; /* of its cells that lie off the map, if only in part, and were skipped */
     double outside_weight;
+
+    double *moved; /* how far each went to its stop; NULL unless they are positions on streets */
 } wf_places;
 
 /* Reads farms from a table (x,y or lon,lat or node; optionally weight, load and id), from the
@@ -95,7 +100,7 @@ WF_API wf_status wf_places_read(wf_dataset *dataset, const char *path, wf_places
 WF_API wf_status wf_barns_read(wf_dataset *dataset, const char *path, wf_places **barns,
                                wf_error *error);
 
-/* The same, but the map stays as it is: on a point set too, a barn goes to the nearest node. */
+/* The same, but the map stays as it is: on a point set or streets, a barn goes to a node. */
 WF_API wf_status wf_barns_read_onto_nodes(wf_dataset *dataset, const char *path, wf_places **barns,
                                           wf_error *error);
 WF_API void wf_places_free(wf_places *places);
@@ -134,12 +139,6 @@ WF_API wf_status wf_candidates_read(wf_dataset *dataset, const char *path,
 WF_API wf_status wf_candidates_read_onto_nodes(wf_dataset *dataset, const char *path,
                                                wf_candidates **candidates, wf_error *error);
 
-/* Another dataset around a point set, which can gain barns and candidates while this one stays as
- * it is. It has the same ids, system and inputs. Until it has gained a node it uses this one's map,
- * which must last so long. */
-WF_API wf_status wf_point_set_borrow(const wf_dataset *dataset, wf_dataset **borrower,
-                                     wf_error *error);
-
 /* As wf_candidates_read, for features in memory. The terms are NULL or one for each feature, and so
  * are the ids, which must outlive the candidates. Without `features`, each node is a feature. */
 WF_API wf_status wf_candidates_gather(wf_dataset *dataset, const wf_sources *covered,
@@ -170,6 +169,7 @@ typedef struct wf_command {
     double cost;
     const char *file; /* of `map`, for wf_dataset_read_update; lasts until the next command */
     size_t line;
+    double moved; /* of a single point, as wf_point_put gives it */
 } wf_command;
 
 typedef struct wf_script wf_script;

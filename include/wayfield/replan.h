@@ -35,6 +35,11 @@ WF_API void wf_replanner_free(wf_replanner *replanner);
 WF_API wf_status wf_replanner_set_start(wf_replanner *replanner, wf_node start, wf_error *error);
 WF_API wf_status wf_replanner_set_goal(wf_replanner *replanner, wf_node goal, wf_error *error);
 
+/* Goes on with a graph that wf_graph_cut has made of the replanner's, which may be gone by now. The
+ * route is kept, and the next plan searches afresh. */
+WF_API wf_status wf_replanner_carry_over(wf_replanner *replanner, const wf_map *graph,
+                                         wf_error *error);
+
 /* Sets the budget of each later plan; 0 is no limit. */
 WF_API void wf_replanner_set_budget(wf_replanner *replanner, uint64_t budget);
 

@@ -146,7 +146,7 @@ static PyObject *extend_point_set(MODULE, PyObject *args) {
     wf_candidates *candidates = NULL;
     wf_status status = call_begin_io(&call, map);
     if (status == WF_OK) {
-        status = wf_point_set_borrow(map->dataset, &points, &call.error);
+        status = wf_dataset_borrow(map->dataset, &points, &call.error);
     }
     if (status == WF_OK) {
         status = read_onto(points, existing, allowed, &barns, &candidates, &call.error);

@@ -137,11 +137,11 @@ static PyObject *trace_isochrones(MODULE, PyObject *args) {
     wf_shapes *areas = NULL;
     wf_status status = call_begin(&call, request.map, READ);
     if (status == WF_OK) {
-        status = wf_isochrones_trace(request.map->dataset, request.costs, request.levels,
-                                     request.level_count, &areas, &call.error);
+        status = wf_isochrones_trace(request.map->dataset, (wf_reach){.from = request.costs},
+                                     request.levels, request.level_count, &areas, &call.error);
     }
     PyObject *result = call_end(&call, status) && areas ? copy_shapes(areas) : NULL;
-    wf_isochrones_free(areas);
+    wf_shapes_free(areas);
     return result;
 }
 
@@ -153,8 +153,9 @@ static PyObject *write_isochrones(MODULE, PyObject *args) {
     library_call call;
     wf_status status = call_begin_io(&call, request.map);
     if (status == WF_OK) {
-        status = wf_write_isochrones(request.map->dataset, request.path, request.costs,
-                                     request.levels, request.level_count, &call.error);
+        status = wf_write_isochrones(request.map->dataset, request.path,
+                                     (wf_reach){.from = request.costs}, request.levels,
+                                     request.level_count, &call.error);
     }
     return call_end_none(&call, status);
 }

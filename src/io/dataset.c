@@ -142,9 +142,11 @@ void wf_dataset_free(wf_dataset *dataset) {
     wf_free((char *)dataset->frame.crs);
     wf_free((char *)dataset->frame.unit);
     wf_projections_free(dataset->projections);
-    wf_ids_free(&dataset->ids);
-    wf_texts_free(&dataset->edge_ids);
-    wf_streets_free(dataset->streets);
+    if (!dataset->borrows_streets) {
+        wf_ids_free(&dataset->ids);
+        wf_texts_free(&dataset->edge_ids);
+        wf_streets_free(dataset->streets);
+    }
     wf_choices_free(&dataset->later_choices);
     wf_free(dataset->no_data);
     wf_free(dataset->weights);
@@ -227,6 +229,44 @@ wf_status wf_dataset_wrap(wf_map *map, const wf_frame *frame, const char *const 
         *dataset = NULL;
     }
     return status;
+}
+
+static wf_status take_after(wf_dataset *borrower, const wf_dataset *dataset, wf_error *error) {
+    borrower->first_id = dataset->first_id;
+    borrower->coords = dataset->coords;
+    borrower->seconds = dataset->seconds;
+    if (dataset->streets) {
+        borrower->borrows_streets = true;
+        borrower->ids = dataset->ids;
+        borrower->edge_ids = dataset->edge_ids;
+        borrower->streets = dataset->streets;
+        borrower->file_nodes = dataset->file_nodes;
+    }
+    for (size_t i = 0; !dataset->streets && i < dataset->ids.texts.count; i++) {
+        WF_TRY(wf_add_id(&borrower->ids, wf_texts_get(&dataset->ids.texts, i), error));
+    }
+    return wf_note_inputs_of(borrower, dataset, error);
+}
+
+wf_status wf_dataset_borrow(const wf_dataset *dataset, wf_dataset **borrower, wf_error *error) {
+    *borrower = NULL;
+    if (!dataset->streets && !wf_node_kind_of(dataset)->joins_all) {
+        return wf_fail(error, WF_INVALID, "the map is neither streets nor a point set");
+    }
+    wf_frame system = {.crs = wf_dataset_describe(dataset).crs};
+    WF_TRY(wf_dataset_wrap(dataset->map, &system, NULL, borrower, error));
+    wf_status status = take_after(*borrower, dataset, error);
+    if (status) {
+        wf_dataset_free(*borrower);
+        *borrower = NULL;
+    }
+    return status;
+}
+
+void wf_replace_map(wf_dataset *dataset, wf_map *map) {
+    wf_map_free(dataset->owns_map ? dataset->map : NULL);
+    dataset->map = map;
+    dataset->owns_map = true;
 }
 
 wf_map *wf_dataset_map(const wf_dataset *dataset) {

@@ -59,9 +59,11 @@ struct wf_dataset {
     bool directed;
     wf_texts edge_ids;          /* empty when edges are numbered from 1 */
     struct wf_streets *streets; /* or NULL */
-    size_t file_nodes;          /* a point set may gain nodes beyond these */
-    double *weights;            /* of a table of points or nodes that has them */
-    double *loads;              /* likewise */
+    bool borrows_streets;       /* those two and `ids` are another dataset's */
+    bool lists_edges;
+    size_t file_nodes; /* streets and point sets may gain nodes beyond these */
+    double *weights;   /* of a table of points or nodes that has them */
+    double *loads;     /* likewise */
     bool only_loads;
     char *weights_doubt; /* why its points cannot serve as farms, or NULL */
     size_t barns;
@@ -79,6 +81,9 @@ wf_status wf_dataset_create(const wf_load_options *options, wf_dataset **dataset
 
 /* Completes a dataset that has been given its map, and forgets the terrain of its options. */
 wf_status wf_dataset_settle(wf_dataset *dataset, wf_error *error);
+
+/* Gives it a map that has more nodes than its old one. */
+void wf_replace_map(wf_dataset *dataset, wf_map *map);
 
 /* A dataset for a file that goes with another dataset, and is read with these of its choices. */
 wf_status wf_dataset_create_beside(const wf_load_options *options, wf_choices *choices,

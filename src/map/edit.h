@@ -33,4 +33,7 @@ wf_status wf_edit_graph(wf_map *map, wf_node a, wf_node b, wf_edit edit, wf_erro
 wf_status wf_assign_graph(wf_map *map, const wf_map *other, wf_error *error);
 void wf_restore_item(wf_map *map, wf_record record);
 
+/* wf_graph_admit for a node or a whole edge. */
+bool wf_admit_item(wf_map *map, size_t item, bool is_edge, double cost);
+
 #endif

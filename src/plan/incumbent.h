@@ -12,7 +12,13 @@ typedef struct wf_incumbent {
     uint64_t version;
     wf_path path;         /* what is left of its route */
     double searched_cost; /* of the best route, when a search last found it */
+    bool is_carried_over; /* from another map, of whose edits the journal knows nothing */
 } wf_incumbent;
+
+/* Makes `carried`, which starts from zeros, the incumbent of a graph that has gained the stops from
+ * `first_stop` on. False when memory runs out. */
+bool wf_incumbent_carry_over(const wf_incumbent *incumbent, const wf_map *graph, size_t first_stop,
+                             wf_incumbent *carried);
 
 /* Cuts off the route before a start, which may be WF_NO_NODE. False if it is not on a route. */
 bool wf_incumbent_advance(wf_incumbent *incumbent, const wf_map *map, wf_node start);

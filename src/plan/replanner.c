@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "map/graph/stops.h"
 
 wf_replan_options wf_replan_defaults(void) {
     return (wf_replan_options){.route = wf_route_defaults()};
@@ -39,6 +40,7 @@ wf_status wf_replanner_create(const wf_map *map, wf_node start, wf_node goal,
         return wf_no_memory(error);
     }
     made->map = map;
+    made->node_count = map->node_count;
     made->options = chosen;
     made->start = start;
     made->goal = goal;
@@ -58,6 +60,33 @@ void wf_replanner_free(wf_replanner *replanner) {
         wf_free(replanner->answers[1].nodes);
         wf_free(replanner);
     }
+}
+
+wf_status wf_replanner_carry_over(wf_replanner *replanner, const wf_map *graph, wf_error *error) {
+    if (!wf_map_has_adjacency(graph) || graph->node_count < replanner->node_count ||
+        wf_first_stop(graph) > replanner->node_count) {
+        return wf_fail(error, WF_INVALID, "the graph is not the replanner's with more stops");
+    }
+    wf_replanner *made = NULL;
+    wf_status status = wf_replanner_create(graph, replanner->start, replanner->goal,
+                                           &replanner->options, &made, error);
+    if (status == WF_OK && !wf_incumbent_carry_over(&replanner->incumbent, graph,
+                                                    replanner->node_count, &made->incumbent)) {
+        status = wf_no_memory(error);
+    }
+    if (status == WF_OK) {
+        wf_replanner old = *replanner;
+        *replanner = *made;
+        *made = old;
+        replanner->shown = old.shown;
+        replanner->is_news = old.is_news;
+        for (int i = 0; i < 2; i++) {
+            replanner->answers[i] = old.answers[i];
+            made->answers[i].nodes = NULL;
+        }
+    }
+    wf_replanner_free(made);
+    return status;
 }
 
 static void set_back(wf_replanner *replanner) {
@@ -170,6 +199,7 @@ static void work_on_plan(wf_replanner *replanner, wf_route *route) {
     replanner->setbacks = 0;
     replanner->is_news |= differs;
     replanner->incumbent.planned = true;
+    replanner->incumbent.is_carried_over = false;
     replanner->incumbent.last = *route;
     replanner->incumbent.version = version;
     wf_replanner_learn(replanner);

@@ -9,6 +9,7 @@
 
 struct wf_replanner {
     const wf_map *map;
+    size_t node_count; /* of the map, which may be gone when it is asked for */
     wf_replan_options options;
     wf_node start;
     wf_node goal;

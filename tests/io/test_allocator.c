@@ -191,7 +191,7 @@ static void a_study_of_a_point_set(void **state) {
     wf_dataset *dataset = load(write_text("points", "x,y,cows\n0,0,1\n1,0,2\n"), NULL);
     read_orders(dataset, write_text("queries", "0,0,1,0\n"));
     wf_dataset *borrower = NULL;
-    assert_done(wf_point_set_borrow(dataset, &borrower, &last_error));
+    assert_done(wf_dataset_borrow(dataset, &borrower, &last_error));
     read_allowed(borrower, write_text("others", "x,y\n7,7\n"));
     assert_int_equal(wf_map_describe(wf_dataset_map(borrower)).node_count, 3);
     assert_int_equal(wf_map_describe(wf_dataset_map(dataset)).node_count, 2);

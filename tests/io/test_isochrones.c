@@ -81,7 +81,8 @@ static void every_small_area_has_a_valid_polygon_for_each_region(void **state) {
             costs[i] = cells >> i & 1 ? 1 : (double[]){1.5, INFINITY, NAN}[i % 3];
         }
         wf_shapes *areas = NULL;
-        assert_done(wf_isochrones_trace(dataset, costs, (double[]){1}, 1, &areas, &last_error));
+        assert_done(wf_isochrones_trace(dataset, (wf_reach){.from = costs}, (double[]){1}, 1,
+                                        &areas, &last_error));
         unsigned polygons[CELLS];
         unsigned left = cells;
         for (size_t i = 0, count = areas->part_count ? fill_polygons(areas, polygons) : 0;
@@ -90,7 +91,7 @@ static void every_small_area_has_a_valid_polygon_for_each_region(void **state) {
             left ^= polygons[i];
         }
         assert_int_equal(left, 0);
-        wf_isochrones_free(areas);
+        wf_shapes_free(areas);
     }
     wf_dataset_free(dataset);
     wf_map_free(map);
@@ -103,8 +104,8 @@ static void each_level_is_a_feature_in_world_coordinates(void **state) {
         wf_frame frame = {.transform = {100, 10, 0, 500, 0, down}};
         wf_dataset *dataset = wrap_grid(2, 1, &frame, &map);
         wf_shapes *areas = NULL;
-        assert_done(wf_isochrones_trace(dataset, (double[]){1, 2}, (double[]){0, 1, 2}, 3, &areas,
-                                        &last_error));
+        assert_done(wf_isochrones_trace(dataset, (wf_reach){.from = (double[]){1, 2}},
+                                        (double[]){0, 1, 2}, 3, &areas, &last_error));
         assert_int_equal(areas->feature_count, 3);
         assert_int_equal(areas->part_count, 2);
         for (size_t i = 0; i < 2; i++) {
@@ -113,7 +114,7 @@ static void each_level_is_a_feature_in_world_coordinates(void **state) {
             assert_int_equal(winding(areas, ring, (wf_position){101, 500 + 0.9 * down}), 1);
             assert_int_equal(winding(areas, ring, (wf_position){119, 500 + 0.1 * down}), i);
         }
-        wf_isochrones_free(areas);
+        wf_shapes_free(areas);
         wf_dataset_free(dataset);
         wf_map_free(map);
     }
@@ -125,10 +126,11 @@ static void the_longest_row_is_traced_to_its_end(void **state) {
     wf_map *map = NULL;
     wf_dataset *dataset = wrap_grid(WF_MAX_SIDE, 1, NULL, &map);
     wf_shapes *areas = NULL;
-    assert_done(wf_isochrones_trace(dataset, costs, costs, 1, &areas, &last_error));
+    assert_done(
+        wf_isochrones_trace(dataset, (wf_reach){.from = costs}, costs, 1, &areas, &last_error));
     assert_int_equal(areas->parts->count, 5);
     assert_int_equal(winding(areas, areas->parts, (wf_position){WF_MAX_SIDE - 1, 0}), 1);
-    wf_isochrones_free(areas);
+    wf_shapes_free(areas);
     wf_dataset_free(dataset);
     wf_map_free(map);
 }
@@ -137,7 +139,8 @@ static void the_largest_area_is_written_first_and_times_have_minutes(void **stat
     (void)state;
     wf_dataset *dataset = load_text("..\n", NULL);
     wf_dataset_set_seconds(dataset, true);
-    assert_done(wf_write_isochrones(dataset, "areas.geojson", (double[]){60, INFINITY},
+    assert_done(wf_write_isochrones(dataset, "areas.geojson",
+                                    (wf_reach){.from = (double[]){60, INFINITY}},
                                     (double[]){30, 90}, 2, &last_error));
     assert_string_equal(
         read_text("areas.geojson"),
@@ -158,13 +161,16 @@ static void bad_levels_tables_and_graphs_are_refused(void **state) {
     assert_refused(wf_levels_check(costs, 0, &last_error), "--levels", "1 to 256");
     assert_refused(wf_levels_check((double[]){INFINITY}, 1, &last_error), "--levels", "finite");
     wf_dataset *grid = load_text("..\n", NULL);
-    assert_refused(wf_write_isochrones(grid, "a.csv", costs, costs, 1, &last_error), "a.csv",
-                   "must end in .geojson or .gpkg");
+    assert_refused(
+        wf_write_isochrones(grid, "a.csv", (wf_reach){.from = costs}, costs, 1, &last_error),
+        "a.csv", "must end in .geojson or .gpkg");
     wf_dataset *graph = load_text("x,y\n0,0\n1,1\n", NULL);
     wf_shapes *areas = NULL;
-    assert_int_equal(wf_isochrones_trace(graph, costs, costs, 1, &areas, NULL), WF_UNSUPPORTED);
-    assert_int_equal(wf_write_isochrones(graph, "a.geojson", costs, costs, 1, NULL),
+    assert_int_equal(wf_isochrones_trace(graph, (wf_reach){.from = costs}, costs, 1, &areas, NULL),
                      WF_UNSUPPORTED);
+    assert_int_equal(
+        wf_write_isochrones(graph, "a.geojson", (wf_reach){.from = costs}, costs, 1, NULL),
+        WF_UNSUPPORTED);
     wf_dataset_free(grid);
     wf_dataset_free(graph);
 }

@@ -15,7 +15,8 @@ static const wf_frame across = {{178.5, 1, 0, 4, 0, -1}, .degrees = true};
 typedef wf_status writer(const wf_dataset *dataset, const char *path);
 
 static wf_status write_areas(const wf_dataset *dataset, const char *path) {
-    return wf_write_isochrones(dataset, path, costs, levels, COUNT(levels), &last_error);
+    return wf_write_isochrones(dataset, path, (wf_reach){.from = costs}, levels, COUNT(levels),
+                               &last_error);
 }
 
 static wf_status write_route(const wf_dataset *dataset, const char *path) {
@@ -35,10 +36,10 @@ static wf_status write_values(const wf_dataset *dataset, const char *path) {
 static wf_status trace_and_snap(const wf_dataset *dataset, const char *path) {
     (void)path;
     wf_shapes *areas = NULL;
-    wf_status status =
-        wf_isochrones_trace(dataset, costs, levels, COUNT(levels), &areas, &last_error);
+    wf_status status = wf_isochrones_trace(dataset, (wf_reach){.from = costs}, levels,
+                                           COUNT(levels), &areas, &last_error);
     assert_true(!status == (areas != NULL));
-    wf_isochrones_free(areas);
+    wf_shapes_free(areas);
     wf_sources sources = {.count = 1, .nodes = (wf_node[]){0}, .feature_count = 1};
     const wf_map *map = wf_dataset_map(dataset);
     return status ? status : wf_sources_snap(map, &sources, NULL, 1, NULL, &last_error);

@@ -31,16 +31,16 @@ static wf_position position_of(const wf_dataset *dataset, wf_coords coords, wf_n
 }
 
 /* Any position has a nearest node, even one in another system or with its two numbers swapped. */
-static double snap_limit(const wf_map *graph, double snap) {
+double wf_snap_limit(wf_graph_span span, double snap) {
     const double share_of_diagonal = 0.05;
-    if (!isnan(snap)) {
-        return snap;
-    }
-    wf_graph_span span = wf_graph_measure(graph);
-    return fmax(span.longest_edge, share_of_diagonal * span.diagonal);
+    return isnan(snap) ? fmax(span.longest_edge, share_of_diagonal * span.diagonal) : snap;
 }
 
-static bool is_position_on(const wf_map *graph, wf_position at) {
+static double snap_limit(const wf_map *graph, double snap) {
+    return isnan(snap) ? wf_snap_limit(wf_graph_measure(graph), snap) : snap;
+}
+
+bool wf_is_position_on(const wf_map *graph, wf_position at) {
     return wf_map_describe(graph).lonlat ? wf_may_be_degrees(at)
                                          : fabs(at.x) <= WF_MAX_COST && fabs(at.y) <= WF_MAX_COST;
 }
@@ -49,7 +49,7 @@ static wf_status locate(const wf_dataset *dataset, wf_locate_options how, wf_pos
                         size_t count, wf_node *nodes, wf_error *error) {
     const wf_map *graph = dataset->map;
     for (size_t i = 0; i < count; i++) {
-        if (!is_position_on(graph, positions[i])) {
+        if (!wf_is_position_on(graph, positions[i])) {
             positions[i] = (wf_position){NAN, NAN};
         }
     }
@@ -67,36 +67,50 @@ static wf_status locate(const wf_dataset *dataset, wf_locate_options how, wf_pos
 }
 
 /* Short lengths get six decimals, and others none. */
-static wf_short_text length_text(double length, bool metres) {
+wf_short_text wf_length_text(const wf_dataset *dataset, double length) {
     wf_short_text text = wf_number_text(length < 100 ? round(length * 1e6) / 1e6 : round(length));
+    bool metres = wf_map_describe(dataset->map).lonlat;
     (void)snprintf(strchr(text.text, '\0'), sizeof " m", "%s", metres ? " m" : "");
     return text;
+}
+
+wf_status wf_own_position(const wf_dataset *dataset, wf_coords coords, wf_position *position,
+                          wf_error *error) {
+    wf_position given = *position;
+    WF_TRY(wf_to_own_system(dataset, coords, position, 1, error));
+    if (!wf_is_position_on(dataset->map, *position)) {
+        return wf_fail(error, WF_INVALID, "%s is not %s", wf_position_text(given).text,
+                       wf_map_describe(dataset->map).lonlat
+                           ? "a longitude and latitude, as the nodes are"
+                           : "a place on the map");
+    }
+    return WF_OK;
+}
+
+wf_status wf_refuse_far(const wf_dataset *dataset, wf_position position, const char *what,
+                        const char *nearest, double length, double limit, wf_error *error) {
+    wf_bounds box = wf_graph_bounds(dataset->map);
+    return wf_fail(error, WF_INVALID,
+                   "%s is far from every %s: %s from %s, past the limit of %s (see --snap); the "
+                   "nodes lie from %s to %s%s",
+                   wf_position_text(position).text, what, wf_length_text(dataset, length).text,
+                   wf_quoted(nearest).text, wf_length_text(dataset, limit).text,
+                   wf_position_text(box.low).text, wf_position_text(box.high).text,
+                   wf_map_describe(dataset->map).lonlat ? " (longitude comes first)" : "");
 }
 
 static wf_status refuse(const wf_dataset *dataset, wf_locate_options how, wf_position position,
                         wf_error *error) {
     const wf_map *graph = dataset->map;
-    bool lonlat = wf_map_describe(graph).lonlat;
     wf_position own = position;
     wf_node node = WF_NO_NODE;
-    WF_TRY(wf_to_own_system(dataset, how.coords, &own, 1, error));
-    if (!is_position_on(graph, own)) {
-        return wf_fail(error, WF_INVALID, "%s is not %s", wf_position_text(position).text,
-                       lonlat ? "a longitude and latitude, as the nodes are"
-                              : "a place on the map");
-    }
+    WF_TRY(wf_own_position(dataset, how.coords, &own, error));
     WF_TRY(wf_graph_nearest(graph, &own, 1, &node, error));
-    double length = wf_straight_length(own, wf_graph_positions(graph)[node], lonlat);
+    double length =
+        wf_straight_length(own, wf_graph_positions(graph)[node], wf_map_describe(graph).lonlat);
     wf_point_buffer buffer;
-    wf_bounds box = wf_graph_bounds(graph);
-    return wf_fail(error, WF_INVALID,
-                   "%s is far from every node: %s from %s, past the limit of %s (see --snap); the "
-                   "nodes lie from %s to %s%s",
-                   wf_position_text(position).text, length_text(length, lonlat).text,
-                   wf_quoted(wf_node_id(dataset, node, &buffer)).text,
-                   length_text(snap_limit(graph, how.snap), lonlat).text,
-                   wf_position_text(box.low).text, wf_position_text(box.high).text,
-                   lonlat ? " (longitude comes first)" : "");
+    return wf_refuse_far(dataset, position, "node", wf_node_id(dataset, node, &buffer), length,
+                         snap_limit(graph, how.snap), error);
 }
 
 const wf_node_kind wf_graph_nodes = {

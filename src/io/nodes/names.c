@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <wayfield/streets.h>
 
 static wf_node find_exactly(const wf_dataset *dataset, const char *id) {
     if (dataset->ids.texts.count || !dataset->map) {
@@ -10,7 +11,7 @@ static wf_node find_exactly(const wf_dataset *dataset, const char *id) {
     }
     size_t number = 0;
     bool found = wf_parse_count(id, SIZE_MAX, &number) && number >= dataset->first_id &&
-                 number - dataset->first_id < wf_map_describe(dataset->map).node_count;
+                 number - dataset->first_id < wf_named_node_count(dataset);
     return found ? (wf_node)(number - dataset->first_id) : WF_NO_NODE;
 }
 
@@ -68,7 +69,7 @@ wf_status wf_require_id(const wf_dataset *dataset, const char *id, wf_node *node
     wf_point_buffer first;
     wf_point_buffer last;
     wf_position position;
-    size_t count = wf_map_describe(dataset->map).node_count;
+    size_t count = wf_named_node_count(dataset);
     bool sites = dataset->only_sites;
     bool hint = wf_graph_positions(dataset->map) && parse_pair(id, &position);
     return wf_fail(error, WF_INVALID, "no %s has the id %s; the %s has %zu, from %s to %s%s",
@@ -78,15 +79,16 @@ wf_status wf_require_id(const wf_dataset *dataset, const char *id, wf_node *node
                    hint ? " (for coordinates, say --coords world)" : "");
 }
 
-wf_status wf_point_parse(const wf_dataset *dataset, const char *text, wf_node *node,
-                         wf_error *error) {
+wf_status wf_point_read(const wf_dataset *dataset, const char *text, wf_node *node,
+                        wf_position *position, wf_error *error) {
     *node = WF_NO_NODE;
-    if (!dataset->coords) {
+    bool is_pair = parse_pair(text, position);
+    /* Places on streets are seldom at nodes, so there a position needs no option. */
+    if (!dataset->coords && !(dataset->streets && is_pair && !wf_is_node_id(dataset, text))) {
         return wf_require_id(dataset, text, node, error);
     }
-    wf_position position;
-    if (parse_pair(text, &position)) {
-        return wf_dataset_locate(dataset, dataset->coords, &position, 1, node, error);
+    if (is_pair) {
+        return WF_OK;
     }
     *node = wf_has_cells(dataset) ? WF_NO_NODE : wf_find_id(dataset, text);
     if (*node != WF_NO_NODE) {
@@ -98,10 +100,34 @@ wf_status wf_point_parse(const wf_dataset *dataset, const char *text, wf_node *n
                    may_be_id ? "; the map was read as a grid (see --format)" : "");
 }
 
-wf_status wf_corners_parse(const wf_dataset *dataset, char *const texts[2], wf_command *command,
+wf_status wf_point_parse(const wf_dataset *dataset, const char *text, wf_node *node,
+                         wf_error *error) {
+    wf_position position;
+    WF_TRY(wf_point_read(dataset, text, node, &position, error));
+    if (*node != WF_NO_NODE) {
+        return WF_OK;
+    }
+    return wf_dataset_locate(dataset, dataset->coords, &position, 1, node, error);
+}
+
+wf_status wf_point_put(wf_dataset *dataset, const char *text, wf_node *node, double *moved,
+                       wf_error *error) {
+    wf_position position;
+    WF_TRY(wf_point_read(dataset, text, node, &position, error));
+    if (*node == WF_NO_NODE) {
+        return wf_dataset_put(dataset, dataset->coords, dataset->choices->snap, &position, 1, node,
+                              moved, error);
+    }
+    if (moved) {
+        *moved = NAN;
+    }
+    return WF_OK;
+}
+
+wf_status wf_corners_parse(wf_dataset *dataset, char *const texts[2], wf_command *command,
                            wf_error *error) {
-    WF_TRY(wf_point_parse(dataset, texts[0], &command->a, error));
-    WF_TRY(wf_point_parse(dataset, texts[1], &command->b, error));
+    WF_TRY(wf_point_put(dataset, texts[0], &command->a, NULL, error));
+    WF_TRY(wf_point_put(dataset, texts[1], &command->b, NULL, error));
     /* On a narrower map the corners can only mean the cells between them. */
     wf_position at[2];
     bool in_degrees = dataset->coords == WF_COORDS_LONLAT ||

@@ -6,6 +6,7 @@
 #include "io/gis.h"
 
 #include <math.h>
+#include <wayfield/streets.h>
 
 /* A projected position keeps six decimals, or nine in degrees: a tenth of a millimetre or less. */
 static const double projected_scales[] = {[WF_COORDS_WORLD] = 1e6, [WF_COORDS_LONLAT] = 1e9};
@@ -41,20 +42,45 @@ wf_status wf_to_own_system(const wf_dataset *dataset, wf_coords coords, wf_posit
     return wf_project_lonlat(dataset, direction, positions, count, error);
 }
 
-wf_status wf_locate_each(const wf_dataset *dataset, wf_locate_options how,
-                         const wf_position *positions, size_t count, wf_node *nodes,
-                         wf_error *error) {
-    wf_position *own = wf_allocate(count, sizeof *own);
-    if (!own) {
+/* Free the copy whatever happens. */
+static wf_status copy_to_own_system(const wf_dataset *dataset, wf_coords coords,
+                                    const wf_position *positions, size_t count, wf_position **own,
+                                    wf_error *error) {
+    *own = wf_allocate(count, sizeof **own);
+    if (!*own) {
         return wf_no_memory(error);
     }
     for (size_t i = 0; i < count; i++) {
-        own[i] = positions[i];
+        (*own)[i] = positions[i];
     }
+    return wf_to_own_system(dataset, coords, *own, count, error);
+}
+
+wf_status wf_locate_each(const wf_dataset *dataset, wf_locate_options how,
+                         const wf_position *positions, size_t count, wf_node *nodes,
+                         wf_error *error) {
+    wf_position *own = NULL;
     how.coords = wf_resolve_coords(dataset, how.coords);
-    wf_status status = wf_to_own_system(dataset, how.coords, own, count, error);
+    wf_status status = copy_to_own_system(dataset, how.coords, positions, count, &own, error);
     if (!status) {
         status = wf_node_kind_of(dataset)->locate(dataset, how, own, count, nodes, error);
+    }
+    wf_free(own);
+    return status;
+}
+
+wf_status wf_put_each(wf_dataset *dataset, wf_locate_options how, const wf_position *positions,
+                      size_t count, wf_node *nodes, double *moved, wf_error *error) {
+    if (!dataset->streets) {
+        for (size_t i = 0; moved && i < count; i++) {
+            moved[i] = NAN;
+        }
+        return wf_locate_each(dataset, how, positions, count, nodes, error);
+    }
+    wf_position *own = NULL;
+    wf_status status = copy_to_own_system(dataset, how.coords, positions, count, &own, error);
+    if (!status) {
+        status = wf_put_on_streets(dataset, how.snap, own, count, nodes, moved, error);
     }
     wf_free(own);
     return status;
@@ -70,17 +96,31 @@ wf_status wf_refuse_position(const wf_dataset *dataset, wf_locate_options how, w
     return wf_node_kind_of(dataset)->refuse(dataset, how, position, error);
 }
 
-wf_status wf_dataset_locate_within(const wf_dataset *dataset, wf_coords coords, double snap,
-                                   const wf_position *positions, size_t count, wf_node *nodes,
-                                   wf_error *error) {
-    wf_locate_options how = {coords, snap};
-    WF_TRY(wf_locate_each(dataset, how, positions, count, nodes, error));
+static wf_status require_nodes(const wf_dataset *dataset, wf_locate_options how,
+                               const wf_position *positions, size_t count, const wf_node *nodes,
+                               wf_error *error) {
     for (size_t i = 0; i < count; i++) {
         if (nodes[i] == WF_NO_NODE) {
             return wf_refuse_position(dataset, how, positions[i], error);
         }
     }
     return WF_OK;
+}
+
+wf_status wf_dataset_locate_within(const wf_dataset *dataset, wf_coords coords, double snap,
+                                   const wf_position *positions, size_t count, wf_node *nodes,
+                                   wf_error *error) {
+    wf_locate_options how = {coords, snap};
+    WF_TRY(wf_locate_each(dataset, how, positions, count, nodes, error));
+    return require_nodes(dataset, how, positions, count, nodes, error);
+}
+
+wf_status wf_dataset_put(wf_dataset *dataset, wf_coords coords, double snap,
+                         const wf_position *positions, size_t count, wf_node *nodes, double *moved,
+                         wf_error *error) {
+    wf_locate_options how = {coords, snap};
+    WF_TRY(wf_put_each(dataset, how, positions, count, nodes, moved, error));
+    return require_nodes(dataset, how, positions, count, nodes, error);
 }
 
 wf_status wf_dataset_locate(const wf_dataset *dataset, wf_coords coords,

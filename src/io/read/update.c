@@ -7,7 +7,7 @@
 
 static wf_status check_same_nodes(const wf_dataset *dataset, const wf_dataset *other,
                                   wf_error *error) {
-    size_t count = wf_map_describe(dataset->map).node_count;
+    size_t count = wf_named_node_count(dataset);
     if (wf_map_describe(other->map).node_count != count) {
         return wf_fail(error, WF_INVALID, "has %zu nodes, but the map has %zu",
                        wf_map_describe(other->map).node_count, count);

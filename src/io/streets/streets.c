@@ -2,14 +2,25 @@
 #include "io/streets/streets.h"
 
 #include "base/memory.h"
+#include "io/streets/stranded.h"
 
 #include <wayfield/streets.h>
 
 void wf_streets_free(wf_streets *streets) {
     if (streets) {
         wf_edge_shapes_release(&streets->shapes);
+        wf_street_index_release(&streets->index);
         wf_free(streets);
     }
+}
+
+static wf_status index_streets(wf_streets *streets, const wf_map *graph, wf_error *error) {
+    bool *usable = wf_allocate(streets->shapes.count, sizeof *usable);
+    bool done = usable && wf_find_usable_edges(graph, usable) &&
+                wf_street_index_build(&streets->index, &streets->shapes, usable);
+    wf_free(usable);
+    streets->span = wf_graph_measure(graph);
+    return done ? WF_OK : wf_no_memory(error);
 }
 
 wf_status wf_make_streets(wf_dataset *dataset, const size_t *first_bend, const wf_position *bends,
@@ -20,12 +31,25 @@ wf_status wf_make_streets(wf_dataset *dataset, const size_t *first_bend, const w
     }
     wf_status status =
         wf_edge_shapes_build(&streets->shapes, dataset->map, first_bend, bends, error);
+    if (!status) {
+        status = index_streets(streets, dataset->map, error);
+    }
     if (status) {
         wf_streets_free(streets);
         return status;
     }
     dataset->streets = streets;
     return WF_OK;
+}
+
+wf_status wf_shapes_of_edges(const wf_dataset *dataset, wf_edge_shapes *own,
+                             const wf_edge_shapes **shapes, wf_error *error) {
+    *shapes = dataset->streets ? &dataset->streets->shapes : own;
+    return dataset->streets ? WF_OK : wf_edge_shapes_build(own, dataset->map, NULL, NULL, error);
+}
+
+void wf_dataset_list_edges(wf_dataset *dataset) {
+    dataset->lists_edges = true;
 }
 
 static wf_status check_details(const wf_dataset *dataset, const wf_edge_details *details,

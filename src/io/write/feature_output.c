@@ -24,10 +24,9 @@ static wf_coords coords_for(const wf_dataset *dataset, wf_geometries geometries)
 
 wf_status wf_open_features(wf_feature_output *out, const wf_dataset *dataset, const char *path,
                            wf_feature_class features, wf_error *error) {
-    wf_output_kind kind = features.type == WF_MULTI_POLYGON ? WF_OUTPUT_AREAS : WF_OUTPUT_FEATURES;
     const wf_output_format *format = NULL;
     wf_output *output = NULL;
-    WF_TRY(wf_find_output_format(dataset, path, kind, &format, error));
+    WF_TRY(wf_find_output_format(dataset, path, WF_OUTPUT_FEATURES, &format, error));
     WF_TRY(wf_output_open(dataset, path, &output, error));
     *out = (wf_feature_output){
         .writer = format->features,
@@ -75,13 +74,17 @@ wf_status wf_check_positions(const wf_feature_output *out) {
     return WF_OK;
 }
 
+wf_status wf_settle_lines(wf_feature_output *out) {
+    WF_TRY(wf_check_positions(out));
+    return wf_cuts_at_antimeridian(out) ? wf_cut_lines(&out->geometry, out->file.error) : WF_OK;
+}
+
 static wf_status trace_nodes(wf_feature_output *out, const wf_node *nodes, size_t count) {
     const wf_feature_file *file = &out->file;
     wf_part_kind kind = file->features.type == WF_POINT ? WF_PART_POINT : WF_PART_LINE;
     WF_TRY(wf_trace_nodes(file->dataset, file->coords, nodes, count, kind, &out->geometry,
                           file->error));
-    WF_TRY(wf_check_positions(out));
-    return wf_cuts_at_antimeridian(out) ? wf_cut_lines(&out->geometry, file->error) : WF_OK;
+    return wf_settle_lines(out);
 }
 
 void wf_add_nodes(wf_feature_output *out, const wf_node *nodes, size_t count) {

@@ -45,6 +45,9 @@ static inline bool wf_cuts_at_antimeridian(const wf_feature_output *out) {
 /* Refuses a geometry that a projection has not been able to convert. */
 wf_status wf_check_positions(const wf_feature_output *out);
 
+/* That, and for points and lines any cuts at the antimeridian. */
+wf_status wf_settle_lines(wf_feature_output *out);
+
 /* Writes the feature, and starts the next. */
 void wf_put_feature(wf_feature_output *out);
 

@@ -1,9 +1,13 @@
 /* Places as attributes, and routes as features, the same in every format. */
 #include "io/write/feature_output.h"
 
+#include "base/memory.h"
 #include "io/nodes/nodes.h"
+#include "io/streets/streets.h"
 
 #include <math.h>
+#include <string.h>
+#include <wayfield/streets.h>
 
 static wf_position position_of(wf_feature_output *out, wf_node node) {
     const wf_feature_file *file = &out->file;
@@ -49,29 +53,73 @@ void wf_add_site_place(wf_feature_output *out, wf_node node) {
 
 /* ---- Routes ---- */
 
-static void put_step(wf_feature_output *out, const char *id, double step, wf_node node,
-                     double cost) {
+static bool lists_edges(const wf_dataset *dataset) {
+    return dataset->streets || dataset->lists_edges;
+}
+
+/* Of the edge by which a route leaves its node number `step`; "" if it does not. */
+static const char *edge_after(const wf_dataset *dataset, const wf_route *route, size_t step,
+                              wf_point_buffer *buffer) {
+    if (step + 1 >= route->count) {
+        return "";
+    }
+    wf_piece piece = wf_graph_step(dataset->map, route->nodes[step], route->nodes[step + 1]);
+    return wf_edge_id(dataset, piece.edge, buffer);
+}
+
+/* The ids with semicolons between, and one that is taken for several steps on end only once. */
+static void add_edges(wf_feature_output *out, const wf_route *route, wf_texts *ids) {
+    for (size_t step = 0; !out->status && step + 1 < route->count; step++) {
+        wf_point_buffer buffer;
+        const char *id = edge_after(out->file.dataset, route, step, &buffer);
+        bool is_new = !ids->count || strcmp(id, wf_texts_get(ids, ids->count - 1)) != 0;
+        if (is_new && !wf_texts_add(ids, id)) {
+            out->status = wf_no_memory(out->file.error);
+        }
+    }
+    for (size_t i = 1; i < ids->count; i++) {
+        ids->bytes[ids->starts[i] - 1] = ';';
+    }
+    wf_add_text(out, "edges", ids->count ? ids->bytes : "");
+}
+
+static void put_line(wf_feature_output *out, const char *id, const wf_route *route) {
+    wf_texts edges = {0};
     wf_add_text(out, "route", id);
-    wf_add_whole(out, "step", step);
-    add_place(out, &own_place, node);
-    wf_add_real(out, "cost", cost);
+    wf_add_real(out, "cost", route->cost);
+    if (lists_edges(out->file.dataset)) {
+        add_edges(out, route, &edges);
+    }
+    wf_add_nodes(out, route->nodes, route->count);
+    wf_put_feature(out);
+    wf_texts_free(&edges);
+}
+
+/* A route without nodes has one row, without a step. */
+static void put_step(wf_feature_output *out, const char *id, const wf_route *route, size_t step,
+                     size_t number) {
+    wf_point_buffer buffer;
+    wf_add_text(out, "route", id);
+    wf_add_whole(out, "step", route->count ? (double)number : NAN);
+    add_place(out, &own_place, route->count ? route->nodes[step] : WF_NO_NODE);
+    wf_add_real(out, "cost", route->cost);
+    if (lists_edges(out->file.dataset)) {
+        wf_add_text(out, "edge", edge_after(out->file.dataset, route, step, &buffer));
+    }
     wf_put_feature(out);
 }
 
-/* A route without nodes still gets one feature. */
+/* The stops that a route only passes are other places', and get no rows. */
 static void put_route(wf_feature_output *out, const char *id, const wf_route *route) {
     if (out->writer->geometries != WF_AS_COLUMNS) {
-        wf_add_text(out, "route", id);
-        wf_add_real(out, "cost", route->cost);
-        wf_add_nodes(out, route->nodes, route->count);
-        wf_put_feature(out);
+        put_line(out, id, route);
         return;
     }
-    if (route->count == 0) {
-        put_step(out, id, NAN, WF_NO_NODE, route->cost);
-    }
-    for (size_t step = 0; step < route->count; step++) {
-        put_step(out, id, (double)step, route->nodes[step], route->cost);
+    put_step(out, id, route, 0, 0);
+    for (size_t step = 1, number = 1; step < route->count; step++) {
+        if (step + 1 == route->count || !wf_is_stop(out->file.dataset, route->nodes[step])) {
+            put_step(out, id, route, step, number++);
+        }
     }
 }
 

@@ -23,26 +23,33 @@ static const wf_output_format formats[] = {
 
 enum { FORMATS = sizeof formats / sizeof *formats };
 
-static bool writes(const wf_output_format *format, wf_output_kind kind) {
+static bool has_geometries(const wf_output_format *format) {
+    return format->features && format->features->geometries != WF_AS_COLUMNS;
+}
+
+static bool writes(const wf_output_format *format, const wf_dataset *dataset, wf_output_kind kind) {
     switch (kind) {
+    case WF_OUTPUT_CATCHMENTS:
+        return format->raster || (has_geometries(format) && wf_has_edge_lines(dataset));
     case WF_OUTPUT_RASTER:
         return format->raster != NULL;
     case WF_OUTPUT_MATRIX:
         return format->matrix != NULL;
     case WF_OUTPUT_AREAS:
-        return format->features && format->features->geometries != WF_AS_COLUMNS;
+        return has_geometries(format);
     default:
         return format->features != NULL;
     }
 }
 
 static bool serves(const wf_output_format *format, const wf_dataset *dataset, wf_output_kind kind) {
-    return writes(format, kind) && (!format->suits || format->suits(dataset));
+    return writes(format, dataset, kind) && (!format->suits || format->suits(dataset));
 }
 
 wf_status wf_check_has_areas(const wf_dataset *dataset, wf_error *error) {
-    if (!wf_has_cells(dataset)) {
-        return wf_fail(error, WF_UNSUPPORTED, "isochrones need a grid: a graph has no areas");
+    if (!wf_has_cells(dataset) && !wf_has_edge_lines(dataset)) {
+        return wf_fail(error, WF_UNSUPPORTED,
+                       "isochrones need a grid, or a graph with edges and coordinates");
     }
     return WF_OK;
 }

@@ -65,7 +65,7 @@ typedef struct wf_output_format {
 wf_status wf_find_output_format(const wf_dataset *dataset, const char *path, wf_output_kind kind,
                                 const wf_output_format **format, wf_error *error);
 
-/* Refuses a map that has no areas to outline. */
+/* Refuses a map that has neither areas nor edges to trace. */
 wf_status wf_check_has_areas(const wf_dataset *dataset, wf_error *error);
 
 /* The map's own coordinate system. */

@@ -17,6 +17,25 @@ wf_position *wf_extend_part(wf_shape_list *geometry, size_t count) {
     return geometry->positions + first;
 }
 
+wf_status wf_hand_over_shapes(wf_shape_list *geometry, wf_status status, wf_shapes **shapes,
+                              wf_error *error) {
+    *shapes = status ? NULL : wf_calloc(1, sizeof **shapes);
+    if (!*shapes) {
+        wf_shape_list_free(geometry);
+        return status ? status : wf_no_memory(error);
+    }
+    **shapes = wf_shapes_in(geometry, NULL);
+    return WF_OK;
+}
+
+void wf_shapes_free(wf_shapes *shapes) {
+    if (shapes) {
+        wf_free((void *)shapes->positions);
+        wf_free((void *)shapes->parts);
+        wf_free(shapes);
+    }
+}
+
 /* Measured from the ring's first position, so that large coordinates lose no digits. */
 static bool is_anticlockwise(const wf_position *ring, size_t count) {
     double twice_area = 0;

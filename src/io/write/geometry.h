@@ -8,6 +8,10 @@
 /* Adds so many positions to the last part, for the caller to fill in. NULL when memory runs out. */
 wf_position *wf_extend_part(wf_shape_list *geometry, size_t count);
 
+/* Makes a geometry the caller's, for wf_shapes_free, or frees it and passes on a failure. */
+wf_status wf_hand_over_shapes(wf_shape_list *geometry, wf_status status, wf_shapes **shapes,
+                              wf_error *error);
+
 /* Turns shells anticlockwise and holes clockwise, with y upward. */
 void wf_wind_rings(wf_shape_list *geometry);
 

@@ -7,10 +7,12 @@
 #include "io/write/geometry.h"
 
 #include "io/nodes/nodes.h"
+#include "io/streets/streets.h"
 #include "io/strokes.h"
 
 #include <assert.h>
 #include <math.h>
+#include <wayfield/streets.h>
 
 /* Over 20 km, a line of UTM bends by 10 m at 50 degrees north. In degrees it does not bend. */
 static double longest_piece(const wf_dataset *dataset) {
@@ -73,19 +75,39 @@ static bool trace_cells(const wf_dataset *dataset, wf_coords coords, const wf_no
     return true;
 }
 
+/* Nodes that no edge joins are joined by a straight line, as on any graph. */
+static bool trace_streets(const wf_dataset *dataset, const wf_node *nodes, size_t count,
+                          wf_shape_list *line) {
+    const wf_position *positions = wf_graph_positions(dataset->map);
+    bool added = wf_add_position(line, positions[nodes[0]]);
+    for (size_t i = 1; added && i < count; i++) {
+        wf_piece step = wf_graph_step(dataset->map, nodes[i - 1], nodes[i]);
+        if (step.edge == SIZE_MAX) {
+            added = wf_add_position(line, positions[nodes[i]]);
+            continue;
+        }
+        added = wf_trace_edge(&dataset->streets->shapes, step.edge, step.begin, step.end, line);
+        line->positions[line->position_count - 1] = positions[nodes[i]]; /* a stop's is rounded */
+    }
+    return added;
+}
+
 static wf_status trace(const wf_dataset *dataset, wf_coords coords, const wf_node *nodes,
                        size_t count, wf_part_kind kind, wf_shape_list *line, wf_error *error) {
     if (!wf_add_part(line, kind) || !wf_extend_part(line, count)) {
         return wf_no_memory(error);
     }
-    if (!wf_has_cells(dataset)) {
-        return wf_dataset_positions(dataset, coords, nodes, count, line->positions, error);
+    bool has_cells = wf_has_cells(dataset);
+    /* On a grid and on streets this only checks the nodes, and a grid's need no projection. */
+    WF_TRY(wf_dataset_positions(dataset, has_cells ? WF_COORDS_CELL : coords, nodes, count,
+                                line->positions, error));
+    if (!has_cells && !dataset->streets) {
+        return WF_OK;
     }
-    /* This checks the nodes, and needs no projection. */
-    WF_TRY(wf_dataset_positions(dataset, WF_COORDS_CELL, nodes, count, line->positions, error));
     WF_TRY(wf_check_coords(dataset, coords, error));
     line->position_count = line->parts->count = 0;
-    if (!trace_cells(dataset, coords, nodes, count, line)) {
+    if (has_cells ? !trace_cells(dataset, coords, nodes, count, line)
+                  : !trace_streets(dataset, nodes, count, line)) {
         return wf_no_memory(error);
     }
     return wf_from_own_system(dataset, coords, line->positions, line->position_count, error);
@@ -101,4 +123,14 @@ wf_status wf_trace_nodes(const wf_dataset *dataset, wf_coords coords, const wf_n
         return wf_no_memory(error);
     }
     return WF_OK;
+}
+
+wf_status wf_route_trace(const wf_dataset *dataset, wf_coords coords, const wf_node *nodes,
+                         size_t count, wf_shapes **line, wf_error *error) {
+    wf_shape_list traced = {0};
+    coords = wf_resolve_coords(dataset, coords);
+    wf_status status =
+        count ? wf_trace_nodes(dataset, coords, nodes, count, WF_PART_LINE, &traced, error) : WF_OK;
+    traced.feature_count = 1;
+    return wf_hand_over_shapes(&traced, status, line, error);
 }

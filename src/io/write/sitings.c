@@ -124,6 +124,7 @@ typedef struct farm_row {
     wf_service service;
     double load;
     const char *site_id;
+    double moved;
 } farm_row;
 
 static void put_farm(study_output *file, farm_row row) {
@@ -142,6 +143,9 @@ static void put_farm(study_output *file, farm_row row) {
         wf_add_real(out, "load", row.load);
     }
     add_site_id(file, "site_id", row.site_id);
+    if (file->study->farms->moved) {
+        wf_add_real(out, "moved", row.moved);
+    }
     wf_add_nodes(out, &row.node, 1);
     wf_put_feature(out);
 }
@@ -161,6 +165,7 @@ static void put_farms(study_output *file) {
                                   .cost = siting->farms[i].cost,
                                   .service = siting->farms[i].service,
                                   .load = farms->loads ? farms->loads[i] : NAN,
+                                  .moved = farms->moved ? farms->moved[i] : NAN,
                                   .site_id = wf_study_site_id(file->study, siting, site)});
     }
 }

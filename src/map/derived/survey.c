@@ -22,7 +22,8 @@ wf_status wf_map_take_survey(const wf_map *map, wf_map_survey *survey, wf_error 
         survey->walls += cost == INFINITY;
         note_cost(survey, wf_map_grid(map) ? cost : INFINITY);
     }
-    for (size_t edge = 0; wf_map_has_adjacency(map) && edge < map->graph.edge_count; edge++) {
+    size_t edge_count = wf_map_has_adjacency(map) ? wf_map_describe(map).edge_count : 0;
+    for (size_t edge = 0; edge < edge_count; edge++) {
         note_cost(survey, wf_graph_edge(map, edge).cost);
     }
     if (survey->cheapest == INFINITY) {

@@ -3,23 +3,43 @@
 #include "map/edit.h"
 
 #include "base/error.h"
+#include "map/graph/stops.h"
 
 static wf_price item_price(const wf_graph *graph, size_t item, bool is_edge) {
-    return is_edge ? wf_edge_price(graph, item) : graph->nodes[item];
+    return is_edge ? wf_whole_price(graph, item) : graph->nodes[item];
 }
 
 static void put_item(wf_map *map, size_t item, bool is_edge, wf_price price) {
-    const wf_graph *graph = &map->graph;
-    wf_change change = {.cheaper =
-                            wf_price_now(price) < wf_price_now(item_price(graph, item, is_edge))};
-    change.a = is_edge ? graph->edges[item].from : (wf_node)item;
-    change.b = is_edge ? graph->edges[item].to : WF_NO_NODE;
-    if (is_edge) {
-        wf_graph_put_edge(map, item, price);
-    } else {
+    wf_graph *graph = &map->graph;
+    bool cheaper = wf_price_now(price) < wf_price_now(item_price(graph, item, is_edge));
+    if (!is_edge) {
         wf_graph_put_node(map, (wf_node)item, price);
+        wf_journal_add(&map->journal,
+                       (wf_change){.cheaper = cheaper, .a = (wf_node)item, .b = WF_NO_NODE});
+        return;
     }
-    wf_journal_add(&map->journal, change);
+    if (graph->wholes) {
+        graph->wholes->edges[item].cost = price.cost;
+    }
+    for (size_t i = wf_first_piece(graph, item); i < wf_first_piece(graph, item + 1); i++) {
+        wf_graph_put_edge(map, i,
+                          (wf_price){wf_piece_cost(graph->wholes, i, price.cost), price.blocked});
+        const wf_edge *piece = &graph->edges[i];
+        wf_journal_add(&map->journal,
+                       (wf_change){.cheaper = cheaper, .a = piece->from, .b = piece->to});
+    }
+}
+
+bool wf_admit_item(wf_map *map, size_t item, bool is_edge, double cost) {
+    const wf_graph *graph = &map->graph;
+    if (!is_edge) {
+        return wf_graph_admit(map, cost, true);
+    }
+    bool admitted = true;
+    for (size_t i = wf_first_piece(graph, item); i < wf_first_piece(graph, item + 1); i++) {
+        admitted = admitted && wf_graph_admit(map, wf_piece_cost(graph->wholes, i, cost), false);
+    }
+    return admitted;
 }
 
 static bool edit_item(wf_map *map, size_t item, bool is_edge, wf_edit edit) {
@@ -29,11 +49,16 @@ static bool edit_item(wf_map *map, size_t item, bool is_edge, wf_edit edit) {
         return true;
     }
     wf_record record = {old.cost, (uint32_t)item, is_edge, old.blocked};
-    if (!wf_graph_admit(map, price.cost, !is_edge) || !wf_history_add(&map->history, record)) {
+    if (!wf_admit_item(map, item, is_edge, price.cost) || !wf_history_add(&map->history, record)) {
         return false;
     }
     put_item(map, item, is_edge, price);
     return true;
+}
+
+static bool leads(const wf_edge *edge, wf_node a, wf_node b) {
+    return (edge->from == a && edge->to == b) ||
+           (!edge->one_way && edge->from == b && edge->to == a);
 }
 
 static wf_status edit_edges(wf_map *map, wf_node a, wf_node b, wf_edit edit, wf_error *error) {
@@ -45,9 +70,10 @@ static wf_status edit_edges(wf_map *map, wf_node a, wf_node b, wf_edit edit, wf_
     const wf_adjacency *out = &map->graph.sides[0];
     bool found = false;
     for (uint32_t i = out->first[a]; i < out->first[a + 1]; i++) {
-        if (out->arcs[i].head == b) {
+        size_t whole = wf_whole_of(&map->graph, out->arcs[i].edge);
+        if (out->arcs[i].head == b || leads(wf_whole(&map->graph, whole), a, b)) {
             found = true;
-            if (!edit_item(map, out->arcs[i].edge, true, edit)) {
+            if (!edit_item(map, whole, true, edit)) {
                 return wf_no_memory(error);
             }
         }
@@ -68,7 +94,7 @@ wf_status wf_graph_block_edge(wf_map *graph, size_t edge, wf_error *error) {
     if (status != WF_OK) {
         return status;
     }
-    if (wf_map_grid(graph) || edge >= graph->graph.edge_count) {
+    if (wf_map_grid(graph) || edge >= wf_whole_count(&graph->graph)) {
         return wf_fail(error, WF_INVALID, "the map has no edge %zu", edge);
     }
     bool done = edit_item(graph, edge, true, (wf_edit){WF_BLOCK, 0});
@@ -81,23 +107,25 @@ wf_status wf_assign_graph(wf_map *map, const wf_map *other, wf_error *error) {
     }
     const wf_graph *ours = &map->graph;
     const wf_graph *theirs = &other->graph;
-    bool alike = map->node_count == other->node_count && ours->edge_count == theirs->edge_count;
-    for (size_t i = 0; alike && i < ours->edge_count; i++) {
-        alike = ours->edges[i].from == theirs->edges[i].from &&
-                ours->edges[i].to == theirs->edges[i].to &&
-                ours->edges[i].one_way == theirs->edges[i].one_way;
+    size_t count = wf_whole_count(ours);
+    bool alike = wf_first_stop(map) == wf_first_stop(other) && count == wf_whole_count(theirs);
+    for (size_t i = 0; alike && i < count; i++) {
+        const wf_edge *a = wf_whole(ours, i);
+        const wf_edge *b = wf_whole(theirs, i);
+        alike = a->from == b->from && a->to == b->to && a->one_way == b->one_way;
     }
     if (!alike) {
         return wf_fail(error, WF_INVALID,
                        "the new graph must have the same nodes and edges, in the same order");
     }
     bool done = true;
-    for (size_t i = 0; done && i < ours->edge_count; i++) {
-        done =
-            edit_item(map, i, true, (wf_edit){WF_SET_COST, wf_price_now(wf_edge_price(theirs, i))});
+    for (size_t i = 0; done && i < count; i++) {
+        done = edit_item(map, i, true,
+                         (wf_edit){WF_SET_COST, wf_price_now(wf_whole_price(theirs, i))});
     }
     for (size_t i = 0; done && i < map->node_count; i++) {
-        done = edit_item(map, i, false, (wf_edit){WF_SET_COST, wf_price_now(theirs->nodes[i])});
+        double toll = i < wf_first_stop(map) ? wf_price_now(theirs->nodes[i]) : 0;
+        done = edit_item(map, i, false, (wf_edit){WF_SET_COST, toll});
     }
     return done ? WF_OK : wf_no_memory(error);
 }

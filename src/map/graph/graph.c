@@ -1,8 +1,8 @@
 /* Making graphs and point sets. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "map/graph/stops.h"
 #include "map/hierarchy/hierarchy.h"
-#include "map/map.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -165,15 +165,15 @@ const wf_position *wf_graph_positions(const wf_map *graph) {
 }
 
 wf_edge wf_graph_edge(const wf_map *graph, size_t index) {
-    if (wf_map_grid(graph) || index >= graph->graph.edge_count) {
+    if (wf_map_grid(graph) || index >= wf_whole_count(&graph->graph)) {
         return (wf_edge){WF_NO_NODE, WF_NO_NODE, INFINITY, false};
     }
-    wf_edge edge = graph->graph.edges[index];
-    edge.cost = wf_price_now(wf_edge_price(&graph->graph, index));
+    wf_edge edge = *wf_whole(&graph->graph, index);
+    edge.cost = wf_price_now(wf_whole_price(&graph->graph, index));
     return edge;
 }
 
 double wf_graph_own_cost(const wf_map *graph, size_t edge) {
-    bool exists = !wf_map_grid(graph) && edge < graph->graph.edge_count;
-    return exists ? graph->graph.edges[edge].cost : INFINITY;
+    bool exists = !wf_map_grid(graph) && edge < wf_whole_count(&graph->graph);
+    return exists ? wf_whole(&graph->graph, edge)->cost : INFINITY;
 }

@@ -33,7 +33,8 @@ typedef struct wf_point {
 typedef struct wf_hierarchy_keeper wf_hierarchy_keeper;
 
 typedef struct wf_graph {
-    wf_edge *edges;
+    wf_edge *edges; /* where there are stops, the pieces; see stops.h */
+    struct wf_wholes *wholes;
     bool *edge_blocked;
     size_t edge_count;
     size_t bent_pairs; /* of a point set: the edges that do not cost their straight line */

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "map/arcs.h"
 #include "map/edit.h"
+#include "map/graph/stops.h"
 #include "map/hierarchy/hierarchy.h"
 
 static void release(wf_map *map) {
@@ -15,6 +16,7 @@ static void release(wf_map *map) {
     wf_free(graph->sides[0].first);
     wf_free(graph->sides[0].arcs);
     wf_hierarchy_keeper_free(graph->keeper);
+    wf_wholes_free(graph->wholes);
     wf_free(graph->edges);
     wf_free(graph->edge_blocked);
     wf_free(graph->first_pair);
@@ -25,7 +27,7 @@ static void release(wf_map *map) {
 }
 
 static void describe(const wf_map *map, wf_map_info *info) {
-    info->edge_count = map->graph.edge_count;
+    info->edge_count = wf_whole_count(&map->graph);
     info->lonlat = map->graph.lonlat;
     info->symmetric = map->graph.symmetric;
 }

@@ -15,7 +15,7 @@ typedef struct wf_attribute {
     double number; /* missing unless it is finite */
 } wf_attribute;
 
-enum { WF_MOST_ATTRIBUTES = 16 };
+enum { WF_MOST_ATTRIBUTES = 20 };
 
 typedef struct wf_feature {
     wf_attribute attributes[WF_MOST_ATTRIBUTES];

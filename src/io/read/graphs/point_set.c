@@ -106,35 +106,8 @@ wf_status wf_extend_point_set(wf_dataset *dataset, const wf_point_records *recor
         wf_ids_free(&ids);
         return status;
     }
-    wf_map_free(dataset->owns_map ? dataset->map : NULL);
+    wf_replace_map(dataset, map);
     wf_ids_free(&dataset->ids);
-    dataset->map = map;
-    dataset->owns_map = true;
     dataset->ids = ids;
     return WF_OK;
-}
-
-static wf_status take_after(wf_dataset *borrower, const wf_dataset *dataset, wf_error *error) {
-    borrower->first_id = dataset->first_id;
-    borrower->coords = dataset->coords;
-    borrower->seconds = dataset->seconds;
-    for (size_t i = 0; i < dataset->ids.texts.count; i++) {
-        WF_TRY(wf_add_id(&borrower->ids, wf_texts_get(&dataset->ids.texts, i), error));
-    }
-    return wf_note_inputs_of(borrower, dataset, error);
-}
-
-wf_status wf_point_set_borrow(const wf_dataset *dataset, wf_dataset **borrower, wf_error *error) {
-    *borrower = NULL;
-    if (!wf_node_kind_of(dataset)->joins_all) {
-        return wf_fail(error, WF_INVALID, "the map is no point set");
-    }
-    wf_frame system = {.crs = wf_dataset_describe(dataset).crs};
-    WF_TRY(wf_dataset_wrap(dataset->map, &system, NULL, borrower, error));
-    wf_status status = take_after(*borrower, dataset, error);
-    if (status) {
-        wf_dataset_free(*borrower);
-        *borrower = NULL;
-    }
-    return status;
 }

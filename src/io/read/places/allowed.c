@@ -2,6 +2,8 @@
  * what terms. */
 #include "io/read/places/places.h"
 
+#include "io/nodes/nodes.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -176,11 +178,12 @@ wf_status wf_candidates_gather(wf_dataset *dataset, const wf_sources *covered,
 
 /* ---- Files ---- */
 
-static wf_status allow_points(allowing *land) {
+static wf_status allow_points(allowing *land, const char *path) {
     WF_TRY(wf_make_barns(land->dataset, &land->records, land->onto_nodes, &land->owned->points,
                          land->error));
     WF_TRY(new_mask(land, true));
     const wf_places *points = land->owned->points;
+    wf_note_moves(land->dataset, path, points->moved, points->count);
     size_t walled = 0;
     for (uint32_t i = 0; i < points->count; i++) {
         WF_TRY(allow_node(land, points->nodes[i], i));
@@ -214,7 +217,7 @@ static wf_status allow_records(allowing *land, wf_source *source, wf_records_use
     const char *path = source->path;
     wf_point_records *records = &land->records;
     WF_TRY(wf_read_point_records(land->dataset, source, use, records, land->error));
-    WF_TRY(records->only_points ? allow_points(land) : allow_shapes(land, path));
+    WF_TRY(records->only_points ? allow_points(land, path) : allow_shapes(land, path));
     return spread_terms(land);
 }
 

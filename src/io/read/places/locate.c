@@ -1,6 +1,7 @@
 /* Finding the nodes that point records stand for, by their ids or by their positions. */
 #include "io/read/places/places.h"
 
+#include "base/memory.h"
 #include "io/frame.h"
 #include "io/gis.h"
 #include "io/nodes/nodes.h"
@@ -108,6 +109,19 @@ wf_status wf_locate_positions(const wf_dataset *dataset, wf_point_records *recor
     return wf_locate_each(dataset, how, records->positions, records->count, nodes, error);
 }
 
+static wf_status put_on_streets(wf_dataset *dataset, wf_point_records *records, wf_located *found,
+                                wf_error *error) {
+    wf_locate_options how = {WF_COORDS_AUTO, dataset->choices->snap};
+    found->moved = wf_allocate(records->count, sizeof *found->moved);
+    if (!found->moved) {
+        return wf_no_memory(error);
+    }
+    WF_TRY(to_map_system(dataset, records, &how.coords, error));
+    WF_TRY(wf_put_each(dataset, how, records->positions, records->count, found->nodes, found->moved,
+                       error));
+    return refuse_outside(dataset, records, how, found->nodes, error);
+}
+
 static wf_status locate_by_position(wf_dataset *dataset, wf_point_records *records, wf_stray stray,
                                     wf_node *nodes, wf_error *error) {
     bool may_add = stray == WF_STRAY_IS_ADDED;
@@ -126,14 +140,19 @@ static wf_status locate_by_position(wf_dataset *dataset, wf_point_records *recor
 }
 
 wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, wf_stray stray,
-                            wf_node *nodes, bool *by_id, wf_error *error) {
+                            wf_located *found, wf_error *error) {
     /* Where a record has both, its node counts on a network, and its position on a point set. */
     bool point_set = wf_node_kind_of(dataset)->joins_all;
-    *by_id = !records->positions || dataset->only_sites || (records->nodes.count && !point_set);
-    if (*by_id) {
-        return locate_by_id(dataset, records, nodes, error);
+    found->by_id =
+        !records->positions || dataset->only_sites || (records->nodes.count && !point_set);
+    if (found->by_id) {
+        return locate_by_id(dataset, records, found->nodes, error);
     }
-    return locate_by_position(dataset, records, point_set ? stray : WF_STRAY_MOVES, nodes, error);
+    if (dataset->streets && stray != WF_STRAY_ADDS_NOTHING) {
+        return put_on_streets(dataset, records, found, error);
+    }
+    return locate_by_position(dataset, records, point_set ? stray : WF_STRAY_MOVES, found->nodes,
+                              error);
 }
 
 wf_status wf_cover_records(wf_dataset *dataset, wf_cover *cover, const wf_point_records *records,

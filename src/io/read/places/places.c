@@ -18,6 +18,7 @@ void wf_places_free(wf_places *places) {
         wf_free(places->nodes);
         wf_free(places->weights);
         wf_free(places->loads);
+        wf_free(places->moved);
         wf_free(places->capacities);
         wf_free((void *)places->ids);
         wf_free(places);
@@ -84,16 +85,21 @@ static wf_status make_places(wf_dataset *dataset, wf_point_records *records, pla
         return wf_no_memory(error);
     }
     *places = made;
-    bool by_id = false;
-    wf_stray stray = what == BARNS ? WF_STRAY_IS_ADDED : WF_STRAY_MOVES;
-    WF_TRY(wf_locate_records(dataset, records, stray, made->nodes, &by_id, error));
-    made->named = records->ids.count && (!by_id || records->nodes.count);
+    static const wf_stray strays[] = {[FARMS] = WF_STRAY_MOVES,
+                                      [PLACES] = WF_STRAY_MOVES,
+                                      [BARNS] = WF_STRAY_IS_ADDED,
+                                      [BARNS_ON_NODES] = WF_STRAY_ADDS_NOTHING};
+    wf_located found = {.nodes = made->nodes};
+    wf_status status = wf_locate_records(dataset, records, strays[what], &found, error);
+    made->moved = found.moved;
+    WF_TRY(status);
+    made->named = records->ids.count && (!found.by_id || records->nodes.count);
     made->loads = wf_take_numbers(&records->loads);
     made->only_loads = records->only_loads;
     wf_texts *ids = &((owned_places *)made)->ids;
     *ids = records->ids;
     records->ids = (wf_texts){0};
-    WF_TRY(wf_name_places(dataset, made, ids, by_id, error));
+    WF_TRY(wf_name_places(dataset, made, ids, found.by_id, error));
     for (size_t i = 0; i < records->count; i++) {
         made->weights[i] = what == FARMS ? records->weights[i] : 1;
     }
@@ -118,6 +124,7 @@ static wf_status read_places(wf_dataset *dataset, wf_source *source, place_kind 
     }
     if (!status) {
         (*places)->capacities = wf_take_numbers(&records.capacities);
+        wf_note_moves(dataset, source->path, (*places)->moved, (*places)->count);
     }
     wf_point_records_free(&records);
     return status;

@@ -7,13 +7,23 @@
 #include "io/read/shapes/cover.h"
 
 /* What becomes of a position that is no node of a point set. Only --snap lets a refused one move.
- */
-typedef enum wf_stray { WF_STRAY_MOVES, WF_STRAY_IS_ADDED, WF_STRAY_IS_REFUSED } wf_stray;
+ * On streets all but the last make stops. */
+typedef enum wf_stray {
+    WF_STRAY_MOVES,
+    WF_STRAY_IS_ADDED,
+    WF_STRAY_IS_REFUSED,
+    WF_STRAY_ADDS_NOTHING,
+} wf_stray;
 
-/* Finds the node of each record, and says whether it went `*by_id`. The positions may be converted
- * in place. */
+typedef struct wf_located {
+    wf_node *nodes; /* the caller's, with room for each record */
+    double *moved;  /* as in wf_places; the caller's to free, also after a failure */
+    bool by_id;
+} wf_located;
+
+/* Finds the node of each record. The positions may be converted in place. */
 wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, wf_stray stray,
-                            wf_node *nodes, bool *by_id, wf_error *error);
+                            wf_located *found, wf_error *error);
 
 /* Finds the node at each record's position, or WF_NO_NODE off the map. */
 wf_status wf_locate_positions(const wf_dataset *dataset, wf_point_records *records, wf_node *nodes,

@@ -26,6 +26,7 @@ void wf_queries_free(wf_queries *queries) {
         wf_free(queries->expected);
         wf_free(queries->tolerances);
         wf_free(queries->edits);
+        wf_free(queries->starts_moved); /* which holds the goals' too */
         wf_free(queries);
     }
 }
@@ -35,75 +36,126 @@ bool wf_queries_wrong(const wf_queries *queries, size_t index, double cost) {
            !(fabs(cost - queries->expected[index]) <= queries->tolerances[index]);
 }
 
-static wf_status read_point(const wf_dataset *dataset, const wf_text_table *table, wf_role role,
-                            wf_node *node) {
+/* The ends of the queries, two for each: a node, or else WF_NO_NODE and a position. */
+typedef struct query_ends {
+    wf_dataset *dataset;
+    wf_text_table *table;
+    wf_queries *queries;
+    wf_node *named;
+    wf_position *positions;
+    bool has_positions;
+} query_ends;
+
+static wf_status read_point(query_ends *ends, wf_role role, size_t end) {
+    const wf_text_table *table = ends->table;
     const char *text = NULL;
     WF_TRY(wf_table_text(table, role, &text));
-    wf_status status = wf_point_parse(dataset, text, node, table->error);
+    wf_status status =
+        wf_point_read(ends->dataset, text, &ends->named[end], &ends->positions[end], table->error);
     if (status) {
         wf_name_line(table->source, table->error);
     }
+    if (ends->named[end] == WF_NO_NODE) {
+        ends->has_positions = true;
+    } else {
+        ends->positions[end] = (wf_position){NAN, NAN};
+    }
     return status;
 }
 
-/* Positions are located all at once, since a graph sorts its nodes for each call. */
-static wf_status locate_ends(const wf_dataset *dataset, const wf_position *positions,
-                             const wf_queries *queries, wf_node *nodes, wf_error *error) {
-    wf_locate_options how = {WF_COORDS_AUTO, dataset->choices->snap};
-    wf_status status = wf_locate_each(dataset, how, positions, queries->count, nodes, error);
-    for (size_t i = 0; !status && i < queries->count; i++) {
-        if (nodes[i] == WF_NO_NODE) {
-            status = wf_refuse_position(dataset, how, positions[i], error);
-            wf_name_place("line", queries->lines[i], error);
+static wf_status read_position(query_ends *ends, wf_role x, wf_role y, size_t end) {
+    ends->named[end] = WF_NO_NODE;
+    ends->has_positions = true;
+    WF_TRY(wf_table_finite(ends->table, x, &ends->positions[end].x));
+    return wf_table_finite(ends->table, y, &ends->positions[end].y);
+}
+
+static wf_status read_ends(query_ends *ends, bool by_position) {
+    wf_text_table *table = ends->table;
+    wf_queries *queries = ends->queries;
+    while (table->row.count) {
+        assert(queries->count < table->source->filled_lines);
+        size_t start = 2 * queries->count;
+        queries->lines[queries->count++] = table->source->line;
+        if (by_position) {
+            WF_TRY(read_position(ends, WF_ROLE_START_X, WF_ROLE_START_Y, start));
+            WF_TRY(read_position(ends, WF_ROLE_GOAL_X, WF_ROLE_GOAL_Y, start + 1));
+        } else {
+            WF_TRY(read_point(ends, WF_ROLE_FROM, start));
+            WF_TRY(read_point(ends, WF_ROLE_TO, start + 1));
         }
-    }
-    return status;
-}
-
-/* Counts the present row as a query, and returns its index. */
-static size_t add_query(const wf_text_table *table, wf_queries *queries) {
-    assert(queries->count < table->source->filled_lines);
-    queries->lines[queries->count] = table->source->line;
-    return queries->count++;
-}
-
-static wf_status read_positions_into(const wf_dataset *dataset, wf_text_table *table,
-                                     wf_queries *queries, wf_position *starts, wf_position *goals) {
-    while (table->row.count) {
-        size_t at = add_query(table, queries);
-        WF_TRY(wf_table_finite(table, WF_ROLE_START_X, &starts[at].x));
-        WF_TRY(wf_table_finite(table, WF_ROLE_START_Y, &starts[at].y));
-        WF_TRY(wf_table_finite(table, WF_ROLE_GOAL_X, &goals[at].x));
-        WF_TRY(wf_table_finite(table, WF_ROLE_GOAL_Y, &goals[at].y));
-        WF_TRY(wf_table_next(table));
-    }
-    WF_TRY(locate_ends(dataset, starts, queries, queries->starts, table->error));
-    return locate_ends(dataset, goals, queries, queries->goals, table->error);
-}
-
-static wf_status read_positions(const wf_dataset *dataset, wf_text_table *table,
-                                wf_queries *queries) {
-    size_t most = table->source->filled_lines;
-    wf_position *ends = wf_allocate(2 * most, sizeof *ends);
-    if (!ends) {
-        return wf_no_memory(table->error);
-    }
-    wf_status status = read_positions_into(dataset, table, queries, ends, ends + most);
-    wf_free(ends);
-    return status;
-}
-
-static wf_status read_points(const wf_dataset *dataset, wf_text_table *table, wf_queries *queries) {
-    while (table->row.count) {
-        size_t at = add_query(table, queries);
-        WF_TRY(read_point(dataset, table, WF_ROLE_FROM, &queries->starts[at]));
-        WF_TRY(read_point(dataset, table, WF_ROLE_TO, &queries->goals[at]));
         WF_TRY(wf_table_next(table));
     }
     return WF_OK;
 }
 
-static wf_status read_rows(const wf_dataset *dataset, wf_text_table *table, wf_queries *queries) {
+/* Positions are put on the map all at once, since a graph does much of the work only once. */
+static wf_status put_positions(query_ends *ends, wf_node *nodes, double *moved) {
+    wf_dataset *dataset = ends->dataset;
+    wf_error *error = ends->table->error;
+    size_t count = 2 * ends->queries->count;
+    wf_locate_options how = {WF_COORDS_AUTO, dataset->choices->snap};
+    WF_TRY(wf_put_each(dataset, how, ends->positions, count, nodes, moved, error));
+    for (size_t end = 0; end < count; end++) {
+        if (ends->named[end] == WF_NO_NODE && nodes[end] == WF_NO_NODE) {
+            wf_status status = wf_refuse_position(dataset, how, ends->positions[end], error);
+            wf_name_place("line", ends->queries->lines[end / 2], error);
+            return status;
+        }
+        ends->named[end] = ends->named[end] == WF_NO_NODE ? nodes[end] : ends->named[end];
+    }
+    return WF_OK;
+}
+
+static wf_status keep_moves(query_ends *ends, const double *moved) {
+    wf_queries *queries = ends->queries;
+    queries->starts_moved = wf_allocate(2 * queries->count, sizeof *moved);
+    if (!queries->starts_moved) {
+        return wf_no_memory(ends->table->error);
+    }
+    queries->goals_moved = queries->starts_moved + queries->count;
+    for (size_t i = 0; i < queries->count; i++) {
+        queries->starts_moved[i] = moved[2 * i];
+        queries->goals_moved[i] = moved[2 * i + 1];
+    }
+    wf_note_moves(ends->dataset, ends->table->source->path, moved, 2 * queries->count);
+    return WF_OK;
+}
+
+static wf_status locate_ends(query_ends *ends) {
+    size_t count = 2 * ends->queries->count;
+    wf_node *nodes = wf_allocate(count, sizeof *nodes);
+    double *moved = wf_allocate(count, sizeof *moved);
+    wf_status status =
+        nodes && moved ? put_positions(ends, nodes, moved) : wf_no_memory(ends->table->error);
+    if (!status && ends->dataset->streets) {
+        status = keep_moves(ends, moved);
+    }
+    wf_free(nodes);
+    wf_free(moved);
+    return status;
+}
+
+static wf_status read_body(wf_dataset *dataset, wf_text_table *table, wf_queries *queries,
+                           bool by_position) {
+    size_t most = 2 * table->source->filled_lines;
+    query_ends ends = {dataset, table, queries, .named = wf_allocate(most, sizeof *ends.named),
+                       .positions = wf_allocate(most, sizeof *ends.positions)};
+    wf_status status =
+        ends.named && ends.positions ? read_ends(&ends, by_position) : wf_no_memory(table->error);
+    if (!status && ends.has_positions) {
+        status = locate_ends(&ends);
+    }
+    for (size_t i = 0; !status && i < queries->count; i++) {
+        queries->starts[i] = ends.named[2 * i];
+        queries->goals[i] = ends.named[2 * i + 1];
+    }
+    wf_free(ends.named);
+    wf_free(ends.positions);
+    return status;
+}
+
+static wf_status read_rows(wf_dataset *dataset, wf_text_table *table, wf_queries *queries) {
     static const wf_role positions[] = {WF_ROLE_START_X, WF_ROLE_START_Y, WF_ROLE_GOAL_X,
                                         WF_ROLE_GOAL_Y};
     static const wf_role points[] = {WF_ROLE_FROM, WF_ROLE_TO};
@@ -114,13 +166,10 @@ static wf_status read_rows(const wf_dataset *dataset, wf_text_table *table, wf_q
     }
     bool by_id = wf_table_has_all(table, BY_POINT) &&
                  (table->chosen & BY_POINT || !wf_has_positions(dataset));
-    if (wf_table_has_all(table, BY_POSITION) && !by_id) {
-        return read_positions(dataset, table, queries);
-    }
-    return read_points(dataset, table, queries);
+    return read_body(dataset, table, queries, wf_table_has_all(table, BY_POSITION) && !by_id);
 }
 
-static wf_status read_table(const wf_dataset *dataset, wf_source *source, wf_queries *queries,
+static wf_status read_table(wf_dataset *dataset, wf_source *source, wf_queries *queries,
                             wf_error *error) {
     wf_text_table table = {source, error, &schema,
                            .is_node = wf_has_cells(dataset) ? NULL : wf_is_node_id,

@@ -3,7 +3,9 @@
 #include "io/nodes/nodes.h"
 #include "io/read/legend.h"
 
+#include <math.h>
 #include <string.h>
+#include <wayfield/streets.h>
 
 /* As in "cost A B 2". */
 enum { MOST_WORDS = 4 };
@@ -125,7 +127,7 @@ static size_t split(char *text, bool pairs, char **words) {
     }
 }
 
-static wf_status parse(const wf_dataset *dataset, char **words, size_t count, wf_command *command,
+static wf_status parse(wf_dataset *dataset, char **words, size_t count, wf_command *command,
                        wf_error *error) {
     wf_verb verb = WF_DO_PLAN;
     while (verb && !wf_is_one_of(words[0], verbs[verb].name)) {
@@ -143,7 +145,7 @@ static wf_status parse(const wf_dataset *dataset, char **words, size_t count, wf
         return wf_fail(error, WF_INVALID, "'%s' takes %s", verbs[verb].name, verbs[verb].usage);
     }
     if (points == 1) {
-        WF_TRY(wf_point_parse(dataset, words[1], &command->a, error));
+        WF_TRY(wf_point_put(dataset, words[1], &command->a, &command->moved, error));
     }
     if (points == 2) {
         WF_TRY(wf_corners_parse(dataset, words + 1, command, error));
@@ -158,7 +160,7 @@ static wf_status read_command(wf_script *script, wf_command *command, wf_error *
     for (bool ended = false; !ended;) {
         WF_TRY(read_line(script, &ended, error));
         size_t skipped = script->line == 1 ? wf_byte_order_mark_length(script->text) : 0;
-        bool pairs = script->dataset->coords != WF_COORDS_AUTO;
+        bool pairs = script->dataset->coords != WF_COORDS_AUTO || script->dataset->streets;
         size_t count = split(script->text + skipped, pairs, words);
         if (count > 0) {
             return parse(script->dataset, words, count, command, error);
@@ -168,7 +170,7 @@ static wf_status read_command(wf_script *script, wf_command *command, wf_error *
 }
 
 wf_status wf_script_next(wf_script *script, wf_command *command, wf_error *error) {
-    *command = (wf_command){.verb = WF_DO_END, .a = WF_NO_NODE, .b = WF_NO_NODE};
+    *command = (wf_command){.verb = WF_DO_END, .a = WF_NO_NODE, .b = WF_NO_NODE, .moved = NAN};
     wf_status status = read_command(script, command, error);
     command->line = script->line;
     if (status) {

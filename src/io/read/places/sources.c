@@ -80,8 +80,8 @@ wf_status wf_shapes_cover(const wf_dataset *dataset, const wf_shapes *shapes, wf
 
 /* ---- From a file ---- */
 
-static wf_status add_places(wf_dataset *dataset, wf_point_records *records, owned_sources *owned,
-                            bool *by_id) {
+static wf_status add_places(wf_dataset *dataset, wf_point_records *records, const char *path,
+                            owned_sources *owned, bool *by_id) {
     wf_sources *sources = &owned->sources;
     sources->count = records->count;
     sources->nodes = wf_allocate(records->count, sizeof *sources->nodes);
@@ -92,8 +92,15 @@ static wf_status add_places(wf_dataset *dataset, wf_point_records *records, owne
     for (uint32_t i = 0; i < records->count; i++) {
         sources->features[i] = i;
     }
-    return wf_locate_records(dataset, records, WF_STRAY_IS_REFUSED, sources->nodes, by_id,
-                             owned->error);
+    wf_located found = {.nodes = sources->nodes};
+    wf_status status =
+        wf_locate_records(dataset, records, WF_STRAY_IS_REFUSED, &found, owned->error);
+    if (!status) {
+        wf_note_moves(dataset, path, found.moved, records->count);
+    }
+    wf_free(found.moved);
+    *by_id = found.by_id;
+    return status;
 }
 
 static wf_status add_start_costs(const wf_point_records *records, owned_sources *owned) {
@@ -118,7 +125,7 @@ static wf_status add_records(wf_dataset *dataset, wf_point_records *records, con
     wf_sources *sources = &owned->sources;
     bool by_id = false;
     if (records->only_points && !(records->features && wf_has_cells(dataset))) {
-        WF_TRY(add_places(dataset, records, owned, &by_id));
+        WF_TRY(add_places(dataset, records, path, owned, &by_id));
     } else {
         wf_cover cover = wf_cover_of(dataset, add_runs, owned, owned->error);
         WF_TRY(wf_cover_records(dataset, &cover, records, path));
