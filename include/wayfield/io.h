@@ -12,6 +12,7 @@
 #include <wayfield/dataset.h>
 #include <wayfield/isochrones.h>
 #include <wayfield/layers.h>
+#include <wayfield/lines.h>
 #include <wayfield/output.h>
 #include <wayfield/placement.h>
 #include <wayfield/places.h>

@@ -67,6 +67,17 @@ wf_status wf_system_read(const char *text, wf_system *system, wf_error *error) {
     return gdal->read_crs(text, &(wf_gis_visitor){.context = &reading, .crs = on_crs}, error);
 }
 
+wf_surface wf_surface_of(const wf_system *system) {
+    if (!system->geographic && !system->projected) {
+        return (wf_surface){.length = system->length};
+    }
+    return (wf_surface){.kind = system->geographic ? WF_GEOGRAPHIC : WF_PROJECTED,
+                        .length = system->length,
+                        .angle = system->angle,
+                        .major_axis = system->major_axis,
+                        .flattening = system->flattening};
+}
+
 wf_status wf_system_convert(const char *from, const char *to, wf_position *positions, size_t count,
                             wf_error *error) {
     return wf_project(from, to, positions, count, error);

@@ -8,6 +8,8 @@
 /* The module, which stays loaded. */
 wf_status wf_load_gdal(const wf_gdal **gdal, wf_error *error);
 
+wf_surface wf_surface_of(const wf_system *system);
+
 /* A system that is not known counts as the same as any other. */
 wf_status wf_same_crs(const char *a, const char *b, bool *same, wf_error *error);
 

@@ -24,17 +24,6 @@ wf_placement_options wf_placement_defaults(void) {
     return (wf_placement_options){.transform = {0, 1, 0, 0, 0, 1}, .grid = wf_grid_defaults()};
 }
 
-static wf_surface surface_of(const wf_system *system) {
-    if (!system->geographic && !system->projected) {
-        return (wf_surface){.length = system->length};
-    }
-    return (wf_surface){.kind = system->geographic ? WF_GEOGRAPHIC : WF_PROJECTED,
-                        .length = system->length,
-                        .angle = system->angle,
-                        .major_axis = system->major_axis,
-                        .flattening = system->flattening};
-}
-
 static wf_status set_frame(wf_loading *loading, const wf_placement_options *options) {
     if (!options->crs || !*options->crs) {
         WF_TRY(wf_place_raster(loading, options->transform, &(wf_crs){"", "", "", {0}}));
@@ -53,7 +42,7 @@ static wf_status set_frame(wf_loading *loading, const wf_placement_options *opti
     }
     wf_system system;
     WF_TRY(wf_system_read(options->crs, &system, loading->error));
-    wf_crs crs = {system.wkt, system.name, system.unit, surface_of(&system)};
+    wf_crs crs = {system.wkt, system.name, system.unit, wf_surface_of(&system)};
     wf_status status = wf_place_raster(loading, options->transform, &crs);
     free(system.wkt);
     return status;

@@ -96,6 +96,7 @@ static wf_status find_by_bytes(wf_loading *loading, const format **found) {
         WF_TRY(wf_package_kind(loading->dataset, &loading->source, &loading->gis_kind,
                                loading->error));
     }
+    WF_TRY(wf_look_for_lines(loading));
     for (const format *each = formats; !*found && each < formats_end; each++) {
         if (is_named_as(loading, each, BYTES) || (each->by_bytes && each->by_bytes(loading))) {
             *found = each;

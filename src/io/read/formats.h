@@ -18,6 +18,9 @@ wf_sniffer wf_is_movingai, wf_is_character_grid, wf_is_json_grid, wf_is_npy, wf_
     wf_is_gis_raster, wf_is_ascii_raster, wf_is_open_grid, wf_is_point_layer, wf_is_dimacs,
     wf_is_orlib, wf_is_tsplib, wf_is_osm, wf_is_graphml, wf_is_line_layer;
 
+/* Sets `has_lines` of a layer. */
+wf_status wf_look_for_lines(wf_loading *loading);
+
 wf_header_sniffer wf_is_edge_list, wf_is_point_table;
 
 #endif

@@ -204,6 +204,15 @@ wf_status wf_package_kind(wf_dataset *dataset, wf_source *source, wf_gis_kind *k
     return WF_OK;
 }
 
+wf_status wf_peek_at_layer(wf_dataset *dataset, const wf_source *source,
+                           const wf_gis_visitor *visitor, wf_error *error) {
+    gis_request given = {dataset, source, error, .only_asks = true};
+    const wf_gdal *gdal = NULL;
+    wf_gis_file file;
+    WF_TRY(prepare_request(&given, &gdal, &file));
+    return gdal->read_features(&file, visitor, error);
+}
+
 wf_status wf_visit_gis(wf_dataset *dataset, wf_source *source, const wf_gis_visitor *visitor,
                        wf_error *error) {
     gis_request given = {dataset, source, error, .only_asks = false};

@@ -18,6 +18,10 @@ wf_status wf_package_kind(wf_dataset *dataset, wf_source *source, wf_gis_kind *k
 wf_status wf_visit_gis(wf_dataset *dataset, wf_source *source, const wf_gis_visitor *visitor,
                        wf_error *error);
 
+/* Has GDAL read features as a trial, which leaves the source and the choices as they are. */
+wf_status wf_peek_at_layer(wf_dataset *dataset, const wf_source *source,
+                           const wf_gis_visitor *visitor, wf_error *error);
+
 /* Which of a raster's `count` bands to read, from 1. */
 wf_status wf_choose_band(wf_dataset *dataset, const wf_source *source, int count, int *band,
                          wf_error *error);

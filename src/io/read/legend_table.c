@@ -22,8 +22,7 @@ static wf_status choose_amount(wf_text_table *table, wf_role *role) {
     if (*role == WF_ROLE_COST) {
         return WF_OK;
     }
-    return wf_table_check_unit(table, *role, "mph mile mi/ /s mps (ms _ms /min /d knot (kn (kt",
-                               "speeds must be in km/h");
+    return wf_check_speed_unit(table);
 }
 
 static wf_status read_amount(wf_text_table *table, wf_role role, wf_legend_entry *entry) {

@@ -23,6 +23,7 @@ typedef struct wf_loading {
     wf_source source;
     wf_legend legend;
     wf_gis_kind gis_kind; /* while the format is sought; never WF_GIS_PACKAGE */
+    bool has_lines;       /* likewise, of a layer that is to be the map */
 
     wf_array cells; /* without gaps between rows; in `memory` or in the source */
     bool walls;     /* the cells are bytes, 1 for a wall; otherwise they are floats or doubles */

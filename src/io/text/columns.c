@@ -298,6 +298,12 @@ wf_status wf_table_check_unit(const wf_text_table *table, wf_role role, const ch
     return WF_OK;
 }
 
+wf_status wf_check_speed_unit(const wf_text_table *table) {
+    return wf_table_check_unit(table, WF_ROLE_SPEED,
+                               "mph mile mi/ /s mps (ms _ms /min /d knot (kn (kt",
+                               "speeds must be in km/h");
+}
+
 int wf_table_find(const wf_text_table *table, const char *names) {
     int found = -1;
     int best = INT_MAX;

@@ -138,6 +138,9 @@ wf_status wf_table_either(wf_text_table *table, wf_role first, wf_role second, w
 wf_status wf_table_check_unit(const wf_text_table *table, wf_role role, const char *units,
                               const char *advice);
 
+/* The same for speeds that are not in km/h. */
+wf_status wf_check_speed_unit(const wf_text_table *table);
+
 /* Whether a column has a role. */
 bool wf_table_is_used(const wf_text_table *table, int column);
 

@@ -13,6 +13,33 @@ static bool costs_are_idle(const wf_edge_list *list) {
             wf_table_rival(table, WF_ROLE_COST) >= 0);
 }
 
+/* `other` is the title of a column that may hold the costs instead, or "none". */
+static wf_status refuse_idle_costs(const wf_edge_list *list, const char *other) {
+    const wf_text_table *table = &list->table;
+    int cost = table->columns[WF_ROLE_COST];
+    return wf_fail(table->error, WF_INVALID,
+                   "column %s is %d in %zu of %zu rows, so it may not hold the costs; say %s or %s",
+                   wf_table_title(table, cost).text, !list->zeros,
+                   list->zeros ? list->zeros : list->ones, list->rows,
+                   wf_column_option(WF_ROLE_COST, other).text,
+                   wf_column_option(WF_ROLE_COST, table->header.fields[cost]).text);
+}
+
+/* Lines have their lengths, which are a rival to any column. */
+static wf_status check_line_costs(const wf_edge_list *list) {
+    const wf_text_table *table = &list->table;
+    if (wf_table_chose(table, WF_ROLE_COST) || !wf_table_has(table, WF_ROLE_COST)) {
+        return WF_OK;
+    }
+    if (costs_are_idle(list)) {
+        return refuse_idle_costs(list, "none");
+    }
+    wf_note_reading(list->dataset, "costs are from column %s (for lengths, say %s)",
+                    wf_table_title(table, table->columns[WF_ROLE_COST]).text,
+                    wf_column_option(WF_ROLE_COST, "none").text);
+    return WF_OK;
+}
+
 static wf_status check_costs(const wf_edge_list *list) {
     const wf_text_table *table = &list->table;
     if (!wf_table_has(table, WF_ROLE_COST)) {
@@ -26,13 +53,7 @@ static wf_status check_costs(const wf_edge_list *list) {
         return WF_OK;
     }
     if (costs_are_idle(list)) {
-        return wf_fail(
-            table->error, WF_INVALID,
-            "column %s is %d in %zu of %zu rows, so it may not hold the costs; say %s or "
-            "%s",
-            wf_table_title(table, cost).text, !list->zeros, list->zeros ? list->zeros : list->ones,
-            list->rows, wf_column_option(WF_ROLE_COST, table->header.fields[other]).text,
-            wf_column_option(WF_ROLE_COST, table->header.fields[cost]).text);
+        return refuse_idle_costs(list, table->header.fields[other]);
     }
     if (rival >= 0) {
         wf_note_reading(list->dataset, "costs are from column %s",
@@ -63,6 +84,11 @@ static wf_status settle_opposites(wf_edge_list *list) {
         wf_table_has(table, WF_ROLE_REVERSE_COST)) {
         return WF_OK;
     }
+    /* Two lines between the same junctions are two streets, unless osmnx has written them. */
+    bool lines = list->origin == WF_EDGES_OF_LINES;
+    if (lines && !(flagged && wf_table_find(table, "reversed") >= 0)) {
+        return WF_OK;
+    }
     wf_opposites found;
     WF_TRY(wf_find_opposites(list->builder, rule == WF_EDGES_DIRECTED, &found, table->error));
     bool osmnx = flagged && !found.single && wf_table_find(table, "osmid key reversed") >= 0;
@@ -78,7 +104,7 @@ static wf_status settle_opposites(wf_edge_list *list) {
                         "only some rows have an opposite (if the others are one-way, "
                         "say --directed)");
     }
-    return isnan(found.uneven.cost) ? WF_OK : refuse_uneven(list, &found);
+    return lines || isnan(found.uneven.cost) ? WF_OK : refuse_uneven(list, &found);
 }
 
 /* The user's rule is for the rows that tell no direction, and there may be none. */
@@ -102,7 +128,10 @@ static wf_status check_rule(const wf_edge_list *list) {
 }
 
 wf_status wf_check_edges(wf_edge_list *list) {
-    WF_TRY(check_costs(list));
+    WF_TRY(list->origin == WF_EDGES_OF_LINES ? check_line_costs(list) : check_costs(list));
+    if (list->origin == WF_EDGES_OF_GRAPHML) { /* which leaves no doubt about directions */
+        return WF_OK;
+    }
     WF_TRY(settle_opposites(list));
     return check_rule(list);
 }

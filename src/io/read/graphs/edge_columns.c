@@ -1,4 +1,4 @@
-/* Which columns of an edge list give the costs, the way back and the direction. */
+/* Which columns of an edge list give the costs, the way back, the direction and the ids. */
 #include "io/read/graphs/edges.h"
 
 #include <string.h>
@@ -58,9 +58,9 @@ static wf_status choose_direction(wf_edge_list *list) {
     const char *const parts[] = {"direction", "oneway", "twoway", NULL};
     int unclear = wf_table_find(table, "dir dirflag dirtravel");
     unclear = unclear < 0 ? wf_table_find_unused(table, parts) : unclear;
-    if (unclear < 0 || list->signs[0] >= 0 || list->direction < WF_ROLE_TYPE ||
-        list->dataset->options.edges || table->chosen & WF_DIRECTION_ROLES ||
-        wf_table_has(table, WF_ROLE_REVERSE_COST)) {
+    if (unclear < 0 || list->origin == WF_EDGES_OF_GRAPHML || list->signs[0] >= 0 ||
+        list->direction < WF_ROLE_TYPE || list->dataset->options.edges ||
+        table->chosen & WF_DIRECTION_ROLES || wf_table_has(table, WF_ROLE_REVERSE_COST)) {
         return WF_OK;
     }
     return wf_fail(table->error, WF_INVALID,
@@ -68,6 +68,37 @@ static wf_status choose_direction(wf_edge_list *list) {
                    "or else --directed or --undirected",
                    wf_table_title(table, unclear).text,
                    wf_column_option(WF_ROLE_DIRECTED, table->header.fields[unclear]).text);
+}
+
+/* Ids are matched last and apart, so that they take no column from another role, even by a choice
+ * that was meant for the farms. Of two columns with one name the first serves. */
+static void choose_id(wf_edge_list *list) {
+#define ID_NAMES "id edgeid linkid arcid segmentid gid osmid wayid objectid fid ogcfid"
+    const char *names[WF_ROLES] = {
+        [WF_ROLE_ID] = list->origin == WF_EDGES_OF_GRAPHML ? "osmid " ID_NAMES : ID_NAMES};
+    wf_text_table *table = &list->table;
+    wf_text_table apart = *table;
+    wf_error twins;
+    apart.error = &twins;
+    apart.schema = &(wf_schema){.roles = WF_ROLE(ID), .names = names};
+    (void)wf_table_match(&apart);
+    table->chosen = apart.chosen;
+    if (!wf_table_is_used(table, apart.columns[WF_ROLE_ID])) {
+        table->columns[WF_ROLE_ID] = apart.columns[WF_ROLE_ID];
+    }
+}
+
+wf_status wf_settle_edge_columns(wf_edge_list *list) {
+    wf_text_table *table = &list->table;
+    WF_TRY(pair_costs(list));
+    WF_TRY(choose_direction(list));
+    if (table->header.count) {
+        choose_id(list);
+    }
+    list->length = wf_table_find(table, "lengthm distancem");
+    list->length = list->length < 0 ? wf_table_find(table, "length distance") : list->length;
+    list->length = list->length < 0 ? table->columns[WF_ROLE_COST] : list->length;
+    return wf_table_watch(table);
 }
 
 wf_status wf_prepare_edge_columns(wf_edge_list *list) {
@@ -78,12 +109,28 @@ wf_status wf_prepare_edge_columns(wf_edge_list *list) {
         WF_TRY(is_strange_header(table) ? wf_refuse_header(table)
                                         : wf_table_assume(table, order, 2, 3));
     }
-    WF_TRY(pair_costs(list));
-    WF_TRY(choose_direction(list));
     list->numbered = wf_is_digit(*wf_table_field(table, WF_ROLE_FROM)) ||
                      wf_is_digit(*wf_table_field(table, WF_ROLE_TO));
-    list->length = wf_table_find(table, "lengthm distancem");
-    list->length = list->length < 0 ? wf_table_find(table, "length distance") : list->length;
-    list->length = list->length < 0 ? table->columns[WF_ROLE_COST] : list->length;
-    return wf_table_watch(table);
+    return wf_settle_edge_columns(list);
+}
+
+void wf_note_edge_columns(wf_edge_list *list) {
+    wf_text_table *table = &list->table;
+    if (list->direction != WF_ROLE_TYPE || list->ways[WF_UNSAID] == list->rows) {
+        table->columns[WF_ROLE_TYPE] = -1; /* it told no direction, and so had no role */
+    }
+    wf_error columns;
+    wf_table_describe(table, &columns);
+    if (*columns.text) {
+        wf_note(list->dataset, "columns", "%s", columns.text);
+    }
+    if (list->lettered) {
+        wf_note_reading(list->dataset,
+                        "in column %s, F or FT is forward, T or TF backward, and N closed",
+                        wf_table_title(table, table->columns[WF_ROLE_DIRECTED]).text);
+    }
+    if (list->unnamed) {
+        wf_note(list->dataset, "edges' ids",
+                "%zu are empty or not UTF-8, and are their rows' numbers instead", list->unnamed);
+    }
 }

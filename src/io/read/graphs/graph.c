@@ -24,6 +24,37 @@ wf_status wf_name_edge(wf_graph_builder *builder, const char *id, wf_error *erro
     return wf_texts_add(&builder->edge_ids, id) ? WF_OK : wf_no_memory(error);
 }
 
+/* printf would take as long as reading the row does. */
+static bool add_number(wf_texts *texts, size_t number) {
+    char digits[24] = "";
+    char *first = digits + sizeof digits - 1;
+    for (; number; number /= 10) {
+        *--first = (char)('0' + number % 10);
+    }
+    return wf_texts_add(texts, first);
+}
+
+wf_status wf_name_edge_by_row(wf_graph_builder *builder, const char *id, size_t row,
+                              wf_error *error) {
+    wf_texts *ids = &builder->edge_ids;
+    if (!ids->count) {
+        size_t number = row;
+        bool is_number = !id || (*id != '0' && wf_parse_count(id, WF_MAX_NODES, &number));
+        if (is_number && number == builder->edge_count) {
+            return WF_OK;
+        }
+    }
+    while (ids->count + 1 < builder->edge_count) {
+        if (!add_number(ids, ids->count + 1)) {
+            return wf_no_memory(error);
+        }
+    }
+    if (id) {
+        return wf_name_edge(builder, id, error);
+    }
+    return add_number(ids, row) ? WF_OK : wf_no_memory(error);
+}
+
 wf_status wf_shape_edge(wf_graph_builder *builder, const wf_position *bends, size_t count,
                         wf_error *error) {
     size_t edge = builder->edge_count - 1;

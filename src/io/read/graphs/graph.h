@@ -30,6 +30,11 @@ wf_status wf_add_edge(wf_graph_builder *builder, wf_edge edge, wf_error *error);
 /* Gives the edge that was last added an id, which must be UTF-8. */
 wf_status wf_name_edge(wf_graph_builder *builder, const char *id, wf_error *error);
 
+/* Gives it the id of the row that it comes from or, for NULL, that row's number. Call it for every
+ * edge. No texts are kept while each edge goes by its own number. */
+wf_status wf_name_edge_by_row(wf_graph_builder *builder, const char *id, size_t row,
+                              wf_error *error);
+
 /* Makes it a street, with these positions between its ends, if any. */
 wf_status wf_shape_edge(wf_graph_builder *builder, const wf_position *bends, size_t count,
                         wf_error *error);
@@ -55,6 +60,18 @@ wf_status wf_read_nodes(wf_loading *loading, const char *usual, wf_node_reader *
 /* Reads a table or layer of nodes: their positions into the builder, and any ids and weights into
  * the dataset. */
 wf_node_reader wf_read_node_table;
+
+/* The same for records that have been read, which stay the caller's to free. */
+wf_status wf_take_node_records(wf_loading *loading, const wf_source *source,
+                               wf_point_records *records, wf_graph_builder *builder);
+
+/* Settles whether the builder's positions are in degrees, by what `records` says of their system,
+ * and may convert them. See wf_settle_positions for `joined`. */
+wf_status wf_settle_system(wf_loading *loading, const wf_point_records *records, bool joined,
+                           wf_graph_builder *builder);
+
+/* Gives records the system that a text such as "EPSG:32610" names. */
+wf_status wf_read_record_system(const char *text, wf_point_records *records, wf_error *error);
 
 /* Takes the positions for longitudes and latitudes, and says so. */
 void wf_take_as_degrees(wf_dataset *dataset, wf_graph_builder *builder);

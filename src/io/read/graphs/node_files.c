@@ -24,9 +24,18 @@ wf_status wf_read_nodes(wf_loading *loading, const char *usual, wf_node_reader *
     return wf_name_file(status, path, loading->error);
 }
 
-/* Settles whether the builder's positions are in degrees, and may convert a layer's to them. */
-static wf_status settle_system(wf_loading *loading, const wf_point_records *records, bool joined,
-                               wf_graph_builder *builder) {
+wf_status wf_read_record_system(const char *text, wf_point_records *records, wf_error *error) {
+    wf_system system;
+    WF_TRY(wf_system_read(text, &system, error));
+    records->surface = wf_surface_of(&system);
+    records->coords = wf_is_in_degrees(&records->surface) ? WF_COORDS_LONLAT : WF_COORDS_AUTO;
+    records->crs = wf_copy_text(system.wkt);
+    free(system.wkt);
+    return records->crs ? WF_OK : wf_no_memory(error);
+}
+
+wf_status wf_settle_system(wf_loading *loading, const wf_point_records *records, bool joined,
+                           wf_graph_builder *builder) {
     wf_dataset *dataset = loading->dataset;
     const wf_load_options *options = &dataset->options;
     bool degrees = records->coords == WF_COORDS_LONLAT ||
@@ -83,23 +92,25 @@ static wf_status add_ids(wf_loading *loading, const wf_point_records *records) {
     return WF_OK;
 }
 
-static wf_status take_nodes(wf_loading *loading, wf_source *source, wf_point_records *records,
-                            wf_graph_builder *builder) {
-    WF_TRY(
-        wf_read_point_records(loading->dataset, source, WF_RECORDS_NODES, records, loading->error));
+wf_status wf_take_node_records(wf_loading *loading, const wf_source *source,
+                               wf_point_records *records, wf_graph_builder *builder) {
     WF_TRY(add_ids(loading, records));
     builder->node_count = records->count;
     builder->positions = records->positions;
     records->positions = NULL;
     bool joined = source == &loading->source; /* the nodes are the whole map: a point set */
     wf_note(loading->dataset, joined ? "columns" : "nodes' columns", "%s", records->columns.text);
-    WF_TRY(settle_system(loading, records, joined, builder));
+    WF_TRY(wf_settle_system(loading, records, joined, builder));
     return keep_weights(loading, source, records);
 }
 
 wf_status wf_read_node_table(wf_loading *loading, wf_source *source, wf_graph_builder *builder) {
     wf_point_records records = {0};
-    wf_status status = take_nodes(loading, source, &records, builder);
+    wf_status status =
+        wf_read_point_records(loading->dataset, source, WF_RECORDS_NODES, &records, loading->error);
+    if (!status) {
+        status = wf_take_node_records(loading, source, &records, builder);
+    }
     wf_point_records_free(&records);
     return status;
 }

@@ -55,14 +55,16 @@ static wf_status keep_last_edges(wf_graph_builder *builder, wf_error *error) {
         }
     }
     wf_free(heads);
-    size_t kept = 0;
-    for (size_t i = 0; i < builder->edge_count; i++) {
+    size_t rows = builder->edge_count;
+    builder->edge_count = 0;
+    for (size_t i = 0; i < rows; i++) {
         wf_edge edge = builder->edges[i];
         if (edge.from != WF_NO_NODE) {
-            builder->edges[kept++] = (wf_edge){edge.from - 1, edge.to - 1, edge.cost, false};
+            builder->edges[builder->edge_count++] =
+                (wf_edge){edge.from - 1, edge.to - 1, edge.cost, false};
+            WF_TRY(wf_name_edge_by_row(builder, NULL, i + 1, error));
         }
     }
-    builder->edge_count = kept;
     return WF_OK;
 }
 
