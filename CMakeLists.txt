@@ -11,7 +11,8 @@ option(WAYFIELD_INSTALL "Install the libraries, headers and program" ${PROJECT_I
 option(WAYFIELD_PYTHON "Build the Python package" OFF)
 option(WAYFIELD_TESTS "Build the tests" OFF)
 option(WAYFIELD_WERROR "Treat warnings as errors" OFF)
-set(WAYFIELD_WITHOUT "" CACHE STRING "Optional libraries to leave out: PNG;ZLIB;YAML;EXPAT;GDAL;CAIRO")
+set(WAYFIELD_WITHOUT "" CACHE STRING
+    "Optional libraries to leave out: PNG;ZLIB;YAML;EXPAT;PROTOBUF_C;BZIP2;GDAL;CAIRO")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

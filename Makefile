@@ -13,8 +13,8 @@ BUILD := cmake --build build $(if $(findstring s,$(firstword -$(MAKEFLAGS))),-- 
 export WAYFIELD := $(CURDIR)/build/wayfield
 
 BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkg-config libpng-dev zlib1g-dev libyaml-dev \
-                  libexpat1-dev libjansson-dev libgdal-dev libcairo2-dev libpango1.0-dev \
-                  fonts-dejavu-core
+                  libexpat1-dev libprotobuf-c-dev libbz2-dev libjansson-dev libgdal-dev \
+                  libcairo2-dev libpango1.0-dev fonts-dejavu-core
 PYTHON_PACKAGES := python3-dev python3-venv
 TEST_PACKAGES := $(BUILD_PACKAGES) $(PYTHON_PACKAGES) libcmocka-dev gdal-bin locales \
                  poppler-utils librsvg2-bin fonts-wqy-microhei

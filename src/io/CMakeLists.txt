@@ -8,6 +8,8 @@ wayfield_use(wayfield_io_objects PNG png.h png)
 wayfield_use(wayfield_io_objects ZLIB zlib.h z)
 wayfield_use(wayfield_io_objects YAML yaml.h yaml)
 wayfield_use(wayfield_io_objects EXPAT expat.h expat)
+wayfield_use(wayfield_io_objects PROTOBUF_C protobuf-c/protobuf-c.h protobuf-c)
+wayfield_use(wayfield_io_objects BZIP2 bzlib.h bz2)
 wayfield_library(wayfield_io OBJECTS wayfield_io_objects LIBRARIES ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS ../modules/gdal/*.c)

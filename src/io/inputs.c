@@ -43,8 +43,13 @@ static bool is_binary_gis(const wf_source *source) {
     return strlen(source->bytes) < source->size && wf_gis_kind_of(source) != WF_NOT_GIS;
 }
 
+/* A PBF is read block by block, since it may be larger than the memory. */
+static bool start_will_do(const wf_source *source) {
+    return is_binary_gis(source) || wf_source_is_pbf(source);
+}
+
 wf_status wf_open_input(wf_dataset *dataset, const char *path, wf_source *source, wf_error *error) {
-    WF_TRY(wf_source_open(source, path, is_binary_gis, error));
+    WF_TRY(wf_source_open(source, path, start_will_do, error));
     source->choices = dataset->choices;
     return wf_note_input(dataset, path, error);
 }

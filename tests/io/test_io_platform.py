@@ -12,6 +12,7 @@ ISO_HEADERS = """assert ctype errno fenv float inttypes limits locale math setjm
 SYSTEM_HEADERS = "dirent dlfcn fcntl iconv pthread sched strings sys/mman sys/stat unistd"
 LIBRARY_HEADER = re.compile(
     r"wayfield/.*|immintrin|png|zlib|yaml|jansson|gdal.*|cpl_.*|ogr_.*|cairo.*|pango/.*|fontconfig/.*"
+    r"|expat|bzlib|protobuf-c/.*"
 )
 COMMENT_OR_LITERAL = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'""", re.S)
 CALL = re.compile(r"(?<![\w.])(?<!->)([a-z]\w*) ?\(")

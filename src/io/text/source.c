@@ -178,6 +178,11 @@ bool wf_source_start_holds(const wf_source *source, size_t searched, const char 
     return wf_memmem(source->bytes, size, text, strlen(text)) != NULL;
 }
 
+bool wf_source_is_pbf(const wf_source *source) {
+    enum { FIRST_BLOB_NAME_END = 16 };
+    return !*source->bytes && wf_source_start_holds(source, FIRST_BLOB_NAME_END, "\x09OSMHeader");
+}
+
 uint32_t wf_little_endian(const wf_source *source, size_t at) {
     uint32_t value = 0;
     for (size_t i = at + 4; i > at; i--) {

@@ -40,6 +40,9 @@ bool wf_source_starts_with(const wf_source *source, const char *magic, size_t le
 /* Whether a text stands anywhere among the first `searched` bytes. */
 bool wf_source_start_holds(const wf_source *source, size_t searched, const char *text);
 
+/* Whether it is in OpenStreetMap's PBF. */
+bool wf_source_is_pbf(const wf_source *source);
+
 /* As wf_next_choice, for this file. */
 static inline wf_choice *wf_source_choice(const wf_source *source, wf_choice_kind kind,
                                           const wf_choice *after) {

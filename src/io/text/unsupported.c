@@ -52,13 +52,12 @@ static bool is_json_of_objects(const char *text) {
 
 /* NULL if the file is in none of these formats. */
 static const char *describe(const wf_source *source) {
-    enum { FIRST_BLOB_NAME_END = 16 }; /* in OpenStreetMap's PBF */
     const char *text = wf_source_start(source);
     if (is_json_of_objects(text)) {
         return "JSON, but neither GeoJSON nor an array of rows; " AS_TABLE;
     }
-    if (wf_source_start_holds(source, FIRST_BLOB_NAME_END, "\x09OSMHeader")) {
-        return "an OpenStreetMap extract; " AS_EDGES;
+    if (wf_source_is_pbf(source)) {
+        return "an OpenStreetMap extract, which can only be the map, in the format osm";
     }
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
         if (!strncmp(text, formats[i].start, strlen(formats[i].start))) {
