@@ -49,6 +49,20 @@ static void every_format_of_map(void **state) {
     globfree(&seeds);
 }
 
+static void every_kind_of_openstreetmap_file(void **state) {
+    (void)state;
+    glob_t seeds;
+    assert_false(glob(SEEDS "/osm/*", 0, NULL, &seeds));
+    for (size_t i = 0; i < seeds.gl_pathc; i++) {
+        uint8_t bytes[2048];
+        fuzz_case test = {.options = wf_load_defaults(), .main = "streets"};
+        test.options.travel = WF_BY_CAR;
+        write_bytes(test.main, bytes, read_bytes(seeds.gl_pathv[i], bytes, sizeof bytes));
+        fail_each_allocation(load_and_update, &test);
+    }
+    globfree(&seeds);
+}
+
 static wf_status read_places(wf_dataset *dataset, wf_places **farms, const char *allowed) {
     wf_places *barns = NULL;
     uint8_t *mask = NULL;
@@ -235,6 +249,7 @@ static void populations_and_terms(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_of_map),
+        cmocka_unit_test(every_kind_of_openstreetmap_file),
         cmocka_unit_test(whole_studies),
         cmocka_unit_test(layers),
         cmocka_unit_test(every_table_of_costs),

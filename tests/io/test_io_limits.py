@@ -1,7 +1,9 @@
 """Files that ask for too much are refused by name within 1 GB, and the locale changes nothing."""
 
+import bz2
 import gzip
 import os
+import re
 import resource
 import shutil
 import struct
@@ -9,6 +11,7 @@ import subprocess
 import sys
 import zlib
 
+import osm_files as osm
 import pytest
 
 THRESHOLDS = b"resolution: 1\norigin: [0, 0, 0]\noccupied_thresh: 0.6\nfree_thresh: 0.2\n"
@@ -61,8 +64,8 @@ def refusal(program):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
 
-    def run(path, **more):
-        line = [program, "info", path]
+    def run(path, *options, **more):
+        line = [program, "info", path, *options]
         done = subprocess.run(line, preexec_fn=cap, capture_output=True, text=True, **more)
         assert done.returncode == 2
         return done.stderr
@@ -77,6 +80,43 @@ def test_a_greedy_file_is_refused_for_what_it_is(refusal, tmp_path, name):
     message = refusal(tmp_path / name)
     assert name in message
     assert words in message
+
+
+def osm_blocks(group, count=1):
+    return osm.header() + osm.block(osm.primitives(["", "highway", "road"], group)) * count
+
+
+def long_road():
+    tags = osm.packed(2, [1]) + osm.packed(3, [2])
+    return osm.field(3, osm.field(1, 1) + tags + osm.field(8, b"\2" * 30_000_000))
+
+
+OSM_BOMBS = {
+    "blocks": (lambda: osm_blocks(osm.field(4, bytes(30_000_000)), 200), "100 times its size"),
+    "fields": (lambda: osm_blocks(b"\x78\0" * 15_000_000), "the limit for a block"),
+    "refs": (lambda: osm_blocks(long_road(), 200), "out of memory|100 times its size"),
+    "bzip2": (lambda: bz2.compress(b"<osm>") + bz2.compress(b" " * 2**22) * 999, "512 MiB"),
+}
+
+
+@pytest.mark.parametrize("name", OSM_BOMBS)
+def test_an_openstreetmap_bomb_is_refused(refusal, tmp_path, name):
+    make, words = OSM_BOMBS[name]
+    (tmp_path / name).write_bytes(make())
+    assert re.search(words, refusal(tmp_path / name, "--travel", "car"))
+
+
+def test_a_pbf_may_be_larger_than_the_memory(refusal, tmp_path):
+    size = 30_000_000  # of a field that the reader has no use for, as a hole in the file
+    start = osm.primitives([""]) + osm.varint(15 << 3 | 2) + osm.varint(size)
+    blob = osm.varint(1 << 3 | 2) + osm.varint(len(start) + size) + start
+    with (tmp_path / "large.pbf").open("wb") as file:
+        file.write(osm.header())
+        for _ in range(40):
+            file.write(osm.frame(blob, size=len(blob) + size))
+            file.seek(size, os.SEEK_CUR)
+        file.write(osm.block(osm.message_of([osm.Way(1, [1, 2], "building=yes")])))
+    assert "no street to travel by car" in refusal(tmp_path / "large.pbf", "--travel", "car")
 
 
 def test_a_file_past_the_limit_is_not_read(refusal, tmp_path):
