@@ -248,12 +248,9 @@ static void populations_and_terms(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_format_of_map),
-        cmocka_unit_test(every_kind_of_openstreetmap_file),
-        cmocka_unit_test(whole_studies),
-        cmocka_unit_test(layers),
-        cmocka_unit_test(every_table_of_costs),
-        cmocka_unit_test(populations_and_terms),
+        cmocka_unit_test(every_format_of_map),  cmocka_unit_test(every_kind_of_openstreetmap_file),
+        cmocka_unit_test(whole_studies),        cmocka_unit_test(layers),
+        cmocka_unit_test(every_table_of_costs), cmocka_unit_test(populations_and_terms),
     };
     return run_in_scratch(tests);
 }

@@ -177,6 +177,8 @@ def test_speed_limits_come_in_many_forms(reader, limit):
         ("maxspeed=XX:rural", 30),
         ("oneway=maybe", 30),
         ("access=sundays", 0),
+        ("access=" + "yes;" * 9, 0),
+        ("maxspeed=" + "50;" * 9, 30),
     ],
 )
 def test_a_value_that_is_not_understood_is_reported(reader, tag, speed):
@@ -185,6 +187,13 @@ def test_a_value_that_is_not_understood_is_reported(reader, tag, speed):
         "reading"
     ]
     assert f"not understood on 1 way or barrier, such as '{tag}'" in reading
+
+
+def test_an_unknown_kind_of_highway_is_reported(reader):
+    others = [Way(2, [2, 3], "highway=proposed"), Way(3, [2, 4], "highway=trail")]
+    info = reader.info(xml(*ROW, Way(1, [1, 2]), *others))
+    assert info["edges"] == 1
+    assert "on 1 way or barrier, such as 'highway=trail'" in info["reading"]
 
 
 @pytest.mark.parametrize("duration", ["90", "01:30", "1:30:00", "PT1H30M"])
@@ -326,6 +335,7 @@ def test_every_encoding_and_order_gives_the_same_network(reader, travel):
         pbf(ways, nodes),
         pbf(*(mixed[i::7] for i in range(7))),
         gzip.compress(pbf(nodes, ways)),
+        bz2.compress(pbf(nodes, ways)),
     ]
     ends = ways[-1].refs
     expected = reader.info(plain, travel=travel), reader.costs(plain, ends, travel=travel)

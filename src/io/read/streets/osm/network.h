@@ -56,7 +56,7 @@ typedef struct wf_osm_network {
     size_t ways_seen;   /* of any kind */
     size_t closed_ways; /* highways and ferries that are not for the traveller */
     size_t cut_ways;    /* that lack nodes */
-    size_t bare_ways; /* that list fewer than two */
+    size_t bare_ways;   /* that list fewer than two */
     size_t missing_nodes;
     size_t barriers;
 } wf_osm_network;

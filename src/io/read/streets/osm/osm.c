@@ -8,8 +8,9 @@ static const char *const travellers[] = {
     [WF_BY_CAR] = "by car", [WF_BY_BIKE] = "by bike", [WF_ON_FOOT] = "on foot"};
 
 /* Changes are claimed too, so that they are refused for what they are. */
-static bool is_osm_xml(const wf_source *source) {
-    return wf_xml_root_is(source, "osm") || wf_xml_root_is(source, "osmChange");
+static bool is_plain_osm(const wf_source *source) {
+    return wf_source_is_pbf(source) || wf_xml_root_is(source, "osm") ||
+           wf_xml_root_is(source, "osmChange");
 }
 
 /* If the start cannot be unpacked, the name or the options tell, and the reader says why not. */
@@ -19,7 +20,7 @@ static bool is_packed_osm(const wf_loading *loading) {
     bool found = wf_bzip2_start(&loading->source, GLIMPSE, &start, NULL)
                      ? wf_source_is_named(&loading->source, ".osm.bz2") ||
                            loading->dataset->options.travel != WF_TRAVEL_NONE
-                     : is_osm_xml(&start);
+                     : is_plain_osm(&start);
     wf_source_close(&start);
     return found;
 }
@@ -29,7 +30,7 @@ bool wf_is_osm(const wf_loading *loading) {
     if (wf_is_bzip2(source)) {
         return is_packed_osm(loading);
     }
-    return wf_source_is_pbf(source) || is_osm_xml(source);
+    return is_plain_osm(source);
 }
 
 static wf_status check_travel(const wf_loading *loading) {

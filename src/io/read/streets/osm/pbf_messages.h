@@ -7,6 +7,7 @@
 #include <protobuf-c/protobuf-c.h>
 #include <wayfield/base.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): types cannot stand in parentheses
 #define WF_PBF_OPTIONAL(type)                                                                      \
     struct {                                                                                       \
         protobuf_c_boolean given;                                                                  \
@@ -16,7 +17,8 @@
     struct {                                                                                       \
         size_t count;                                                                              \
         type *items;                                                                               \
-    } // NOLINT(bugprone-macro-parentheses)
+    }
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef WF_PBF_OPTIONAL(ProtobufCBinaryData) wf_pbf_bytes;
 typedef WF_PBF_REPEATED(uint32_t) wf_pbf_indices; /* in the block's table of strings */

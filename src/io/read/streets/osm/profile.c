@@ -87,6 +87,9 @@ static const char *const oneway_keys[MODES][5] = {
 };
 // clang-format on
 
+#define NOT_TRAVELLED                                                                              \
+    "construction proposed planned abandoned disused razed no raceway bus_guideway escape "        \
+    "emergency_bay rest_area services bus_stop traffic_island via_ferrata"
 #define ALLOWING                                                                                   \
     "yes designated permissive destination customers official public discouraged "                 \
     "optional_sidepath"
@@ -128,7 +131,11 @@ typedef enum permission { UNSAID, UNCLEAR, FORBIDDEN, DISMOUNTED, ALLOWED } perm
 
 static permission permission_in(const char *value, int mode) {
     permission best = UNSAID;
+    int count = 0;
     for (wf_short_text item; wf_osm_next_item(&value, &item);) {
+        if (++count > WF_OSM_MOST_ITEMS) {
+            return UNCLEAR;
+        }
         permission each = UNCLEAR;
         if (wf_is_one_of(item.text, ALLOWING)) {
             each = ALLOWED;
@@ -290,12 +297,15 @@ static double find_duration(wf_osm_profile *profile, wf_osm_tags tags) {
     return seconds;
 }
 
-/* NULL for a highway that nobody travels along, such as one that is proposed or being built. */
-static const street_class *class_called(const char *highway) {
+/* NULL for a highway that nobody travels along, and for an unknown kind. */
+static const street_class *class_called(wf_osm_profile *profile, const char *highway) {
     for (size_t i = 0; i < sizeof classes / sizeof *classes; i++) {
         if (*highway == *classes[i].highway && !strcmp(highway, classes[i].highway)) {
             return &classes[i];
         }
+    }
+    if (!wf_is_one_of(highway, NOT_TRAVELLED)) {
+        doubt(profile, "highway", highway);
     }
     return NULL;
 }
@@ -322,8 +332,9 @@ wf_osm_verdict wf_osm_judge_way(wf_osm_profile *profile, wf_osm_tags tags,
     if (!*highway && !by_ferry) {
         return WF_OSM_NO_STREET;
     }
-    const street_class *class = by_ferry ? &ferry : class_called(highway);
+    const street_class *class = by_ferry ? &ferry : class_called(profile, highway);
     if (!is_usable(class, tags, mode_of(profile))) {
+        count_doubt(profile);
         return WF_OSM_CLOSED;
     }
     *passage = (wf_osm_passage){.duration = by_ferry ? find_duration(profile, tags) : 0};

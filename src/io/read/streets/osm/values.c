@@ -10,7 +10,10 @@
 
 /* In km/h. Where there is no limit, Germany's advisory speed stands in. A number outside the range
  * is a slip of the keyboard. */
-enum { WALKING_PACE = 6, WITHOUT_LIMIT = 130, LEAST_LIMIT = 1, MOST_LIMIT = 300 };
+#define WALKING_PACE 6.0
+#define WITHOUT_LIMIT 130.0
+#define LEAST_LIMIT 1.0
+#define MOST_LIMIT 300.0
 
 /* The limits that a country's law implies, as in "RU:urban". The first row that fits counts, and
  * one without countries fits all. */
@@ -99,7 +102,11 @@ static double single_limit(char *text) {
 
 double wf_osm_speed_limit(const char *value) {
     double least = 0;
+    int count = 0;
     for (wf_short_text item; wf_osm_next_item(&value, &item);) {
+        if (++count > WF_OSM_MOST_ITEMS) {
+            return NAN;
+        }
         if (wf_is_one_of(item.text, "signals variable")) {
             continue;
         }
@@ -150,7 +157,7 @@ static double iso_duration(const char *text) {
 }
 
 double wf_osm_duration(const char *value) {
-    enum { LONGEST = 30 * 86400 }; /* no crossing takes a month */
+    const double longest = 30 * 86400; /* no crossing takes a month */
     double seconds = *value == 'P' ? iso_duration(value + 1) : clock_duration(value);
-    return seconds >= 1 && seconds <= LONGEST ? seconds : NAN;
+    return seconds >= 1 && seconds <= longest ? seconds : NAN;
 }

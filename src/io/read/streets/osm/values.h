@@ -4,6 +4,9 @@
 
 #include "io/text/words.h"
 
+/* A longer list is not understood. In a PBF, millions of ways could share it at no cost in size. */
+enum { WF_OSM_MOST_ITEMS = 8 };
+
 /* Takes the next item of a list such as "50;30" into `item`, without blanks at its ends, and cut
  * if it is long. False at the end. */
 bool wf_osm_next_item(const char **list, wf_short_text *item);
