@@ -9,7 +9,7 @@
  *
  * Grids take moves=, corners=, diagonal=, step=, wrap=, cell_width=, cell_height= and cpu=. With
  * slope=, their cells are heights.
- * With threads=, time is elapsed time. */
+ * With algorithm=hierarchy, a graph's set-up includes that. With threads=, time is elapsed time. */
 #include "job.h"
 
 #include <wayfield/wayfield.h>
@@ -97,6 +97,15 @@ static void build_graph(bench *run) {
     wf_nodes nodes = {places->rows, places->columns ? places->items : NULL, false};
     check(run, wf_graph_create(&nodes, edges, count, &run->map, &run->error));
     free(edges);
+    if (strcmp(job_word(&run->work, "algorithm", ""), "hierarchy") == 0) {
+        wf_route_options options = wf_route_defaults();
+        options.algorithm = WF_HIERARCHY;
+        wf_searcher *searcher = NULL;
+        wf_route route;
+        check(run, wf_searcher_create(run->map, &searcher, &run->error));
+        check(run, wf_find_route(searcher, 0, 0, &options, &route, &run->error));
+        wf_searcher_free(searcher);
+    }
 }
 
 static wf_status edit(bench *run, const job_step *step) {
@@ -160,7 +169,7 @@ static void time_paths(bench *run) {
 
 static void time_plans(bench *run) {
     wf_replan_options options = wf_replan_defaults();
-    options.algorithm = CHOICE(run, "algorithm", "auto", "lpa", "fresh");
+    options.algorithm = CHOICE(run, "algorithm", "auto", "lpa", "fresh", "hierarchy");
     options.from_goal = job_number(&run->work, "from_goal", 0) != 0;
     check(run, wf_replanner_create(run->map, 0, 0, &options, &run->replanner, &run->error));
     for (int laps = (int)job_number(&run->work, "laps", 1); laps > 0; laps--) {

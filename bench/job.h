@@ -30,7 +30,8 @@ typedef struct job_arc {
 
 /* ASK wants the cost of a route from a to b; for a field or a siting, a is a source or a farm. The
  * others edit the rectangle whose top left is a and whose bottom right is b. COST sets it to
- * `value`, and WRITE copies it from the patches, starting at item `value`. */
+ * `value`, and WRITE copies it from the patches, starting at item `value`. On a graph
+ * they edit the arcs from a to b. */
 enum { ASK, BLOCK, FREE, COST, WRITE };
 
 typedef struct job_step {

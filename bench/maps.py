@@ -198,3 +198,30 @@ def roads(side, count):
     costs = spatial.minkowski_distance(places[tails], places[heads])
     costs *= np.where(main, 1, random.uniform(1.3, 2.5, len(costs)))
     return network(places, np.r_[tails, heads], np.r_[heads, tails], np.r_[costs, costs], count)
+
+
+def city(side, count):
+    """Streets as map data has them: most nodes are bends, and few roads leave each district."""
+    random = seeded(11)
+    nodes = np.arange(side * side).reshape(side, side)
+    places = np.column_stack(np.divmod(nodes.ravel(), side)) + random.random((nodes.size, 2)) * 0.6
+    tails = np.concatenate([nodes[:, :-1], nodes.T[:, :-1]])
+    heads = np.concatenate([nodes[:, 1:], nodes.T[:, 1:]])
+    line, step = np.indices(tails.shape)
+    line %= side
+    # Districts are 12 crossings wide, and towns 96. Only main roads and highways leave them.
+    main, highway = line % 12 == 5, line % 48 == 29
+    kept = main | ((random.random(tails.shape) < 0.7) & (step % 12 != 11))
+    kept &= highway | (step % 96 != 95)
+    pace = np.select([highway, main], [1, 1.6], random.uniform(2.5, 3.5, tails.shape))[kept]
+    tails, heads = tails[kept], heads[kept]
+    for _ in range(2):
+        bent = random.random(len(tails)) < 0.9
+        bends = len(places) + np.arange(bent.sum())
+        middles = (places[tails[bent]] + places[heads[bent]]) / 2
+        places = np.r_[places, middles + random.normal(0, 0.05, middles.shape)]
+        beyond = heads[bent]
+        heads[bent] = bends
+        tails, heads, pace = np.r_[tails, bends], np.r_[heads, beyond], np.r_[pace, pace[bent]]
+    costs = np.ceil(100 * pace * spatial.minkowski_distance(places[tails], places[heads]))
+    return network(places, np.r_[tails, heads], np.r_[heads, tails], np.r_[costs, costs], count)

@@ -88,7 +88,7 @@ def inflated_maps(folder):
     return {f"{path.stem}, inflated": partial(costs, path) for path in paths}
 
 
-def _network(path, **options):
+def _network(path, count=300, **options):
     graph = wayfield.load(path, **options)
     tails, heads, costs, one_way = graph.edges()
     places = np.zeros((*graph.shape, 0)) if graph.positions is None else graph.positions
@@ -96,7 +96,7 @@ def _network(path, **options):
         places[:, 0] *= np.cos(np.radians(places[:, 1].mean()))
     back = ~one_way
     arcs = np.r_[tails, heads[back]], np.r_[heads, tails[back]], np.r_[costs, costs[back]]
-    return maps.network(places, *arcs, count=300)
+    return maps.network(places, *arcs, count)
 
 
 def networks(folder):
@@ -104,4 +104,13 @@ def networks(folder):
     return dimacs | {
         path.parent.name: partial(_network, path, nodes=path.with_name("node.csv"), directed=True)
         for path in found(folder, "link.csv")
+    }
+
+
+def cities(folder, count):
+    """Road networks as gzipped DIMACS, each with its coordinates beside it."""
+    paths = {path.name.removesuffix(".gr.gz"): path for path in found(folder, "*.gr.gz")}
+    return {
+        name: partial(_network, path, count, nodes=path.with_name(f"{name}.co.gz"))
+        for name, path in paths.items()
     }

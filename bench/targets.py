@@ -17,6 +17,7 @@ class Target:
 JPS = "the best of JPS2, JPS2+ and Constrained JPS"
 FRESH, LPA, DSTAR = "our fresh search", "our LPA*", "the authors' D* Lite"
 GRASS = "GRASS r.walk and r.cost"
+CH = "RoutingKit's CH"
 SCIPY_SUM = "a SciPy field for each farm"
 
 TARGETS = {
@@ -33,6 +34,11 @@ TARGETS = {
     "knights": Target("Tiles with 16 moves, over the time with 8"),
     "graph astar": Target("Graphs, A*", "Boost Graph", 2),
     "graph dijkstra": Target("Graphs, Dijkstra", "Boost Graph", 2),
+    "road routes": Target("Road routes by the hierarchy, with their nodes", CH, 2),
+    "road setup": Target("Preparing a road network", CH, 10),
+    "road matrix": Target("A road matrix of 1,000 by 1,000", CH, 5),
+    "road closure": Target("Closing or opening a road, then a route", "RoutingKit's CCH", 2),
+    "road country": Target("Preparing ten million nodes (our time is a route's)", unit=" s"),
     "field dijkstra3d": Target("Fields, weighted", "dijkstra3d", 10),
     "field skimage": Target("Fields, weighted", "scikit-image", 30),
     "field scipy": Target("Fields, uniform", "SciPy", 50),
@@ -88,6 +94,7 @@ TARGETS = {
     "memory slope": Target("Memory, map with slope and field", most=40, unit=" B/cell"),
     "memory searcher": Target("Memory, map, searcher and jump tables", unit=" B/cell"),
     "memory replanner": Target("Memory, map and replanner", unit=" B/cell"),
+    "memory roads": Target("Memory, a road network and its hierarchy", unit=" B/node"),
     "memory siting": Target("Memory, ten barns for 1,000 farms", most=200, unit=" MB"),
     "memory fine": Target(
         "Memory of a process, a population in 25 times the cells", most=500, unit=" MB"

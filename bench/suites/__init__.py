@@ -10,6 +10,7 @@ from . import (
     paths,
     populations,
     replanning,
+    roads,
     siting,
     terrain,
 )
@@ -22,6 +23,7 @@ SUITES = {
         movement,
         terrain,
         replanning,
+        roads,
         siting,
         constraints,
         populations,
