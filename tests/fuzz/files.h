@@ -22,7 +22,8 @@ typedef struct fuzz_case {
 
 static const char *const grid_formats[10] = {"movingai", "grid", "npy", "image",
                                              "costmap",  "ros",  "gis", "json"};
-static const char *const graph_formats[10] = {"edges", "points", "dimacs", "orlib", "tsplib"};
+static const char *const graph_formats[10] = {"edges", "points", "dimacs",
+                                              "orlib", "tsplib", "graphml"};
 
 static char fuzz_folder[] = "/tmp/wayfield-fuzz-XXXXXX";
 
@@ -68,7 +69,10 @@ static inline bool has_letter(const fuzz_case *test, char letter) {
 static inline bool open_case(fuzz_case *test, const uint8_t *data, size_t size,
                              const char *const formats[10]) {
     bool png = memmem(data, size, "\n%%\n\x89PNG", 8) == memmem(data, size, "\n%%\n", 4);
-    if (!png && memchr(data, '/', size)) {
+    bool xml = formats == graph_formats && size > 1 && *data == '5'; /* GraphML names no file */
+    const uint8_t *rest = data;
+    size_t rest_size = size;
+    if (!png && memchr(data, '/', xml ? next_part(&rest, &rest_size) : size)) {
         return false;
     }
     if (!strcmp(strrchr(fuzz_folder, '-'), "-XXXXXX")) {

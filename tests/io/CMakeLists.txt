@@ -10,7 +10,7 @@ wayfield_target(io_allocator_shared)
 target_link_libraries(io_allocator_shared PRIVATE wayfield_io_shared wayfield_failing PkgConfig::CMOCKA)
 add_test(NAME io_allocator_shared COMMAND io_allocator_shared)
 
-foreach(test io_allocation io_allocator io_allocator_shared)
+foreach(test io_allocation io_allocator io_allocator_shared io_lines)
   target_compile_definitions(${test} PRIVATE SEEDS="${PROJECT_SOURCE_DIR}/tests/fuzz/seeds"
                              HAVE_GDAL=$<TARGET_EXISTS:wayfield_gdal>)
 endforeach()

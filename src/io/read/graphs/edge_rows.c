@@ -183,15 +183,6 @@ const char *wf_read_edge_id(wf_edge_list *list, wf_short_text *buffer) {
 
 /* ---- Edges ---- */
 
-static void reverse_last_bends(wf_graph_builder *builder, size_t count) {
-    wf_position *bends = builder->bends + builder->first_bend[builder->edge_count - 1];
-    for (size_t i = 0; i < count / 2; i++) {
-        wf_position swapped = bends[i];
-        bends[i] = bends[count - 1 - i];
-        bends[count - 1 - i] = swapped;
-    }
-}
-
 WF_INLINE wf_status add_edge(wf_graph_builder *builder, const wf_link *link, bool backward,
                              double cost, bool one_way, wf_error *error) {
     wf_edge edge = {backward ? link->to : link->from, backward ? link->from : link->to, cost,
@@ -199,7 +190,8 @@ WF_INLINE wf_status add_edge(wf_graph_builder *builder, const wf_link *link, boo
     WF_TRY(wf_add_edge(builder, edge, error));
     if (link->street) {
         WF_TRY(wf_shape_edge(builder, link->bends, link->bend_count, error));
-        reverse_last_bends(builder, backward ? link->bend_count : 0);
+        wf_position *bends = builder->bends + builder->first_bend[builder->edge_count - 1];
+        wf_reverse_positions(bends, backward ? link->bend_count : 0);
     }
     return wf_name_edge_by_row(builder, link->id, link->row, error);
 }

@@ -99,8 +99,11 @@ wf_status wf_take_node_records(wf_loading *loading, const wf_source *source,
     builder->positions = records->positions;
     records->positions = NULL;
     bool joined = source == &loading->source; /* the nodes are the whole map: a point set */
-    wf_note(loading->dataset, joined ? "columns" : "nodes' columns", "%s", records->columns.text);
-    WF_TRY(wf_settle_system(loading, records, joined, builder));
+    if (*records->columns.text) {
+        wf_note(loading->dataset, joined ? "columns" : "nodes' columns", "%s",
+                records->columns.text);
+    }
+    WF_TRY(builder->positions ? wf_settle_system(loading, records, joined, builder) : WF_OK);
     return keep_weights(loading, source, records);
 }
 

@@ -1,6 +1,8 @@
 /* Point records from a table: which columns give the position, and rows that are no records. */
 #include "io/read/places/record_reader.h"
 
+#include "io/read/shapes/wkt.h"
+
 #include "io/frame.h"
 #include "io/nodes/nodes.h"
 #include "io/read/formats.h"
@@ -84,20 +86,6 @@ static void choose_position(wf_record_reader *from) {
     }
 }
 
-/* As GeoPandas and PostGIS write it: POINT (3 4), or POINT Z (3 4 5). */
-static bool parse_point(const char *field, wf_position *at) {
-    const char *text = strchr(field, '(');
-    if (!text || !wf_starts_with(field, "point")) {
-        return false;
-    }
-    text = wf_scan_number(wf_skip_blanks(text + 1), '.', &at->x);
-    if (!text || !wf_is_blank(*text)) {
-        return false;
-    }
-    text = wf_scan_number(wf_skip_blanks(text), '.', &at->y);
-    return text && (*text == ')' || *text == ' ') && isfinite(at->x + at->y);
-}
-
 static wf_status read_row(wf_record_reader *from) {
     wf_text_table *table = &from->table;
     if (from->position == WF_ROLES) {
@@ -107,7 +95,7 @@ static wf_status read_row(wf_record_reader *from) {
     if (from->position != WF_ROLE_GEOMETRY) {
         WF_TRY(wf_table_finite(table, from->position, &at.x));
         WF_TRY(wf_table_finite(table, from->position + 1, &at.y));
-    } else if (!parse_point(wf_table_field(table, WF_ROLE_GEOMETRY), &at)) {
+    } else if (!wf_parse_point(wf_table_field(table, WF_ROLE_GEOMETRY), &at)) {
         return wf_refuse_field(table, WF_ROLE_GEOMETRY, "is not a point, such as POINT (3 4)");
     }
     if (from->position == WF_ROLE_LON && !wf_may_be_degrees(at)) {

@@ -28,6 +28,14 @@ bool wf_add_position(wf_shape_list *list, wf_position position) {
     return true;
 }
 
+void wf_reverse_positions(wf_position *positions, size_t count) {
+    for (size_t i = 0; i < count / 2; i++) {
+        wf_position swapped = positions[i];
+        positions[i] = positions[count - 1 - i];
+        positions[count - 1 - i] = swapped;
+    }
+}
+
 size_t wf_figure_size(const wf_shapes *shapes, size_t index) {
     size_t end = index + 1;
     while (end < shapes->part_count && shapes->parts[end].kind == WF_PART_HOLE) {

@@ -21,6 +21,8 @@ void wf_shape_list_free(wf_shape_list *list);
 bool wf_add_part(wf_shape_list *list, wf_part_kind kind);
 bool wf_add_position(wf_shape_list *list, wf_position position);
 
+void wf_reverse_positions(wf_position *positions, size_t count);
+
 /* A view that lasts until the list changes. */
 static inline wf_shapes wf_shapes_in(const wf_shape_list *list, const char *crs) {
     return (wf_shapes){list->positions, list->parts, list->part_count, list->feature_count, crs};

@@ -65,7 +65,9 @@ static wf_status take_features(const wf_lines *lines, wf_line_features *features
     bool lettered = false;
     for (size_t i = 0; lines->directions && i < shapes->feature_count; i++) {
         lettered |= wf_is_way_letter(text_at(lines->directions, i));
+        features->true_or_false |= wf_is_one_of(text_at(lines->directions, i), "t f");
     }
+    features->true_or_false &= !lettered;
     features->terms = wf_allocate(shapes->feature_count, sizeof *features->terms);
     if (!features->terms) {
         return wf_no_memory(error);

@@ -43,9 +43,6 @@ static wf_status on_names(void *context, char **titles, size_t count) {
     }
     table->width = table->header.count;
     WF_TRY(wf_table_match(table));
-    /* Geofabrik's layers are lettered even where no street is two-way, and so none has a B. */
-    from->list.lettered = wf_table_has(table, WF_ROLE_DIRECTED) &&
-                          wf_table_find(table, "fclass") >= 0 && wf_table_find(table, "code") >= 0;
     return choose_costs(from);
 }
 
@@ -78,7 +75,9 @@ static wf_status on_feature(void *context, const wf_layer_feature *feature) {
     line_layer *from = context;
     from->layer.shapes.feature_count++;
     int direction = from->list.table.columns[WF_ROLE_DIRECTED];
-    from->list.lettered |= direction >= 0 && wf_is_way_letter(feature->fields[direction]);
+    const char *way = direction < 0 ? "" : feature->fields[direction];
+    from->list.lettered |= wf_is_way_letter(way);
+    from->features.true_or_false |= wf_is_one_of(way, "t f");
     bool kept = keep_fields(from, feature) && keep_key(from, feature->id);
     return kept ? WF_OK : wf_no_memory(from->layer.error);
 }
@@ -102,6 +101,13 @@ static wf_status read_feature(line_layer *from, size_t index, bool has_line) {
         return wf_no_memory(table->error);
     }
     return WF_OK;
+}
+
+/* Geofabrik's layers are lettered even where no street is two-way, and so none has a B. */
+static void settle_letters(line_layer *from) {
+    const wf_text_table *table = &from->list.table;
+    from->list.lettered |= from->features.true_or_false && wf_table_find(table, "fclass") >= 0;
+    from->features.true_or_false &= !from->list.lettered;
 }
 
 static wf_status read_features(line_layer *from) {
@@ -129,6 +135,7 @@ static wf_status read_features(line_layer *from) {
 static wf_status read_layer(wf_loading *loading, line_layer *from) {
     wf_edge_list *list = &from->list;
     WF_TRY(wf_read_layer(loading->dataset, &loading->source, &from->layer, on_names, on_feature));
+    settle_letters(from);
     WF_TRY(read_features(from));
     WF_TRY(wf_join_lines(loading, &from->features, list->builder));
     if (from->features.costs == WF_COSTS_BY_LENGTH && list->table.width &&

@@ -274,6 +274,9 @@ static wf_status join(network *net) {
     if (net->features->costs == WF_COSTS_BY_LENGTH) {
         note_lengths(net);
     }
+    if (net->features->true_or_false) {
+        wf_note_reading(net->loading->dataset, "the direction T is one-way and F two-way");
+    }
     return WF_OK;
 }
 

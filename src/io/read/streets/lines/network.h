@@ -19,6 +19,7 @@ typedef struct wf_line_features {
     wf_line_costs costs;
     wf_edge_terms *terms; /* for each feature */
     wf_texts ids;         /* none, or for each feature; "" stands for its number */
+    bool true_or_false;   /* directions T and F were taken so, and might be letters */
     size_t standstills;   /* features whose speed is 0 */
 } wf_line_features;
 
