@@ -113,7 +113,7 @@ def test_nodes_weigh_as_farms_and_may_lack_positions(shell):
     graph.add_node(0, x=1.5, y=2.5)
     nx.write_graphml(graph, "g")
     assert "2 of 3 nodes have no position" in shell.info("g")["reading"]
-    assert json.loads(shell.run("site g --json").stdout)["cost"] == 3
+    assert json.loads(shell.run("site g --json").stdout)["total"] == 3
     del graph.nodes[1]["population"]
     nx.write_graphml(graph, "g")
     assert shell.cost("g", 0, 2) == 2

@@ -41,6 +41,8 @@ FILES = {
     "tall.csv": (b"1,1\n" * 70000, "past the limit"),
     "line.csv": (b"1," * 3_000_000, "longer than the limit"),
     "nodes.gr": (b"p sp 1000000000 1\na 1 2 3\n", "past the limit"),
+    "keys.graphml": (b"<graphml>" + b"".join(b'<key id="%d"/>' % i for i in range(9999)), "limit"),
+    "entities.graphml": (b'<!DOCTYPE graphml [<!ENTITY a "aaaa">]><graphml>&a;', "DOCTYPE"),
     "lying.map": (b"type octile\nheight 30000\nwidth 30000\nmap\n", "the file ends"),
     "lying.npy": (npy(30000), "cut short"),
     "lying.png": (png(30000), "cut short"),

@@ -51,9 +51,9 @@ static wf_status pair_costs(wf_edge_list *list) {
 /* A column such as "direction" may hold a flag, a bearing or the order of a shape's points. */
 static wf_status choose_direction(wf_edge_list *list) {
     const wf_text_table *table = &list->table;
-    list->direction = WF_ROLE_DIRECTED;
-    while (list->direction < WF_ROLES && !wf_table_has(table, list->direction)) {
-        list->direction++;
+    list->direction = WF_ROLES;
+    for (wf_role role = WF_ROLE_TYPE; role >= WF_ROLE_DIRECTED; role--) {
+        list->direction = wf_table_has(table, role) ? role : list->direction;
     }
     const char *const parts[] = {"direction", "oneway", "twoway", NULL};
     int unclear = wf_table_find(table, "dir dirflag dirtravel");
