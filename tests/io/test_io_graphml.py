@@ -63,9 +63,7 @@ def test_osmnx_has_lengths_and_times_each_way(shell):
 @pytest.mark.parametrize("crs", ["EPSG:32633", "+proj=utm +zone=33 +datum=WGS84 +type=crs"])
 def test_a_projected_graph_knows_its_system(shell, crs):
     streets(crs, (500000, 0), (500900, 0))
-    route = json.loads(
-        shell.run("path g --coords lonlat --from 15,0 --to 15.0081,0 --json").stdout
-    )
+    route = json.loads(shell.run("path g --coords lonlat --from 15,0 --to 15.0081,0 --json").stdout)
     assert route["cost"] == pytest.approx(900.5, abs=2)
 
 
@@ -93,11 +91,17 @@ def test_an_undirected_graph_takes_directions_only_by_name(shell):
 
 @pytest.mark.parametrize(
     ("key", "value"),
-    [('attr.name="name"', "{}"), ('yfiles.type="g"', "<y:Shape><y:NodeLabel>{}</y:NodeLabel></y:Shape>")],
+    [
+        ('attr.name="name"', "{}"),
+        ('yfiles.type="g"', "<y:Shape><y:NodeLabel>{}</y:NodeLabel></y:Shape>"),
+    ],
 )
 def test_counted_nodes_go_by_their_names(shell, key, value):
     def name(*names):
-        nodes = [f'<node id="n{i}"><data key="v">{value.format(n)}</data></node>' for i, n in enumerate(names)]
+        nodes = [
+            f'<node id="n{i}"><data key="v">{value.format(n)}</data></node>'
+            for i, n in enumerate(names)
+        ]
         write("".join(nodes) + '<edge source="n0" target="n1"/>', f'<key id="v" for="node" {key}/>')
 
     name("Mill", "Ford")
@@ -137,7 +141,9 @@ def valued(key, value):
     return f'<edge source="a" target="b"><data key="{key}">{value}</data></edge>'
 
 
-PLACED = "".join(f'<node id="{n}"><data key="x">0</data><data key="y">0</data></node>' for n in "ab")
+PLACED = "".join(
+    f'<node id="{n}"><data key="x">0</data><data key="y">0</data></node>' for n in "ab"
+)
 FAULTS = {
     "hyperedge": NODES + "<hyperedge/>",
     "nested": '<node id="a"><graph/></node>',

@@ -114,6 +114,11 @@ def test_the_rows_of_osmnx_each_run_one_way(shell):
     assert shell.cost("roads.gpkg", text(B), text(A)) == 9
 
 
+def test_the_travel_time_of_osmnx_is_in_seconds(shell):
+    write("roads.gpkg", TWO, speed_kph=[50, 50], travel_time=[20, 30])
+    assert "50 s" in shell.run(f"path roads.gpkg --from {text(A)} --to {text(C)}").stdout
+
+
 @pytest.mark.parametrize("name", ["mixed.geojson", "mixed.gpkg"])
 def test_the_reading_tells_what_is_left_out_and_what_is_not_joined(shell, name):
     touching = LineString([(500300, 5000900), (500900, 5000900)])

@@ -114,8 +114,17 @@ wf_status wf_prepare_edge_columns(wf_edge_list *list) {
     return wf_settle_edge_columns(list);
 }
 
+/* The travel_time of osmnx's streets is in seconds. Anyone else's may be in any unit. */
+static bool costs_are_seconds(const wf_edge_list *list) {
+    const wf_text_table *table = &list->table;
+    const char *marks = list->origin == WF_EDGES_OF_GRAPHML ? "speedkph osmid" : "speedkph";
+    return list->origin != WF_EDGES_OF_TABLE && wf_table_find(table, marks) >= 0 &&
+           !strcmp(wf_row_field(&table->header, table->columns[WF_ROLE_COST]), "travel_time");
+}
+
 void wf_note_edge_columns(wf_edge_list *list) {
     wf_text_table *table = &list->table;
+    list->dataset->seconds |= costs_are_seconds(list);
     if (list->direction != WF_ROLE_TYPE || list->ways[WF_UNSAID] == list->rows) {
         table->columns[WF_ROLE_TYPE] = -1; /* it told no direction, and so had no role */
     }

@@ -64,7 +64,7 @@ wf_status wf_prepare_edge_columns(wf_edge_list *list);
 /* The same for a header whose columns have been matched. */
 wf_status wf_settle_edge_columns(wf_edge_list *list);
 
-/* Notes how the columns were used, once all rows are read. */
+/* Notes how the columns were used and whether costs are seconds, once all rows are read. */
 void wf_note_edge_columns(wf_edge_list *list);
 
 /* ---- Rows ---- */

@@ -112,22 +112,31 @@ static wf_status read_edge(edge_reader *reader, size_t index) {
     return wf_add_link(list->builder, &link, &terms, rule, list->table.error);
 }
 
+static void note_idle_flag(const edge_reader *reader) {
+    const wf_text_table *table = &reader->list.table;
+    wf_dataset *dataset = reader->list.dataset;
+    int flag = wf_table_find(table, "oneway isoneway directed");
+    if (flag < 0 || reader->document->directed || dataset->options.edges ||
+        table->chosen & WF_DIRECTION_ROLES) {
+        return;
+    }
+    wf_short_text title = wf_table_title(table, flag);
+    if (wf_is_from_osmnx(reader->document)) { /* whose sources and targets then have no order */
+        wf_note_reading(dataset, "the graph is undirected, so %s plays no part", title.text);
+    } else {
+        wf_note_reading(dataset, "the graph is undirected (if %s tells directions, say %s)",
+                        title.text,
+                        wf_column_option(WF_ROLE_DIRECTED, table->header.fields[flag]).text);
+    }
+}
+
 static void note_edges(edge_reader *reader) {
     wf_edge_list *list = &reader->list;
-    const wf_text_table *table = &list->table;
-    const char *cost = wf_row_field(&table->header, table->columns[WF_ROLE_COST]);
-    list->dataset->seconds = !strcmp(cost, "travel_time") && wf_is_from_osmnx(reader->document);
     if (reader->weightless) {
         wf_note_reading(list->dataset, "%zu of %zu edges have no weight, and cost 1",
                         reader->weightless, list->rows);
     }
-    int flag = wf_table_find(table, "oneway isoneway directed");
-    if (flag >= 0 && !reader->document->directed && !list->dataset->options.edges &&
-        !(table->chosen & WF_DIRECTION_ROLES)) {
-        wf_note_reading(list->dataset, "the graph is undirected (if %s tells directions, say %s)",
-                        wf_table_title(table, flag).text,
-                        wf_column_option(WF_ROLE_DIRECTED, table->header.fields[flag]).text);
-    }
+    note_idle_flag(reader);
     wf_note_edge_columns(list);
 }
 
