@@ -157,10 +157,12 @@ wf_status wf_read_lines(wf_loading *loading) {
     wf_source place = {loading->source.path, .counted = "feature",
                        .choices = loading->source.choices};
     wf_graph_builder builder = {0};
-    line_layer from = {
-        .layer = {loading->error},
-        .list = {loading->dataset, {&place, loading->error, &schema}, &builder, WF_EDGES_OF_LINES},
-        .counts_from = {true, true}};
+    line_layer from = {.layer.error = loading->error,
+                       .list = {loading->dataset,
+                                {&place, loading->error, .schema = &schema},
+                                &builder,
+                                .origin = WF_EDGES_OF_LINES},
+                       .counts_from = {true, true}};
     wf_status status = wf_table_finish(&from.list.table, read_layer(loading, &from));
     wf_layer_free(&from.layer);
     wf_kept_rows_free(&from.rows);
