@@ -51,9 +51,9 @@ static wf_status pair_costs(wf_edge_list *list) {
 /* A column such as "direction" may hold a flag, a bearing or the order of a shape's points. */
 static wf_status choose_direction(wf_edge_list *list) {
     const wf_text_table *table = &list->table;
-    list->direction = WF_ROLE_DIRECTED;
-    while (list->direction < WF_ROLES && !wf_table_has(table, list->direction)) {
-        list->direction++;
+    list->direction = WF_ROLES;
+    for (wf_role role = WF_ROLE_TYPE; role >= WF_ROLE_DIRECTED; role--) {
+        list->direction = wf_table_has(table, role) ? role : list->direction;
     }
     const char *const parts[] = {"direction", "oneway", "twoway", NULL};
     int unclear = wf_table_find(table, "dir dirflag dirtravel");
@@ -114,8 +114,17 @@ wf_status wf_prepare_edge_columns(wf_edge_list *list) {
     return wf_settle_edge_columns(list);
 }
 
+/* The travel_time of osmnx's streets is in seconds. Anyone else's may be in any unit. */
+static bool costs_are_seconds(const wf_edge_list *list) {
+    const wf_text_table *table = &list->table;
+    const char *marks = list->origin == WF_EDGES_OF_GRAPHML ? "speedkph osmid" : "speedkph";
+    return list->origin != WF_EDGES_OF_TABLE && wf_table_find(table, marks) >= 0 &&
+           !strcmp(wf_row_field(&table->header, table->columns[WF_ROLE_COST]), "travel_time");
+}
+
 void wf_note_edge_columns(wf_edge_list *list) {
     wf_text_table *table = &list->table;
+    list->dataset->seconds |= costs_are_seconds(list);
     if (list->direction != WF_ROLE_TYPE || list->ways[WF_UNSAID] == list->rows) {
         table->columns[WF_ROLE_TYPE] = -1; /* it told no direction, and so had no role */
     }
