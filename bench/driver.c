@@ -7,9 +7,9 @@
  *     task=matrix   the costs from every a to every b; threads=; the answers are its diagonal
  *     task=site     threads=, barns=; the answers are the total, the bound and the sites
  *
- * Grids take moves=, corners=, diagonal=, step=, wrap=, cell_width=, cell_height= and cpu=. With
- * slope=, their cells are heights.
- * With algorithm=hierarchy, a graph's set-up includes that. With threads=, time is elapsed time. */
+ * Grids take moves=, corners=, diagonal=, step=, wrap=, cell_width= and cell_height=, and any map
+ * cpu=. With slope=, their cells are heights. With algorithm=hierarchy, a graph's set-up includes
+ * that. With threads=, time is elapsed time. */
 #include "job.h"
 
 #include <wayfield/wayfield.h>
@@ -58,6 +58,10 @@ static double peak_memory(void) {
 
 /* ---- Maps ---- */
 
+static wf_cpu level_of(const bench *run) {
+    return CHOICE(run, "cpu", "best", "baseline", "avx2", "avx512");
+}
+
 static void build_grid(bench *run) {
     const job_array *cells = &run->work.cells;
     wf_grid_options rules = wf_grid_defaults();
@@ -66,7 +70,7 @@ static void build_grid(bench *run) {
     rules.corners = CHOICE(run, "corners", "never", "one", "always");
     rules.step = CHOICE(run, "step", "mean", "enter");
     rules.wrap = CHOICE(run, "wrap", "auto", "none", "x", "y", "xy");
-    rules.cpu = CHOICE(run, "cpu", "best", "baseline", "avx2", "avx512");
+    rules.cpu = level_of(run);
     rules.cell_width = job_number(&run->work, "cell_width", 1);
     rules.cell_height = job_number(&run->work, "cell_height", 1);
     wf_terrain terrain = wf_terrain_defaults();
@@ -97,6 +101,7 @@ static void build_graph(bench *run) {
     wf_nodes nodes = {places->rows, places->columns ? places->items : NULL, false};
     check(run, wf_graph_create(&nodes, edges, count, &run->map, &run->error));
     free(edges);
+    check(run, wf_graph_set_cpu(run->map, level_of(run), &run->error));
     if (strcmp(job_word(&run->work, "algorithm", ""), "hierarchy") == 0) {
         wf_route_options options = wf_route_defaults();
         options.algorithm = WF_HIERARCHY;

@@ -173,6 +173,10 @@ WF_API wf_status wf_graph_create(const wf_nodes *nodes, const wf_edge *edges, si
  * The pairs are not stored. */
 WF_API wf_status wf_points_create(const wf_nodes *nodes, wf_map **map, wf_error *error);
 
+/* Sets the level of a graph's vector code, as wf_grid_options does a grid's. No search may be
+ * running. */
+WF_API wf_status wf_graph_set_cpu(wf_map *graph, wf_cpu cpu, wf_error *error);
+
 /* The positions of a graph's nodes, owned by the map; NULL on a grid or when there are none. */
 WF_API const wf_position *wf_graph_positions(const wf_map *graph);
 

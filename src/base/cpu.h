@@ -24,6 +24,9 @@
 #define WF_KERNEL(table, cpu) ((void)(cpu), &table##_baseline)
 #endif
 
+/* Gives the level that one stands for, or refuses it if the processor lacks it. */
+wf_status wf_settle_cpu(wf_cpu asked, wf_cpu *level, wf_error *error);
+
 /* For the one body behind several variants of a hot loop. */
 #define WF_INLINE static inline __attribute__((always_inline))
 

@@ -170,4 +170,23 @@ WF_INLINE double wf_f64_least(wf_f64s lanes) {
     return least;
 }
 
+/* The numbers at `from`, in their order, in the lanes whose bit is set, and elsewhere those of
+ * `no`. A whole vector can be read there. */
+WF_INLINE wf_f64s wf_f64_spread(const double *from, unsigned bits, wf_f64s no) {
+#if WF_VECTOR_BYTES == 64
+    return _mm512_mask_expand_pd(no, (__mmask8)bits, wf_f64_load(from));
+#elif WF_VECTOR_BYTES == 32
+#define WF_HALVES(bits, lane)                                                                      \
+    2 * __builtin_popcount((bits) % (1 << (lane))),                                                \
+        2 * __builtin_popcount((bits) % (1 << (lane))) + 1
+#define WF_ORDER(bits, unused)                                                                     \
+    { WF_HALVES(bits, 0), WF_HALVES(bits, 1), WF_HALVES(bits, 2), WF_HALVES(bits, 3) }
+    static const wf_u32s orders[] = {WF_EACH_16(WF_ORDER, , 0)};
+    wf_i64s spread = _mm256_permutevar8x32_epi32((wf_i64s)wf_f64_load(from), (wf_i64s)orders[bits]);
+    return wf_f64_where_set(bits, 0, (wf_f64s)spread, no);
+#else
+    return wf_f64_where_set(bits, 0, (wf_f64s){from[0], from[bits & 1]}, no);
+#endif
+}
+
 #endif

@@ -191,9 +191,7 @@ static bool sample(matrix *job, wf_team *team, bool *sweeps) {
     double saving = wf_hierarchy_saving(map, each) * (double)(job->root_count - job->first_root);
     bool ok = wf_choose_hierarchy(map, saving, sweeps);
     if (ok && *sweeps) {
-        const wf_hierarchy *hierarchy = wf_hierarchy_of(map);
-        ok = hierarchy &&
-             wf_descent_open(&job->descent, hierarchy, job->leaves, job->leaf_count, job->reverse);
+        ok = wf_descent_open(&job->descent, map, job->leaves, job->leaf_count, job->reverse);
     }
     job->out_of_memory = !ok;
     return ok;

@@ -61,9 +61,9 @@ static wf_status load(wf_loading *loading, const char *path, const wf_load_optio
     loading->in_layer = false;
     loading->heights = loading->dataset->bare_heights;
     WF_TRY(wf_read_map_file(loading, path));
-    if (!loading->dataset->map) {
-        WF_TRY(make_first_grid(loading));
-    }
+    wf_map *graph = loading->dataset->map;
+    WF_TRY(graph ? wf_graph_set_cpu(graph, loading->dataset->options.grid.cpu, loading->error)
+                 : make_first_grid(loading));
     return wf_dataset_settle(loading->dataset, loading->error);
 }
 

@@ -136,7 +136,7 @@ static wf_status create(const wf_kind *kind, const wf_nodes *nodes, const wf_edg
     made->kind = kind;
     made->node_count = nodes->count;
     made->most_arcs = wf_map_is_complete(made) ? nodes->count : 0;
-    made->graph = (wf_graph){.symmetric = true};
+    made->graph = (wf_graph){.symmetric = true, .cpu = wf_cpu_best()};
     if (!copy_nodes(&made->graph, nodes) ||
         (wf_map_has_adjacency(made) && !link_edges(made, edges, edge_count)) ||
         !wf_graph_seal(made)) {
@@ -158,6 +158,13 @@ wf_status wf_points_create(const wf_nodes *nodes, wf_map **map, wf_error *error)
         return wf_fail(error, WF_INVALID, "a point set needs positions");
     }
     return create(&wf_points_kind, nodes, NULL, 0, map, error);
+}
+
+wf_status wf_graph_set_cpu(wf_map *graph, wf_cpu cpu, wf_error *error) {
+    if (wf_map_grid(graph)) {
+        return wf_fail(error, WF_INVALID, "a grid takes its level from its options");
+    }
+    return wf_settle_cpu(cpu, &graph->graph.cpu, error);
 }
 
 const wf_position *wf_graph_positions(const wf_map *graph) {

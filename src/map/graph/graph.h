@@ -44,6 +44,7 @@ typedef struct wf_graph {
     wf_adjacency sides[2]; /* forward and reverse; one and the same while the graph is symmetric */
     bool symmetric;
     wf_hierarchy_keeper *keeper; /* if it has adjacency */
+    wf_cpu cpu;
 
     wf_position *positions;
     wf_point *points;

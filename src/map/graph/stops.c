@@ -207,6 +207,7 @@ static wf_status make_copy(cutting *work, size_t node_count, wf_map **copy, wf_e
         return status;
     }
     (*copy)->graph.wholes = work->wholes;
+    (*copy)->graph.cpu = work->old->graph.cpu;
     work->wholes = NULL;
     if (!copy_edits(work->old, *copy) || !copy_history(work->old, *copy)) {
         wf_map_free(*copy);

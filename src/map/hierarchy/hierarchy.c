@@ -13,15 +13,18 @@ static void free_hierarchy(wf_hierarchy *hierarchy) {
     wf_free(hierarchy->ranks);
     wf_free(hierarchy->nodes);
     wf_free(hierarchy->tree);
-    wf_free(hierarchy->heads);
     wf_free(hierarchy->head_depths);
     wf_free(hierarchy->weights[WF_UPWARD]);
     wf_free(hierarchy->weights[WF_DOWNWARD]);
     wf_free(hierarchy->contents);
     wf_free(hierarchy->first_lower);
     wf_free(hierarchy->lower);
+    wf_free(hierarchy->lower_rests);
+    wf_free(hierarchy->masks);
     wf_free(hierarchy->arc_at_depth);
-    wf_heap_release(&hierarchy->stale);
+    wf_free(hierarchy->chain);
+    wf_free(hierarchy->marks);
+    wf_free(hierarchy->stale.entries);
     wf_free(hierarchy);
 }
 
@@ -67,9 +70,11 @@ static void rank_nodes(wf_hierarchy *made, const wf_elimination *elimination, tu
 
         wf_tree_node *placed = &made->tree[node->rank];
         placed->parent = is_root ? WF_NO_RANK : turns[node->parent].rank;
-        placed->depth = is_root ? 0 : made->tree[placed->parent].depth + 1;
+        uint32_t depth = is_root ? 0 : made->tree[placed->parent].depth + 1U;
+        placed->depth = (uint16_t)depth;
+        placed->run = placed->parent == node->rank + 1 ? (uint16_t)(placed[1].run + 1) : 0;
         placed[1].first_arc = elimination->first[k + 1] - elimination->first[k];
-        made->height = placed->depth < made->height ? made->height : placed->depth + 1;
+        made->height = depth < made->height ? made->height : depth + 1;
         made->ranks[elimination->order[k]] = node->rank;
         made->nodes[node->rank] = elimination->order[k];
     }
@@ -77,73 +82,127 @@ static void rank_nodes(wf_hierarchy *made, const wf_elimination *elimination, tu
 
 /* ---- The arcs ---- */
 
-/* Two counting sorts: by head, which gives the lower arcs, and back by tail. */
-static void list_arcs(wf_hierarchy *made, const wf_elimination *elimination, const turn *turns,
-                      uint32_t *cursors) {
-    size_t count = made->node_count;
-    for (size_t arc = 0; arc < made->arc_count; arc++) {
-        elimination->neighbours[arc] = turns[elimination->neighbours[arc]].rank;
-        made->first_lower[elimination->neighbours[arc] + 1]++;
+static size_t arc_count_of(const wf_hierarchy *made, wf_rank rank) {
+    return made->tree[rank + 1].first_arc - made->tree[rank].first_arc;
+}
+
+/* A node has few arcs, and a separator's come nearly in order. */
+static void sort_ranks(wf_rank *ranks, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        wf_rank rank = ranks[i];
+        size_t place = i;
+        for (; place > 0 && ranks[place - 1] > rank; place--) {
+            ranks[place] = ranks[place - 1];
+        }
+        ranks[place] = rank;
     }
-    for (size_t rank = 0; rank < count; rank++) {
+}
+
+/* Gives each rank its heads, in order, and counts each one's lower arcs. */
+static void list_heads(wf_hierarchy *made, const wf_elimination *elimination, const turn *turns,
+                       wf_rank *heads) {
+    for (size_t rank = 0; rank < made->node_count; rank++) {
         made->tree[rank + 1].first_arc += made->tree[rank].first_arc;
+    }
+    for (size_t k = 0; k < made->node_count; k++) {
+        wf_rank *own = heads + made->tree[turns[k].rank].first_arc;
+        size_t count = elimination->first[k + 1] - elimination->first[k];
+        for (size_t i = 0; i < count; i++) {
+            own[i] = turns[elimination->neighbours[elimination->first[k] + i]].rank;
+            made->first_lower[own[i]]++;
+        }
+        sort_ranks(own, count);
+    }
+    for (size_t rank = 0; rank < made->node_count; rank++) {
         made->first_lower[rank + 1] += made->first_lower[rank];
     }
-    for (size_t k = 0; k < count; k++) {
-        wf_rank *heads = made->heads + made->tree[turns[k].rank].first_arc;
-        for (uint32_t arc = elimination->first[k]; arc < elimination->first[k + 1]; arc++) {
-            *heads++ = elimination->neighbours[arc];
-        }
-    }
-    memcpy(cursors, made->first_lower, count * sizeof *cursors);
-    for (wf_rank tail = 0; tail < count; tail++) {
-        for (uint32_t k = made->tree[tail].first_arc; k < made->tree[tail + 1].first_arc; k++) {
-            made->lower[cursors[made->heads[k]]++].tail = tail;
-        }
-        cursors[tail] = made->tree[tail].first_arc;
-    }
-    for (wf_rank head = 0; head < count; head++) {
-        for (uint32_t k = made->first_lower[head]; k < made->first_lower[head + 1]; k++) {
-            uint32_t arc = made->lower[k].arc = cursors[made->lower[k].tail]++;
-            made->heads[arc] = head;
-            made->head_depths[arc] = (uint16_t)made->tree[head].depth;
+}
+
+static void list_arcs(wf_hierarchy *made, const wf_rank *heads) {
+    for (wf_rank tail = (wf_rank)made->node_count; tail-- > 0;) {
+        uint32_t end = made->tree[tail + 1].first_arc;
+        for (uint32_t arc = made->tree[tail].first_arc; arc < end; arc++) {
+            uint32_t place = --made->first_lower[heads[arc]];
+            made->lower[place] = arc;
+            made->lower_rests[place] = (uint16_t)(end - arc - 1);
+            made->head_depths[arc] = made->tree[heads[arc]].depth;
+            made->contents[arc].leads_to[WF_UPWARD] = made->nodes[heads[arc]];
+            made->contents[arc].leads_to[WF_DOWNWARD] = made->nodes[tail];
         }
     }
 }
 
-static bool allocate_lists(wf_hierarchy *made) {
+/* A mask pays if the node has an arc for every other block, and these few more. */
+enum { FEW_ARCS = 2 };
+
+static bool make_masks(wf_hierarchy *made) {
+    uint32_t size = 0;
+    for (wf_rank rank = 0; rank < made->node_count; rank++) {
+        size_t blocks = wf_blocks_above(made->tree[rank].depth);
+        bool pays = arc_count_of(made, rank) > blocks / 2 + FEW_ARCS;
+        made->tree[rank].first_mask = pays ? size : WF_NO_MASK;
+        size += pays ? (uint32_t)blocks : 0;
+    }
+    made->masks = wf_allocate_zeroed(size, sizeof *made->masks);
+    for (wf_rank rank = 0; made->masks && rank < made->node_count; rank++) {
+        const wf_tree_node *node = &made->tree[rank];
+        size_t last = wf_blocks_above(node->depth) * WF_BLOCK_DEPTHS - 1;
+        for (uint32_t arc = node->first_arc;
+             node->first_mask != WF_NO_MASK && arc < node[1].first_arc; arc++) {
+            size_t bit = last - made->head_depths[arc];
+            made->masks[node->first_mask + bit / WF_BLOCK_DEPTHS] |=
+                (uint8_t)(1 << bit % WF_BLOCK_DEPTHS);
+        }
+    }
+    return made->masks;
+}
+
+static bool allocate_tree(wf_hierarchy *made) {
     made->ranks = wf_allocate(made->node_count, sizeof *made->ranks);
     made->nodes = wf_allocate(made->node_count, sizeof *made->nodes);
     made->tree = wf_allocate_zeroed(made->node_count + 1, sizeof *made->tree);
     made->first_lower = wf_allocate_zeroed(made->node_count + 1, sizeof *made->first_lower);
-    made->heads = wf_allocate(made->arc_count, sizeof *made->heads);
+    return made->ranks && made->nodes && made->tree && made->first_lower;
+}
+
+static bool allocate_arcs(wf_hierarchy *made) {
     made->head_depths = wf_allocate(made->arc_count, sizeof *made->head_depths);
+    made->contents = wf_allocate(made->arc_count, sizeof *made->contents);
     made->lower = wf_allocate(made->arc_count, sizeof *made->lower);
-    return made->ranks && made->nodes && made->tree && made->first_lower && made->heads &&
-           made->head_depths && made->lower;
+    made->lower_rests = wf_allocate(made->arc_count, sizeof *made->lower_rests);
+    return made->head_depths && made->contents && made->lower && made->lower_rests;
 }
 
 static bool allocate_weights(wf_hierarchy *made) {
-    made->weights[WF_UPWARD] = wf_allocate(made->arc_count, sizeof(double));
-    made->weights[WF_DOWNWARD] = wf_allocate(made->arc_count, sizeof(double));
-    made->contents = wf_allocate(made->arc_count, sizeof *made->contents);
+    made->weights[WF_UPWARD] =
+        wf_allocate_zeroed(made->arc_count + WF_BLOCK_DEPTHS, sizeof(double));
+    made->weights[WF_DOWNWARD] =
+        wf_allocate_zeroed(made->arc_count + WF_BLOCK_DEPTHS, sizeof(double));
     made->arc_at_depth = wf_allocate(made->height, sizeof *made->arc_at_depth);
-    return made->weights[WF_UPWARD] && made->weights[WF_DOWNWARD] && made->contents &&
-           made->arc_at_depth && wf_heap_init(&made->stale, made->arc_count);
+    made->chain = wf_allocate(made->height, sizeof *made->chain);
+    made->marks = wf_allocate_sparse(made->arc_count + 1, sizeof *made->marks);
+    return made->weights[WF_UPWARD] && made->weights[WF_DOWNWARD] && made->arc_at_depth &&
+           made->chain && made->marks;
 }
 
 static wf_status lay_out(wf_hierarchy *made, wf_elimination *elimination) {
     made->arc_count = elimination->first[made->node_count];
     turn *turns = wf_allocate_zeroed(made->node_count, sizeof *turns);
-    if (!turns || !allocate_lists(made)) {
-        wf_free(turns);
-        return WF_NO_MEMORY;
+    wf_rank *heads = wf_allocate(made->arc_count, sizeof *heads);
+    wf_status status = WF_NO_MEMORY;
+    if (turns && heads && allocate_tree(made) && allocate_arcs(made)) {
+        grow_tree(made, elimination, turns);
+        rank_nodes(made, elimination, turns);
+        status = made->height <= UINT16_MAX ? WF_OK : WF_TOO_LARGE;
     }
-    grow_tree(made, elimination, turns);
-    rank_nodes(made, elimination, turns);
-    list_arcs(made, elimination, turns, elimination->order);
+    if (status == WF_OK) {
+        list_heads(made, elimination, turns, heads);
+        list_arcs(made, heads);
+        status = make_masks(made) ? WF_OK : WF_NO_MEMORY;
+    }
     wf_free(turns);
-    return made->height <= UINT16_MAX ? WF_OK : WF_TOO_LARGE;
+    wf_free(heads);
+    return status;
 }
 
 /* ---- Keeping it ---- */

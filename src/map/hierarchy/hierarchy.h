@@ -15,7 +15,7 @@
 #define WF_MAP_HIERARCHY_HIERARCHY_H
 
 #include "base/platform/threads.h"
-#include "base/queues/heap.h"
+#include "base/queues/radix.h"
 #include "map/arcs.h"
 
 #include <stdatomic.h>
@@ -52,16 +52,24 @@ typedef struct wf_arc_contents {
     wf_node leads_to[2];
 } wf_arc_contents;
 
+/* A node with many arcs also has a mask of their heads: a byte for each block of so many depths,
+ * from its parent's up to the root's. Within a byte too the deepest comes first, in the lowest bit,
+ * so the bits are in the order of the arcs. */
+enum { WF_BLOCK_DEPTHS = 8 };
+
+#define WF_NO_MASK UINT32_MAX
+
+static inline size_t wf_blocks_above(size_t depth) {
+    return (depth + WF_BLOCK_DEPTHS - 1) / WF_BLOCK_DEPTHS;
+}
+
 typedef struct wf_tree_node {
     uint32_t first_arc; /* its arcs go to ever higher ancestors, and end at the next node's first */
     wf_rank parent;     /* or WF_NO_RANK */
-    uint32_t depth;     /* its number of ancestors */
+    uint16_t depth;     /* its number of ancestors */
+    uint16_t run;       /* of those, so many have the ranks that follow its own */
+    uint32_t first_mask; /* or WF_NO_MASK */
 } wf_tree_node;
-
-typedef struct wf_lower_arc {
-    wf_rank tail;
-    uint32_t arc;
-} wf_lower_arc;
 
 typedef struct wf_hierarchy {
     size_t node_count;
@@ -70,20 +78,25 @@ typedef struct wf_hierarchy {
     wf_rank *ranks; /* of each node of the map */
     wf_node *nodes; /* of each rank */
     wf_tree_node *tree;
+    uint8_t *masks;
 
     /* For each arc. Among one node's ancestors a depth names one, so a search needs only a number
      * for each depth. */
-    wf_rank *heads;
     uint16_t *head_depths;
-    double *weights[2]; /* each way */
+    double *weights[2]; /* each way; a block more can be read */
     wf_arc_contents *contents;
 
-    /* The arcs that come up to each rank, in the order of their tails. */
+    /* The arcs that come up to each rank, rising, and how many more each one's tail has after it.
+     */
     uint32_t *first_lower;
-    wf_lower_arc *lower;
+    uint32_t *lower;
+    uint16_t *lower_rests;
 
-    uint32_t *arc_at_depth; /* working memory */
-    wf_heap stale;          /* arcs that an edit may have changed */
+    /* Working memory. */
+    uint32_t *arc_at_depth;
+    wf_rank *chain;
+    uint8_t *marks; /* for each arc */
+    wf_radix stale; /* the arcs that have a mark, by their tails */
 } wf_hierarchy;
 
 /* What a graph keeps. Searches share a map without writing to it, so this is apart, and locked. */
@@ -109,6 +122,18 @@ wf_status wf_hierarchy_build(const wf_map *map, uint64_t allowance);
 /* The hierarchy that was built, with the weights of the map as it is now. NULL when memory runs
  * out. */
 const wf_hierarchy *wf_hierarchy_of(const wf_map *map);
+
+/* Fills in, for each depth down to a node's own, the rank that is there. */
+static inline void wf_list_chain(const wf_hierarchy *hierarchy, wf_rank rank, wf_rank *chain) {
+    while (rank != WF_NO_RANK) {
+        wf_tree_node node = hierarchy->tree[rank];
+        wf_rank *top = chain + node.depth - node.run;
+        for (uint32_t k = 0; k <= node.run; k++) {
+            top[k] = rank + node.run - k;
+        }
+        rank = hierarchy->tree[rank + node.run].parent;
+    }
+}
 
 /* The arc from a node to one of the ancestors, or else the place where it would be. */
 static inline uint32_t wf_arc_to_depth(const wf_hierarchy *hierarchy, wf_rank tail,

@@ -37,9 +37,9 @@ static wf_status check_options(const wf_grid_options *options, int height, wf_er
     if (!(options->diagonal >= 1 && options->diagonal <= 2)) {
         return wf_fail(error, WF_INVALID, "the length of a diagonal step must be from 1 to 2");
     }
-    if ((unsigned)options->cpu > (unsigned)wf_cpu_best()) {
-        return wf_fail(error, WF_UNSUPPORTED, "this processor does not run %s code",
-                       wf_cpu_name(options->cpu));
+    wf_cpu level = WF_CPU_BEST;
+    if (wf_settle_cpu(options->cpu, &level, error) != WF_OK) {
+        return WF_UNSUPPORTED;
     }
     bool sized = is_size(options->cell_width) && is_size(options->cell_height) &&
                  !options->row_widths == !options->row_heights;
@@ -202,7 +202,7 @@ wf_status wf_grid_set_rules(wf_map *map, const wf_grid_options *options, wf_erro
         return status;
     }
     grid->options = *options;
-    grid->options.cpu = options->cpu == WF_CPU_BEST ? wf_cpu_best() : options->cpu;
+    (void)wf_settle_cpu(options->cpu, &grid->options.cpu, NULL);
     grid->options.wrap = options->wrap == WF_WRAP_AUTO ? WF_WRAP_NONE : options->wrap;
     *steps = choose_moves(options);
     map->most_arcs = (size_t)wf_max_int(steps->count, WF_COMPASS);

@@ -11,6 +11,7 @@ typedef struct piece {
 
 typedef struct hierarchy_search {
     const wf_hierarchy *hierarchy;
+    const wf_climb_kernel *kernel;
     wf_query query;
     wf_climb sides[2]; /* for each way */
     size_t goal;       /* the index of the one in hand */
@@ -44,8 +45,11 @@ static void release(void *memory) {
 
 static void turn_to_goal(hierarchy_search *search, size_t goal) {
     wf_climb *sides = search->sides;
-    wf_climb_begin(&sides[WF_UPWARD], search->hierarchy, search->query.start, WF_UPWARD);
-    wf_climb_begin(&sides[WF_DOWNWARD], search->hierarchy, search->query.goals[goal], WF_DOWNWARD);
+    const wf_hierarchy *hierarchy = search->hierarchy;
+    wf_rank last = hierarchy->ranks[search->query.goals[goal]];
+    __builtin_prefetch(&hierarchy->tree[last]);
+    wf_climb_begin(&sides[WF_UPWARD], hierarchy, hierarchy->ranks[search->query.start], WF_UPWARD);
+    wf_climb_begin(&sides[WF_DOWNWARD], hierarchy, last, WF_DOWNWARD);
     search->goal = goal;
     search->depths_left =
         1 + (size_t)sides[sides[WF_DOWNWARD].depth > sides[WF_UPWARD].depth].depth;
@@ -58,6 +62,7 @@ static bool begin(void *memory, const wf_query *query) {
         !wf_climb_reserve(&search->sides[WF_DOWNWARD], search->hierarchy)) {
         return false;
     }
+    search->kernel = WF_KERNEL(wf_climb_loops, query->map->graph.cpu);
     search->query = *query;
     search->bound = wf_query_bound(query);
     search->best_goal = SIZE_MAX;
@@ -71,15 +76,15 @@ static unsigned visit_depth(hierarchy_search *search, size_t depth) {
     wf_climb *up = &search->sides[WF_UPWARD];
     wf_climb *down = &search->sides[WF_DOWNWARD];
     if (depth <= up->depth && depth <= down->depth && up->chain[depth] == down->chain[depth] &&
-        up->g[depth] + down->g[depth] < search->bound) {
-        search->bound = up->g[depth] + down->g[depth];
+        wf_climb_g(up, depth) + wf_climb_g(down, depth) < search->bound) {
+        search->bound = wf_climb_g(up, depth) + wf_climb_g(down, depth);
         search->best_goal = search->goal;
         search->summit = depth;
     }
     unsigned expanded = 0;
     for (wf_climb *side = up; side <= down; side++) {
-        if (depth <= side->depth && side->g[depth] < search->bound) {
-            wf_climb_relax(side, search->hierarchy, depth);
+        if (depth <= side->depth && wf_climb_g(side, depth) < search->bound) {
+            search->kernel->relax(side, search->hierarchy, depth);
             expanded++;
         }
     }
@@ -107,17 +112,9 @@ static wf_status run(void *memory, wf_work *work) {
 /* The arc by which a side came to an ancestor. `*depth` goes from that to the arc's tail. */
 static uint32_t arc_before(const wf_hierarchy *hierarchy, const wf_climb *side, size_t *depth) {
     size_t head = *depth;
-    for (;;) {
-        assert(*depth < side->depth);
-        double g = side->g[++*depth];
-        if (g <= side->g[head]) {
-            uint32_t arc = wf_arc_to_depth(hierarchy, side->chain[*depth], (uint32_t)head);
-            if (hierarchy->head_depths[arc] == head &&
-                g + hierarchy->weights[side->way][arc] == side->g[head]) {
-                return arc;
-            }
-        }
-    }
+    *depth = (size_t) * (side->came_from - head);
+    assert(*depth > head && *depth <= side->depth);
+    return wf_arc_to_depth(hierarchy, side->chain[*depth], (uint32_t)head);
 }
 
 static bool reserve_pieces(hierarchy_search *search, size_t more, size_t packed) {
@@ -171,6 +168,8 @@ static bool unpack(hierarchy_search *search) {
             /* A piece that stays whole is written to the spare place instead. */
             pieces[splits ? index : count] = (piece){wf_first_half(halves), count};
             pieces[count] = (piece){(uint32_t)halves.crossings, whole.next};
+            __builtin_prefetch(&contents[splits ? wf_first_half(halves) / 2 : 0]);
+            __builtin_prefetch(&contents[splits ? (uint32_t)halves.crossings / 2 : 0]);
             packed[end] = index;
             packed[end + 1] = count;
             end += 2 * (size_t)splits;
@@ -227,7 +226,8 @@ static void explored(const void *memory, uint8_t *nodes) {
     const hierarchy_search *search = memory;
     for (const wf_climb *side = search->sides; side < search->sides + 2; side++) {
         for (size_t depth = 0; depth <= side->depth; depth++) {
-            nodes[search->hierarchy->nodes[side->chain[depth]]] |= side->g[depth] < INFINITY;
+            nodes[search->hierarchy->nodes[side->chain[depth]]] |=
+                wf_climb_g(side, depth) < INFINITY;
         }
     }
     for (size_t index = 1; index < search->piece_count; index++) {

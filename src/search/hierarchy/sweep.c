@@ -1,9 +1,9 @@
-/* Choosing the stops of a sweep, and the climbs before it. */
+/* Choosing the stations of a sweep, and the climbs before it. */
 #include "search/hierarchy/sweep.h"
 
 /* ---- The descent ---- */
 
-/* A rank's mark. Once the stops are listed, that of a leaf is its row. */
+/* A rank's mark. Once the stations are listed, that of a leaf is its row. */
 enum { UNMARKED, ANCESTOR, LEAF };
 
 /* Gives how many arcs the marked nodes have. */
@@ -16,18 +16,18 @@ static size_t mark_ancestors(wf_descent *descent, const wf_node *leaves, size_t 
         for (wf_rank rank = leaf; rank != WF_NO_RANK && !marks[rank]; rank = tree[rank].parent) {
             marks[rank] = ANCESTOR;
             arcs += tree[rank + 1].first_arc - tree[rank].first_arc;
-            descent->stop_count++;
+            descent->station_count++;
         }
         marks[leaf] = LEAF;
     }
     return arcs;
 }
 
-static void list_stops(wf_descent *descent, uint32_t *marks) {
+static void list_stations(wf_descent *descent, uint32_t *marks) {
     const wf_hierarchy *hierarchy = descent->hierarchy;
     const double *weights =
         hierarchy->weights[descent->climbing == WF_UPWARD ? WF_DOWNWARD : WF_UPWARD];
-    wf_stop *stop = descent->stops;
+    wf_station *station = descent->stations;
     uint32_t end = 0;
     for (wf_rank rank = (wf_rank)hierarchy->node_count; rank-- > 0;) {
         if (marks[rank] == UNMARKED) {
@@ -39,27 +39,30 @@ static void list_stops(wf_descent *descent, uint32_t *marks) {
             descent->weights[end] = weights[arc];
             end += weights[arc] < INFINITY;
         }
-        *stop = (wf_stop){rank, end, (uint16_t)node->depth, marks[rank] == LEAF};
+        *station = (wf_station){rank, end, node->depth, marks[rank] == LEAF};
         marks[rank] = (uint32_t)descent->row_count;
-        descent->row_count += stop++->is_leaf;
+        descent->row_count += station++->is_leaf;
     }
 }
 
-bool wf_descent_open(wf_descent *descent, const wf_hierarchy *hierarchy, const wf_node *leaves,
+bool wf_descent_open(wf_descent *descent, const wf_map *map, const wf_node *leaves,
                      size_t leaf_count, bool reverse) {
-    *descent = (wf_descent){.hierarchy = hierarchy, .climbing = reverse ? WF_DOWNWARD : WF_UPWARD};
-    uint32_t *marks = wf_allocate_sparse(hierarchy->node_count, sizeof *marks);
+    *descent = (wf_descent){.hierarchy = wf_hierarchy_of(map),
+                            .cpu = map->graph.cpu,
+                            .climbing = reverse ? WF_DOWNWARD : WF_UPWARD};
+    const wf_hierarchy *hierarchy = descent->hierarchy;
+    uint32_t *marks = hierarchy ? wf_allocate_sparse(hierarchy->node_count, sizeof *marks) : NULL;
     if (!marks) {
         return false;
     }
     size_t arcs = mark_ancestors(descent, leaves, leaf_count, marks);
-    descent->stops = wf_allocate(descent->stop_count, sizeof *descent->stops);
+    descent->stations = wf_allocate(descent->station_count, sizeof *descent->stations);
     descent->head_depths = wf_allocate(arcs, sizeof *descent->head_depths);
     descent->weights = wf_allocate(arcs, sizeof *descent->weights);
     descent->row_of = wf_allocate(leaf_count, sizeof *descent->row_of);
-    bool ok = descent->stops && descent->head_depths && descent->weights && descent->row_of;
+    bool ok = descent->stations && descent->head_depths && descent->weights && descent->row_of;
     if (ok) {
-        list_stops(descent, marks);
+        list_stations(descent, marks);
         for (size_t k = 0; k < leaf_count; k++) {
             descent->row_of[k] = marks[hierarchy->ranks[leaves[k]]];
         }
@@ -69,7 +72,7 @@ bool wf_descent_open(wf_descent *descent, const wf_hierarchy *hierarchy, const w
 }
 
 void wf_descent_release(wf_descent *descent) {
-    wf_free(descent->stops);
+    wf_free(descent->stations);
     wf_free(descent->head_depths);
     wf_free(descent->weights);
     wf_free(descent->row_of);
@@ -95,13 +98,13 @@ static bool reserve(wf_sweep *sweep, const wf_descent *descent) {
 
 static void climb_in_lane(wf_sweep *sweep, const wf_descent *descent, wf_node root, size_t lane) {
     wf_climb *climb = &sweep->climb;
-    wf_climb_begin(climb, descent->hierarchy, root, descent->climbing);
+    wf_climb_begin(climb, descent->hierarchy, descent->hierarchy->ranks[root], descent->climbing);
     for (size_t depth = climb->depth + 1; depth-- > 0;) {
-        if (climb->g[depth] < INFINITY) {
-            wf_climb_relax(climb, descent->hierarchy, depth);
+        if (wf_climb_g(climb, depth) < INFINITY) {
+            WF_KERNEL(wf_climb_loops, descent->cpu)->relax(climb, descent->hierarchy, depth);
         }
         sweep->ancestors[depth].of[lane] = climb->chain[depth];
-        sweep->climbed[depth].of[lane] = climb->g[depth];
+        sweep->climbed[depth].of[lane] = wf_climb_g(climb, depth);
     }
 }
 
@@ -119,7 +122,7 @@ bool wf_sweep_run(wf_sweep *sweep, const wf_descent *descent, const wf_node *roo
     for (size_t lane = 0; lane < count; lane++) {
         climb_in_lane(sweep, descent, roots[lane], lane);
     }
-    WF_KERNEL(wf_sweep_loops, wf_cpu_best())->descend(sweep, descent);
+    WF_KERNEL(wf_sweep_loops, descent->cpu)->descend(sweep, descent);
     return true;
 }
 

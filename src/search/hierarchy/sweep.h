@@ -9,34 +9,35 @@
 #include "base/cpu.h"
 #include "search/hierarchy/climb.h"
 
-enum { WF_SWEEP_LANES = 16 };
+enum { WF_SWEEP_LANES = 32 };
 
 typedef struct wf_lanes {
     double of[WF_SWEEP_LANES];
 } wf_lanes;
 
-typedef struct wf_stop {
+typedef struct wf_station {
     wf_rank rank;
-    uint32_t end; /* of its arcs, which follow the last stop's */
+    uint32_t end; /* of its arcs, which follow the last station's */
     uint16_t depth;
     bool is_leaf;
-} wf_stop;
+} wf_station;
 
 /* The part of a hierarchy that leads down to some leaves. Threads share it. */
 typedef struct wf_descent {
     const wf_hierarchy *hierarchy;
+    wf_cpu cpu;
     wf_way climbing; /* the way of the roots' weights */
-    wf_stop *stops;
-    size_t stop_count;
+    wf_station *stations;
+    size_t station_count;
     uint16_t *head_depths; /* for each arc */
     double *weights;
-    uint32_t *row_of; /* for each leaf, how many stops before its own are leaves */
+    uint32_t *row_of; /* for each leaf, how many stations before its own are leaves */
     size_t row_count;
 } wf_descent;
 
-/* In reverse, routes lead from the leaves to the roots. Release it whatever happens. False when
- * memory runs out. */
-bool wf_descent_open(wf_descent *descent, const wf_hierarchy *hierarchy, const wf_node *leaves,
+/* The map has a hierarchy. In reverse, routes lead from the leaves to the roots. Release it
+ * whatever happens. False when memory runs out. */
+bool wf_descent_open(wf_descent *descent, const wf_map *map, const wf_node *leaves,
                      size_t leaf_count, bool reverse);
 void wf_descent_release(wf_descent *descent);
 
@@ -46,7 +47,7 @@ typedef struct wf_sweep {
     char *memory;        /* of the rest, which are aligned to their size */
     wf_lanes *ancestors; /* for each depth, the rank of each root's */
     wf_lanes *climbed;   /* and its g */
-    wf_lanes *g;         /* of the stop last met at each depth */
+    wf_lanes *g;         /* of the station last met at each depth */
     wf_lanes *rows;      /* the answer: the weights for each leaf */
 } wf_sweep;
 

@@ -11,28 +11,29 @@ WF_INLINE wf_f64s *vectors_of(wf_lanes *lanes) {
 static void descend(const wf_sweep *sweep, const wf_descent *descent) {
     wf_lanes *row = sweep->rows;
     size_t arc = 0;
-    for (size_t index = 0; index < descent->stop_count; index++) {
-        wf_stop stop = descent->stops[index];
+    for (size_t index = 0; index < descent->station_count; index++) {
+        wf_station station = descent->stations[index];
         wf_f64s g[VECTORS];
-#pragma GCC unroll 8
+#pragma GCC unroll 16
         for (int k = 0; k < VECTORS; k++) {
-            g[k] = wf_select(vectors_of(&sweep->ancestors[stop.depth])[k] == wf_f64_all(stop.rank),
-                             vectors_of(&sweep->climbed[stop.depth])[k], wf_f64_all(INFINITY));
+            g[k] = wf_select(vectors_of(&sweep->ancestors[station.depth])[k] ==
+                                 wf_f64_all(station.rank),
+                             vectors_of(&sweep->climbed[station.depth])[k], wf_f64_all(INFINITY));
         }
-        for (; arc < stop.end; arc++) {
+        for (; arc < station.end; arc++) {
             const wf_f64s *above = vectors_of(&sweep->g[descent->head_depths[arc]]);
             wf_f64s weight = wf_f64_all(descent->weights[arc]);
-#pragma GCC unroll 8
+#pragma GCC unroll 16
             for (int k = 0; k < VECTORS; k++) {
                 g[k] = wf_f64_min(above[k] + weight, g[k]);
             }
         }
-#pragma GCC unroll 8
+#pragma GCC unroll 16
         for (int k = 0; k < VECTORS; k++) {
-            vectors_of(&sweep->g[stop.depth])[k] = g[k];
+            vectors_of(&sweep->g[station.depth])[k] = g[k];
         }
-        if (stop.is_leaf) {
-            *row++ = sweep->g[stop.depth];
+        if (station.is_leaf) {
+            *row++ = sweep->g[station.depth];
         }
     }
 }
