@@ -222,7 +222,9 @@ static void report(const field_run *run) {
                             .targets = is_corridor(run) ? &run->targets.all : NULL,
                             .direction = given->field.direction,
                             .levels = levels.items,
-                            .level_count = levels.count};
+                            .level_count = levels.count,
+                            .reach = run->reach,
+                            .max_cost = given->route.max_cost};
         check(wf_sketch_travel(sketch, &travel, &last_error));
     }
     save_picture(work, sketch);

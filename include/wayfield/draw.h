@@ -21,7 +21,8 @@ typedef enum wf_line_kind {
     WF_LINE_ROUTE,
 } wf_line_kind;
 
-/* Straight strokes from each node to the next, so a route of any wf_shape will do. */
+/* From each node to the next: along the street that joins them, and otherwise straight, so a route
+ * of any wf_shape will do. */
 typedef struct wf_line {
     const wf_node *nodes;
     size_t count;
@@ -78,7 +79,7 @@ typedef struct wf_scene {
     const wf_map *map;    /* a grid, or a graph or point set with positions */
     const wf_map *source; /* if `map` is inflated, its source: the clearance is told from walls */
     const char *title;    /* one line or none. Every text is plain UTF-8, in any script */
-    const char *unit;     /* a grid's unit of length, for a scale bar; NULL numbers the cells */
+    const char *unit;     /* of length, for a scale bar; on a grid, NULL numbers the cells */
 
     /* Layers, each with one entry for each node of the map. */
     const double *heat;         /* a heat map with a scale; infinity and NaN stay uncoloured */
@@ -122,6 +123,19 @@ typedef struct wf_scene {
 
     const wf_gauge *gauges; /* the first has the colour of catchment 0, and so on */
     size_t gauge_count;
+
+    /* NULL, or the dataset of `map`, whose streets are then drawn by their shapes. */
+    const wf_dataset *dataset;
+    const char *credit; /* for the map's data, under the legend; or NULL */
+
+    /* On a graph, the costs behind a field, a corridor, a coverage or the catchments: with them a
+     * colour ends where it should along an edge, and without them each half has that of its end. */
+    wf_reach reach;
+    double max_cost; /* beyond which they colour nothing; 0 for no limit */
+
+    /* On streets, and on graphs of over 1,000 nodes: if all that is shown lies in a small part of
+     * the map, frame only that. Heat counts up to its last level. */
+    bool close_up;
 } wf_scene;
 
 /* In SVG and PDF, text, lines and marks are vectors. A grid's cells are one image, and so is a
@@ -172,7 +186,8 @@ WF_API wf_status wf_draw_curve_to_file(const wf_curve *curve, const char *path, 
  * up. What it is given must outlive the sketch.
  *
  * Barns are labelled, and so are up to 30 other marks of a kind: with their own ids or, on a graph,
- * with those of their nodes. Ids that only count the rows from 1 are not their own. */
+ * with those of their nodes. Ids that only count the rows from 1 are not their own. On streets a
+ * barn without an id is labelled as on a grid, and another mark at a stop has no label. */
 typedef struct wf_sketch wf_sketch;
 
 /* A sketch of the dataset's map or, unless `map` is NULL, of that inflation of it. */
@@ -207,6 +222,11 @@ typedef struct wf_travel {
     wf_direction direction;
     const double *levels; /* as in wf_scene; on a corridor, costs of whole routes. May be NULL */
     size_t level_count;
+
+    /* For colours along a graph's edges; both may be left zero. Without the two fields of a
+     * corridor, the sketch computes them. */
+    wf_reach reach;
+    double max_cost; /* that the costs were computed with */
 } wf_travel;
 
 WF_API wf_status wf_sketch_travel(wf_sketch *sketch, const wf_travel *travel, wf_error *error);
@@ -224,8 +244,9 @@ WF_API wf_status wf_sketch_levels(wf_sketch *sketch, const double *levels, size_
                                   wf_error *error);
 
 /* The barns, their catchments, the farms and the routes of those that are served. Over 2,000 farms,
- * or over 200 that fill a quarter of a grid, are a population, which lies on bands of cost. With
- * capacities each barn has a gauge, and land has the colour of its nearest farm's barn.
+ * or over 200 that fill a quarter of a grid, are a population, which lies on bands of cost or on
+ * the streets of each barn. With capacities each barn has a gauge, and land has the colour of its
+ * nearest farm's barn.
  * `weights`, one for each of the siting's farms, and `surface` may be NULL. */
 WF_API wf_status wf_sketch_siting(wf_sketch *sketch, const wf_siting *siting, const double *weights,
                                   const double *surface, wf_error *error);

@@ -2,6 +2,7 @@
  * i - 1 up to level i, as an isochrone does, and the band after the last level holds the rest. */
 #include "draw/picture.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -82,6 +83,15 @@ static void choose_for_corridor(wf_picture *picture) {
     double detour = widest_detour * (heat.low > 0 ? heat.low : heat.high);
     picture->bands.base = heat.low;
     add_levels_up_to(picture, round_cost(picture, detour > 0 ? detour : 1), 0, CORRIDOR_LEVELS - 1);
+}
+
+double wf_heat_of_interest(const wf_picture *picture) {
+    const wf_scene *scene = picture->scene;
+    if (scene->level_count > 0) {
+        return scene->levels[scene->level_count - 1];
+    }
+    bool fades = scene->heat_kind == WF_HEAT_CORRIDOR && picture->reached > 0;
+    return fades ? (1 + widest_detour) * picture->heat.low : DBL_MAX;
 }
 
 static bool is_field(const wf_scene *scene) {

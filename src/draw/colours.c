@@ -17,15 +17,22 @@ static wf_colour along(const wf_colour *stops, int count, double share) {
     return wf_mix(stops[below], stops[below + 1], share * last - below);
 }
 
-/* From light to dark, so it reads the same in grey; it stops short of the walls' darkness. */
-wf_colour wf_heat_colour(double share) {
+/* From light to dark, so it reads the same in grey; it stops short of the walls' darkness.
+ * Here and below, streets have deeper colours: a pale line would vanish on the ground. */
+wf_colour wf_heat_colour(const wf_picture *picture, double share) {
+    static const wf_colour deep[WF_SCALE_STOPS] = {0xDDC520, 0x7DBF4A, 0x2FA78A,
+                                                   0x2385A8, 0x3558A8, 0x3F2578};
     static const wf_colour stops[WF_SCALE_STOPS] = {0xFFF3B0, 0xC5E5A0, 0x7CCBAE,
                                                     0x47A7C2, 0x4379BD, 0x5E4FA8};
-    return along(stops, WF_SCALE_STOPS, share);
+    return along(picture->as_streets ? deep : stops, WF_SCALE_STOPS, share);
 }
 
 /* The same, but lighter and warm: wide bands of blue would read as water, and hide the rivers. */
-static wf_colour field_colour(double share) {
+static wf_colour field_colour(const wf_picture *picture, double share) {
+    static const wf_colour deep[] = {0xF2C318, 0xF59331, 0xE85A50, 0xBC3684, 0x7428A0, 0x232066};
+    if (picture->as_streets) {
+        return along(deep, sizeof deep / sizeof *deep, share);
+    }
     static const wf_colour stops[] = {0xFFFACC, 0xFBE48C, 0xFAC46C, 0xF7A16F,
                                       0xE88487, 0xC874A4, 0x9965B8, 0x5A4C9E};
     return along(stops, sizeof stops / sizeof *stops, share);
@@ -36,21 +43,28 @@ wf_colour wf_ground_colour(const wf_picture *picture, double share) {
 }
 
 static wf_colour bare_colour(const wf_picture *picture) {
+    if (picture->as_streets) {
+        return WF_STREET;
+    }
     return picture->info.kind == WF_GRID ? picture->ground : WF_EDGE;
 }
 
 /* Light enough throughout for dots to show on it, and far from the colour of uncovered ones. */
-static wf_colour coverage_colour(double share) {
+static wf_colour coverage_colour(const wf_picture *picture, double share) {
+    static const wf_colour deep[] = {0x00755A, 0x35AC6E, 0x9CCB45};
     static const wf_colour stops[] = {0x6CC3A0, 0xA5DCA4, 0xDCF0B0};
-    return along(stops, sizeof stops / sizeof *stops, share);
+    return along(picture->as_streets ? deep : stops, sizeof stops / sizeof *stops, share);
 }
 
 static wf_colour field_band_colour(const wf_picture *picture, size_t band) {
     static const double paling = 0.35; /* under dots, which must show on the darkest band */
     double count = (double)picture->bands.count;
-    double last = picture->bands.has_rest ? count : fmax(1, count - 1);
+    /* On a graph it is not yet known whether some edge goes beyond the last level. */
+    double last =
+        picture->bands.has_rest || picture->info.edge_count > 0 ? count : fmax(1, count - 1);
     bool dotted = picture->dot_weight > 0 && picture->info.kind == WF_GRID;
-    return wf_mix(field_colour(fmin(1, (double)band / last)), WF_PAPER, dotted ? paling : 0);
+    return wf_mix(field_colour(picture, fmin(1, (double)band / last)), WF_PAPER,
+                  dotted ? paling : 0);
 }
 
 /* A corridor is darkest along its best routes and a coverage at its sources. Both fade into the
@@ -64,12 +78,12 @@ wf_colour wf_band_colour(const wf_picture *picture, size_t band) {
     if (band == picture->bands.count) {
         return bare_colour(picture);
     }
-    return kind == WF_HEAT_COVERAGE ? coverage_colour((double)band / fmax(1, count - 1))
-                                    : wf_heat_colour(1 - (double)band / count);
+    return kind == WF_HEAT_COVERAGE ? coverage_colour(picture, (double)band / fmax(1, count - 1))
+                                    : wf_heat_colour(picture, 1 - (double)band / count);
 }
 
 wf_colour wf_unreached_colour(const wf_picture *picture) {
-    if (picture->bands.count == 0) {
+    if (picture->bands.count == 0 || picture->as_streets) {
         return bare_colour(picture);
     }
     return picture->info.kind == WF_GRID ? WF_NOT_REACHED : WF_PAPER;
@@ -107,7 +121,7 @@ static wf_colour colour_of_heat(const wf_picture *picture, double heat) {
     }
     double span = picture->heat.high - picture->heat.low;
     double share = span > 0 ? (heat - picture->heat.low) / span : 0;
-    return wf_heat_colour(isfinite(share) ? share : 0);
+    return wf_heat_colour(picture, isfinite(share) ? share : 0);
 }
 
 wf_colour wf_layer_colour(const wf_picture *picture, wf_node node, wf_colour bare) {

@@ -72,6 +72,12 @@ static wf_status check_regions(const wf_scene *scene, wf_error *error) {
     return WF_OK;
 }
 
+static bool has_edges_of(const wf_map *map, const wf_dataset *dataset) {
+    const wf_map *own = wf_dataset_map(dataset);
+    return wf_map_describe(map).edge_count == wf_map_describe(own).edge_count &&
+           !wf_graph_positions(map) == !wf_graph_positions(own);
+}
+
 static wf_status check_layers(const wf_scene *scene, wf_error *error) {
     bool grid = wf_map_describe(scene->map).kind == WF_GRID;
     if ((scene->south_up || scene->east_left) && !(grid && scene->unit)) {
@@ -79,6 +85,9 @@ static wf_status check_layers(const wf_scene *scene, wf_error *error) {
     }
     if (scene->no_data && !grid) {
         return wf_fail(error, WF_INVALID, "no_data needs a grid");
+    }
+    if (scene->dataset && !has_edges_of(scene->map, scene->dataset)) {
+        return wf_fail(error, WF_INVALID, "the scene's dataset is not that of its map");
     }
     if ((unsigned)scene->heat_kind > WF_HEAT_COVERAGE) {
         return wf_fail(error, WF_INVALID, "the heat is of no known kind");
@@ -141,7 +150,7 @@ static wf_status survey(wf_picture *picture, wf_error *error) {
                                          : wf_measure_graph(picture, error));
     wf_survey_population(picture);
     wf_survey_bands(picture);
-    return WF_OK;
+    return picture->network ? wf_survey_strands(picture, error) : WF_OK;
 }
 
 /* Places the frame and starts a blank page. Returns the width that the legend may take. */
@@ -185,14 +194,7 @@ static wf_status paint(wf_picture *picture, const void *subject, wf_error *error
     wf_paint_legend(picture, legend_width);
 
     wf_paint_box(picture, wf_frame_area(picture, 1), WF_FAINT_INK);
-    if (picture->info.kind == WF_GRID) {
-        wf_status status = wf_paint_grid(picture, error);
-        if (status != WF_OK) {
-            return status;
-        }
-    } else {
-        wf_paint_graph(picture);
-    }
+    WF_TRY(picture->network ? wf_paint_graph(picture, error) : wf_paint_grid(picture, error));
     WF_TRY(wf_paint_population(picture, error));
     wf_paint_lines(picture);
     wf_paint_marks(picture);
@@ -208,8 +210,12 @@ wf_status wf_draw_as(const wf_scene *scene, wf_picture_format format, uint8_t **
     wf_scene shown = *scene;
     shown.title = scene->title && *scene->title ? scene->title : NULL;
     wf_picture picture = {.scene = &shown};
-    WF_TRY(survey(&picture, error));
-    return wf_render(&picture, paint, &shown, format, bytes, size, error);
+    wf_status status = survey(&picture, error);
+    if (status == WF_OK) {
+        status = wf_render(&picture, paint, &shown, format, bytes, size, error);
+    }
+    wf_network_free(picture.network);
+    return status;
 }
 
 wf_status wf_draw_to_memory(const wf_scene *scene, uint8_t **png, size_t *size, wf_error *error) {

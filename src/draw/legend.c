@@ -168,12 +168,11 @@ static bool has_uneven_rows(const wf_picture *picture, double middle_width) {
     return false;
 }
 
-static void scale_bar(wf_key *legend) {
+/* `step` is the length of a step of 1 along x, in `unit`. */
+static void scale_bar(wf_key *legend, double step, const char *unit, const char *caveat) {
     wf_picture *picture = legend->picture;
-    const char *unit = picture->scene->unit;
     double metres = metres_in(unit);
-    double cell = wf_cell_size(picture, picture->info.height / 2).x;
-    double pixels_per_unit = picture->scale.x / (metres > 0 ? cell * metres : cell);
+    double pixels_per_unit = picture->scale.x / (metres > 0 ? step * metres : step);
     double longest = fmin(150 * picture->pen, fmax(picture->width, picture->height));
     double length = wf_round_number(longest / pixels_per_unit);
     int width = (int)lrint(length * pixels_per_unit);
@@ -182,8 +181,7 @@ static void scale_bar(wf_key *legend) {
         length /= length >= 1000 ? 1000 : 1;
     }
     char words[160];
-    (void)snprintf(words, sizeof words, "%s %.60s%s", wf_tick_text(length, 0).text, unit,
-                   has_uneven_rows(picture, cell) ? " along the middle row" : "");
+    (void)snprintf(words, sizeof words, "%s %.60s%s", wf_tick_text(length, 0).text, unit, caveat);
     int thick = (int)lrint(2 * picture->pen);
     wf_xy at = wf_key_entry(legend, width, words);
     int x = (int)at.x;
@@ -191,6 +189,29 @@ static void scale_bar(wf_key *legend) {
     wf_paint_box(picture, (wf_area){x, y + thick, width, thick}, WF_INK);
     wf_paint_box(picture, (wf_area){x, y - 2 * thick, thick, 4 * thick}, WF_INK);
     wf_paint_box(picture, (wf_area){x + width - thick, y - 2 * thick, thick, 4 * thick}, WF_INK);
+}
+
+/* A frame in degrees is true to scale at its middle latitude. */
+static void scale_bar_of_degrees(wf_key *legend) {
+    const wf_picture *picture = legend->picture;
+    double squeeze = picture->scale.x / -picture->scale.y;
+    double degree = wf_straight_length((wf_position){0, 0}, (wf_position){0, 1}, true);
+    bool uneven = fabs(cos(picture->origin.y * M_PI / 180) / squeeze - 1) > uneven_rows;
+    scale_bar(legend, squeeze * degree, "m", uneven ? " at the middle latitude" : "");
+}
+
+static void scale_entry(wf_key *legend) {
+    const wf_picture *picture = legend->picture;
+    const char *unit = picture->scene->unit;
+    if (picture->info.kind == WF_GRID && unit) {
+        double cell = wf_cell_size(picture, picture->info.height / 2).x;
+        scale_bar(legend, cell, unit,
+                  has_uneven_rows(picture, cell) ? " along the middle row" : "");
+    } else if (picture->info.lonlat) {
+        scale_bar_of_degrees(legend);
+    } else if (unit) {
+        scale_bar(legend, 1, unit, "");
+    }
 }
 
 /* ---- Colours ---- */
@@ -244,7 +265,7 @@ static void heat_scale(wf_key *legend) {
     wf_range heat = legend->picture->heat;
     wf_colour stops[WF_SCALE_STOPS];
     for (int i = 0; i < WF_SCALE_STOPS; i++) {
-        stops[i] = wf_heat_colour(i / (double)(WF_SCALE_STOPS - 1));
+        stops[i] = wf_heat_colour(legend->picture, i / (double)(WF_SCALE_STOPS - 1));
     }
     colour_scale(legend, heat_words(scene), stops,
                  (double[]){heat.low, heat.low / 2 + heat.high / 2, heat.high}, shows_times(scene));
@@ -301,6 +322,16 @@ static void band_scale(wf_key *legend) {
     legend->next.y += (caption_row + WF_KEY_ROW) * pen;
 }
 
+/* In small print under all else. */
+static void credit_line(wf_key *legend) {
+    wf_picture *picture = legend->picture;
+    wf_lettering lettering = number_lettering(picture, picture->scene->credit);
+    lettering.widest = legend->right - picture->left;
+    legend->next.y += 0.85 * WF_KEY_ROW * picture->pen;
+    wf_paint_text(picture, (wf_xy){picture->left, legend->next.y}, lettering);
+    legend->next.y -= WF_KEY_GAP * picture->pen;
+}
+
 int wf_paint_legend(wf_picture *picture, int width) {
     wf_key legend = {
         picture,
@@ -315,15 +346,16 @@ int wf_paint_legend(wf_picture *picture, int width) {
     mark_entries(&legend);
     line_entries(&legend);
     area_entries(&legend);
-    if (picture->scene->unit && picture->info.kind == WF_GRID) {
-        scale_bar(&legend);
-    }
+    scale_entry(&legend);
     if (picture->reached > 0 && picture->bands.count == 0) {
         heat_scale(&legend);
     } else if (wf_shows_ground(picture) && picture->cost.low < picture->cost.high) {
         ground_scale(&legend);
     }
     wf_key_gauges(&legend);
+    if (picture->scene->credit && *picture->scene->credit) {
+        credit_line(&legend);
+    }
     return (int)(legend.next.y + 0.85 * WF_KEY_ROW * picture->pen);
 }
 

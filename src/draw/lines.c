@@ -1,5 +1,5 @@
 /* Routes and trips. A route has a white edge, so that it shows on any ground. */
-#include "draw/picture.h"
+#include "draw/network.h"
 
 #include "io/strokes.h"
 
@@ -28,9 +28,56 @@ static wf_xy cross_edges(const wf_picture *picture, wf_xy last, const wf_node en
     return last;
 }
 
+/* Makes strokes of a graph's positions, one joint behind them. */
+typedef struct tracer {
+    const wf_picture *picture;
+    wf_stroke_visitor *visit;
+    void *context;
+    wf_xy last;
+    wf_xy joint;
+} tracer;
+
+static void go_through(tracer *pen, const wf_position *positions, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        wf_xy next = wf_pixel_at(pen->picture, positions[i]);
+        if (!is_needless(pen->last, pen->joint, next)) {
+            pen->visit(pen->context, pen->last, pen->joint);
+            pen->last = pen->joint;
+        }
+        pen->joint = next;
+    }
+}
+
+void wf_trace_strand(const wf_picture *picture, const wf_strand *strand, wf_stroke_visitor *visit,
+                     void *context) {
+    const wf_position *at;
+    size_t count = wf_positions_along(picture, strand->edge, strand->begin, strand->end, &at);
+    tracer pen = {picture, visit, context, wf_pixel_at(picture, at[0]),
+                  wf_pixel_at(picture, at[1])};
+    go_through(&pen, at + 2, count - 2);
+    visit(context, pen.last, pen.joint);
+}
+
+static void trace_along_edges(const wf_picture *picture, const wf_line *line,
+                              wf_stroke_visitor *visit, void *context) {
+    wf_xy start = wf_node_pixel(picture, line->nodes[0]);
+    tracer pen = {picture, visit, context, start, start};
+    for (size_t i = 1; i < line->count; i++) {
+        const wf_position *positions;
+        size_t count =
+            wf_positions_of_step(picture, line->nodes[i - 1], line->nodes[i], &positions);
+        go_through(&pen, positions, count);
+    }
+    visit(context, pen.last, pen.joint);
+}
+
 void wf_trace_line(const wf_picture *picture, const wf_line *line, wf_stroke_visitor *visit,
                    void *context) {
-    if (line->count == 0) {
+    if (line->count < 2) {
+        return;
+    }
+    if (picture->network) {
+        trace_along_edges(picture, line, visit, context);
         return;
     }
     wf_xy from = wf_node_pixel(picture, line->nodes[0]);
@@ -59,33 +106,42 @@ wf_brush wf_line_brush(wf_line_kind kind, double size) {
     }
 }
 
-typedef struct path {
-    wf_picture *picture;
-    wf_xy end;
-} path;
-
-/* Strokes that meet are joined, so that dashes run on round a corner. */
-static void extend_path(void *context, wf_xy from, wf_xy to) {
-    path *so_far = context;
+void wf_extend_path(void *path_end, wf_xy from, wf_xy to) {
+    wf_path_end *so_far = path_end;
     wf_picture *picture = so_far->picture;
-    if (from.x != so_far->end.x || from.y != so_far->end.y) {
+    if (from.x != so_far->at.x || from.y != so_far->at.y) {
         picture->cairo->move_to(picture->page, from);
     }
     picture->cairo->line_to(picture->page, to);
-    so_far->end = to;
+    so_far->at = to;
+}
+
+/* Among coloured streets a trip has the colour of its barn, or the trips would hide whose they are.
+ */
+static wf_brush brush_of(const wf_picture *picture, const wf_line *line, wf_brush brush) {
+    static const double darkening = 0.15;
+    static const double widening = 1.7;
+    const wf_scene *scene = picture->scene;
+    if (line->kind != WF_LINE_TRIP || line->count == 0 || !picture->as_streets || scene->heat ||
+        !scene->catchments || scene->catchments[line->nodes[0]] == UINT32_MAX) {
+        return brush;
+    }
+    wf_colour colour = wf_catchment_colour(scene->catchments[line->nodes[0]]);
+    return (wf_brush){wf_mix(colour, WF_INK, darkening), widening * brush.width, 0};
 }
 
 static void paint_coat(wf_picture *picture, wf_line_kind kind, wf_brush brush) {
     const wf_scene *scene = picture->scene;
     for (size_t i = 0; i < scene->line_count; i++) {
         if (scene->lines[i].kind == kind) {
-            wf_trace_line(picture, &scene->lines[i], extend_path, &(path){picture, {NAN, NAN}});
-            picture->cairo->stroke(picture->page, brush);
+            wf_path_end path = wf_new_path(picture);
+            wf_trace_line(picture, &scene->lines[i], wf_extend_path, &path);
+            picture->cairo->stroke(picture->page, brush_of(picture, &scene->lines[i], brush));
         }
     }
 }
 
-static void count_stroke(void *count, wf_xy from, wf_xy to) {
+void wf_count_stroke(void *count, wf_xy from, wf_xy to) {
     (void)from, (void)to;
     ++*(size_t *)count;
 }
@@ -95,7 +151,7 @@ static size_t count_strokes(const wf_picture *picture, wf_line_kind kind) {
     size_t count = 0;
     for (size_t i = 0; i < scene->line_count; i++) {
         if (scene->lines[i].kind == kind) {
-            wf_trace_line(picture, &scene->lines[i], count_stroke, &count);
+            wf_trace_line(picture, &scene->lines[i], wf_count_stroke, &count);
         }
     }
     return count;

@@ -30,8 +30,12 @@ static const double greatest_radius = 7;       /* in zooms */
 static const double least_unserved_radius = 3; /* in pens: its colour must show */
 static const double corner_reach = 1.3;        /* of the outermost corner above, in radii */
 
-/* Among a population's dots, the new barns are this much larger than the existing ones. */
+/* Among a population's dots and on streets, the new barns are this much larger than the existing
+ * ones. */
 static const double prominence = 1.35;
+
+/* In radii: farms on streets keep so far apart on average, or they would hide the streets. */
+static const double street_spacing = 24;
 
 static double outline_width(const wf_picture *picture, double radius) {
     return fmax(0.8, fmin(radius / 3, 1.6 * picture->pen));
@@ -82,7 +86,8 @@ void wf_survey_marks(wf_picture *picture) {
 }
 
 static double largest_radius(const wf_picture *picture, wf_mark_kind kind) {
-    bool prominent = kind == WF_MARK_BARN && picture->scene->population_count > 0;
+    bool prominent =
+        kind == WF_MARK_BARN && (picture->scene->population_count > 0 || picture->as_streets);
     return (prominent ? prominence : 1) * greatest_radius * picture->zoom;
 }
 
@@ -109,7 +114,9 @@ static double mark_radius(const wf_picture *picture, const wf_mark *mark) {
         weights.low < weights.high && weights.high > 0 && picture->scene->population_count == 0;
     double share = weighed ? sqrt(fmax(0.1, fmin(1, mark->weight / weights.high))) : 1;
     double least = mark->kind == WF_MARK_FARM ? 0.2 : least_unserved_radius * picture->pen;
-    return fmax(least, share * fmin((weighed ? greatest_radius : 4) * picture->zoom, room / 14));
+    double spacing = picture->as_streets ? street_spacing : 14; /* in radii */
+    return fmax(least,
+                share * fmin((weighed ? greatest_radius : 4) * picture->zoom, room / spacing));
 }
 
 double wf_mark_reach(const wf_picture *picture, const wf_mark *mark) {

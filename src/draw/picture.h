@@ -21,6 +21,7 @@ enum {
     WF_WALL = 0x3B4252,
     WF_CLEARANCE = 0xB9BEC8,
     WF_EDGE = 0xA9AFBA,
+    WF_STREET = 0xB7BCC5,
     WF_CLOSED = 0xB8508C,
     WF_EXPLORED = 0x56B4E9,
     WF_BLUE = 0x0072B2,
@@ -66,11 +67,15 @@ typedef struct wf_bands {
     wf_colour colours[WF_MAX_LEVELS + 1];
 } wf_bands;
 
+typedef struct wf_network wf_network;
+
 typedef struct wf_picture {
     const wf_scene *scene;
     wf_map_info info;
     const wf_cairo *cairo;
     wf_page *page;
+    wf_network *network; /* NULL on a grid */
+    bool as_streets;
 
     int left; /* the map's frame on the page */
     int top;
@@ -146,11 +151,15 @@ double wf_usual_width(const wf_picture *picture, const char *text);
 void wf_paint_stroke(wf_picture *picture, wf_xy from, wf_xy to, wf_brush brush);
 void wf_paint_disc(wf_picture *picture, wf_xy centre, double radius, wf_colour colour);
 
-/* A layer of very many strokes is dense, and is a bitmap in every format. Returns whether it is. */
+/* A layer of very many strokes is dense, and is a bitmap in every format. */
+bool wf_is_dense(size_t stroke_count);
+
+/* Returns whether the layer is dense. */
 bool wf_begin_layer(wf_picture *picture, size_t stroke_count);
 void wf_end_layer(wf_picture *picture, bool dense);
 
 enum { WF_STROKES_PER_MARK = 4 }; /* about what a mark or dot weighs in a vector file */
+enum { WF_PARTS_PER_PATH = 256 }; /* Cairo's time for a path grows faster than its length */
 
 /* Where a node is on the page. */
 wf_xy wf_node_pixel(const wf_picture *picture, wf_node node);
@@ -191,6 +200,9 @@ static inline const char *wf_plural(size_t count) {
 /* Settles the bands, if there are to be any, once the heat's range and the ground are known. */
 void wf_survey_bands(wf_picture *picture);
 
+/* The most heat that a reader looks at: up to the last level, or to a corridor's edge. Finite. */
+double wf_heat_of_interest(const wf_picture *picture);
+
 static inline size_t wf_band_of(const wf_bands *bands, double heat) {
     size_t low = 0;
     size_t high = bands->count;
@@ -228,7 +240,7 @@ wf_colour wf_mix(wf_colour a, wf_colour b, double share);
 enum { WF_SCALE_STOPS = 6 }; /* both scales run straight between this many evenly spaced colours */
 
 /* The colours of the two scales, from 0 to 1. */
-wf_colour wf_heat_colour(double share);
+wf_colour wf_heat_colour(const wf_picture *picture, double share);
 wf_colour wf_ground_colour(const wf_picture *picture, double share);
 
 /* Whether cells are shaded by their cost. That would hide heat, and be taken for dots. */
@@ -250,14 +262,21 @@ wf_colour wf_catchment_colour(uint32_t catchment);
 /* The colour of a passable node, given what it would be without the scene's layers. */
 wf_colour wf_layer_colour(const wf_picture *picture, wf_node node, wf_colour bare);
 
-/* ---- grid.c and graph.c ---- */
+/* ---- grid.c, graph.c and the parts of draw/network.h ---- */
+
+/* Whether the map is drawn as lines alone: streets, or a graph too large for dots at its nodes. */
+bool wf_is_drawn_as_streets(const wf_scene *scene);
 
 /* Size the frame, and note what the map holds. */
 wf_status wf_measure_grid(wf_picture *picture, wf_error *error);
 wf_status wf_measure_graph(wf_picture *picture, wf_error *error);
 
+/* Colours a graph's edges, once the bands are settled. */
+wf_status wf_survey_strands(wf_picture *picture, wf_error *error);
+void wf_network_free(wf_network *network);
+
 wf_status wf_paint_grid(wf_picture *picture, wf_error *error);
-void wf_paint_graph(wf_picture *picture);
+wf_status wf_paint_graph(wf_picture *picture, wf_error *error);
 
 /* The width and height of a row's cells, in the map's unit. */
 static inline wf_xy wf_cell_size(const wf_picture *picture, int row) {
@@ -317,6 +336,21 @@ typedef void wf_stroke_visitor(void *context, wf_xy from, wf_xy to);
 /* Turns a line into straight strokes on the page. A stroke need not start where the last ended. */
 void wf_trace_line(const wf_picture *picture, const wf_line *line, wf_stroke_visitor *visit,
                    void *context);
+
+/* The end of the page's path. Strokes that meet are joined, so that dashes run on round a corner.
+ */
+typedef struct wf_path_end {
+    wf_picture *picture;
+    wf_xy at;
+} wf_path_end;
+
+static inline wf_path_end wf_new_path(wf_picture *picture) {
+    return (wf_path_end){picture, {NAN, NAN}};
+}
+
+/* Two visitors, whose contexts are a wf_path_end and a size_t. */
+void wf_extend_path(void *path_end, wf_xy from, wf_xy to);
+void wf_count_stroke(void *count, wf_xy from, wf_xy to);
 
 wf_brush wf_line_brush(wf_line_kind kind, double size);
 void wf_paint_lines(wf_picture *picture);

@@ -101,7 +101,6 @@ static wf_xy scatter(const wf_picture *picture, wf_xy centre, size_t dot) {
 
 /* A stroke of no length is a disc, and the shortest way to write one. */
 static void paint_dots(wf_picture *picture, wf_mark_kind kind, double *bins) {
-    enum { DOTS_PER_PATH = 256 }; /* Cairo's time for a path grows faster than its length */
     const wf_scene *scene = picture->scene;
     size_t painted = 0;
     for (size_t i = 0; i < scene->population_count; i++) {
@@ -118,7 +117,7 @@ static void paint_dots(wf_picture *picture, wf_mark_kind kind, double *bins) {
             wf_xy at = on_node ? centre : scatter(picture, centre, dot);
             picture->cairo->move_to(picture->page, at);
             picture->cairo->line_to(picture->page, at);
-            if (++painted % DOTS_PER_PATH == 0) {
+            if (++painted % WF_PARTS_PER_PATH == 0) {
                 picture->cairo->stroke(picture->page, wf_dot_brush(picture, kind));
             }
         }

@@ -33,8 +33,12 @@ void wf_paint_disc(wf_picture *picture, wf_xy centre, double radius, wf_colour c
     picture->cairo->fill(picture->page, colour);
 }
 
+bool wf_is_dense(size_t stroke_count) {
+    return stroke_count > MOST_VECTORS;
+}
+
 bool wf_begin_layer(wf_picture *picture, size_t stroke_count) {
-    bool dense = stroke_count > MOST_VECTORS;
+    bool dense = wf_is_dense(stroke_count);
     if (dense) {
         picture->cairo->begin_bitmap(picture->page);
     }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "io/frame.h"
+#include "io/streets/streets.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -21,6 +22,19 @@ static void put_north_up(wf_scene *scene, const wf_frame *frame) {
     scene->south_up = mirrored != scene->east_left;
 }
 
+/* Of positions that are not degrees. Any street has a length, but a diagram's may mean nothing. */
+static const char *graph_unit(const wf_dataset *dataset) {
+    if (dataset->metres == 1) {
+        return "m";
+    }
+    return dataset->streets ? "map units" : NULL;
+}
+
+/* OpenStreetMap's licence asks for this on whatever is made of its data. */
+static const char *credit_for(const char *format) {
+    return format && strcmp(format, "osm") == 0 ? "© OpenStreetMap contributors" : NULL;
+}
+
 wf_status wf_sketch_create(const wf_dataset *dataset, const wf_map *map, wf_sketch **sketch,
                            wf_error *error) {
     *sketch = wf_allocate_zeroed(1, sizeof **sketch);
@@ -35,7 +49,12 @@ wf_status wf_sketch_create(const wf_dataset *dataset, const wf_map *map, wf_sket
                                   .source = map && map != own ? own : NULL,
                                   .unit = placed ? wf_length_unit(dataset) : NULL,
                                   .seconds = info.seconds,
-                                  .no_data = dataset->no_data};
+                                  .no_data = dataset->no_data,
+                                  .dataset = dataset,
+                                  .credit = credit_for(info.format)};
+    if (wf_graph_positions(own)) {
+        (*sketch)->scene.unit = graph_unit(dataset);
+    }
     if (placed) {
         put_north_up(&(*sketch)->scene, info.frame);
     }
@@ -53,6 +72,7 @@ void wf_sketch_free(wf_sketch *sketch) {
         wf_free(sketch->lines);
         wf_free(sketch->catchments);
         wf_free(sketch->costs);
+        wf_free(sketch->halves);
         wf_free(sketch->population);
         wf_free(sketch->gauges);
         wf_free(sketch->gauge_names);
@@ -105,10 +125,10 @@ bool wf_sketch_mark(wf_sketch *sketch, wf_mark mark, const char *label) {
     return true;
 }
 
-/* NULL on a grid, whose cells have no names. */
+/* NULL on a grid, whose cells have no names, and for a stop, whose name only says where it is. */
 static const char *node_id(const wf_sketch *sketch, wf_node node, wf_point_buffer *buffer) {
     wf_map_info info = wf_map_describe(sketch->scene.map);
-    if (info.kind == WF_GRID || node >= info.node_count) {
+    if (info.kind == WF_GRID || node >= info.node_count || wf_is_stop(sketch->dataset, node)) {
         return NULL;
     }
     return wf_node_id(sketch->dataset, node, buffer);
@@ -153,7 +173,7 @@ bool wf_sketch_inhabitant(wf_sketch *sketch, wf_mark farm) {
 
 const char *wf_barn_name(const wf_sketch *sketch, wf_node node, const char *word, size_t number,
                          wf_point_buffer *buffer) {
-    const char *id = node_id(sketch, node, buffer);
+    const char *id = sketch->dataset->streets ? NULL : node_id(sketch, node, buffer);
     if (id) {
         return id;
     }
@@ -191,6 +211,30 @@ static wf_short_text cost_text(const wf_sketch *sketch, double cost) {
     return wf_cost_text(cost, sketch->scene.seconds);
 }
 
+wf_status wf_sketch_compute(const wf_sketch *sketch, const wf_sources *sources,
+                            wf_direction direction, wf_field **field, wf_error *error) {
+    wf_field_options options = wf_field_defaults();
+    options.direction = direction;
+    options.start_costs = sources->start_costs;
+    WF_TRY(wf_field_create(sketch->scene.map, field, error));
+    wf_status status = WF_OK;
+    if (sources->count > 0) {
+        status = wf_field_compute(*field, sources->nodes, sources->count, &options, error);
+    }
+    return wf_failed(status) ? status : WF_OK;
+}
+
+wf_status wf_sketch_costs(const wf_sketch *sketch, const wf_sources *sources,
+                          wf_direction direction, double *costs, wf_error *error) {
+    wf_field *field = NULL;
+    wf_status status = wf_sketch_compute(sketch, sources, direction, &field, error);
+    if (status == WF_OK) {
+        wf_field_distances(field, costs);
+    }
+    wf_field_free(field);
+    return status;
+}
+
 /* ---- Answers ---- */
 
 wf_status wf_sketch_places(wf_sketch *sketch, const wf_places *farms, const wf_places *barns,
@@ -225,6 +269,7 @@ wf_status wf_sketch_route(wf_sketch *sketch, const wf_route *route, const wf_nod
     for (size_t i = 0; ok && i < goal_count; i++) {
         ok = i == route->goal_index || add_end(sketch, goals[i], WF_MARK_GOAL, goal_count);
     }
+    sketch->scene.close_up = true;
     if (route->count == 0) {
         wf_sketch_title(sketch, "No route");
     } else {
@@ -244,6 +289,7 @@ wf_status wf_sketch_routes(wf_sketch *sketch, const wf_route *routes, size_t cou
              add_end(sketch, route->goal, WF_MARK_GOAL, count);
         found += route->count > 0;
     }
+    sketch->scene.close_up = true;
     wf_sketch_title(sketch, "%zu route%s", found, wf_plural(found));
     return ok ? WF_OK : wf_no_memory(error);
 }
@@ -318,6 +364,52 @@ static bool add_corridor(wf_sketch *sketch, const wf_travel *corridor) {
            add_features(sketch, corridor->targets, back ? WF_MARK_START : WF_MARK_GOAL);
 }
 
+static bool add_up_to(wf_reach halves, const double *costs, size_t count) {
+    const double rounding = 1e-6;
+    for (size_t node = 0; node < count; node++) {
+        if (isfinite(costs[node]) &&
+            fabs(halves.from[node] + halves.to[node] - costs[node]) > rounding * costs[node]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* An edge can be far off the best routes though both its ends are on them, which only the two
+ * fields tell. They are of no use if the corridor had start costs that the sketch is not given. */
+static wf_status add_halves(wf_sketch *sketch, const wf_travel *corridor, wf_error *error) {
+    size_t count = wf_map_describe(sketch->scene.map).node_count;
+    sketch->scene.reach = (wf_reach){0};
+    wf_free(sketch->halves);
+    double *from = sketch->halves = wf_allocate(2 * count, sizeof *from);
+    if (!from) {
+        return wf_no_memory(error);
+    }
+    bool back = corridor->direction == WF_TO;
+    const wf_sources *starts = back ? corridor->targets : corridor->sources;
+    const wf_sources *goals = back ? corridor->sources : corridor->targets;
+    WF_TRY(wf_sketch_costs(sketch, starts, WF_FROM, from, error));
+    WF_TRY(wf_sketch_costs(sketch, goals, WF_TO, from + count, error));
+    wf_reach halves = {from, from + count};
+    if (add_up_to(halves, corridor->costs, count)) {
+        sketch->scene.reach = halves;
+    }
+    return WF_OK;
+}
+
+static wf_status add_reach(wf_sketch *sketch, const wf_travel *travel, wf_error *error) {
+    wf_scene *scene = &sketch->scene;
+    scene->max_cost = travel->max_cost;
+    if (!travel->targets) {
+        scene->reach = wf_reach_of(travel->costs, travel->direction);
+    } else if (travel->reach.from && travel->reach.to) {
+        scene->reach = travel->reach;
+    } else if (wf_map_describe(scene->map).edge_count > 0) {
+        return add_halves(sketch, travel, error);
+    }
+    return WF_OK;
+}
+
 wf_status wf_sketch_travel(wf_sketch *sketch, const wf_travel *travel, wf_error *error) {
     if (!travel->costs || !travel->sources) {
         return wf_fail(error, WF_INVALID, "a sketch of travel needs costs and sources");
@@ -325,6 +417,8 @@ wf_status wf_sketch_travel(wf_sketch *sketch, const wf_travel *travel, wf_error 
     if (travel->level_count > 0) {
         WF_TRY(wf_levels_check(travel->levels, travel->level_count, error));
     }
+    WF_TRY(add_reach(sketch, travel, error));
+    sketch->scene.close_up = true;
     sketch->scene.heat = travel->costs;
     sketch->scene.levels = travel->levels;
     sketch->scene.level_count = travel->level_count;

@@ -4,6 +4,8 @@
 
 #include "draw/picture.h"
 
+#include <wayfield/field.h>
+
 enum { WF_MOST_LABELLED = 30 }; /* marks of one kind, other than barns; more would hide the map */
 
 struct wf_sketch {
@@ -21,6 +23,7 @@ struct wf_sketch {
     size_t line_capacity;
     const wf_places *shown_barns;
     char title[256];
+    double *halves; /* of a corridor: the fields from its starts and to its goals */
 
     /* What the caller has said of the siting. */
     const char *const *farm_ids;
@@ -53,10 +56,18 @@ bool wf_sketch_inhabitant(wf_sketch *sketch, wf_mark farm);
 __attribute__((format(printf, 2, 3))) void wf_sketch_title(wf_sketch *sketch, const char *format,
                                                            ...);
 
+/* The caller frees the field, whatever the status. */
+wf_status wf_sketch_compute(const wf_sketch *sketch, const wf_sources *sources,
+                            wf_direction direction, wf_field **field, wf_error *error);
+
+/* Fills in the costs of that field, for each node. */
+wf_status wf_sketch_costs(const wf_sketch *sketch, const wf_sources *sources,
+                          wf_direction direction, double *costs, wf_error *error);
+
 /* The readers number the rows of a file that has no ids. */
 bool wf_are_own_ids(const char *const *ids, size_t count);
 
-/* A barn without an id goes by its node's, or else by a word and a number. */
+/* A barn without an id goes by its node's or, on grids and streets, by a word and a number. */
 const char *wf_barn_name(const wf_sketch *sketch, wf_node node, const char *word, size_t number,
                          wf_point_buffer *buffer);
 

@@ -206,15 +206,19 @@ static bool add_gauges(const study *job) {
 
 /* ---- The land ---- */
 
-/* The caller frees the field, whatever the status. */
-static wf_status compute_field(const study *job, const wf_node *sources, size_t count,
-                               wf_field **field, wf_error *error) {
-    wf_field_options options = wf_field_defaults();
-    options.direction = job->siting->direction;
-    WF_TRY(wf_field_create(job->sketch->scene.map, field, error));
-    wf_status status =
-        count > 0 ? wf_field_compute(*field, sources, count, &options, error) : WF_OK;
-    return wf_failed(status) ? status : WF_OK;
+/* The costs between each node and its nearest barn. */
+static wf_status add_costs(const study *job, wf_error *error) {
+    wf_sketch *sketch = job->sketch;
+    const wf_siting *siting = job->siting;
+    sketch->costs =
+        wf_allocate(wf_map_describe(sketch->scene.map).node_count, sizeof *sketch->costs);
+    if (!sketch->costs) {
+        return wf_no_memory(error);
+    }
+    wf_sources barns = {.count = siting->site_count, .nodes = siting->sites};
+    WF_TRY(wf_sketch_costs(sketch, &barns, siting->direction, sketch->costs, error));
+    sketch->scene.reach = wf_reach_of(sketch->costs, siting->direction);
+    return WF_OK;
 }
 
 /* The served farms and then the barns, each with its barn. Returns their number. */
@@ -244,8 +248,8 @@ static wf_status follow_farms(const study *job, wf_error *error) {
     wf_field *field = NULL;
     wf_status status = members && barns && nearest ? WF_OK : wf_no_memory(error);
     if (status == WF_OK) {
-        status =
-            compute_field(job, members, list_members(job->siting, members, barns), &field, error);
+        wf_sources all = {.count = list_members(job->siting, members, barns), .nodes = members};
+        status = wf_sketch_compute(job->sketch, &all, job->siting->direction, &field, error);
     }
     if (status == WF_OK) {
         status = wf_field_nearest(field, nearest, error);
@@ -298,28 +302,37 @@ static void choose_levels(const study *job) {
 }
 
 static wf_status add_bands(const study *job, wf_error *error) {
-    wf_sketch *sketch = job->sketch;
-    wf_scene *scene = &sketch->scene;
-    sketch->costs = wf_allocate(wf_map_describe(scene->map).node_count, sizeof *sketch->costs);
-    if (!sketch->costs) {
-        return wf_no_memory(error);
+    static const char *const words[2][2] = {
+        {"cost from the nearest barn", "cost to the nearest barn"},
+        {"time from the nearest barn", "time to the nearest barn"}};
+    wf_scene *scene = &job->sketch->scene;
+    WF_TRY(add_costs(job, error));
+    scene->heat = job->sketch->costs;
+    scene->heat_kind =
+        wf_objective_covers(job->siting->objective) ? WF_HEAT_COVERAGE : WF_HEAT_FIELD;
+    scene->heat_label = words[scene->seconds][job->siting->direction == WF_TO];
+    choose_levels(job);
+    return WF_OK;
+}
+
+/* Streets have no room for lines between catchments, so they show either those or bands. */
+static bool has_bands(const study *job) {
+    const wf_siting *siting = job->siting;
+    bool by_barn = wf_is_drawn_as_streets(&job->sketch->scene) && siting->site_count > 1 &&
+                   job->sketch->level_count == 0 && !wf_objective_covers(siting->objective);
+    return job->style == POPULATION && !has_capacities(siting) && !by_barn;
+}
+
+/* Lets catchments end part of the way along an edge. */
+static wf_status divide_edges(const study *job, wf_error *error) {
+    wf_scene *scene = &job->sketch->scene;
+    if (scene->heat || has_capacities(job->siting) || wf_map_describe(scene->map).edge_count == 0) {
+        return WF_OK;
     }
-    wf_field *field = NULL;
-    wf_status status =
-        compute_field(job, job->siting->sites, job->siting->site_count, &field, error);
-    if (status == WF_OK) {
-        static const char *const words[2][2] = {
-            {"cost from the nearest barn", "cost to the nearest barn"},
-            {"time from the nearest barn", "time to the nearest barn"}};
-        wf_field_distances(field, sketch->costs);
-        scene->heat = sketch->costs;
-        scene->heat_kind =
-            wf_objective_covers(job->siting->objective) ? WF_HEAT_COVERAGE : WF_HEAT_FIELD;
-        scene->heat_label = words[scene->seconds][job->siting->direction == WF_TO];
-        choose_levels(job);
+    if (wf_objective_covers(job->siting->objective)) {
+        scene->max_cost = fmax(job->siting->within, WF_MIN_COST); /* 0 would be no limit */
     }
-    wf_field_free(field);
-    return status;
+    return add_costs(job, error);
 }
 
 /* With capacities the nearest barn says little, and the catchments' colours say more. */
@@ -330,13 +343,17 @@ static wf_status add_land(const study *job, const double *surface, wf_error *err
     scene->heat_kind = covers ? WF_HEAT_VALUES : WF_HEAT_COSTS;
     scene->heat = surface;
     scene->heat_label = "total";
-    if (!surface && job->style == POPULATION && !has_capacities(siting)) {
+    if (!surface && has_bands(job)) {
         WF_TRY(add_bands(job, error));
         if (siting->site_count > MOST_OUTLINED) {
             return WF_OK;
         }
     }
-    return siting->site_count > 1 || covers ? add_catchments(job, error) : WF_OK;
+    if (siting->site_count <= 1 && !covers) {
+        return WF_OK;
+    }
+    WF_TRY(add_catchments(job, error));
+    return divide_edges(job, error);
 }
 
 /* ---- The title ---- */
@@ -406,6 +423,7 @@ wf_status wf_sketch_siting(wf_sketch *sketch, const wf_siting *siting, const dou
         return wf_fail(error, WF_INVALID, "a sketch shows only one siting");
     }
     sketch->has_siting = true;
+    sketch->scene.close_up = true;
     study job = {
         sketch, siting, weights, choose_style(sketch->scene.map, siting->farm_count, weights), {0}};
     for (size_t i = 0; i < siting->farm_count; i++) {

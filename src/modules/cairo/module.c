@@ -72,6 +72,15 @@ static void image(wf_page *page, wf_area area, const wf_colour *pixels) {
     cairo_surface_destroy(surface);
 }
 
+static void begin_clip(wf_page *page, wf_area area) {
+    cairo_rectangle(page->cairo, area.left, area.top, area.width, area.height);
+    cairo_clip(page->cairo);
+}
+
+static void end_clip(wf_page *page) {
+    cairo_reset_clip(page->cairo);
+}
+
 __attribute__((visibility("default"))) const wf_cairo wf_cairo_module = {
     .version = WF_VERSION,
     .open = wf_page_open,
@@ -88,6 +97,8 @@ __attribute__((visibility("default"))) const wf_cairo wf_cairo_module = {
     .image = image,
     .text = wf_page_text,
     .text_width = wf_page_text_width,
+    .begin_clip = begin_clip,
+    .end_clip = end_clip,
     .begin_bitmap = wf_page_begin_bitmap,
     .end_bitmap = wf_page_end_bitmap,
 };
