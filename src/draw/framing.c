@@ -36,7 +36,10 @@ static bounds whole_map(const wf_picture *picture) {
     const wf_edge_shapes *shapes = picture->network->shapes;
     bounds box = nothing;
     take_in(&box, wf_graph_positions(picture->scene->map), picture->info.node_count);
-    take_in(&box, shapes->points, shapes->first[shapes->count]);
+    size_t points = shapes->first[shapes->count];
+    if (points > 2 * shapes->count) { /* some are bends */
+        take_in(&box, shapes->points, points);
+    }
     return box;
 }
 

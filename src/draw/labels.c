@@ -14,7 +14,8 @@ static const double text_size = 12;
 static const double label_height = 15;
 static const double widest_label = 280;
 static const double halo = 1.8;
-static const double spot_size = 2; /* of the plan: finer packs labels closer, but takes longer */
+static const double street_halo = 3; /* streets would show between the letters */
+static const double spot_size = 2;   /* of the plan: finer packs labels closer, but takes longer */
 
 enum { MOST_LABELS = 1000 }; /* to try: about what a frame can hold, and it bounds the time */
 
@@ -161,7 +162,8 @@ static void try_label(plan *frame, label wanted, double reach) {
     double pen = picture->pen;
     frame->tried[frame->tried_count++] = wanted;
     wf_lettering text = {wanted.text, text_size * pen, WF_INK,
-                         fmin(widest_label * pen, picture->width / 2.0), halo * pen};
+                         fmin(widest_label * pen, picture->width / 2.0),
+                         (picture->as_streets ? street_halo : halo) * pen};
     double width = wf_text_width(picture, text) + 2 * text.halo;
     wf_area area = {0};
     wf_xy at = wf_node_pixel(picture, wanted.node);

@@ -96,7 +96,9 @@ static void line_entries(wf_key *legend) {
     }
     for (int kind = WF_LINE_KINDS - 1; kind >= 0; kind--) {
         if (shown[kind]) {
-            wf_key_line(legend, wf_line_brush(kind, picture->pen), words[kind]);
+            wf_brush brush = kind == WF_LINE_TRIP ? wf_trip_brush(picture, 0, picture->pen)
+                                                  : wf_line_brush(kind, picture->pen);
+            wf_key_line(legend, brush, words[kind]);
         }
     }
     if (wf_has_best_routes(picture)) {
@@ -122,7 +124,10 @@ static void area_entries(wf_key *legend) {
     if (scene->explored) {
         wf_key_colour(legend, wf_mix(picture->ground, WF_EXPLORED, strength), "explored");
     }
-    if (picture->has_unreached) {
+    const wf_bands *bands = &picture->bands;
+    bool like_rest =
+        bands->has_rest && bands->colours[bands->count] == wf_unreached_colour(picture);
+    if (picture->has_unreached && !like_rest) {
         wf_key_colour(legend, wf_unreached_colour(picture), "not reached");
     }
     if (picture->has_closed) {

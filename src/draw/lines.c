@@ -116,18 +116,24 @@ void wf_extend_path(void *path_end, wf_xy from, wf_xy to) {
     so_far->at = to;
 }
 
-/* Among coloured streets a trip has the colour of its barn, or the trips would hide whose they are.
- */
-static wf_brush brush_of(const wf_picture *picture, const wf_line *line, wf_brush brush) {
+/* Among coloured streets a trip has its barn's colour, or the trips would hide whose they are. */
+wf_brush wf_trip_brush(const wf_picture *picture, uint32_t catchment, double size) {
     static const double darkening = 0.15;
     static const double widening = 1.7;
-    const wf_scene *scene = picture->scene;
-    if (line->kind != WF_LINE_TRIP || line->count == 0 || !picture->as_streets || scene->heat ||
-        !scene->catchments || scene->catchments[line->nodes[0]] == UINT32_MAX) {
-        return brush;
+    wf_brush brush = wf_line_brush(WF_LINE_TRIP, size);
+    if (catchment != UINT32_MAX && wf_colours_streets_by_barn(picture)) {
+        brush.colour = wf_mix(wf_catchment_colour(catchment), WF_INK, darkening);
+        brush.width *= widening;
     }
-    wf_colour colour = wf_catchment_colour(scene->catchments[line->nodes[0]]);
-    return (wf_brush){wf_mix(colour, WF_INK, darkening), widening * brush.width, 0};
+    return brush;
+}
+
+static wf_brush brush_of(const wf_picture *picture, const wf_line *line, wf_brush usual) {
+    const uint32_t *catchments = picture->scene->catchments;
+    if (line->kind == WF_LINE_TRIP && line->count > 0 && catchments) {
+        return wf_trip_brush(picture, catchments[line->nodes[0]], picture->zoom);
+    }
+    return usual;
 }
 
 static void paint_coat(wf_picture *picture, wf_line_kind kind, wf_brush brush) {

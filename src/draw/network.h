@@ -18,11 +18,11 @@ typedef enum wf_rank {
 } wf_rank;
 
 typedef struct wf_strand {
-    double begin; /* shares of the edge */
-    double end;
+    float begin; /* shares of the edge */
+    float end;
     uint32_t edge;
     wf_colour colour;
-    wf_rank rank;
+    uint8_t rank;
     bool bare; /* it shows nothing of the result */
 } wf_strand;
 

@@ -259,6 +259,10 @@ double wf_cost_at(const wf_picture *picture, double share);
 
 wf_colour wf_catchment_colour(uint32_t catchment);
 
+static inline bool wf_colours_streets_by_barn(const wf_picture *picture) {
+    return picture->as_streets && picture->scene->catchments && !picture->scene->heat;
+}
+
 /* The colour of a passable node, given what it would be without the scene's layers. */
 wf_colour wf_layer_colour(const wf_picture *picture, wf_node node, wf_colour bare);
 
@@ -353,6 +357,7 @@ void wf_extend_path(void *path_end, wf_xy from, wf_xy to);
 void wf_count_stroke(void *count, wf_xy from, wf_xy to);
 
 wf_brush wf_line_brush(wf_line_kind kind, double size);
+wf_brush wf_trip_brush(const wf_picture *picture, uint32_t catchment, double size);
 void wf_paint_lines(wf_picture *picture);
 
 /* ---- marks.c and labels.c ---- */

@@ -42,10 +42,10 @@ static void lay_piece(const wf_raster *raster, wf_xy from, wf_xy to) {
             wf_xy off = {x + 0.5 - from.x, y + 0.5 - from.y};
             double along = clamp((off.x * way.x + off.y * way.y) * inverse, 0, 1);
             off = (wf_xy){off.x - along * way.x, off.y - along * way.y};
-            double share = reach - sqrt(off.x * off.x + off.y * off.y);
-            if (share > 0) {
+            double apart = off.x * off.x + off.y * off.y;
+            if (apart < reach * reach) {
                 cover(&raster->pixels[(size_t)y * picture->width + x], raster->brush.colour,
-                      clamp(share, 0, 1));
+                      clamp(reach - sqrt(apart), 0, 1));
             }
         }
     }
@@ -56,10 +56,12 @@ void wf_raster_stroke(void *raster, wf_xy from, wf_xy to) {
     from = (wf_xy){from.x - picture->left, from.y - picture->top};
     to = (wf_xy){to.x - picture->left, to.y - picture->top};
     int pieces = 1 + (int)((fabs(to.x - from.x) + fabs(to.y - from.y)) / longest_piece);
-    for (int i = 0; i < pieces; i++) {
-        lay_piece(raster, wf_between(from, to, (double)i / pieces),
-                  wf_between(from, to, (i + 1.0) / pieces));
+    for (int left = pieces; left > 1; left--) {
+        wf_xy joint = wf_between(from, to, 1.0 / left);
+        lay_piece(raster, from, joint);
+        from = joint;
     }
+    lay_piece(raster, from, to);
 }
 
 void wf_paint_raster(const wf_raster *raster) {

@@ -22,14 +22,6 @@ static void put_north_up(wf_scene *scene, const wf_frame *frame) {
     scene->south_up = mirrored != scene->east_left;
 }
 
-/* Of positions that are not degrees. Any street has a length, but a diagram's may mean nothing. */
-static const char *graph_unit(const wf_dataset *dataset) {
-    if (dataset->metres == 1) {
-        return "m";
-    }
-    return dataset->streets ? "map units" : NULL;
-}
-
 /* OpenStreetMap's licence asks for this on whatever is made of its data. */
 static const char *credit_for(const char *format) {
     return format && strcmp(format, "osm") == 0 ? "© OpenStreetMap contributors" : NULL;
@@ -52,8 +44,8 @@ wf_status wf_sketch_create(const wf_dataset *dataset, const wf_map *map, wf_sket
                                   .no_data = dataset->no_data,
                                   .dataset = dataset,
                                   .credit = credit_for(info.format)};
-    if (wf_graph_positions(own)) {
-        (*sketch)->scene.unit = graph_unit(dataset);
+    if (wf_is_drawn_as_streets(&(*sketch)->scene)) { /* a diagram's lengths may mean nothing */
+        (*sketch)->scene.unit = dataset->metres == 1 ? "m" : "map units";
     }
     if (placed) {
         put_north_up(&(*sketch)->scene, info.frame);

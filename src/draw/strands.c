@@ -22,7 +22,7 @@ static const double under_trips = 0.55; /* the strength of a catchment, where tr
 
 typedef struct cutter {
     wf_picture *picture;
-    double usual_speed; /* in pixels for a unit of cost; 0 if all streets have one rank */
+    double usual_speed; /* in pixels a second; 0 if all streets have one rank */
     wf_section section;
     wf_rank rank;
     bool failed;
@@ -115,7 +115,8 @@ static wf_colour bare_colour(const cutter *job) {
     return job->picture->as_streets ? bare_colours[job->rank] : WF_EDGE;
 }
 
-/* Returns whether there is anything between the two. */
+/* Returns whether there is anything between the two. The colours of bare streets and of best routes
+ * bring their widths with them. */
 static bool add_part(cutter *job, double begin, double end, wf_colour colour) {
     if (end - begin < least_part) {
         return false;
@@ -123,11 +124,11 @@ static bool add_part(cutter *job, double begin, double end, wf_colour colour) {
     const double *shares = job->section.shares;
     bool bare = job->picture->as_streets && (colour == WF_STREET || colour == bare_colour(job));
     bool best = colour == WF_VERMILION && wf_has_best_routes(job->picture);
-    add_strand(job, (wf_strand){.begin = shares[0] * (1 - begin) + shares[1] * begin,
-                                .end = shares[0] * (1 - end) + shares[1] * end,
+    add_strand(job, (wf_strand){.begin = (float)(shares[0] * (1 - begin) + shares[1] * begin),
+                                .end = (float)(shares[0] * (1 - end) + shares[1] * end),
                                 .edge = (uint32_t)job->section.edge,
                                 .colour = bare ? bare_colour(job) : colour,
-                                .rank = best ? WF_RANK_BEST : job->rank,
+                                .rank = (uint8_t)(best ? WF_RANK_BEST : job->rank),
                                 .bare = bare});
     return true;
 }
@@ -136,8 +137,7 @@ static wf_colour end_colour(const cutter *job, int end) {
     const wf_picture *picture = job->picture;
     const wf_scene *scene = picture->scene;
     wf_node node = job->section.ends[end];
-    if (picture->as_streets && scene->catchments && scene->catchments[node] != UINT32_MAX &&
-        !scene->heat) {
+    if (wf_colours_streets_by_barn(picture) && scene->catchments[node] != UINT32_MAX) {
         return wf_mix(picture->ground, wf_catchment_colour(scene->catchments[node]),
                       scene->line_count > 0 ? under_trips : 1);
     }
@@ -153,8 +153,9 @@ static void cut_by_ends(cutter *job, wf_extents extents) {
         return;
     }
     add_part(job, 0, extents.from[0], first);
-    add_part(job, extents.from[0], 1 - extents.from[1], bare_colour(job));
     add_part(job, 1 - extents.from[1], 1, second);
+    bool beyond = add_part(job, extents.from[0], 1 - extents.from[1], bare_colour(job));
+    job->picture->has_unreached |= beyond && job->picture->scene->max_cost == 0;
 }
 
 static double limit_of(const wf_scene *scene) {
@@ -266,9 +267,13 @@ static void add_closed_streets(cutter *job) {
 
 wf_status wf_survey_strands(wf_picture *picture, wf_error *error) {
     cutter job = {.picture = picture};
-    if (picture->as_streets) {
+    if (picture->as_streets && picture->scene->seconds) {
         job.usual_speed = usual_speed(picture);
     }
+    wf_network *network = picture->network;
+    /* Most graphs need no more, and what is not used is not touched. */
+    job.failed =
+        !wf_reserve(network->strands, network->strand_capacity, picture->info.edge_count + 1);
     add_open_streets(&job);
     add_closed_streets(&job);
     return job.failed ? wf_no_memory(error) : WF_OK;

@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #include <wayfield/draw.h>
+#include <wayfield/streets.h>
 
 #include <cmocka.h>
 
@@ -187,6 +188,23 @@ static void threads_and_forked_children_draw_the_same(void **state) {
     free(first.png);
 }
 
+/* Returns the number of tries. */
+static long fail_each_allocation(const wf_scene *scene) {
+    long turn = 0;
+    for (bool failed = true; failed; turn++) {
+        uint8_t *png;
+        size_t size;
+        fail_allocation(turn);
+        wf_status status = wf_draw_to_memory(scene, &png, &size, NULL);
+        failed = allocation_failed();
+        fail_allocation(-1);
+        assert_int_equal(status, failed ? WF_NO_MEMORY : WF_OK);
+        assert_int_equal(png == NULL, failed);
+        free(png);
+    }
+    return turn;
+}
+
 static void each_failed_allocation_is_a_status(void **state) {
     (void)state;
     wf_terrain terrain = wf_terrain_defaults();
@@ -199,20 +217,102 @@ static void each_failed_allocation_is_a_status(void **state) {
     wf_scene scene = labelled_scene(hill);
     scene.regions = &(wf_region){(wf_node[]){1, 2}, 2, WF_MARK_SOURCE, "road"};
     scene.region_count = 1;
+    assert_true(fail_each_allocation(&scene) > 6);
+    wf_map_free(hill);
+}
+
+/* ---- Streets ---- */
+
+/* A square, one of whose sides is dear and bent. The best route from 0 to 3 takes the other three.
+ */
+enum { CORNERS = 4 };
+static const double through_corners[CORNERS] = {3, 3, 3, 3};
+
+static wf_dataset *square_of_streets(wf_map **map) {
+    static const wf_position corners[CORNERS] = {{0, 0}, {0, 1}, {1, 1}, {1, 0}};
+    static const wf_edge edges[] = {
+        {0, 1, 1, false}, {1, 2, 1, false}, {2, 3, 1, false}, {0, 3, 9, false}};
+    wf_edge_details details = {.streets = true,
+                               .first_bend = (size_t[]){0, 0, 0, 0, 1},
+                               .bends = &(wf_position){0.5, -0.5}};
+    wf_nodes nodes = {CORNERS, corners, false};
+    wf_dataset *dataset;
+    assert_int_equal(wf_graph_create(&nodes, edges, 4, map, NULL), WF_OK);
+    assert_int_equal(wf_dataset_wrap(*map, NULL, NULL, &dataset, NULL), WF_OK);
+    assert_int_equal(wf_dataset_set_edges(dataset, &details, NULL), WF_OK);
+    return dataset;
+}
+
+static wf_status draw_corridor(const wf_dataset *dataset, wf_reach reach, drawing *result) {
+    wf_travel travel = {.costs = through_corners,
+                        .sources = &(wf_sources){.count = 1, .nodes = (wf_node[]){0}},
+                        .targets = &(wf_sources){.count = 1, .nodes = (wf_node[]){3}},
+                        .direction = WF_FROM,
+                        .reach = reach};
+    wf_sketch *sketch;
+    *result = (drawing){0};
+    wf_status status = wf_sketch_create(dataset, NULL, &sketch, NULL);
+    if (status == WF_OK) {
+        status = wf_sketch_travel(sketch, &travel, NULL);
+    }
+    if (status == WF_OK) {
+        wf_sketch_scene(sketch)->size = 200;
+        status = wf_draw_to_memory(wf_sketch_scene(sketch), &result->png, &result->size, NULL);
+    }
+    wf_sketch_free(sketch);
+    return status;
+}
+
+static void a_corridor_finds_its_own_fields_or_runs_out_of_memory(void **state) {
+    (void)state;
+    wf_map *map;
+    wf_dataset *dataset = square_of_streets(&map);
+    drawing told;
+    wf_reach halves = {(double[]){0, 1, 2, 3}, (double[]){3, 2, 1, 0}};
+    assert_int_equal(draw_corridor(dataset, halves, &told), WF_OK);
     long turn = 0;
     for (bool failed = true; failed; turn++) {
-        uint8_t *png;
-        size_t size;
+        drawing untold;
         fail_allocation(turn);
-        wf_status status = wf_draw_to_memory(&scene, &png, &size, NULL);
+        wf_status status = draw_corridor(dataset, (wf_reach){0}, &untold);
         failed = allocation_failed();
         fail_allocation(-1);
         assert_int_equal(status, failed ? WF_NO_MEMORY : WF_OK);
-        assert_int_equal(png == NULL, failed);
-        free(png);
+        if (!failed) {
+            assert_int_equal(untold.size, told.size);
+            assert_memory_equal(untold.png, told.png, told.size);
+        }
+        free(untold.png);
     }
-    assert_true(turn > 6);
-    wf_map_free(hill);
+    assert_true(turn > 10);
+    free(told.png);
+    wf_dataset_free(dataset);
+    wf_map_free(map);
+}
+
+static void a_dataset_of_another_map_is_refused(void **state) {
+    wf_map *map;
+    wf_dataset *dataset = square_of_streets(&map);
+    assert_refused((wf_scene){.map = *state, .dataset = dataset}, "not that of its map");
+    wf_dataset_free(dataset);
+    wf_map_free(map);
+}
+
+static void a_dense_graph_without_a_dataset_may_run_out_of_memory(void **state) {
+    (void)state;
+    enum { SIDE = 240, NODES = SIDE * SIDE };
+    static wf_position positions[NODES];
+    static wf_edge edges[NODES];
+    for (wf_node node = 0; node < NODES; node++) {
+        wf_node row = node / SIDE;
+        positions[node] = (wf_position){node % SIDE, row};
+        edges[node] = (wf_edge){node, (node + 1) % NODES, 1, false};
+    }
+    wf_nodes nodes = {NODES, positions, false};
+    wf_map *map;
+    assert_int_equal(wf_graph_create(&nodes, edges, NODES, &map, NULL), WF_OK);
+    assert_true(fail_each_allocation(&(wf_scene){.map = map, .size = 100}) > 8);
+    wf_map_free(map);
 }
 
 int main(void) {
@@ -224,6 +324,9 @@ int main(void) {
         cmocka_unit_test(the_ending_gives_the_format),
         cmocka_unit_test(threads_and_forked_children_draw_the_same),
         cmocka_unit_test(each_failed_allocation_is_a_status),
+        cmocka_unit_test(a_corridor_finds_its_own_fields_or_runs_out_of_memory),
+        cmocka_unit_test(a_dataset_of_another_map_is_refused),
+        cmocka_unit_test(a_dense_graph_without_a_dataset_may_run_out_of_memory),
     };
     return cmocka_run_group_tests(tests, make_grid, free_grid);
 }

@@ -97,8 +97,8 @@ __attribute__((visibility("default"))) const wf_cairo wf_cairo_module = {
     .image = image,
     .text = wf_page_text,
     .text_width = wf_page_text_width,
-    .begin_clip = begin_clip,
-    .end_clip = end_clip,
     .begin_bitmap = wf_page_begin_bitmap,
     .end_bitmap = wf_page_end_bitmap,
+    .begin_clip = begin_clip,
+    .end_clip = end_clip,
 };

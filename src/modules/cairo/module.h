@@ -70,13 +70,13 @@ typedef struct wf_cairo {
     void (*text)(wf_page *page, wf_xy at, wf_lettering lettering);
     double (*text_width)(wf_page *page, wf_lettering lettering);
 
-    /* What is painted between these two shows only inside the area. */
-    void (*begin_clip)(wf_page *page, wf_area area);
-    void (*end_clip)(wf_page *page);
-
     /* What is painted between these two becomes one image, even in a vector format. */
     void (*begin_bitmap)(wf_page *page);
     void (*end_bitmap)(wf_page *page);
+
+    /* What is painted between these two shows only inside the area. */
+    void (*begin_clip)(wf_page *page, wf_area area);
+    void (*end_clip)(wf_page *page);
 } wf_cairo;
 
 /* The module's one symbol. */
