@@ -83,7 +83,9 @@ def streets(random: np.random.Generator) -> list[Way]:
     for line in lines:
         for a, b in pairwise(line):
             if tags := tags_between(a, b, random):
-                points = course(a, b, random, 0.04 * (tags["highway"] in ("residential", "footway")))
+                points = course(
+                    a, b, random, 0.04 * (tags["highway"] in ("residential", "footway"))
+                )
                 if ways[-1][0][-1] == points[0] and ways[-1][1] == tags:
                     ways[-1][0].extend(points[1:])
                 else:

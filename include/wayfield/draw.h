@@ -186,8 +186,8 @@ WF_API wf_status wf_draw_curve_to_file(const wf_curve *curve, const char *path, 
  * up. What it is given must outlive the sketch.
  *
  * Barns are labelled, and so are up to 30 other marks of a kind: with their own ids or, on a graph,
- * with those of their nodes. Ids that only count the rows from 1 are not their own. On streets a
- * barn without an id is labelled as on a grid, and another mark at a stop has no label. */
+ * with those of their nodes. Ids that only count the rows from 1 are not their own. Streets are
+ * labelled as grids are. */
 typedef struct wf_sketch wf_sketch;
 
 /* A sketch of the dataset's map or, unless `map` is NULL, of that inflation of it. */

@@ -116,24 +116,27 @@ void wf_extend_path(void *path_end, wf_xy from, wf_xy to) {
     so_far->at = to;
 }
 
-/* Among coloured streets a trip has its barn's colour, or the trips would hide whose they are. */
+/* A thin grey trip would pass for a street, and would hide whose street it is on. */
 wf_brush wf_trip_brush(const wf_picture *picture, uint32_t catchment, double size) {
     static const double darkening = 0.15;
     static const double widening = 1.7;
     wf_brush brush = wf_line_brush(WF_LINE_TRIP, size);
-    if (catchment != UINT32_MAX && wf_colours_streets_by_barn(picture)) {
-        brush.colour = wf_mix(wf_catchment_colour(catchment), WF_INK, darkening);
-        brush.width *= widening;
+    if (!picture->as_streets || picture->scene->heat) {
+        return brush;
     }
-    return brush;
+    bool by_barn = catchment != UINT32_MAX && picture->scene->catchments;
+    wf_colour colour =
+        by_barn ? wf_mix(wf_catchment_colour(catchment), WF_INK, darkening) : WF_BLUE;
+    return (wf_brush){colour, widening * brush.width, 0};
 }
 
 static wf_brush brush_of(const wf_picture *picture, const wf_line *line, wf_brush usual) {
     const uint32_t *catchments = picture->scene->catchments;
-    if (line->kind == WF_LINE_TRIP && line->count > 0 && catchments) {
-        return wf_trip_brush(picture, catchments[line->nodes[0]], picture->zoom);
+    if (line->kind != WF_LINE_TRIP || line->count == 0) {
+        return usual;
     }
-    return usual;
+    return wf_trip_brush(picture, catchments ? catchments[line->nodes[0]] : UINT32_MAX,
+                         picture->zoom);
 }
 
 static void paint_coat(wf_picture *picture, wf_line_kind kind, wf_brush brush) {

@@ -259,10 +259,6 @@ double wf_cost_at(const wf_picture *picture, double share);
 
 wf_colour wf_catchment_colour(uint32_t catchment);
 
-static inline bool wf_colours_streets_by_barn(const wf_picture *picture) {
-    return picture->as_streets && picture->scene->catchments && !picture->scene->heat;
-}
-
 /* The colour of a passable node, given what it would be without the scene's layers. */
 wf_colour wf_layer_colour(const wf_picture *picture, wf_node node, wf_colour bare);
 

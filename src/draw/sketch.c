@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "io/frame.h"
-#include "io/streets/streets.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -117,10 +116,10 @@ bool wf_sketch_mark(wf_sketch *sketch, wf_mark mark, const char *label) {
     return true;
 }
 
-/* NULL on a grid, whose cells have no names, and for a stop, whose name only says where it is. */
+/* NULL on a grid, whose cells have no names, and on streets, where those of nodes tell nothing. */
 static const char *node_id(const wf_sketch *sketch, wf_node node, wf_point_buffer *buffer) {
     wf_map_info info = wf_map_describe(sketch->scene.map);
-    if (info.kind == WF_GRID || node >= info.node_count || wf_is_stop(sketch->dataset, node)) {
+    if (info.kind == WF_GRID || node >= info.node_count || sketch->dataset->streets) {
         return NULL;
     }
     return wf_node_id(sketch->dataset, node, buffer);
@@ -165,7 +164,7 @@ bool wf_sketch_inhabitant(wf_sketch *sketch, wf_mark farm) {
 
 const char *wf_barn_name(const wf_sketch *sketch, wf_node node, const char *word, size_t number,
                          wf_point_buffer *buffer) {
-    const char *id = sketch->dataset->streets ? NULL : node_id(sketch, node, buffer);
+    const char *id = node_id(sketch, node, buffer);
     if (id) {
         return id;
     }

@@ -137,7 +137,8 @@ static wf_colour end_colour(const cutter *job, int end) {
     const wf_picture *picture = job->picture;
     const wf_scene *scene = picture->scene;
     wf_node node = job->section.ends[end];
-    if (wf_colours_streets_by_barn(picture) && scene->catchments[node] != UINT32_MAX) {
+    bool by_barn = picture->as_streets && scene->catchments && !scene->heat;
+    if (by_barn && scene->catchments[node] != UINT32_MAX) {
         return wf_mix(picture->ground, wf_catchment_colour(scene->catchments[node]),
                       scene->line_count > 0 ? under_trips : 1);
     }

@@ -17,7 +17,7 @@ KILOMETRE = 1 / 111.195  # in degrees
 
 
 def streets(*ways, latitude=0):
-    """Each way is its points in kilometres, and any tags. Nodes are numbered from 1 as they come."""
+    """Each way is its points in kilometres, and any tags. Nodes count from 1 as they come."""
     ids = {}
     lines = []
     for number, (points, *tags) in enumerate(ways, 1):
