@@ -10,9 +10,10 @@
  * 30 km/h they part those of 20, 40 and 60. */
 static const double rank_speeds[WF_RANK_FASTEST] = {0.75, 1.25, 1.8};
 
-/* Light enough for any result to stand out. */
-static const wf_colour bare_colours[WF_RANK_FASTEST + 1] = {0xCDD1D7, WF_STREET, 0x9CA3AF,
-                                                            0x858D9B};
+/* Light enough for any result to stand out. A map without a result has them so much darker. */
+static const double darkening = 0.4;
+static const wf_colour quiet_colours[WF_RANK_FASTEST + 1] = {0xCDD1D7, WF_STREET, 0x9CA3AF,
+                                                             0x858D9B};
 
 enum { SPEED_SAMPLES = 1000 };
 enum { SCALE_STEPS = 32 }; /* an even scale runs along the edges in steps too small to see */
@@ -23,6 +24,7 @@ static const double under_trips = 0.55; /* the strength of a catchment, where tr
 typedef struct cutter {
     wf_picture *picture;
     double usual_speed; /* in pixels a second; 0 if all streets have one rank */
+    wf_colour bare_colours[WF_RANK_FASTEST + 1];
     wf_section section;
     wf_rank rank;
     bool failed;
@@ -112,7 +114,7 @@ static void add_strand(cutter *job, wf_strand strand) {
 }
 
 static wf_colour bare_colour(const cutter *job) {
-    return job->picture->as_streets ? bare_colours[job->rank] : WF_EDGE;
+    return job->picture->as_streets ? job->bare_colours[job->rank] : WF_EDGE;
 }
 
 /* Returns whether there is anything between the two. The colours of bare streets and of best routes
@@ -266,8 +268,17 @@ static void add_closed_streets(cutter *job) {
     }
 }
 
+static bool has_result(const wf_scene *scene) {
+    return scene->heat || scene->catchments || scene->explored || scene->line_count > 0 ||
+           scene->mark_count > 0 || scene->population_count > 0;
+}
+
 wf_status wf_survey_strands(wf_picture *picture, wf_error *error) {
     cutter job = {.picture = picture};
+    for (int rank = 0; rank <= WF_RANK_FASTEST; rank++) {
+        job.bare_colours[rank] =
+            wf_mix(quiet_colours[rank], WF_WALL, has_result(picture->scene) ? 0 : darkening);
+    }
     if (picture->as_streets && picture->scene->seconds) {
         job.usual_speed = usual_speed(picture);
     }

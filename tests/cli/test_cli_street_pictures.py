@@ -95,9 +95,9 @@ def test_the_two_ways_of_a_street_are_one_line(cli):
 
 def test_faster_streets_are_stronger_where_costs_are_times(cli):
     streets([[(0, 0), (2, 0)], "highway=primary"], [[(0, 0), (0, 1), (2, 1)]])
-    pixels = picture(cli, f"info {CAR}")
+    pixels = picture(cli, f"path {CAR} --from 1 --to 1")
     assert has(pixels, FASTEST)[400:, 500].sum() > has(pixels, STREET)[:100, 500].sum() > 0
-    assert not has(picture(cli, f"info {METRES}"), FASTEST).any()
+    assert not has(picture(cli, f"path {METRES} --from 1 --to 1"), FASTEST).any()
 
 
 def test_degrees_are_not_stretched_and_the_bar_is_true(cli):
