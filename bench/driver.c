@@ -1,15 +1,15 @@
 /* Times Wayfield on a job; see job.h.
  *
- *     task=path     a route's turning points for each ASK; algorithm=
- *     task=replan   a plan for each ASK; algorithm=, from_goal=1, laps=N to repeat the job
+ *     task=path     a route's turning points for each ASK
+ *     task=replan   a plan for each ASK; from_goal=1, laps=N to repeat the job
  *     task=field    a new field from each ASK, copied into an array; the answer is its value at b
  *     task=batch    all the routes at once; threads=
  *     task=matrix   the costs from every a to every b; threads=; the answers are its diagonal
  *     task=site     threads=, barns=; the answers are the total, the bound and the sites
  *
  * Grids take moves=, corners=, diagonal=, step=, wrap=, cell_width= and cell_height=, and any map
- * cpu=. With slope=, their cells are heights. With algorithm=hierarchy, a graph's set-up includes
- * that. With threads=, time is elapsed time. */
+ * cpu=. With slope=, their cells are heights. Any task takes algorithm=; with `hierarchy`, a
+ * graph's set-up includes that. With threads=, time is elapsed time. */
 #include "job.h"
 
 #include <wayfield/wayfield.h>
@@ -150,7 +150,9 @@ static double plan(bench *run, const job_step *step) {
 static double compute_field(bench *run, const job_step *step) {
     wf_field *field = NULL;
     check(run, wf_field_create(run->map, &field, &run->error));
-    check(run, wf_field_compute(field, &step->a, 1, NULL, &run->error));
+    wf_field_options options = wf_field_defaults();
+    options.algorithm = run->route.algorithm;
+    check(run, wf_field_compute(field, &step->a, 1, &options, &run->error));
     wf_field_distances(field, run->distances);
     wf_field_free(field);
     return run->distances[step->b];
@@ -166,8 +168,6 @@ static double play(void *context, const job_step *step) {
 }
 
 static void time_paths(bench *run) {
-    run->route.algorithm =
-        CHOICE(run, "algorithm", "auto", "astar", "dijkstra", "tiles", "jump", "hierarchy");
     check(run, wf_searcher_create(run->map, &run->searcher, &run->error));
     job_play(&run->work, play, run, &run->result);
 }
@@ -201,6 +201,7 @@ static void run_matrix(bench *run, const wf_node *sources, const wf_node *target
     double *costs = job_allocate(count * count, sizeof *costs);
     wf_matrix_options options = wf_matrix_defaults();
     options.threads = threads;
+    options.algorithm = run->route.algorithm;
     check(run, wf_matrix(run->map, sources, count, targets, count, &options, costs, &run->error));
     for (size_t i = 0; i < count; i++) {
         run->result.answers[i] = costs[i * count + i];
@@ -213,6 +214,7 @@ static void run_siting(bench *run, const wf_node *nodes, int threads) {
     wf_site_options options = wf_site_defaults();
     options.barns = (size_t)job_number(&run->work, "barns", 1);
     options.threads = threads;
+    options.algorithm = run->route.algorithm;
     options.time_limit = 60;
     job_require(options.barns <= farms.count, "more barns than farms");
     wf_siting *siting = NULL;
@@ -256,6 +258,10 @@ int main(int argc, char **argv) {
     run.route = wf_route_defaults();
     run.route.shape = WF_TURNS;
     int task = CHOICE(&run, "task", "path", "replan", "field", "batch", "matrix", "site");
+    if (task != REPLAN) {
+        run.route.algorithm =
+            CHOICE(&run, "algorithm", "auto", "astar", "dijkstra", "tiles", "jump", "hierarchy");
+    }
     size_t cells = run.work.cells.rows * run.work.cells.columns;
     if (task == FIELD) {
         /* Filled now, so that the caller's array does not count as Wayfield's memory. */

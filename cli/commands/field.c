@@ -29,6 +29,7 @@ static bool is_corridor(const field_run *run) {
 static wf_field_options gather_options(const field_run *run, progress *bar) {
     const settings *given = run->work.given;
     wf_field_options options = given->field;
+    options.algorithm = given->route.algorithm;
     options.max_cost = given->route.max_cost;
     options.start_costs = run->sources.all.start_costs;
     options.monitor = progress_begin(bar, is_corridor(run) ? "corridor" : "field");

@@ -51,6 +51,7 @@ static void compute(matrix_run *run) {
     run->costs = allocate(pairs, sizeof *run->costs);
     progress bar;
     wf_matrix_options options = wf_matrix_defaults();
+    options.algorithm = given->route.algorithm;
     options.max_cost = given->route.max_cost;
     options.threads = given->threads;
     options.monitor = progress_begin(&bar, "matrix");

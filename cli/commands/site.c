@@ -38,6 +38,7 @@ static site_files read_files(const workspace *work) {
 static wf_site_options gather_options(const site_run *run) {
     const settings *given = run->work.given;
     wf_site_options options = given->site;
+    options.algorithm = given->route.algorithm;
     options.threads = given->threads;
     check(wf_study_apply(run->work.dataset, &run->study, &options, &last_error));
     options.barns = was_given(given, "barns") ? given->barns.first

@@ -142,6 +142,8 @@ const option_row option_table[] = {
     PART("Work"),
     {"algorithm", WF_ALGORITHM_WORDS, PATH | BATCH, CHOICE, AT(route.algorithm),
      "all give the same cost (default auto)", 0, ANY_MAP},
+    {"algorithm", WF_ALGORITHM_WORDS, FIELD | MATRIX | SITE, CHOICE, AT(route.algorithm),
+     "auto (default); or on a graph dijkstra or hierarchy, and on a grid tiles", 0, GRIDS_AND_GRAPHS},
     {"algorithm", WF_REPLAN_ALGORITHM_WORDS, REPLAN, CHOICE, AT(replan.algorithm),
      "whatever is least work (default), LPA* and D* Lite, or a new search for each plan", 0,
      ANY_MAP},

@@ -12,6 +12,11 @@ typedef struct wf_field_options {
     /* For each source, the cost that it adds to its routes, 0 to WF_MAX_COST; default NULL, 0. One
      * that another source reaches more cheaply is then a node like any other. */
     const double *start_costs;
+
+    /* WF_AUTO (default) is WF_TILES on a grid and WF_DIJKSTRA on a graph, as one field never pays
+     * for WF_HIERARCHY. That gives the same bits, and so leaves a field to Dijkstra's algorithm if
+     * its sums would be rounded, as most start costs make them. */
+    wf_algorithm algorithm;
 } wf_field_options;
 
 WF_API wf_field_options wf_field_defaults(void);
@@ -82,6 +87,7 @@ typedef struct wf_matrix_options {
     double max_cost; /* dearer pairs count as without a route; default infinity */
     int threads;     /* default 0, one for each core */
     wf_monitor monitor;
+    wf_algorithm algorithm; /* as in wf_field_options, but WF_AUTO takes the hierarchy if it pays */
 } wf_matrix_options;
 
 WF_API wf_matrix_options wf_matrix_defaults(void);

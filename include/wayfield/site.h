@@ -78,6 +78,8 @@ typedef struct wf_site_options {
      * under the first and 1 under the second. An entry that is not NaN overrides it. */
     double opening_cost;
     const double *opening_costs; /* NULL, or for each node */
+
+    wf_algorithm algorithm; /* for a map's costs, as in wf_matrix_options */
 } wf_site_options;
 
 WF_API wf_site_options wf_site_defaults(void);

@@ -53,6 +53,15 @@ wf_status wf_check_algorithm(const wf_map *map, wf_algorithm algorithm, wf_error
     return status == WF_OK ? WF_OK : wf_no_memory(error);
 }
 
+wf_status wf_check_tree_algorithm(const wf_map *map, wf_algorithm algorithm, wf_error *error) {
+    wf_algorithm plain = wf_map_grid(map) ? WF_TILES : WF_DIJKSTRA;
+    if (algorithm != WF_AUTO && algorithm != WF_HIERARCHY && algorithm != plain) {
+        return wf_fail(error, WF_UNSUPPORTED, "for costs to many places, --algorithm is auto, %s",
+                       wf_map_grid(map) ? "or tiles" : "dijkstra or hierarchy");
+    }
+    return wf_check_algorithm(map, algorithm, error);
+}
+
 /* ---- The hierarchy ---- */
 
 uint64_t wf_hierarchy_price(const wf_map *map) {
@@ -70,6 +79,27 @@ bool wf_choose_hierarchy(const wf_map *map, double effort, bool *chosen) {
     wf_status status = wf_hierarchy_build(map, (uint64_t)allowance);
     *chosen = status == WF_OK;
     return status != WF_NO_MEMORY;
+}
+
+bool wf_choose_hierarchy_for_fields(const wf_map *map, size_t fields, bool *chosen) {
+    /* A small graph's fields are quick anyway. One that takes so much longer to build than streets
+     * do, or has so many arcs for each of its own, has fields that are as slow as Dijkstra's. */
+    enum { FEWEST_NODES = 2048, MOST_PRICES = 16, MOST_ARCS_EACH = 4 };
+    *chosen = false;
+    if (map->node_count < FEWEST_NODES) {
+        return true;
+    }
+    double effort = wf_min((double)fields * (double)map->node_count / 2,
+                           MOST_PRICES * (double)wf_hierarchy_price(map));
+    if (!wf_choose_hierarchy(map, effort, chosen)) {
+        return false;
+    }
+    if (*chosen) {
+        const wf_hierarchy *hierarchy = map->graph.keeper->hierarchy;
+        size_t arcs = map->graph.sides[0].first[map->node_count];
+        *chosen = hierarchy->arc_count <= MOST_ARCS_EACH * arcs;
+    }
+    return true;
 }
 
 /* ---- Routes ---- */

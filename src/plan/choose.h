@@ -8,6 +8,9 @@
  * hierarchy can tell that of it. */
 wf_status wf_check_algorithm(const wf_map *map, wf_algorithm algorithm, wf_error *error);
 
+/* The same for a request that wants costs to many nodes, which only some algorithms give. */
+wf_status wf_check_tree_algorithm(const wf_map *map, wf_algorithm algorithm, wf_error *error);
+
 /* An engine to run. If there is a second, that takes over once the first has done so much work. */
 typedef struct wf_engine_choice {
     const wf_engine *first;
@@ -42,6 +45,10 @@ static inline uint64_t wf_ample_effort(const wf_map *map, size_t searches) {
 /* Whether it pays for a request of which it would save so much effort, and if so builds it. That
  * does not depend on whether the map has one already. False when memory runs out. */
 bool wf_choose_hierarchy(const wf_map *map, double effort, bool *chosen);
+
+/* The same for a request of about so many fields, each of a good part of the map. It is not chosen
+ * if its own fields are no quicker. */
+bool wf_choose_hierarchy_for_fields(const wf_map *map, size_t fields, bool *chosen);
 
 /* ---- Replanning ---- */
 

@@ -48,6 +48,7 @@ void wf_field_free(wf_field *field) {
         wf_free(field->suspects);
         wf_free(field->path.legs);
         wf_free(field->answer.nodes);
+        wf_spread_release(&field->spread);
         wf_free(field);
     }
 }
@@ -125,9 +126,23 @@ static wf_tree_plan plan_search(wf_field *field) {
     return plan;
 }
 
+/* Leaves the search nothing to do, if it can. */
+static bool take_hierarchy(wf_field *field, const wf_tree_plan *plan) {
+    bool ok = wf_spread_begin(&field->spread, field->map);
+    for (size_t i = 0; ok && i < field->source_count; i++) {
+        ok = wf_spread_add_source(&field->spread, field->sources[i], start_weight(field, i));
+    }
+    if (ok) {
+        wf_spread_run(&field->spread, plan->reverse, plan->bound);
+    }
+    return ok && wf_spread_plant(&field->spread, field->tree);
+}
+
 static wf_status compute(wf_field *field, wf_monitor monitor) {
     wf_tree_plan plan = plan_search(field);
-    if (!wf_tree_begin(field->tree, field->kind, field->map, &plan)) {
+    if (!wf_tree_begin(field->tree, field->kind, field->map, &plan) ||
+        (field->options.algorithm == WF_HIERARCHY && !plan.odd_sources &&
+         !take_hierarchy(field, &plan))) {
         return WF_NO_MEMORY;
     }
     return spread(field, monitor);
@@ -161,6 +176,9 @@ wf_status wf_field_compute(wf_field *field, const wf_node *sources, size_t sourc
     wf_status status = wf_check_current(field->map, error);
     for (size_t i = 0; status == WF_OK && i < source_count; i++) {
         status = wf_check_node(field->map, sources[i], "source", error);
+    }
+    if (status == WF_OK) {
+        status = wf_check_tree_algorithm(field->map, field->options.algorithm, error);
     }
     if (status == WF_OK && field->options.start_costs) {
         status = keep_start_costs(field, source_count, error);

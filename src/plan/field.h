@@ -4,6 +4,7 @@
 
 #include "plan/answer.h"
 #include "search/engine.h"
+#include "search/hierarchy/spread.h"
 
 #include <wayfield/field.h>
 
@@ -26,6 +27,7 @@ struct wf_field {
     size_t suspect_capacity;
     wf_path path;
     wf_answer answer;
+    wf_spread spread;
 };
 
 #endif

@@ -26,6 +26,7 @@ typedef struct worker_memory {
 
 typedef struct matrix {
     const wf_map *map;
+    wf_algorithm algorithm;
     const wf_engine *engine;
     worker_memory *workers;
     wf_descent descent;
@@ -173,7 +174,7 @@ static bool fill_by_sweep(void *context, size_t index, int worker) {
     return may_go_on(job, worker);
 }
 
-/* Searches from the first roots, and opens the descent if they show that it pays. */
+/* Searches from the first roots, which show whether the hierarchy pays. */
 static bool sample(matrix *job, wf_team *team, bool *sweeps) {
     const wf_map *map = job->map;
     if (job->root_count <= SAMPLED_ROOTS ||
@@ -189,23 +190,22 @@ static bool sample(matrix *job, wf_team *team, bool *sweeps) {
     job->done = job->first_root = ended ? SAMPLED_ROOTS : 0;
     double each = ended ? (double)job->effort / (int)SAMPLED_ROOTS : (double)map->node_count;
     double saving = wf_hierarchy_saving(map, each) * (double)(job->root_count - job->first_root);
-    bool ok = wf_choose_hierarchy(map, saving, sweeps);
-    if (ok && *sweeps) {
-        ok = wf_descent_open(&job->descent, map, job->leaves, job->leaf_count, job->reverse);
-    }
-    job->out_of_memory = !ok;
-    return ok;
+    job->out_of_memory = !wf_choose_hierarchy(map, saving, sweeps);
+    return !job->out_of_memory;
 }
 
 static bool fill_all(matrix *job, wf_team *team) {
-    bool sweeps = false;
+    bool sweeps = job->algorithm == WF_HIERARCHY;
     /* The other threads might leave this one, which alone reports, nothing to do. */
-    if (!may_go_on(job, 0) || !sample(job, team, &sweeps)) {
+    if (!may_go_on(job, 0) || (job->algorithm == WF_AUTO && !sample(job, team, &sweeps))) {
         return false;
     }
     size_t left = job->root_count - job->first_root;
     if (sweeps) {
-        return wf_team_run(team, (left + WF_SWEEP_LANES - 1) / WF_SWEEP_LANES, fill_by_sweep, job);
+        job->out_of_memory =
+            !wf_descent_open(&job->descent, job->map, job->leaves, job->leaf_count, job->reverse);
+        return !job->out_of_memory &&
+               wf_team_run(team, (left + WF_SWEEP_LANES - 1) / WF_SWEEP_LANES, fill_by_sweep, job);
     }
     return wf_team_run(team, left, wf_map_is_direct(job->map) ? fill_directly : fill_by_search,
                        job);
@@ -250,11 +250,15 @@ wf_status wf_matrix(const wf_map *map, const wf_node *sources, size_t source_cou
     for (size_t i = 0; status == WF_OK && i < target_count; i++) {
         status = wf_check_node(map, targets[i], "target", error);
     }
+    if (status == WF_OK) {
+        status = wf_check_tree_algorithm(map, given.algorithm, error);
+    }
     if (status != WF_OK) {
         return status;
     }
     bool reverse = target_count < source_count && !wf_map_is_direct(map);
     matrix job = {.map = map,
+                  .algorithm = given.algorithm,
                   .engine = wf_choose_tree(map, WF_AUTO),
                   .reverse = reverse,
                   .roots = reverse ? targets : sources,

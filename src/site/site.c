@@ -121,10 +121,12 @@ static bool answer(const call *asked, wf_context *context, wf_siting **sitings) 
     wf_oracle oracle = {0};
     wf_request request = {0};
     wf_problem problem = {0};
-    bool answered = wf_oracle_open(&oracle, context, asked->map, asked->matrix, &asked->options) &&
-                    wf_request_open(&request, &oracle, &asked->farms, &asked->options) &&
-                    wf_measure_before(&request) && wf_formulate(&request, asked->most, &problem) &&
-                    answer_each(asked, &request, &problem, sitings);
+    size_t farm_count = asked->farms.nodes ? asked->farms.count : SIZE_MAX;
+    bool answered =
+        wf_oracle_open(&oracle, context, asked->map, asked->matrix, farm_count, &asked->options) &&
+        wf_request_open(&request, &oracle, &asked->farms, &asked->options) &&
+        wf_measure_before(&request) && wf_formulate(&request, asked->most, &problem) &&
+        answer_each(asked, &request, &problem, sitings);
     wf_problem_close(&problem);
     wf_request_close(&request);
     wf_oracle_close(&oracle);

@@ -10,10 +10,12 @@
 
 /* ---- What counts as work ---- */
 
-/* For each slot that a probe reaches: a cost that is at hand, a cell of a tile, a graph's node. */
+/* For each slot that a probe reaches: a cost that is at hand, a cell of a tile, a graph's node,
+ * and one that the hierarchy sweeps. */
 #define WF_WORK_DIRECT_SLOT 2
 #define WF_WORK_GRID_SLOT 8
 #define WF_WORK_GRAPH_SLOT 30
+#define WF_WORK_RANK_SLOT 8
 
 /* What a loop costs beside its main part, in units of that part. */
 #define WF_WORK_TERMS_OVERHEAD 4   /* landmarks, when each farm's best bound is chosen */

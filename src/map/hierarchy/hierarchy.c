@@ -20,6 +20,7 @@ static void free_hierarchy(wf_hierarchy *hierarchy) {
     wf_free(hierarchy->first_lower);
     wf_free(hierarchy->lower);
     wf_free(hierarchy->lower_rests);
+    wf_free(hierarchy->subtrees);
     wf_free(hierarchy->masks);
     wf_free(hierarchy->arc_at_depth);
     wf_free(hierarchy->chain);
@@ -66,6 +67,7 @@ static void rank_nodes(wf_hierarchy *made, const wf_elimination *elimination, tu
         uint32_t *highest = is_root ? &for_roots : &turns[node->parent].size;
         node->rank = *highest;
         *highest -= node->size;
+        made->subtrees[node->rank] = *highest + 1;
         node->size = node->rank - 1;
 
         wf_tree_node *placed = &made->tree[node->rank];
@@ -162,7 +164,8 @@ static bool allocate_tree(wf_hierarchy *made) {
     made->nodes = wf_allocate(made->node_count, sizeof *made->nodes);
     made->tree = wf_allocate_zeroed(made->node_count + 1, sizeof *made->tree);
     made->first_lower = wf_allocate_zeroed(made->node_count + 1, sizeof *made->first_lower);
-    return made->ranks && made->nodes && made->tree && made->first_lower;
+    made->subtrees = wf_allocate(made->node_count, sizeof *made->subtrees);
+    return made->ranks && made->nodes && made->tree && made->first_lower && made->subtrees;
 }
 
 static bool allocate_arcs(wf_hierarchy *made) {

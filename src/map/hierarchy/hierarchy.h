@@ -78,6 +78,7 @@ typedef struct wf_hierarchy {
     wf_rank *ranks; /* of each node of the map */
     wf_node *nodes; /* of each rank */
     wf_tree_node *tree;
+    wf_rank *subtrees; /* for each rank, the lowest that lies under it, or its own */
     uint8_t *masks;
 
     /* For each arc. Among one node's ancestors a depth names one, so a search needs only a number

@@ -124,6 +124,15 @@ bool wf_astar_set(wf_tree *tree, wf_node node, double g, wf_node parent) {
     return true;
 }
 
+bool wf_astar_settle(wf_tree *tree, wf_node node, double g, wf_node parent) {
+    wf_astar *search = (wf_astar *)tree;
+    if (!reserve(search, 2)) {
+        return false;
+    }
+    *touch(search, node) = (wf_label){g, parent, search->mark};
+    return true;
+}
+
 /* Gives up on wide buckets where they cause more than a few repeats. */
 static bool narrow_buckets(wf_astar *search) {
     wf_radix *queue = &search->queue;

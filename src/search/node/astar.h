@@ -55,6 +55,9 @@ WF_INLINE double wf_astar_g(const wf_astar *search, wf_node node) {
     return label->mark >= search->mark ? label->g : INFINITY;
 }
 
+/* Gives a node its final g and parent, as if it had been expanded. False when memory runs out. */
+bool wf_astar_settle(wf_tree *tree, wf_node node, double g, wf_node parent);
+
 /* ---- For tree.c in this folder, as in wf_tree_kind ---- */
 
 bool wf_astar_begin(wf_tree *tree, const wf_tree_plan *plan);

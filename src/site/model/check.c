@@ -212,6 +212,10 @@ wf_status wf_check_request(const wf_map *map, const wf_cost_matrix *matrix, cons
     size_t node_count = matrix ? matrix->site_count : wf_map_describe(map).node_count;
     WF_TRY(check_options(options, most, error));
     WF_TRY(check_farms(map, farms, options->loads, node_count, error));
+    if (matrix && options->algorithm != WF_AUTO) {
+        return wf_fail(error, WF_INVALID,
+                       "--algorithm is for maps: a matrix has its costs already");
+    }
     if (matrix) {
         WF_TRY(check_matrix(matrix, error));
     }

@@ -4,16 +4,24 @@
 
 #include <assert.h>
 
-#include "map/arcs.h"
+#include "base/error.h"
+#include "plan/choose.h"
+#include "search/hierarchy/spread.h"
 #include "site/tuning.h"
 
 /* ---- Nodes and slots ---- */
 
 wf_slot wf_oracle_slot(const wf_oracle *oracle, wf_node node) {
+    if (oracle->hierarchy) {
+        return oracle->hierarchy->ranks[node];
+    }
     return oracle->map ? (wf_slot)wf_slot_of(oracle->map, node) : node;
 }
 
 wf_node wf_oracle_node(const wf_oracle *oracle, wf_slot slot) {
+    if (oracle->hierarchy) {
+        return slot < oracle->node_count ? oracle->hierarchy->nodes[slot] : WF_NO_NODE;
+    }
     if (oracle->map) {
         return wf_node_at(oracle->map, slot);
     }
@@ -73,6 +81,26 @@ static void describe_map(wf_oracle *oracle) {
     if (info.grid.cpu != WF_CPU_BEST) {
         oracle->kernels = WF_KERNEL(wf_site_loops, info.grid.cpu);
     }
+}
+
+/* A siting takes a field for each farm, and often several. */
+static bool consider_hierarchy(wf_oracle *oracle, wf_algorithm algorithm, size_t farm_count) {
+    wf_error error = {0};
+    bool chosen = algorithm == WF_HIERARCHY;
+    wf_status status = wf_check_tree_algorithm(oracle->map, algorithm, &error);
+    if (status == WF_OK && algorithm == WF_AUTO &&
+        !wf_choose_hierarchy_for_fields(oracle->map, farm_count, &chosen)) {
+        status = wf_no_memory(&error);
+    }
+    if (status == WF_OK && chosen) {
+        oracle->hierarchy = wf_hierarchy_of(oracle->map);
+        oracle->slot_work = WF_WORK_RANK_SLOT;
+        status = oracle->hierarchy ? WF_OK : wf_no_memory(&error);
+    }
+    if (status != WF_OK) {
+        wf_context_fail(oracle->context, status, &error);
+    }
+    return status == WF_OK;
 }
 
 static void describe_matrix(wf_oracle *oracle) {
@@ -149,7 +177,8 @@ static bool list_patches(wf_oracle *oracle) {
 }
 
 bool wf_oracle_open(wf_oracle *oracle, wf_context *context, const wf_map *map,
-                    const wf_cost_matrix *matrix, const wf_site_options *options) {
+                    const wf_cost_matrix *matrix, size_t farm_count,
+                    const wf_site_options *options) {
     wf_cpu cpu = wf_cpu_best();
     *oracle = (wf_oracle){
         .few_lookups = WF_OTHER_LOOKUPS,
@@ -164,7 +193,10 @@ bool wf_oracle_open(wf_oracle *oracle, wf_context *context, const wf_map *map,
     } else {
         describe_map(oracle);
     }
-    if (oracle->direct && !list_patches(oracle)) {
+    if (map && !consider_hierarchy(oracle, options->algorithm, farm_count)) {
+        return false;
+    }
+    if ((oracle->direct || oracle->hierarchy) && !list_patches(oracle)) {
         return false;
     }
     return open_probes(oracle) && mark_allowed(oracle, options->allowed);
@@ -173,6 +205,10 @@ bool wf_oracle_open(wf_oracle *oracle, wf_context *context, const wf_map *map,
 void wf_oracle_close(wf_oracle *oracle) {
     for (int i = 0; oracle->probes && i < wf_team_size(oracle->context->team); i++) {
         wf_field_free(oracle->probes[i].field);
+        if (oracle->probes[i].spread) {
+            wf_spread_release(oracle->probes[i].spread);
+        }
+        wf_free(oracle->probes[i].spread);
         wf_free(oracle->probes[i].sources);
     }
     wf_free(oracle->probe_memory);

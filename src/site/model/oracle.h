@@ -24,6 +24,8 @@ typedef struct wf_oracle wf_oracle;
 typedef struct wf_probe {
     _Alignas(WF_CACHE_LINE) const wf_oracle *oracle;
     wf_field *field;
+    struct wf_spread *spread;
+    bool has_spread; /* the last query was by that, and not by the field */
     wf_node *sources;
     size_t source_count;
     size_t source_capacity;
@@ -65,14 +67,16 @@ struct wf_oracle {
     /* For oracle.c, probe.c and cut_off.c alone. */
     const wf_map *map; /* exactly one of these two */
     const wf_cost_matrix *matrix;
+    const struct wf_hierarchy *hierarchy; /* of a map; if there is one, slots are its ranks */
     wf_direction direction;
-    uint32_t *all_patches; /* if direct: 0, 1, 2 and so on */
+    uint32_t *all_patches; /* if direct or ranked: 0, 1, 2 and so on */
     void *probe_memory;
 };
 
 /* Takes a map or a matrix, and NULL for the other. Close it whatever happens. */
 bool wf_oracle_open(wf_oracle *oracle, wf_context *context, const wf_map *map,
-                    const wf_cost_matrix *matrix, const wf_site_options *options);
+                    const wf_cost_matrix *matrix, size_t farm_count,
+                    const wf_site_options *options);
 void wf_oracle_close(wf_oracle *oracle);
 
 wf_slot wf_oracle_slot(const wf_oracle *oracle, wf_node node);
@@ -123,7 +127,8 @@ void wf_probe_read(const wf_probe *probe, size_t patch, double costs[WF_PATCH]);
 /* With a direct oracle, the index of the source nearest a slot; WF_NO_SITE if none reaches it. */
 uint32_t wf_probe_nearest(const wf_probe *probe, wf_slot slot);
 
-/* With any other, the next node from a reached one toward its source; at a source, itself. */
+/* With any other, after wf_probe_measure_barns: the next node from a reached one toward its source;
+ * at a source, itself. */
 wf_node wf_probe_next(const wf_probe *probe, wf_node node);
 
 /* ---- Voronoi cells, with a metric oracle ---- */

@@ -4,9 +4,35 @@
 #include <assert.h>
 #include <float.h>
 
-#include "map/graph/graph.h"
+#include "base/error.h"
+#include "search/engine.h"
+#include "search/hierarchy/spread.h"
 
 /* ---- Measuring ---- */
+
+static bool runs_along_travel(const wf_probe *probe) {
+    return (probe->side == WF_AT_FARMS) == (probe->oracle->direction == WF_TO);
+}
+
+static wf_status spread_out(wf_probe *probe, const double *delays, wf_error *error) {
+    const wf_map *map = probe->oracle->map;
+    if (!probe->spread) {
+        probe->spread = wf_calloc(1, sizeof *probe->spread);
+    }
+    bool ok = probe->spread && wf_spread_begin(probe->spread, map);
+    for (size_t i = 0; ok && i < probe->source_count; i++) {
+        double g = delays ? WF_ROUND(delays[i] * map->scale.per_cost) : 0;
+        ok = wf_spread_add_source(probe->spread, probe->sources[i], g);
+    }
+    if (!ok) {
+        return wf_no_memory(error);
+    }
+    wf_spread_run(probe->spread, !runs_along_travel(probe),
+                  wf_scale_bound(&map->scale, probe->limit, WF_VALUE_SLACK));
+    probe->patches = probe->spread->patches;
+    probe->patch_count = probe->spread->patch_count;
+    return WF_OK;
+}
 
 static wf_status compute_field(wf_probe *probe, const double *delays, wf_error *error) {
     const wf_oracle *oracle = probe->oracle;
@@ -18,11 +44,17 @@ static wf_status compute_field(wf_probe *probe, const double *delays, wf_error *
         wf_field_coarsen_starts(probe->field);
     }
     wf_field_options options = wf_field_defaults();
-    bool along_travel = (probe->side == WF_AT_FARMS) == (oracle->direction == WF_TO);
-    options.direction = along_travel ? WF_FROM : WF_TO;
+    options.direction = runs_along_travel(probe) ? WF_FROM : WF_TO;
     options.max_cost = probe->limit < DBL_MAX ? probe->limit : INFINITY;
     options.start_costs = delays;
-    return wf_field_compute(probe->field, probe->sources, probe->source_count, &options, error);
+    wf_status status =
+        wf_field_compute(probe->field, probe->sources, probe->source_count, &options, error);
+    probe->patches = oracle->all_patches;
+    probe->patch_count = oracle->patch_count;
+    if (!wf_failed(status) && !oracle->hierarchy) {
+        probe->patches = wf_field_patches(probe->field, &probe->patch_count);
+    }
+    return status;
 }
 
 static void count_work(const wf_oracle *oracle, size_t patches) {
@@ -31,10 +63,14 @@ static void count_work(const wf_oracle *oracle, size_t patches) {
                               memory_order_relaxed);
 }
 
+/* The hierarchy gives costs alone, and a field the ways back too. */
+typedef enum wanted { COSTS, WAYS } wanted;
+
 /* Measures from the `count` sources that are in place. */
-static bool measure(wf_probe *probe, wf_side side, size_t count, const double *delays,
-                    double limit) {
+static bool measure(wf_probe *probe, wf_side side, size_t count, const double *delays, double limit,
+                    wanted what) {
     const wf_oracle *oracle = probe->oracle;
+    probe->has_spread = oracle->hierarchy && what == COSTS && count > 0;
     probe->source_count = count;
     probe->side = side;
     probe->limit = wf_min(limit, DBL_MAX);
@@ -50,12 +86,11 @@ static bool measure(wf_probe *probe, wf_side side, size_t count, const double *d
     }
     wf_error error;
     error.text[0] = '\0';
-    wf_status status = compute_field(probe, delays, &error);
+    wf_status status = (probe->has_spread ? spread_out : compute_field)(probe, delays, &error);
     if (wf_failed(status)) {
         wf_context_fail(oracle->context, status, &error);
         return false;
     }
-    probe->patches = wf_field_patches(probe->field, &probe->patch_count);
     count_work(oracle, probe->patch_count);
     return true;
 }
@@ -69,22 +104,23 @@ static bool place_sources(wf_probe *probe, const wf_slot *slots, size_t count) {
     if (!reserve_sources(probe, count)) {
         return false;
     }
-    const wf_map *map = probe->oracle->map;
+    const wf_oracle *oracle = probe->oracle;
     for (size_t i = 0; i < count; i++) {
-        probe->sources[i] = map ? wf_node_at(map, slots[i]) : slots[i];
+        probe->sources[i] = oracle->map ? wf_oracle_node(oracle, slots[i]) : slots[i];
     }
     return true;
 }
 
 bool wf_probe_measure(wf_probe *probe, wf_side side, const wf_slot *slots, size_t count,
                       double limit) {
-    return place_sources(probe, slots, count) && measure(probe, side, count, NULL, limit);
+    return place_sources(probe, slots, count) && measure(probe, side, count, NULL, limit, COSTS);
 }
 
 bool wf_probe_measure_delayed(wf_probe *probe, const wf_slot *farms, const double *delays,
                               size_t count, double limit) {
     assert(!probe->oracle->direct);
-    return place_sources(probe, farms, count) && measure(probe, WF_AT_FARMS, count, delays, limit);
+    return place_sources(probe, farms, count) &&
+           measure(probe, WF_AT_FARMS, count, delays, limit, COSTS);
 }
 
 bool wf_probe_measure_barns(wf_probe *probe, const wf_node *barns, size_t count, double limit) {
@@ -94,7 +130,7 @@ bool wf_probe_measure_barns(wf_probe *probe, const wf_node *barns, size_t count,
     for (size_t i = 0; i < count; i++) {
         probe->sources[i] = barns[i];
     }
-    return measure(probe, WF_AT_SITES, count, NULL, limit);
+    return measure(probe, WF_AT_SITES, count, NULL, limit, WAYS);
 }
 
 /* ---- Reading ---- */
@@ -140,7 +176,7 @@ uint32_t wf_probe_nearest(const wf_probe *probe, wf_slot slot) {
 }
 
 wf_node wf_probe_next(const wf_probe *probe, wf_node node) {
-    assert(!probe->oracle->direct);
+    assert(!probe->oracle->direct && !probe->has_spread);
     return wf_field_next(probe->field, node);
 }
 
@@ -152,7 +188,20 @@ double wf_probe_cost(const wf_probe *probe, wf_slot slot) {
         uint32_t nearest = WF_NO_SITE;
         return least_direct_cost(probe, slot, &nearest);
     }
-    return wf_field_distance(probe->field, wf_node_at(probe->oracle->map, slot));
+    if (probe->has_spread) {
+        return wf_scale_cost(&probe->oracle->map->scale, probe->spread->g[slot]);
+    }
+    return wf_field_distance(probe->field, wf_oracle_node(probe->oracle, slot));
+}
+
+/* As wf_scale_cost. Its quantum is a power of two, so a product does for the quotient. */
+static void read_spread(const wf_probe *probe, size_t first, double *restrict costs) {
+    const double *g = probe->spread->g + first;
+    double quantum = 1 / probe->oracle->map->scale.per_cost;
+    double zero_below = probe->oracle->map->scale.zero_below;
+    for (size_t i = 0; i < WF_PATCH; i++) {
+        costs[i] = g[i] < zero_below ? 0 : g[i] * quantum;
+    }
 }
 
 /* Reads a whole patch of points in the plane, by vectors. */
@@ -170,7 +219,13 @@ static void read_plane(const wf_probe *probe, size_t first, double costs[WF_PATC
 void wf_probe_read(const wf_probe *probe, size_t patch, double costs[WF_PATCH]) {
     const wf_oracle *oracle = probe->oracle;
     size_t first = patch * WF_PATCH;
-    if (!oracle->direct && probe->source_count > 0) {
+    if (probe->has_spread) {
+        read_spread(probe, first, costs);
+    } else if (oracle->hierarchy) {
+        for (size_t i = 0; i < WF_PATCH; i++) {
+            costs[i] = wf_probe_cost(probe, (wf_slot)(first + i));
+        }
+    } else if (!oracle->direct && probe->source_count > 0) {
         wf_field_read_patch(probe->field, patch, costs);
     } else if (oracle->points && !oracle->spherical && first + WF_PATCH <= oracle->node_count) {
         read_plane(probe, first, costs);
@@ -220,7 +275,8 @@ bool wf_voronoi_open(wf_voronoi *voronoi, wf_probe *probe, const wf_slot *center
         status = find_nearest_points(voronoi, count, positions, &error);
         wf_free(positions);
     } else {
-        if (!wf_probe_measure(probe, WF_AT_FARMS, centers, count, INFINITY)) {
+        if (!place_sources(probe, centers, count) ||
+            !measure(probe, WF_AT_FARMS, count, NULL, INFINITY, WAYS)) {
             return false;
         }
         status = wf_field_nearest(probe->field, voronoi->cells, &error);
