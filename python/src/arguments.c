@@ -119,11 +119,12 @@ bool read_ids(PyObject *tuple, size_t count, const char ***ids) {
 bool read_route(PyObject *answer, const handle *map, wf_route *route) {
     PyObject *bytes = NULL;
     PyObject *expanded = NULL;
+    PyObject *edges = NULL;
     Py_ssize_t goal_index = 0;
     node_list nodes;
     *route = (wf_route){0};
-    if (!PyArg_ParseTuple(answer, "idSIInO", &route->status, &route->cost, &bytes, &route->start,
-                          &route->goal, &goal_index, &expanded) ||
+    if (!PyArg_ParseTuple(answer, "idSIInOO", &route->status, &route->cost, &bytes, &route->start,
+                          &route->goal, &goal_index, &expanded, &edges) ||
         !read_nodes(bytes, map, &nodes)) {
         return false;
     }

@@ -67,7 +67,7 @@ static PyObject *batch_routes(MODULE, PyObject *args) {
     library_call call;
     wf_status status =
         run(&call, &request, (wf_batch_job){.on_route = wf_routes_keep, .context = routes});
-    PyObject *list = call_end(&call, status) ? copy_routes(routes, count) : NULL;
+    PyObject *list = call_end_routes(&call, status, routes, count);
     wf_routes_free(routes, count);
     return list;
 }

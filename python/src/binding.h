@@ -17,6 +17,7 @@
 #include <wayfield/layers.h>
 #include <wayfield/placement.h>
 #include <wayfield/report.h>
+#include <wayfield/streets.h>
 #include <wayfield/wayfield.h>
 #include <wayfield/words.h>
 
@@ -38,12 +39,14 @@ typedef struct handle {
     };
     wf_dataset *dataset;   /* of a map */
     bool loaded;           /* the dataset owns the map */
-    struct handle *parent; /* the map that it works on, or the source of an inflated grid */
+    bool streets;          /* of a map */
+    struct handle *parent; /* the map that it works on, or the source that a map follows */
+    struct handle *lender; /* of streets with stops: the map whose dataset has the ids and shapes */
     PyObject *capsule;     /* its own, borrowed */
-    uint64_t followed;     /* of an inflated grid or a field: the parent's version that it shows */
+    uint64_t followed;     /* of a map or a field: the parent's version that it shows */
     wf_map_info info;      /* of the map; read only the parts that edits do not change */
     long process;          /* of a batch: the one that has its threads */
-    rw_lock lock;          /* an inflated grid uses its source's */
+    rw_lock lock;          /* a map that follows a source uses that one's */
     bool torn;             /* another thread was changing it when this process was forked */
     struct handle *older;
     struct handle *newer;
@@ -58,8 +61,11 @@ PyObject *handle_wrap(handle contents);
 /* The handle in a capsule, or NULL with an exception set. */
 handle *handle_of(PyObject *capsule, handle_kind kind);
 
-/* Of an inflated grid or a field, whose parent is locked: whether that has been edited since the
- * last catch_up. */
+/* The grid that this one is an inflation of, or NULL. */
+const handle *inflated_from(const handle *map);
+
+/* Of an inflated grid, streets with stops or a field, whose parent is locked: whether that has been
+ * edited since the last catch_up. */
 bool is_behind(const handle *follower);
 void catch_up(handle *follower);
 
@@ -75,6 +81,7 @@ typedef struct library_call {
     PyThreadState *thread;
     rw_lock *held[2];
     int held_count;
+    const handle *map; /* the last that was locked */
     bool holds_off_forks;
     PyObject *progress; /* a callable, None or NULL */
     double next_check;
@@ -158,6 +165,30 @@ bool read_placement(PyObject *tuple, const wf_grid_options *rules, wf_placement_
 extern PyObject *python_projector; /* `answer` of _systems.py */
 extern const wf_projector projector_in_python;
 
+/* ---- Making maps (create.c), their edges (edges.c) and stops (stops.c) ---- */
+
+/* Ends a call that made a map in memory, and gives the map its dataset. The last three may be NULL.
+ */
+PyObject *end_with_map(library_call *call, wf_status status, handle made, const wf_frame *frame,
+                       const char *const *ids, const wf_edge_details *details);
+
+/* From EdgeDetails of _core.pyi, which must outlive them. Release their `ids` with PyMem_Free. */
+bool read_edge_details(PyObject *tuple, size_t count, wf_edge_details *details);
+
+/* Work that may put places on a map. */
+typedef struct placing {
+    handle *map;
+    wf_dataset *dataset; /* to work on: a borrower of streets, or else the map's own */
+    handle made;
+} placing;
+
+/* Begins a call. Whatever it returns, the call must be ended, and then the placing. */
+wf_status begin_placing(library_call *call, handle *map, placing *work);
+size_t placed_node_count(const placing *work);
+
+/* (the map that gained stops or None, result). It takes over `result`, and passes on NULL. */
+PyObject *end_placing(placing *work, PyObject *result);
+
 /* ---- Values from Python (arguments.c) ---- */
 
 typedef struct node_list {
@@ -227,9 +258,21 @@ PyObject *keep_if(bool filled, PyObject *array);
 /* A copy as bytes; None for NULL. */
 PyObject *copy_items(const void *items, size_t count, size_t size);
 
-/* (status, cost, nodes as bytes, start, goal, goal index, expanded) */
-PyObject *copy_route(const wf_route *route);
-PyObject *copy_routes(const wf_route *routes, size_t count);
+/* As Answer of _core.pyi. The map has been locked since the route was found. */
+PyObject *copy_route(const wf_route *route, const handle *map);
+
+/* Ends a call that found routes, and returns a list of them. */
+PyObject *call_end_routes(library_call *call, wf_status status, const wf_route *routes,
+                          size_t count);
+
+/* The indices of its edges on the map as that is now; None unless that is a graph (edges.c). */
+PyObject *copy_route_edges(const wf_route *route, const handle *map);
+
+/* Ends a call that traced shapes, frees them, and returns Traced of _core.pyi (shapes.c). */
+PyObject *end_with_shapes(library_call *call, wf_status status, wf_shapes *shapes);
+
+/* A converter from PackedShapes of _core.pyi, which must outlive them (shapes.c). */
+int to_shapes(PyObject *tuple, wf_shapes *shapes);
 
 /* A str; None for NULL. */
 PyObject *copy_text(const char *text);
@@ -251,7 +294,7 @@ PyObject *copy_list(size_t count, PyObject *(*copy)(const void *context, size_t 
 
 PyObject *copy_siting(const wf_siting *siting);
 PyObject *copy_places(const wf_places *places);
-PyObject *copy_candidates(const wf_candidates *candidates, const handle *map);
+PyObject *copy_candidates(const wf_candidates *candidates, size_t nodes);
 
 /* The tuple must outlive what is read from it. Without `map`, the sites are not to be used. */
 bool read_siting(PyObject *tuple, const handle *map, wf_siting *siting);
@@ -279,7 +322,7 @@ extern PyMethodDef handle_functions[], create_functions[], map_functions[], snap
     site_functions[], load_functions[], point_functions[], file_functions[], output_functions[],
     picture_functions[], fork_functions[], terrain_functions[], system_functions[],
     shape_functions[], travel_functions[], siting_functions[], study_functions[], place_functions[],
-    title_functions[];
+    title_functions[], edge_functions[], stop_functions[];
 
 /* Python passes every function its module, which none of them needs. */
 #define MODULE PyObject *Py_UNUSED(module)

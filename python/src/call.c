@@ -79,10 +79,19 @@ static void release_last(library_call *call) {
     lock_release(call->held[call->held_count]);
 }
 
-/* Of an inflated grid that is locked for writing. */
+static wf_status take_edits(handle *map, wf_error *error) {
+    if (inflated_from(map)) {
+        return wf_grid_follow(map->map, error);
+    }
+    /* Streets inherit their source's history, in which one endless batch would pile up. */
+    wf_map_checkpoint(map->map);
+    return wf_map_assign(map->map, map->parent->map, error);
+}
+
+/* Of a map that has a source, and is locked for writing. */
 static wf_status follow_source(library_call *call, handle *map) {
     hold_off_forks();
-    wf_status status = wf_grid_follow(map->map, &call->error);
+    wf_status status = take_edits(map, &call->error);
     if (status == WF_OK) {
         catch_up(map);
     }
@@ -90,9 +99,10 @@ static wf_status follow_source(library_call *call, handle *map) {
     return status;
 }
 
-/* Locks a map, and brings it up to date if it is inflated. */
+/* Locks a map, and brings it up to date if it has a source. */
 static wf_status hold_map(library_call *call, handle *map, access_mode mode) {
     rw_lock *lock = lock_of_map(map);
+    call->map = map;
     wf_status status = hold(call, lock, mode);
     if (status != WF_OK || !map->parent || !is_behind(map)) {
         return status;
@@ -116,6 +126,7 @@ static void shield(library_call *call) {
 
 static wf_status begin(library_call *call, handle *subject, access_mode mode) {
     call->held_count = 0;
+    call->map = NULL;
     call->holds_off_forks = false;
     call->progress = NULL;
     call->next_check = now() + seconds_between_checks;
@@ -136,6 +147,9 @@ static wf_status begin(library_call *call, handle *subject, access_mode mode) {
     wf_status status = hold(call, &subject->lock, mode);
     if (status != WF_OK) {
         return status;
+    }
+    if (!subject->object) {
+        return call_refuse(call, "another thread has just moved this replanner; try again");
     }
     return hold_map(call, subject->parent, READ);
 }
@@ -235,7 +249,7 @@ bool call_end(library_call *call, wf_status status) {
 }
 
 PyObject *call_end_route(library_call *call, wf_status status, const wf_route *route) {
-    PyObject *result = call_rejoin(call, status) ? copy_route(route) : NULL;
+    PyObject *result = call_rejoin(call, status) ? copy_route(route, call->map) : NULL;
     return call_unlock(call, result);
 }
 

@@ -1,15 +1,20 @@
 /* Making maps in memory. */
 #include "binding.h"
 
+#include <wayfield/lines.h>
+
 _Static_assert(sizeof(wf_edge) == 24 && offsetof(wf_edge, one_way) == 16, "EDGE in _graph.py");
 
-/* Ends a call that made a map in memory, and gives the map its dataset. */
-static PyObject *end_with_map(library_call *call, wf_status status, handle made,
-                              const wf_frame *frame, const char *const *ids) {
+PyObject *end_with_map(library_call *call, wf_status status, handle made, const wf_frame *frame,
+                       const char *const *ids, const wf_edge_details *details) {
     if (status == WF_OK) {
         status = wf_dataset_wrap(made.map, frame, ids, &made.dataset, &call->error);
     }
+    if (status == WF_OK && details && (details->ids || details->streets)) {
+        status = wf_dataset_set_edges(made.dataset, details, &call->error);
+    }
     if (status != WF_OK) {
+        wf_dataset_free(made.dataset);
         wf_map_free(made.map);
     }
     return call_end_handle(call, status, made);
@@ -92,7 +97,7 @@ static PyObject *make_grid(grid_request *request) {
     handle made = {.kind = MAP};
     call_begin(&call, NULL, READ);
     wf_status status = make_map(request, options, &made.map, &call.error);
-    return end_with_map(&call, status, made, framed ? &frame : NULL, NULL);
+    return end_with_map(&call, status, made, framed ? &frame : NULL, NULL, NULL);
 }
 
 static PyObject *grid_from_array(MODULE, PyObject *args) {
@@ -136,7 +141,7 @@ static PyObject *inflate(MODULE, PyObject *args) {
         status = wf_grid_inflate(source->map, &inflation, &made.map, &call.error);
     }
     const wf_frame *frame = status == WF_OK ? wf_dataset_describe(source->dataset).frame : NULL;
-    return end_with_map(&call, status, made, frame, NULL);
+    return end_with_map(&call, status, made, frame, NULL, NULL);
 }
 
 static PyObject *inflation_defaults(MODULE, PyObject *Py_UNUSED(args)) {
@@ -148,37 +153,80 @@ static PyObject *graph_create(MODULE, PyObject *args) {
     Py_ssize_t count = 0;
     PyObject *positions = NULL;
     PyObject *id_tuple = NULL;
+    PyObject *detail_tuple = NULL;
     int lonlat = 0;
     const char *edges = NULL;
     Py_ssize_t edge_bytes = 0;
     wf_nodes nodes = {0};
     wf_frame frame = {0};
-    if (!PyArg_ParseTuple(args, "nOpz#Os", &count, &positions, &lonlat, &edges, &edge_bytes,
-                          &id_tuple, &frame.crs) ||
+    if (!PyArg_ParseTuple(args, "nOpz#OsO", &count, &positions, &lonlat, &edges, &edge_bytes,
+                          &id_tuple, &frame.crs, &detail_tuple) ||
         !read_items(positions, count, sizeof(wf_position), &nodes.positions)) {
         return NULL;
     }
     nodes.count = count;
     nodes.lonlat = lonlat;
     const char **ids = NULL;
-    if (!read_ids(id_tuple, count, &ids)) {
+    size_t edge_count = (size_t)edge_bytes / sizeof(wf_edge);
+    wf_edge_details details = {0};
+    if (!read_ids(id_tuple, count, &ids) ||
+        !read_edge_details(detail_tuple, edge_count, &details)) {
+        PyMem_Free(ids);
         return NULL;
     }
     library_call call;
     handle made = {.kind = MAP};
     call_begin(&call, NULL, READ);
-    wf_status status = edges ? wf_graph_create(&nodes, (const wf_edge *)edges,
-                                               edge_bytes / sizeof(wf_edge), &made.map, &call.error)
-                             : wf_points_create(&nodes, &made.map, &call.error);
-    PyObject *capsule = end_with_map(&call, status, made, *frame.crs ? &frame : NULL, ids);
+    wf_status status =
+        edges ? wf_graph_create(&nodes, (const wf_edge *)edges, edge_count, &made.map, &call.error)
+              : wf_points_create(&nodes, &made.map, &call.error);
+    PyObject *capsule =
+        end_with_map(&call, status, made, *frame.crs ? &frame : NULL, ids, &details);
     PyMem_Free(ids);
+    PyMem_Free((void *)details.ids);
+    return capsule;
+}
+
+static PyObject *join_lines(const wf_lines *lines) {
+    library_call call;
+    handle made = {.kind = MAP, .loaded = true};
+    call_begin_io(&call, NULL);
+    wf_status status = wf_dataset_from_lines(lines, &made.dataset, &call.error);
+    if (status == WF_OK) {
+        made.map = wf_dataset_map(made.dataset);
+    }
+    return call_end_handle(&call, status, made);
+}
+
+static PyObject *graph_from_lines(MODULE, PyObject *args) {
+    wf_lines lines = {0};
+    PyObject *costs = NULL;
+    PyObject *reverse_costs = NULL;
+    PyObject *speeds = NULL;
+    PyObject *directions = NULL;
+    PyObject *ids = NULL;
+    int lonlat = 0;
+    int planar = 0;
+    if (!PyArg_ParseTuple(args, "O&OOOOiOpp", to_shapes, &lines.shapes, &costs, &reverse_costs,
+                          &speeds, &directions, &lines.edges, &ids, &lonlat, &planar)) {
+        return NULL;
+    }
+    lines.lonlat = lonlat;
+    lines.planar = planar;
+    size_t count = lines.shapes.feature_count;
+    bool read = read_items(costs, count, sizeof(double), &lines.costs) &&
+                read_items(reverse_costs, count, sizeof(double), &lines.reverse_costs) &&
+                read_items(speeds, count, sizeof(double), &lines.speeds) &&
+                read_ids(directions, count, (const char ***)&lines.directions) &&
+                read_ids(ids, count, (const char ***)&lines.ids);
+    PyObject *capsule = read ? join_lines(&lines) : NULL;
+    PyMem_Free((void *)lines.directions);
+    PyMem_Free((void *)lines.ids);
     return capsule;
 }
 
 PyMethodDef create_functions[] = {
-    FUNCTION(grid_from_array, METH_VARARGS),
-    FUNCTION(inflate, METH_VARARGS),
-    FUNCTION(inflation_defaults, METH_NOARGS),
-    FUNCTION(graph_create, METH_VARARGS),
-    {0},
+    FUNCTION(grid_from_array, METH_VARARGS),   FUNCTION(inflate, METH_VARARGS),
+    FUNCTION(inflation_defaults, METH_NOARGS), FUNCTION(graph_create, METH_VARARGS),
+    FUNCTION(graph_from_lines, METH_VARARGS),  {0},
 };

@@ -1,6 +1,16 @@
 /* Edits. Each has the map to itself, and waits for the queries that are under way. */
 #include "binding.h"
 
+/* An inflated grid refuses edits by itself. */
+static wf_status begin_edit(library_call *call, handle *map) {
+    wf_status status = call_begin(call, map, WRITE);
+    if (status == WF_OK && map->parent && !inflated_from(map)) {
+        return call_refuse(call, "a graph with stops follows the edits of the graph that it was "
+                                 "made from; edit that one, which is its `source`");
+    }
+    return status;
+}
+
 static PyObject *edit(MODULE, PyObject *args) {
     handle *map = NULL;
     wf_command command = {0};
@@ -17,7 +27,7 @@ static PyObject *edit(MODULE, PyObject *args) {
         return NULL;
     }
     library_call call;
-    wf_status status = call_begin(&call, map, WRITE);
+    wf_status status = begin_edit(&call, map);
     if (status == WF_OK) {
         wf_map_open_batch(map->map);
     }
@@ -42,7 +52,7 @@ static PyObject *set_costs(MODULE, PyObject *args) {
         return NULL;
     }
     library_call call;
-    wf_status status = call_begin(&call, map, WRITE);
+    wf_status status = begin_edit(&call, map);
     for (size_t i = 0; status == WF_OK && i < nodes.count; i++) {
         status = wf_map_set_cost(map->map, nodes.items[i], WF_NO_NODE, costs[i], &call.error);
     }
@@ -58,7 +68,7 @@ static PyObject *block_edges(MODULE, PyObject *args) {
     }
     const uint64_t *edges = (const uint64_t *)bytes;
     library_call call;
-    wf_status status = call_begin(&call, graph, WRITE);
+    wf_status status = begin_edit(&call, graph);
     for (size_t i = 0; status == WF_OK && i < (size_t)size / sizeof *edges; i++) {
         status = wf_graph_block_edge(graph->map, edges[i], &call.error);
     }
@@ -107,7 +117,7 @@ static PyObject *checkpoint(MODULE, PyObject *capsule) {
         return NULL;
     }
     library_call call;
-    wf_status status = call_begin(&call, map, WRITE);
+    wf_status status = begin_edit(&call, map);
     if (status == WF_OK) {
         wf_map_checkpoint(map->map);
     }
@@ -120,7 +130,7 @@ static PyObject *undo(MODULE, PyObject *capsule) {
         return NULL;
     }
     library_call call;
-    wf_status status = call_begin(&call, map, WRITE);
+    wf_status status = begin_edit(&call, map);
     if (status == WF_OK) {
         status = wf_map_undo(map->map, &call.error);
     }

@@ -1,5 +1,6 @@
 /* The files that go with a map: places, sources, allowed land and queries. The dataset remembers
- * each, so these lock it for writing. A table of costs comes in place of a map. */
+ * each, so these lock it for writing, or on streets borrow it. A table of costs comes in place of a
+ * map. */
 #include "binding.h"
 
 typedef struct file_request {
@@ -7,6 +8,7 @@ typedef struct file_request {
     const char *path;
     wf_read_options options;
     wf_cut_off cut_off; /* of farms */
+    placing work;
 } file_request;
 
 static bool read_request(PyObject *args, file_request *request) {
@@ -17,17 +19,17 @@ static bool read_request(PyObject *args, file_request *request) {
            read_read_options(tuple, &request->options);
 }
 
-static wf_status begin_reading(library_call *call, const file_request *request) {
-    wf_status status = call_begin(call, request->map, WRITE);
+static wf_status begin_reading(library_call *call, file_request *request) {
+    wf_status status = begin_placing(call, request->map, &request->work);
     if (status != WF_OK) {
         return status;
     }
-    return wf_dataset_choose(request->map->dataset, &request->options, &call->error);
+    return wf_dataset_choose(request->work.dataset, &request->options, &call->error);
 }
 
 static bool end_reading(library_call *call, wf_status status, file_request *request) {
     if (status == WF_OK) {
-        status = wf_dataset_check_choices(request->map->dataset, &call->error);
+        status = wf_dataset_check_choices(request->work.dataset, &call->error);
     }
     bool done = call_end(call, status);
     free_read_options(&request->options);
@@ -38,9 +40,12 @@ typedef enum place_kind { FARMS, BARNS, PLAIN_PLACES } place_kind;
 
 static wf_status read_kind(place_kind kind, const file_request *request, wf_places **places,
                            wf_error *error) {
-    wf_dataset *dataset = request->map->dataset;
+    wf_dataset *dataset = request->work.dataset;
     if (kind == FARMS) {
         return wf_farms_read_with(dataset, request->path, request->cut_off, places, error);
+    }
+    if (kind == BARNS && request->map->streets) {
+        return wf_barns_read(dataset, request->path, places, error);
     }
     /* A point set must not gain nodes under the objects that work on it. */
     if (kind == BARNS) {
@@ -62,7 +67,7 @@ static PyObject *read_any_places(place_kind kind, PyObject *args) {
     }
     PyObject *result = end_reading(&call, status, &request) && places ? copy_places(places) : NULL;
     wf_places_free(places);
-    return result;
+    return end_placing(&request.work, result);
 }
 
 static PyObject *read_farms(MODULE, PyObject *args) {
@@ -86,12 +91,12 @@ static PyObject *read_sources(MODULE, PyObject *args) {
     wf_sources *sources = NULL;
     wf_status status = begin_reading(&call, &request);
     if (status == WF_OK) {
-        status = wf_sources_read(request.map->dataset, request.path, &sources, &call.error);
+        status = wf_sources_read(request.work.dataset, request.path, &sources, &call.error);
     }
     bool done = end_reading(&call, status, &request);
     PyObject *result = done && sources ? copy_sources(sources) : NULL;
     wf_sources_free(sources);
-    return result;
+    return end_placing(&request.work, result);
 }
 
 static PyObject *read_allowed(MODULE, PyObject *args) {
@@ -99,18 +104,18 @@ static PyObject *read_allowed(MODULE, PyObject *args) {
     if (!read_request(args, &request)) {
         return NULL;
     }
-    const handle *map = request.map;
     library_call call;
     wf_candidates *candidates = NULL;
     wf_status status = begin_reading(&call, &request);
     if (status == WF_OK) {
-        status =
-            wf_candidates_read_onto_nodes(map->dataset, request.path, &candidates, &call.error);
+        status = (request.map->streets ? wf_candidates_read : wf_candidates_read_onto_nodes)(
+            request.work.dataset, request.path, &candidates, &call.error);
     }
     bool done = end_reading(&call, status, &request);
-    PyObject *result = done && candidates ? copy_candidates(candidates, map) : NULL;
+    PyObject *result =
+        done && candidates ? copy_candidates(candidates, placed_node_count(&request.work)) : NULL;
     wf_candidates_free(candidates);
-    return result;
+    return end_placing(&request.work, result);
 }
 
 /* `existing` may be NULL. */
@@ -127,7 +132,7 @@ static PyObject *take_extended(wf_dataset *points, const wf_places *barns,
     made.map = wf_dataset_map(points);
     made.info = wf_map_describe(made.map);
     return Py_BuildValue("NNN", handle_wrap(made), barns ? copy_places(barns) : Py_NewRef(Py_None),
-                         copy_candidates(candidates, &made));
+                         copy_candidates(candidates, made.info.node_count));
 }
 
 /* A point set must not gain nodes under the objects that work on it, so this makes another. */
@@ -173,7 +178,7 @@ static PyObject *read_queries(MODULE, PyObject *args) {
     wf_queries *queries = NULL;
     wf_status status = begin_reading(&call, &request);
     if (status == WF_OK) {
-        status = wf_queries_read(request.map->dataset, request.path, &queries, &call.error);
+        status = wf_queries_read(request.work.dataset, request.path, &queries, &call.error);
     }
     if (queries && queries->edit_count > 0) {
         status = call_refuse(&call, "this scenario edits the map between its queries; replay it "
@@ -186,7 +191,7 @@ static PyObject *read_queries(MODULE, PyObject *args) {
                                copy_items(queries->expected, queries->count, sizeof(double)));
     }
     wf_queries_free(queries);
-    return result;
+    return end_placing(&request.work, result);
 }
 
 /* The costs and the farms are copied, and the dataset of the sites is taken over. */

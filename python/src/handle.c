@@ -57,6 +57,9 @@ static void destroy(PyObject *capsule) {
         free_objects(contents);
     }
     lock_destroy(&contents->lock);
+    if (contents->lender) {
+        Py_DECREF(contents->lender->capsule);
+    }
     if (contents->parent) {
         Py_DECREF(contents->parent->capsule);
     }
@@ -74,6 +77,10 @@ PyObject *handle_wrap(handle contents) {
     *kept = contents;
     kept->capsule = capsule;
     kept->info = kept->kind == MAP ? wf_map_describe(kept->map) : kept->parent->info;
+    kept->streets = kept->kind == MAP && wf_dataset_describe(kept->dataset).streets;
+    if (kept->lender) {
+        Py_INCREF(kept->lender->capsule);
+    }
     if (kept->parent) {
         Py_INCREF(kept->parent->capsule);
     }
@@ -89,6 +96,10 @@ handle *handle_of(PyObject *capsule, handle_kind kind) {
         return NULL;
     }
     return contents;
+}
+
+const handle *inflated_from(const handle *map) {
+    return map->info.kind == WF_GRID ? map->parent : NULL;
 }
 
 bool is_behind(const handle *follower) {

@@ -40,17 +40,18 @@ static void free_load_options(wf_load_options *options) {
     free_read_options(&options->read);
 }
 
-/* Free them if this succeeds. The layers and the terrain at the tuple's end may be left out. */
+/* Free them if this succeeds. All that follows the read options may be left out. */
 static bool read_load_options(PyObject *tuple, wf_load_options *options) {
     PyObject *costmap_k = NULL;
     PyObject *read = NULL;
     PyObject *burns = NULL;
     int planar = 0;
     *options = wf_load_defaults();
-    if (!PyArg_ParseTuple(tuple, "zzdOO&iipO|OO&O&d", &options->format, &options->legend,
+    if (!PyArg_ParseTuple(tuple, "zzdOO&iipO|OO&O&di", &options->format, &options->legend,
                           &options->unknown_cost, &costmap_k, to_path, &options->nodes,
                           &options->edges, &options->coords, &planar, &read, &burns, to_path,
-                          &options->elevation, to_path, &options->slope, &options->max_grade)) {
+                          &options->elevation, to_path, &options->slope, &options->max_grade,
+                          &options->travel)) {
         return false;
     }
     if (costmap_k != Py_None && !PyArg_Parse(costmap_k, "d", &options->costmap_k)) {

@@ -7,8 +7,8 @@ static PyObject *outline(MODULE, PyObject *capsule) {
         return NULL;
     }
     const wf_map_info *info = &map->info;
-    return Py_BuildValue("inii", info->kind, (Py_ssize_t)info->node_count, info->height,
-                         info->width);
+    return Py_BuildValue("iniiN", info->kind, (Py_ssize_t)info->node_count, info->height,
+                         info->width, PyBool_FromLong(map->streets));
 }
 
 static PyObject *copy_info(const handle *map) {

@@ -37,6 +37,7 @@ static const struct {
     {CONSTANT(VERSION)},         {CONSTANT(ALGORITHM_WORDS)}, {CONSTANT(COORDS_WORDS)},
     {CONSTANT(DIRECTION_WORDS)}, {CONSTANT(OBJECTIVE_WORDS)}, {CONSTANT(REPLAN_ALGORITHM_WORDS)},
     {CONSTANT(SHAPE_WORDS)},     {CONSTANT(SLOPE_WORDS)},     {CONSTANT(CUT_OFF_WORDS)},
+    {CONSTANT(TRAVEL_WORDS)},
 };
 
 static PyObject *name_status(const void *context, size_t status) {
@@ -85,7 +86,8 @@ static bool add_functions(PyObject *module) {
         search_functions, replan_functions,  batch_functions,  field_functions,  site_functions,
         load_functions,   point_functions,   file_functions,   output_functions, picture_functions,
         fork_functions,   terrain_functions, system_functions, shape_functions,  travel_functions,
-        siting_functions, study_functions,   place_functions,  title_functions};
+        siting_functions, study_functions,   place_functions,  title_functions,  edge_functions,
+        stop_functions};
     for (size_t i = 0; i < COUNT(tables); i++) {
         if (PyModule_AddFunctions(module, tables[i]) != 0) {
             return false;

@@ -122,7 +122,7 @@ static wf_status add_subject(const picture_request *request, wf_sketch *sketch, 
 static wf_status paint(const picture_request *request, uint8_t **bytes, size_t *size,
                        wf_error *error) {
     const wf_scene *wishes = &request->wishes;
-    const handle *source = request->map->parent ? request->map->parent : request->map;
+    const handle *source = inflated_from(request->map) ? request->map->parent : request->map;
     wf_sketch *sketch = NULL;
     wf_picture_format format = WF_PICTURE_PNG;
     wf_status status = wf_picture_check(request->name, &format, error);

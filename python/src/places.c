@@ -3,18 +3,18 @@
 
 PyObject *copy_places(const wf_places *places) {
     size_t count = places->count;
-    return Py_BuildValue(
-        "y#y#NNNNNN(nd)", count ? (const char *)places->nodes : "",
-        (Py_ssize_t)(count * sizeof(wf_node)), count ? (const char *)places->weights : "",
-        (Py_ssize_t)(count * sizeof(double)), copy_texts(places->ids, count),
-        copy_items(places->loads, count, sizeof(double)),
-        copy_items(places->capacities, count, sizeof(double)), PyBool_FromLong(places->named),
-        PyBool_FromLong(places->only_loads), PyBool_FromLong(places->population),
-        (Py_ssize_t)places->outside_count, places->outside_weight);
+    return Py_BuildValue("y#y#NNNNNN(nd)N", count ? (const char *)places->nodes : "",
+                         (Py_ssize_t)(count * sizeof(wf_node)),
+                         count ? (const char *)places->weights : "",
+                         (Py_ssize_t)(count * sizeof(double)), copy_texts(places->ids, count),
+                         copy_items(places->loads, count, sizeof(double)),
+                         copy_items(places->capacities, count, sizeof(double)),
+                         PyBool_FromLong(places->named), PyBool_FromLong(places->only_loads),
+                         PyBool_FromLong(places->population), (Py_ssize_t)places->outside_count,
+                         places->outside_weight, copy_items(places->moved, count, sizeof(double)));
 }
 
-PyObject *copy_candidates(const wf_candidates *candidates, const handle *map) {
-    size_t nodes = map->info.node_count;
+PyObject *copy_candidates(const wf_candidates *candidates, size_t nodes) {
     size_t named = candidates->named_count;
     return Py_BuildValue("NNNy#N", copy_items(candidates->allowed, nodes, 1),
                          copy_items(candidates->capacities, nodes, sizeof(double)),
@@ -107,7 +107,9 @@ static PyObject *gather_candidates(MODULE, PyObject *args) {
                                           &call.error);
         }
         wf_dataset_free(twin);
-        result = call_end(&call, status) && candidates ? copy_candidates(candidates, map) : NULL;
+        result = call_end(&call, status) && candidates
+                     ? copy_candidates(candidates, map->info.node_count)
+                     : NULL;
         wf_candidates_free(candidates);
     }
     PyMem_Free((void *)covered.ids);

@@ -8,7 +8,16 @@ static PyObject *copy_id(const void *dataset, size_t node) {
     return copy_text(wf_node_id(dataset, (wf_node)node, &buffer));
 }
 
+static PyObject *copy_stop_id(const void *context, size_t stop) {
+    const handle *map = context;
+    return copy_id(map->dataset, map->parent->info.node_count + stop);
+}
+
+/* Of streets with stops, only those that their source lacks. */
 static PyObject *copy_ids(const handle *map) {
+    if (map->parent) {
+        return copy_list(map->info.node_count - map->parent->info.node_count, copy_stop_id, map);
+    }
     return copy_list(map->info.node_count, copy_id, map->dataset);
 }
 

@@ -44,6 +44,29 @@ static PyObject *set_goal(MODULE, PyObject *args) {
     return set_end(args, wf_replanner_set_goal);
 }
 
+/* The new handle takes the replanner over, since other threads read a handle's map unlocked. */
+static PyObject *carry_over(MODULE, PyObject *args) {
+    handle *subject = NULL;
+    handle made = {.kind = REPLANNER};
+    if (!PyArg_ParseTuple(args, "O&O&", to_replanner, &subject, to_map, &made.parent)) {
+        return NULL;
+    }
+    const handle *source = subject->parent->parent ? subject->parent->parent : subject->parent;
+    library_call call;
+    wf_status status = call_begin(&call, subject, WRITE);
+    if (status == WF_OK && made.parent->parent != source) {
+        status = call_refuse(&call, "these stops are on another graph");
+    }
+    if (status == WF_OK) {
+        status = wf_replanner_carry_over(subject->replanner, made.parent->map, &call.error);
+    }
+    if (status == WF_OK) {
+        made.replanner = subject->replanner;
+        subject->replanner = NULL;
+    }
+    return call_end_handle(&call, status, made);
+}
+
 static PyObject *plan(MODULE, PyObject *args) {
     handle *subject = NULL;
     long long budget = 0;
@@ -86,7 +109,11 @@ static PyObject *estimates(MODULE, PyObject *args) {
 }
 
 PyMethodDef replan_functions[] = {
-    FUNCTION(replanner_create, METH_VARARGS), FUNCTION(set_start, METH_VARARGS),
-    FUNCTION(set_goal, METH_VARARGS),         FUNCTION(plan, METH_VARARGS),
-    FUNCTION(estimates, METH_VARARGS),        {0},
+    FUNCTION(replanner_create, METH_VARARGS),
+    FUNCTION(set_start, METH_VARARGS),
+    FUNCTION(set_goal, METH_VARARGS),
+    FUNCTION(plan, METH_VARARGS),
+    FUNCTION(estimates, METH_VARARGS),
+    FUNCTION(carry_over, METH_VARARGS),
+    {0},
 };

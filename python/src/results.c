@@ -53,19 +53,29 @@ PyObject *copy_items(const void *items, size_t count, size_t size) {
                  : Py_NewRef(Py_None);
 }
 
-PyObject *copy_route(const wf_route *route) {
-    return Py_BuildValue("idy#IInK", route->status, route->cost,
+PyObject *copy_route(const wf_route *route, const handle *map) {
+    return Py_BuildValue("idy#IInKN", route->status, route->cost,
                          route->count ? (const char *)route->nodes : "",
                          (Py_ssize_t)(route->count * sizeof(wf_node)), route->start, route->goal,
-                         (Py_ssize_t)route->goal_index, (unsigned long long)route->expanded);
+                         (Py_ssize_t)route->goal_index, (unsigned long long)route->expanded,
+                         copy_route_edges(route, map));
 }
 
-static PyObject *copy_listed_route(const void *routes, size_t index) {
-    return copy_route((const wf_route *)routes + index);
+typedef struct route_list {
+    const wf_route *routes;
+    const handle *map;
+} route_list;
+
+static PyObject *copy_listed_route(const void *context, size_t index) {
+    const route_list *list = context;
+    return copy_route(&list->routes[index], list->map);
 }
 
-PyObject *copy_routes(const wf_route *routes, size_t count) {
-    return copy_list(count, copy_listed_route, routes);
+PyObject *call_end_routes(library_call *call, wf_status status, const wf_route *routes,
+                          size_t count) {
+    route_list list = {routes, call->map};
+    bool found = call_rejoin(call, status);
+    return call_unlock(call, found ? copy_list(count, copy_listed_route, &list) : NULL);
 }
 
 PyObject *copy_text(const char *text) {

@@ -60,7 +60,7 @@ static PyObject *route_hint(MODULE, PyObject *args) {
     if (!PyArg_ParseTuple(args, "O&O", to_map, &map, &answer) || !read_route(answer, map, &route)) {
         return NULL;
     }
-    const wf_map *source = map->parent ? map->parent->map : NULL;
+    const wf_map *source = inflated_from(map) ? map->parent->map : NULL;
     const char *hint = NULL;
     library_call call;
     wf_status status = call_begin(&call, map, READ);

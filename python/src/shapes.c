@@ -1,4 +1,4 @@
-/* Shapes: the nodes that they cover, and the outlines of isochrones. */
+/* Shapes: the nodes that they cover, and those of isochrones and catchments. */
 #include "binding.h"
 
 #include <wayfield/isochrones.h>
@@ -64,20 +64,24 @@ static bool check_parts(const wf_shapes *shapes, size_t position_count) {
     return true;
 }
 
-static PyObject *cover(MODULE, PyObject *args) {
-    handle *map = NULL;
-    wf_shapes shapes = {0};
+int to_shapes(PyObject *tuple, wf_shapes *shapes) {
     Py_ssize_t position_bytes = 0;
     Py_ssize_t part_bytes = 0;
     Py_ssize_t feature_count = 0;
-    wf_read_options options = wf_read_defaults();
-    if (!PyArg_ParseTuple(args, "O&y#y#ns|d", to_map, &map, &shapes.positions, &position_bytes,
-                          &shapes.parts, &part_bytes, &feature_count, &shapes.crs, &options.snap)) {
-        return NULL;
+    if (!PyArg_ParseTuple(tuple, "y#y#ns", &shapes->positions, &position_bytes, &shapes->parts,
+                          &part_bytes, &feature_count, &shapes->crs)) {
+        return false;
     }
-    shapes.part_count = (size_t)part_bytes / sizeof(wf_part);
-    shapes.feature_count = (size_t)feature_count;
-    if (!check_parts(&shapes, (size_t)position_bytes / sizeof(wf_position))) {
+    shapes->part_count = (size_t)part_bytes / sizeof(wf_part);
+    shapes->feature_count = (size_t)feature_count;
+    return check_parts(shapes, (size_t)position_bytes / sizeof(wf_position));
+}
+
+static PyObject *cover(MODULE, PyObject *args) {
+    handle *map = NULL;
+    wf_shapes shapes = {0};
+    wf_read_options options = wf_read_defaults();
+    if (!PyArg_ParseTuple(args, "O&O&|d", to_map, &map, to_shapes, &shapes, &options.snap)) {
         return NULL;
     }
     library_call call;
@@ -100,22 +104,29 @@ static PyObject *cover(MODULE, PyObject *args) {
 
 typedef struct isochrone_request {
     handle *map;
-    const double *costs;
+    wf_reach reach;
     const double *levels;
     size_t level_count;
     const char *path;
 } isochrone_request;
 
-/* From the arguments (map, costs, levels) and optionally a path. */
+static bool read_reach(PyObject *tuple, const handle *map, wf_reach *reach) {
+    PyObject *from = NULL;
+    PyObject *to = NULL;
+    return PyArg_ParseTuple(tuple, "OO", &from, &to) &&
+           read_items(from, map->info.node_count, sizeof(double), &reach->from) &&
+           read_items(to, map->info.node_count, sizeof(double), &reach->to);
+}
+
+/* From the arguments (map, reach, levels) and optionally a path. */
 static bool read_request(PyObject *args, isochrone_request *request) {
-    PyObject *costs = NULL;
+    PyObject *reach = NULL;
     Py_ssize_t size = 0;
     *request = (isochrone_request){.path = ""};
-    bool parsed = PyArg_ParseTuple(args, "O&Sy#|y", to_map, &request->map, &costs, &request->levels,
+    bool parsed = PyArg_ParseTuple(args, "O&Oy#|y", to_map, &request->map, &reach, &request->levels,
                                    &size, &request->path);
     request->level_count = (size_t)size / sizeof(double);
-    return parsed &&
-           read_items(costs, request->map->info.node_count, sizeof(double), &request->costs);
+    return parsed && read_reach(reach, request->map, &request->reach);
 }
 
 static PyObject *copy_shapes(const wf_shapes *shapes) {
@@ -128,6 +139,12 @@ static PyObject *copy_shapes(const wf_shapes *shapes) {
                          copy_items(shapes->parts, shapes->part_count, sizeof(wf_part)));
 }
 
+PyObject *end_with_shapes(library_call *call, wf_status status, wf_shapes *shapes) {
+    PyObject *result = call_end(call, status) && shapes ? copy_shapes(shapes) : NULL;
+    wf_shapes_free(shapes);
+    return result;
+}
+
 static PyObject *trace_isochrones(MODULE, PyObject *args) {
     isochrone_request request;
     if (!read_request(args, &request)) {
@@ -135,14 +152,12 @@ static PyObject *trace_isochrones(MODULE, PyObject *args) {
     }
     library_call call;
     wf_shapes *areas = NULL;
-    wf_status status = call_begin(&call, request.map, READ);
+    wf_status status = call_begin_io(&call, request.map);
     if (status == WF_OK) {
-        status = wf_isochrones_trace(request.map->dataset, (wf_reach){.from = request.costs},
-                                     request.levels, request.level_count, &areas, &call.error);
+        status = wf_isochrones_trace(request.map->dataset, request.reach, request.levels,
+                                     request.level_count, &areas, &call.error);
     }
-    PyObject *result = call_end(&call, status) && areas ? copy_shapes(areas) : NULL;
-    wf_shapes_free(areas);
-    return result;
+    return end_with_shapes(&call, status, areas);
 }
 
 static PyObject *write_isochrones(MODULE, PyObject *args) {
@@ -153,14 +168,66 @@ static PyObject *write_isochrones(MODULE, PyObject *args) {
     library_call call;
     wf_status status = call_begin_io(&call, request.map);
     if (status == WF_OK) {
-        status = wf_write_isochrones(request.map->dataset, request.path,
-                                     (wf_reach){.from = request.costs}, request.levels,
-                                     request.level_count, &call.error);
+        status = wf_write_isochrones(request.map->dataset, request.path, request.reach,
+                                     request.levels, request.level_count, &call.error);
+    }
+    return call_end_none(&call, status);
+}
+
+/* ---- Catchments ---- */
+
+typedef struct catchment_request {
+    handle *map;
+    wf_catchments catchments;
+    const char *path;
+} catchment_request;
+
+/* From the arguments (map, Catchments of _core.pyi) and optionally a path. */
+static bool read_catchments(PyObject *args, catchment_request *request) {
+    wf_catchments *catchments = &request->catchments;
+    PyObject *labels = NULL;
+    PyObject *reach = NULL;
+    Py_ssize_t count = 0;
+    *request = (catchment_request){.path = ""};
+    bool parsed = PyArg_ParseTuple(args, "O&(sSnOd)|y", to_map, &request->map, &catchments->name,
+                                   &labels, &count, &reach, &catchments->limit, &request->path);
+    catchments->count = (size_t)count;
+    return parsed && read_reach(reach, request->map, &catchments->reach) &&
+           read_items(labels, request->map->info.node_count, sizeof(uint32_t), &catchments->labels);
+}
+
+static PyObject *trace_catchments(MODULE, PyObject *args) {
+    catchment_request request;
+    if (!read_catchments(args, &request)) {
+        return NULL;
+    }
+    library_call call;
+    wf_shapes *lines = NULL;
+    wf_status status = call_begin_io(&call, request.map);
+    if (status == WF_OK) {
+        status =
+            wf_catchments_trace(request.map->dataset, &request.catchments, &lines, &call.error);
+    }
+    return end_with_shapes(&call, status, lines);
+}
+
+static PyObject *write_catchments(MODULE, PyObject *args) {
+    catchment_request request;
+    if (!read_catchments(args, &request)) {
+        return NULL;
+    }
+    library_call call;
+    wf_status status = call_begin_io(&call, request.map);
+    if (status == WF_OK) {
+        status = wf_write_catchments(request.map->dataset, request.path, &request.catchments,
+                                     &call.error);
     }
     return call_end_none(&call, status);
 }
 
 PyMethodDef shape_functions[] = {
+    FUNCTION(trace_catchments, METH_VARARGS),
+    FUNCTION(write_catchments, METH_VARARGS),
     FUNCTION(cover, METH_VARARGS),
     FUNCTION(trace_isochrones, METH_VARARGS),
     FUNCTION(write_isochrones, METH_VARARGS),

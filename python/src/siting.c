@@ -88,7 +88,7 @@ static PyObject *siting_routes(MODULE, PyObject *args) {
     if (status == WF_OK) {
         status = wf_siting_routes(map->map, &siting, shape, &routes, &call.error);
     }
-    PyObject *list = call_end(&call, status) ? copy_routes(routes, siting.farm_count) : NULL;
+    PyObject *list = call_end_routes(&call, status, routes, siting.farm_count);
     wf_routes_free(routes, siting.farm_count);
     return list;
 }

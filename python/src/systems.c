@@ -91,6 +91,19 @@ static PyObject *system_wkt(MODULE, PyObject *args) {
     return result;
 }
 
+static PyObject *system_in_degrees(MODULE, PyObject *args) {
+    const char *text = NULL;
+    if (!PyArg_ParseTuple(args, "s", &text)) {
+        return NULL;
+    }
+    library_call call;
+    wf_system system;
+    call_begin_io(&call, NULL);
+    wf_status status = wf_system_read(text, &system, &call.error);
+    free(system.wkt);
+    return call_end(&call, status) ? PyBool_FromLong(system.geographic && system.angle == 1) : NULL;
+}
+
 static PyObject *convert(MODULE, PyObject *args) {
     const char *from = NULL;
     const char *to = NULL;
@@ -206,6 +219,7 @@ PyMethodDef system_functions[] = {
     FUNCTION(set_raster_info, METH_VARARGS),
     FUNCTION(speed_cost, METH_VARARGS),
     FUNCTION(system_wkt, METH_VARARGS),
+    FUNCTION(system_in_degrees, METH_VARARGS),
     FUNCTION(convert, METH_VARARGS),
     FUNCTION(measure, METH_VARARGS),
     {0},

@@ -16,11 +16,12 @@ from ._core import VERSION as __version__  # noqa: N811
 from ._core import UnsupportedError
 from ._dask import dask_field
 from ._field import Field
-from ._graph import Edges, Graph
+from ._graph import Edges, Graph, Stops
 from ._grid import Grid
-from ._isochrones import Isochrones
+from ._isochrones import Catchments, Isochrones
 from ._load import load
 from ._map import Map, RouteOptions
+from ._node_array import NodeArray
 from ._picture import Picture
 from ._reading import ReadOptions
 from ._records import Farms, Frame, Queries, Sources, Survey
@@ -36,6 +37,7 @@ from ._travel import Corridor
 
 __all__ = [
     "Allowed",
+    "Catchments",
     "Corridor",
     "CostMatrix",
     "Edges",
@@ -49,6 +51,7 @@ __all__ = [
     "GridRules",
     "Isochrones",
     "Map",
+    "NodeArray",
     "Picture",
     "Queries",
     "ReadOptions",
@@ -60,6 +63,7 @@ __all__ = [
     "Siting",
     "Sitings",
     "Sources",
+    "Stops",
     "Survey",
     "UnsupportedError",
     "__version__",
@@ -70,7 +74,7 @@ __all__ = [
 ]
 
 # Pickles and tracebacks name these by their public place, whichever file holds them.
-_RECORDS = Allowed, CostMatrix, Edges, Farms, Frame, Queries, Sources, Survey
+_RECORDS = Allowed, CostMatrix, Edges, Farms, Frame, NodeArray, Queries, Sources, Stops, Survey
 for _public in (*_RECORDS, Graph, Grid, Route, Routes, Siting, Sitings):
     _public.__module__ = __name__
 

@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from . import _core
-from ._arrays import Floats
+from ._arrays import Floats, Indices
+from ._node_array import Numbering
 
 
 class Allowed(np.ndarray[Any, np.dtype[np.bool_]]):
@@ -22,6 +23,7 @@ class Allowed(np.ndarray[Any, np.dtype[np.bool_]]):
     capacities: Floats | None
     opening_costs: Floats | None
     ids: dict[int, str]
+    _numbering: Numbering | None = None  # on streets
 
     @classmethod
     def _of(cls, found: _core.Candidates, shape: tuple[int, ...]) -> Self:
@@ -32,6 +34,18 @@ class Allowed(np.ndarray[Any, np.dtype[np.bool_]]):
             for each in (capacities, opening_costs)
         )
         made.ids = dict(zip(np.frombuffer(nodes, np.uint32).tolist(), ids, strict=True))
+        return made
+
+    def _renumbered(self, old: Indices, new: Indices, count: int) -> Allowed:
+        """Over a graph of `count` nodes, on which its candidates have other indices."""
+        made = np.zeros(count, bool).view(Allowed)
+        made[new] = True
+        for name in "capacities", "opening_costs":
+            if (column := getattr(self, name)) is not None:
+                setattr(made, name, np.full(count, np.nan))
+                getattr(made, name)[new] = column[old]
+        pairs = sorted(zip(new.tolist(), old.tolist(), strict=True))
+        made.ids = {node: self.ids[before] for node, before in pairs if before in self.ids}
         return made
 
     def __array_finalize__(self, source: Any) -> None:
@@ -52,13 +66,17 @@ class Allowed(np.ndarray[Any, np.dtype[np.bool_]]):
         }
         made = result if isinstance(result, Allowed) else plain.view(Allowed)
         vars(made).update(pooled)
+        if self._numbering:
+            made._numbering = self._numbering
         return made
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return np.ndarray.view, (np.asarray(self), Allowed), vars(self)
+        state = vars(self) | {"_numbering": self._numbering and self._numbering.plain()}
+        return np.ndarray.view, (np.asarray(self), Allowed), state
 
     def __setstate__(self, state: Any) -> None:
         vars(self).update(state)
+        self._numbering = state["_numbering"] and Numbering(*state["_numbering"])
 
 
 def _pooled(name: str, masks: list[Allowed]) -> Floats | None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import Indices, Nodes, indices
-from ._native import NativeGraph
+from ._native_graph import NativeGraph
 from ._pandas import labels_of
 from ._shapes import first_few, warn
 

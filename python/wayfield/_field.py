@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import NO_NODE, Floats, Indices, Path
+from ._isochrones import Catchments
 from ._native import NativeMap, Point, Points
 from ._route import Route
+from ._stops import place
 from ._travel import Travel
 from ._words import DIRECTIONS, SHAPES, Direction, Progress, Shape
 
@@ -41,7 +43,7 @@ class Field(Travel):
         self._note(_core.field_compute(self._handle, *request))
 
     def _note(self, status: int) -> None:
-        self.status = _core.STATUSES[status]
+        self.status, self._version = _core.STATUSES[status], self._map.edge_version
         self._layers: dict[object, NDArray[Any]] = {}
 
     def _layer(self, make: Callable[[_core.Handle], NDArray[Any]]) -> NDArray[Any]:
@@ -52,6 +54,19 @@ class Field(Travel):
 
     def _costs(self) -> Floats:
         return _core.field_distances(self._handle)
+
+    def _reach(self) -> _core.Reach:
+        costs = self._costs().tobytes()
+        return (costs, None) if self._direction == DIRECTIONS["from"] else (None, costs)
+
+    def _at(self, points: Points) -> tuple[Field, Any, Floats | None]:
+        """The field on a graph that has stops at these points too, the points, and their moves."""
+        on, (placed,), (moved,) = place(self._map, 0, points)
+        if on is self._map:
+            return self, placed, moved
+        self._map.require_version(self._version)
+        direction: Direction = "from" if self._direction == DIRECTIONS["from"] else "to"
+        return Field(on, self._sources, direction, self._max_cost, None), placed, moved
 
     def update(self) -> None:
         """Repairs the field after edits. Arrays taken from it earlier stay as they are."""
@@ -92,9 +107,13 @@ class Field(Travel):
         return _core.field_summary(self._handle)[1]
 
     def distance(self, points: Points) -> Floats:
-        """The cost at one point or at each of many, without copying the whole field."""
-        nodes = self._map.nodes(points)
-        return _core.field_distance(self._handle, nodes.tobytes()).reshape(nodes.shape)[()]
+        """The cost at one point or at each of many, without copying the whole field.
+
+        Here and below, positions on streets that are no stops yet take another search.
+        """
+        field, points, _ = self._at(points)
+        nodes = field._map.nodes(points)
+        return _core.field_distance(field._handle, nodes.tobytes()).reshape(nodes.shape)[()]
 
     def next(self, points: Points) -> Indices:
         """For one point or each of many, its neighbour that is one step nearer the source.
@@ -102,14 +121,34 @@ class Field(Travel):
         A source stays where it is, and so does a point that is unreached, so that
         `units = field.next(units)` steers a crowd.
         """
-        nodes = self._map.nodes(points)
-        steps = _core.field_next(self._handle, nodes.tobytes()).reshape(nodes.shape)
-        return self._map.places(np.where(steps == NO_NODE, nodes, steps))
+        field, points, _ = self._at(points)
+        nodes = field._map.nodes(points)
+        steps = _core.field_next(field._handle, nodes.tobytes()).reshape(nodes.shape)
+        return field._map.places(np.where(steps == NO_NODE, nodes, steps))
 
     def route(self, point: Point, *, shape: Shape = "cells") -> Route:
         """The route between a point and its nearest source, in the direction of travel."""
-        on = self._map
-        return Route(on, on.width, _core.field_route(self._handle, on.node(point), SHAPES[shape]))
+        field, point, moved = self._at(point)
+        on = field._map
+        route = Route(on, on.width, _core.field_route(field._handle, on.node(point), SHAPES[shape]))
+        if on.streets:
+            ends = self._moved_to(route), moved
+            route._note_moves(*(ends if self._direction == DIRECTIONS["from"] else ends[::-1]))
+        return route if field is self else route._let_go()
+
+    def _moved_to(self, route: Route) -> Floats | None:
+        """How far the source of a route had moved."""
+        if self.sources_moved is None or not route:
+            return None
+        source = route.start if self._direction == DIRECTIONS["from"] else route.goal
+        at_source = np.flatnonzero(np.frombuffer(self._sources[0], np.uint32) == source)
+        return self.sources_moved.take(at_source) if len(at_source) else None
+
+    def catchment_lines(self) -> Catchments:
+        """On a graph, the pieces of its edges that are nearest to each source, as in `nearest`."""
+        self._map.require_version(self._version)
+        request = "source", self.nearest.tobytes(), self._sources[3], self._reach(), self._max_cost
+        return Catchments(self._map, request)
 
     def write_directions(self, path: Path) -> None:
         """Writes each point's next step as .npy, .csv or a GeoTIFF, as the command line does."""

@@ -170,7 +170,7 @@ class Grid(Map):
     def isochrones(self, costs: ArrayLike, levels: ArrayLike) -> Isochrones:
         """The areas in which an array over the grid is at most each of these rising levels."""
         layer = packed(self._native.layer(costs, "costs"), "costs", self.shape, np.float64, inf)
-        return Isochrones(self._native, layer, levels)
+        return Isochrones(self._native, (layer, None), levels)
 
     def burn(
         self,

@@ -17,7 +17,7 @@ from ._rasters import is_data_array, raster
 from ._reading import read_options
 from ._rules import GridRules, grid_rules
 from ._terrain import Slope, check_terrain, checked_heights, is_named, slope_rule
-from ._words import COORDS, Coords
+from ._words import COORDS, TRAVEL_MODES, Coords, TravelMode
 
 _EDGE_RULES = {None: _core.EDGES_AUTO, True: _core.EDGES_DIRECTED, False: _core.EDGES_UNDIRECTED}
 
@@ -74,6 +74,7 @@ def load(
     costmap_k: float | None = None,
     nodes: Path | None = None,
     directed: bool | None = None,
+    travel: TravelMode = "none",
     coords: Coords = "auto",
     planar: bool = False,
     columns: Mapping[str, str | None] | None = None,
@@ -99,6 +100,7 @@ def load(
         costmap_k: A costmap value v up to 252 costs 1 + k v / 252.
         nodes: A graph's file of coordinates.
         directed: How to take the rows of an edge list that do not say which way they run.
+        travel: Whose streets and speeds an OpenStreetMap file gives: "car", "bike" or "foot".
         coords: What points mean in the tables that are read or written for this map.
         planar: Take lengths in the map's own unit, whatever they are on the ground.
         columns: See `ReadOptions`, as for the next three.
@@ -126,7 +128,7 @@ def load(
     )
     if elevation is not None:
         check_terrain(True, slope, max_grade)
-    named = _encoded(elevation), _encoded(slope), max_grade
+    named = _encoded(elevation), _encoded(slope), max_grade, TRAVEL_MODES[travel]
     terrain = _terrain_in_memory(elevation, slope)
     handle = _core.load(os.fsencode(path), options + named, grid_rules(rules), terrain)
     if seconds:
@@ -138,5 +140,5 @@ def load(
     loaded = Grid._around(handle) if is_grid else Graph._around(handle)
     # A later file takes the map's own terrain, and need only know whether it holds the heights.
     holds_heights = elevation is None and slope is not None
-    loaded._loading = (*options, None, b"none" if holds_heights else None)
+    loaded._loading = (*options, None, b"none" if holds_heights else None, inf, named[-1])
     return loaded

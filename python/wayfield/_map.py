@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
-from math import inf
+from collections.abc import Callable, Iterable, Sequence
+from math import inf, nan
 from typing import TypedDict, TypeVar, Unpack, overload
 
 import numpy as np
@@ -14,8 +14,9 @@ from . import _core
 from ._arrays import Floats, Path, packed
 from ._field import Field
 from ._map_state import MapState
-from ._native import Point, Points
+from ._native import NativeMap, Point, Points
 from ._picture import Picture, Shown
+from ._places import read_places
 from ._records import Farms
 from ._replanner import Replanner
 from ._route import Route, Routes, conclude, draw_routes
@@ -24,7 +25,8 @@ from ._site_options import SiteOptions
 from ._site_request import site_on_map
 from ._siting import Siting
 from ._sitings import Sitings
-from ._sources import Ends, StartCosts, check_places, gather, named_points, settled
+from ._sources import Ends, StartCosts, check_places, gather, named_points, read_sources, settled
+from ._stops import place
 from ._travel import Corridor
 from ._words import (
     ALGORITHMS,
@@ -49,7 +51,8 @@ class RouteOptions(TypedDict, total=False):
     partial: bool
     """With no route, end at the reachable point nearest a goal in a straight line."""
     snap: float
-    """Move a blocked end to a passable point within this length."""
+    """Move a blocked end to a passable point within this length. On streets, also how far a
+    position may be from one."""
     max_cost: float
     """Dearer routes do not count."""
 
@@ -68,16 +71,37 @@ def _route_options(
     return ALGORITHMS[algorithm], SHAPES[shape], partial, snap, max_cost, limit
 
 
+def _run_batch(
+    on: NativeMap,
+    run: Callable[[_core.Handle, bytes, bytes, _core.RouteOptions, Progress | None], T],
+    ends: Sequence[Points],
+    settings: _core.RouteOptions,
+    threads: int | None,
+    progress: Progress | None,
+) -> tuple[T, tuple[int, ...]]:
+    starts, goals = on.nodes(ends[0]), on.nodes(ends[1])
+    if starts.shape != goals.shape:
+        starts, goals = np.broadcast_arrays(starts, goals)
+    count = positive("threads", threads)
+    key = (os.getpid(), count)  # a forked child has none of its parent's threads
+    batch = on.batches.pop(key, None) or _core.batch_create(on.handle, count)
+    result = run(batch, starts.tobytes(), goals.tobytes(), settings, progress)
+    on.batches = {key: batch}
+    return result, starts.shape
+
+
+def _for_each_query(moved: Floats | None, shape: tuple[int, ...]) -> list[float]:
+    lengths = np.full((), nan) if moved is None else moved
+    each: list[float] = np.broadcast_to(lengths, shape or lengths.shape).ravel().tolist()
+    return each
+
+
 class Map(MapState, Shown):
     """A `Grid` or a `Graph`.
 
     Any number of threads may query one map. An edit waits for the queries under way, and later
     queries wait for the edit.
     """
-
-    def _adopt(self, handle: _core.Handle) -> None:
-        MapState._adopt(self, handle)
-        self._batches: dict[tuple[int, int], _core.Handle] = {}
 
     def path(
         self,
@@ -99,7 +123,9 @@ class Map(MapState, Shown):
             explored: Also fill in `Route.explored`.
             **options: See `RouteOptions`.
         """
-        on = self._native
+        on, moved = self._native, None
+        if on.streets and (on.plain_node(start) < 0 or on.plain_node(goal) < 0):
+            on, (start, goal), moved = place(on, options.get("snap", 0), start, goal)
         first, goals = on.node(start), on.node_set(goal, "goal")
         settings = _route_options(algorithm, budget, **options)
         # A thread takes a searcher out to use it, and another may have been first.
@@ -107,25 +133,10 @@ class Map(MapState, Shown):
             searcher = on.searchers.pop()
         except IndexError:
             searcher = _core.searcher_create(on.handle)
-        return conclude(on, searcher, _core.find(searcher, first, goals, settings), goals, explored)
-
-    def _run_batch(
-        self,
-        run: Callable[[_core.Handle, bytes, bytes, _core.RouteOptions, Progress | None], T],
-        ends: tuple[Points, Points],
-        settings: _core.RouteOptions,
-        threads: int | None,
-        progress: Progress | None,
-    ) -> tuple[T, tuple[int, ...]]:
-        starts, goals = self._native.nodes(ends[0]), self._native.nodes(ends[1])
-        if starts.shape != goals.shape:
-            starts, goals = np.broadcast_arrays(starts, goals)
-        count = positive("threads", threads)
-        key = (os.getpid(), count)  # a forked child has none of its parent's threads
-        batch = self._batches.pop(key, None) or _core.batch_create(self._handle, count)
-        result = run(batch, starts.tobytes(), goals.tobytes(), settings, progress)
-        self._batches = {key: batch}
-        return result, starts.shape
+        route = conclude(
+            on, searcher, _core.find(searcher, first, goals, settings), goals, explored
+        )
+        return route._note_moves(*moved)._let_go() if moved else route
 
     def paths(
         self,
@@ -148,9 +159,14 @@ class Map(MapState, Shown):
             **options: See `RouteOptions`.
         """
         settings = _route_options(algorithm, None, **options)
-        found, _ = self._run_batch(_core.batch_routes, (starts, goals), settings, threads, progress)
-        on = self._native
-        return Routes([Route(on, on.width, answer) for answer in found])
+        on, ends, moved = place(self._native, options.get("snap", 0), starts, goals)
+        found, shape = _run_batch(on, _core.batch_routes, ends, settings, threads, progress)
+        routes = Routes([Route(on, on.width, answer) for answer in found])
+        if on.streets:
+            lengths = (_for_each_query(each, shape) for each in moved)
+            for route, *pair in zip(routes, *lengths, strict=True):
+                route.start_moved, route.goal_moved = pair
+        return routes
 
     def path_costs(
         self,
@@ -170,8 +186,8 @@ class Map(MapState, Shown):
         if options.get("shape", "cells") == "cells":
             options["shape"] = "turns"
         settings = _route_options(algorithm, None, **options)
-        ends = (starts, goals)
-        costs, shape = self._run_batch(_core.batch_costs, ends, settings, threads, progress)
+        on, ends, _ = place(self._native, options.get("snap", 0), starts, goals)
+        costs, shape = _run_batch(on, _core.batch_costs, ends, settings, threads, progress)
         return costs if costs.shape == shape else costs.reshape(shape)
 
     def field(
@@ -194,13 +210,16 @@ class Map(MapState, Shown):
             direction: Whether travel runs "from" the sources or "to" them.
             max_cost: Dearer points count as unreached.
             snap: Move a blocked source to a passable point within this length. On a point set,
-                also how far a shape or a file's place may be from its point.
+                also how far a shape or a file's place may be from its point; on streets, from one.
             progress: Called now and then with the work done, its total, and NaN.
         """
-        ends = gather(self._native, sources, start_costs, "sources", snap)
+        on, (sources,), (moved,) = place(self._native, snap, sources, readers=[read_sources])
+        ends = gather(on, sources, start_costs, "sources", snap)
         if snap or type(sources) is not tuple or is_shapes(sources):
-            (ends,) = settled(self._native, snap, (sources,), ends)
-        return Field(self._native, ends, direction, max_cost, progress)
+            (ends,) = settled(on, snap, (sources,), ends)
+        field = Field(on, ends, direction, max_cost, progress)
+        field.sources_moved = moved
+        return field
 
     def corridor(
         self,
@@ -220,19 +239,24 @@ class Map(MapState, Shown):
         The arguments are those of `field`. `target_costs` are to the targets what `start_costs`
         are to the sources, and "to" has travel run from the targets. It can use two `threads`.
         """
-        on = self._native
+        on, (sources, targets), moved = place(
+            self._native, snap, sources, targets, readers=[read_sources] * 2
+        )
         starts = gather(on, sources, start_costs, "sources", snap)
         goals = gather(on, targets, target_costs, "targets", snap)
         starts, goals = settled(on, snap, (sources, targets), starts, goals)
-        return Corridor(on, (starts, goals), direction, max_cost, threads, progress)
+        corridor = Corridor(on, (starts, goals), direction, max_cost, threads, progress)
+        corridor.sources_moved, corridor.targets_moved = moved
+        return corridor
 
     def _matrix_ends(
         self, sources: Farms | Points | Path, targets: Farms | Points | Path | None, snap: float
-    ) -> tuple[_core.NamedPoints, _core.NamedPoints]:
-        rows = named_points(self._native, sources, "sources", snap)
-        return rows, rows if targets is None else named_points(
-            self._native, targets, "targets", snap
+    ) -> tuple[NativeMap, _core.NamedPoints, _core.NamedPoints]:
+        on, (sources, targets), _ = place(
+            self._native, snap, sources, targets, readers=[read_places] * 2
         )
+        rows = named_points(on, sources, "sources", snap)
+        return on, rows, rows if targets is None else named_points(on, targets, "targets", snap)
 
     def matrix(
         self,
@@ -254,14 +278,14 @@ class Map(MapState, Shown):
             threads: By default, one for each core.
             progress: Called now and then with the work done, its total, and NaN.
         """
-        (rows, row_ids), (columns, column_ids) = self._matrix_ends(sources, targets, snap)
+        on, (rows, row_ids), (columns, column_ids) = self._matrix_ends(sources, targets, snap)
         if snap:
-            moved = _core.snap_places(self._handle, rows, columns, snap)
+            moved = _core.snap_places(on.handle, rows, columns, snap)
             rows, columns = moved[0].tobytes(), moved[1].tobytes()
-        check_places(self._native, sources, (rows, row_ids), "sources")
-        check_places(self._native, targets, (columns, column_ids), "targets")
+        check_places(on, sources, (rows, row_ids), "sources")
+        check_places(on, targets, (columns, column_ids), "targets")
         count = positive("threads", threads)
-        return _core.matrix(self._handle, rows, columns, max_cost, count, progress)
+        return _core.matrix(on.handle, rows, columns, max_cost, count, progress)
 
     def write_matrix(
         self,
@@ -271,10 +295,10 @@ class Map(MapState, Shown):
         targets: Farms | Points | Path | None = None,
     ) -> None:
         """Writes what `matrix` gave for these places as .npy, or as a long .csv with their ids."""
-        rows, columns = self._matrix_ends(sources, targets, inf)
+        on, rows, columns = self._matrix_ends(sources, targets, inf)
         shape = len(rows[0]) // 4, len(columns[0]) // 4
         table = packed(costs, "costs", shape, np.float64, masked=inf)
-        _core.write_matrix(self._handle, os.fsencode(path), rows, columns, table)
+        _core.write_matrix(on.handle, os.fsencode(path), rows, columns, table)
 
     def replanner(
         self,
@@ -297,16 +321,18 @@ class Map(MapState, Shown):
             from_goal: With "lpa", be D* Lite from the first plan.
             **options: See `RouteOptions`.
         """
+        snap = options.get("snap", 0)
+        on, (start, goal), moved = place(self._native, snap, start, goal)
         handle = _core.replanner_create(
-            self._handle,
-            self._native.node(start),
-            self._native.node(goal),
+            on.handle,
+            on.node(start),
+            on.node(goal),
             REPLAN_ALGORITHMS[algorithm],
             _route_options("auto", None, **options),
             margin,
             from_goal,
         )
-        return Replanner(self._native, handle)
+        return Replanner(on, handle, snap, list(moved))
 
     @overload
     def site(

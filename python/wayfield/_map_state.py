@@ -22,7 +22,7 @@ from ._pickles import State, migrated, stamped
 from ._reading import ReadOptions, read_options
 from ._records import Farms, Origin, Queries, Sources, Survey
 from ._route import Route, write_routes
-from ._sources import as_record
+from ._sources import read_sources
 from ._words import COORDS, CutOff
 
 
@@ -47,9 +47,10 @@ class MapState(ABC):
         return made
 
     def _adopt(self, handle: _core.Handle) -> None:
-        self._native = self._native_type(handle)
-        self.shape = self._native.shape
-        self._handle = handle
+        self._hold(self._native_type(handle))
+
+    def _hold(self, native: NativeMap) -> None:
+        self._native, self.shape, self._handle = native, native.shape, native.handle
 
     # ---- What the map is ----
 
@@ -266,9 +267,9 @@ class MapState(ABC):
         A column `start_cost` gives their start costs.
         """
         how = read_options(self._reach(snap), **options)
-        found = _core.read_sources(self._handle, os.fsencode(path), how)
+        sources = read_sources(self._native, path, how)
         self._note_later_file()
-        return as_record(self._native, found)
+        return sources
 
     def read_allowed(
         self, path: Path, *, snap: float | None = None, **options: Unpack[ReadOptions]
@@ -288,11 +289,12 @@ class MapState(ABC):
     ) -> Queries:
         """Reads a scenario, or a table of sx,sy,gx,gy or of from,to ids."""
         how = read_options(self._snap_limit(snap), **options)
-        starts, goals, expected = _core.read_queries(self._handle, os.fsencode(path), how)
+        handle, (starts, goals, expected) = _core.read_queries(self._handle, os.fsencode(path), how)
+        on = self._native.gained(handle)
         self._note_later_file()
         return Queries(
-            _core.cells(starts or b"", self._native.width),
-            _core.cells(goals or b"", self._native.width),
+            on.places(np.frombuffer(starts or b"", np.uint32)),
+            on.places(np.frombuffer(goals or b"", np.uint32)),
             None if expected is None else np.frombuffer(expected).copy(),
         )
 

@@ -38,6 +38,7 @@ _VALUES = {
     "objective": "(?:sum|max|cover|fewest)(?: or (?:max|cover|fewest))?",
     "slope": "tobler|langmuir|none",
     "step": "mean",
+    "travel": "car, bike or foot",
     "wrap": "none",
 }
 _PLAIN = ("allowed", "existing", "levels", "nodes", "radius", "reach", "share", "snap", "within")
@@ -63,8 +64,8 @@ def _with_value(found: re.Match[str]) -> str:
     name = _NAMES.get(name, name)
     if name in ("band", "capacities", "moves"):
         return name + "=" + value.strip("'")
-    if name == "objective":
-        return "objective=" + " or ".join(map(_literal, value.split(" or ")))
+    if name in ("objective", "travel"):
+        return f"{name}=" + re.sub(r"\b(?!or\b)\w+", r'"\g<0>"', value)
     return f"{name}={_literal(value)}"
 
 

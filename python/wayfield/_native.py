@@ -10,20 +10,31 @@ from collections.abc import Sequence
 from functools import cached_property
 from math import nan
 from operator import index
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import NO_NODE, Indices, Nodes, cells_on, indices, refuse_mask_of_numbers
+from ._arrays import (
+    Indices,
+    Nodes,
+    cells_on,
+    refuse_mask_of_numbers,
+)
 from ._labels import Labels, labels_for
 from ._rasters import Raster, is_data_array, lined_up
 from ._records import Frame, Origin
-from ._shapes import Geometries, Shapes, is_shapes
+from ._shapes import Geometries, Shapes, is_shapes, shapes_of
+
+if TYPE_CHECKING:
+    from ._graph import Graph
 
 Point: TypeAlias = ArrayLike | Geometries
-"""(row, column) on a grid; on a graph, a node's index or, as a str, its id; or a point shape."""
+"""(row, column) on a grid; on a graph, a node's index or, as a str, its id; or a point shape.
+
+On streets, also a position as two floats.
+"""
 
 Points: TypeAlias = ArrayLike | Geometries | Sequence[Geometries]
 """One point, a sequence or array of them, a boolean mask of the map's shape, or shapes."""
@@ -44,6 +55,8 @@ class NativeMap(ABC):
         kind: Its wf_map_kind.
         width: The number of columns, or 0 on a graph.
         shape: That of every array over the map.
+        streets: Whether positions on it become stops.
+        batches: The last that ran, by its process and its number of threads.
         searchers: Those not in use. They keep their memory and tables between queries.
         labels: Those of the DataArray that the map was made from.
     """
@@ -52,9 +65,10 @@ class NativeMap(ABC):
 
     def __init__(self, handle: _core.Handle) -> None:
         self.handle = handle
-        self.kind, count, height, self.width = _core.outline(handle)
+        self.kind, count, height, self.width, self.streets = _core.outline(handle)
         self.shape: tuple[int, ...] = (height, self.width) if self.width else (count,)
         self.searchers = [_core.searcher_create(handle)]
+        self.batches: dict[tuple[int, int], _core.Handle] = {}
 
     @abstractmethod
     def plain_node(self, point: Any) -> int:
@@ -82,6 +96,29 @@ class NativeMap(ABC):
     def seconds(self) -> bool:
         """Whether costs are known to be times in seconds."""
         return Origin(*_core.origin(self.handle)[1:]).seconds
+
+    @property
+    def world_crs(self) -> str | None:
+        """The system of world coordinates, if that is known."""
+        return (self.frame and self.frame.crs) or None
+
+    @property
+    def edge_version(self) -> int:
+        """The version of a graph, along whose edges lines are traced at their present costs."""
+        return 0 if self.width else _core.describe(self.handle)["version"]
+
+    def require_version(self, version: int) -> None:
+        """Refuses to trace costs from before an edit."""
+        if self.edge_version != version:
+            raise ValueError("the graph has been edited since; update the field, or ask again")
+
+    def gained(self, handle: _core.Handle | None) -> NativeMap:
+        """The map that places were put on: a new one only if streets gained stops."""
+        return self
+
+    def graph(self) -> Graph:
+        """The map as users hold it."""
+        raise _core.UnsupportedError("this answer is on a grid, not on a graph")
 
     def layer(self, values: Any, what: str) -> Any:
         """A DataArray as an array over the map, by its coordinates. Anything else stays."""
@@ -125,7 +162,7 @@ class NativeMap(ABC):
     def nodes(self, points: Points) -> Nodes:
         """The nodes of points, of point shapes or of a mask."""
         if is_shapes(points):
-            return self.point_nodes(Shapes(points))
+            return self.point_nodes(shapes_of(points))
         given = np.asanyarray(points)
         return self._masked_nodes(points) if given.dtype == bool else self.listed_nodes(given)
 
@@ -158,7 +195,7 @@ class NativeMap(ABC):
     def nodes_of_set(self, points: Any, what: str) -> Nodes:
         """As `nodes`, where a point that comes many times is a mistake, and any shape will do."""
         if is_shapes(points):
-            return np.frombuffer(self.cover(Shapes(points))[0], np.uint32)
+            return np.frombuffer(self.cover(shapes_of(points))[0], np.uint32)
         given = np.asanyarray(points)
         refuse_mask_of_numbers(given, what, self.shape)
         return self._masked_nodes(points) if given.dtype == bool else self.listed_nodes(given)
@@ -188,42 +225,3 @@ class NativeGrid(NativeMap):
 
     def ids_of(self, nodes: Nodes) -> None:
         return None
-
-
-class NativeGraph(NativeMap):
-    """A point is a node's index or its id."""
-
-    @cached_property
-    def ids(self) -> NDArray[np.object_]:
-        """Each node's id as a str."""
-        ids = np.array(_core.node_ids(self.handle), object)
-        ids.flags.writeable = False
-        return ids
-
-    @cached_property
-    def _node_of_id(self) -> dict[str, int]:
-        return {name: node for node, name in enumerate(self.ids)}
-
-    def plain_node(self, point: Any) -> int:
-        try:
-            node = index(point)
-        except TypeError:
-            return self._node_of_id.get(point, -1) if isinstance(point, str) else -1
-        return node if 0 <= node < self.shape[0] else -1
-
-    def listed_nodes(self, points: NDArray[Any]) -> Nodes:
-        given = np.asanyarray(points)
-        if given.dtype.kind not in "OTU":
-            return indices(given, "node indices (an id is a str)", self.shape[0])
-        known = self._node_of_id
-        nodes = [known.get(name) or self._find_id(name) for name in given.ravel().tolist()]
-        return np.array(nodes, np.uint32).reshape(given.shape)
-
-    def _find_id(self, name: object) -> int:
-        node = _core.find_id(self.handle, name) if isinstance(name, str) else NO_NODE
-        if node == NO_NODE:
-            raise ValueError(f"no node has the id {name!r}")
-        return node
-
-    def ids_of(self, nodes: Nodes) -> _core.Texts:
-        return tuple(self.ids[nodes])

@@ -25,6 +25,8 @@ def _map_from_format_1(state: State) -> State:
     """It did not keep how its file was read."""
     reading, facts, frame, barns = state["origin"]
     state = state | {"origin": (reading, facts, frame, barns, "", 0, None, None), "loading": None}
+    if "edges" in state:
+        state |= {"details": (None, False, None, b""), "keys": None, "lists_edges": False}
     if "inflation" in state:
         radius, reach, *slope = state["inflation"]
         state["inflation"] = (radius, reach if reach > radius else 0.0, *slope)
@@ -39,14 +41,20 @@ def _siting_from_format_1(state: State) -> State:
     farms = np.hstack([assignments, unknown]).tobytes()
     forced = bytes(len(sites) // 4)
     siting = *outcome, sites, new_count, farms, forced, 0, nan, 1, 0.0, None, None, 0, 0.0, "", 0.0
-    return state | {"siting": siting, "study": {}, "barns": new_count, "surface": surface}
+    more = {"study": {}, "barns": new_count, "surface": surface, "positions": None}
+    return state | {"siting": siting, **more}
+
+
+def _route_from_format_1(state: State) -> State:
+    """It kept no edges."""
+    return state | {"answer": (*state["answer"], None), "trace": None, "moved": (nan, nan)}
 
 
 def _from_format_1(state: State) -> State:
     if "origin" in state:
         return _map_from_format_1(state)
     is_siting = isinstance(state["answer"][0], str)  # a route's status is a number
-    return _siting_from_format_1(state) if is_siting else state
+    return _siting_from_format_1(state) if is_siting else _route_from_format_1(state)
 
 
 _MIGRATIONS = {1: _from_format_1}

@@ -10,7 +10,8 @@ import numpy as np
 from . import _core
 from ._allowed import Allowed
 from ._arrays import Floats, Path, numbers
-from ._native import NativeGraph, NativeMap
+from ._native import NativeMap
+from ._native_graph import NativeGraph
 from ._rasters import Raster, is_data_array, lined_up, raster
 from ._records import Farms
 from ._words import CUT_OFFS, CutOff
@@ -23,9 +24,12 @@ def optional_floats(values: bytes | None) -> Floats | None:
 
 def _as_farms(on: NativeMap, places: _core.Places) -> Farms:
     nodes, weights, ids, loads, capacities = places[:5]
-    farms = Farms(_core.cells(nodes, on.width), np.frombuffer(weights).copy(), ids or [])
+    farms = Farms(
+        on.places(np.frombuffer(nodes, np.uint32)), np.frombuffer(weights).copy(), ids or []
+    )
     farms.loads, farms.capacities = optional_floats(loads), optional_floats(capacities)
-    farms._named, farms._only_loads, farms.population, farms._outside = places[5:]
+    farms._named, farms._only_loads, farms.population, farms._outside = places[5:9]
+    farms.moved = optional_floats(places[9])
     return farms
 
 
@@ -37,21 +41,34 @@ def cut_off_rule(cut_off: CutOff | None, *, population: bool) -> int:
 
 
 def read_farms(
-    on: NativeMap, path: Path, options: _core.ReadOptions, cut_off: CutOff | None
+    on: NativeMap, path: Path, options: _core.ReadOptions, cut_off: CutOff | None = None
 ) -> Farms:
     """The body of `Map.read_farms`."""
     rule = cut_off_rule(cut_off, population=True)
-    return _as_farms(on, _core.read_farms(on.handle, os.fsencode(path), options, rule))
+    handle, farms = _core.read_farms(on.handle, os.fsencode(path), options, rule)
+    return _as_farms(on.gained(handle), farms)
 
 
 def read_barns(on: NativeMap, path: Path, options: _core.ReadOptions) -> Farms:
     """The body of `Map.read_barns`."""
-    return _as_farms(on, _core.read_barns(on.handle, os.fsencode(path), options))
+    handle, barns = _core.read_barns(on.handle, os.fsencode(path), options)
+    return _as_farms(on.gained(handle), barns)
+
+
+def read_places(on: NativeMap, path: Path, options: _core.ReadOptions) -> Farms:
+    """Points of which only the ids count."""
+    handle, places = _core.read_places(on.handle, os.fsencode(path), options)
+    return _as_farms(on.gained(handle), places)
 
 
 def read_allowed(on: NativeMap, path: Path, options: _core.ReadOptions) -> Allowed:
     """The body of `Map.read_allowed`."""
-    return Allowed._of(_core.read_allowed(on.handle, os.fsencode(path), options), on.shape)
+    handle, candidates = _core.read_allowed(on.handle, os.fsencode(path), options)
+    on = on.gained(handle)
+    mask = Allowed._of(candidates, on.shape)
+    if on.streets and isinstance(on, NativeGraph):
+        mask._numbering = on.numbering
+    return mask
 
 
 def extended(

@@ -59,11 +59,13 @@ class Farms(_Places):
     Attributes:
         loads: The farms' column `load`, or None.
         capacities: The barns' column `capacity`, with NaN for a blank, or None.
+        moved: How far each went to its stop; None unless they are positions on streets.
         population: Whether they are the cells of a raster, which have no ids.
     """
 
     loads: Floats | None = None
     capacities: Floats | None = None
+    moved: Floats | None = None
     population = False
 
     # As in wf_places.

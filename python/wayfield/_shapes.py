@@ -15,10 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import Floats, numbers
+from ._arrays import Floats, Nodes, numbers
 from ._core import PART_HOLE, PART_LINE, PART_POINT, PART_SHELL
 from ._pandas import is_pandas
 from ._records import Frame
+from ._shapely import POINT, properties_of, simple_shapes
 from ._systems import crs_text
 
 # wf_part.
@@ -53,7 +54,7 @@ def is_shapes(value: Any) -> bool:
         return len(value) > 0 and type(value[0]) not in _PLAIN and _is_shape(value[0])
     if kind in _PLAIN and (kind is not np.ndarray or value.dtype.kind != "O"):
         return False
-    if _is_shape(value):
+    if kind is Shapes or _is_shape(value):
         return True
     listed = isinstance(value, Sequence) or getattr(value, "ndim", 0) == 1
     return listed and len(value) > 0 and _is_shape(next(iter(value)))
@@ -111,17 +112,37 @@ class Shapes:
         crs: As the library reads it; "" for the map's own coordinates.
         single: Whether they came as one bare geometry or feature.
         empty: The indices of the features without a geometry, which only `allow_empty` admits.
+        source: What they were given as.
+        stops: The node of each part, once points have been put on streets.
     """
+
+    stops: Nodes | None = None
 
     def __init__(self, shapes: Any, *, allow_empty: bool = False) -> None:
         self._index = shapes.index if is_pandas(shapes, "Series", "DataFrame") else None
         self.empty: set[int] = set()
+        self.source = shapes
+        self.properties: list[Mapping[str, Any]] = []
+        if simple := simple_shapes(shapes):
+            self._take_simple(*simple)
+        else:
+            self._take_features(allow_empty)
+
+    def _take_simple(self, kind: int, positions: Floats, counts: NDArray[Any]) -> None:
+        self.single, self.crs, self.positions = False, _crs_of(self.source, {}), positions
+        self.properties += properties_of(self.source)
+        self.parts = np.zeros(len(counts), PART)
+        self.parts["kind"] = PART_POINT if kind == POINT else PART_LINE
+        self.parts["feature"] = np.arange(len(counts))
+        self.parts["first"], self.parts["count"] = counts.cumsum() - counts, counts
+
+    def _take_features(self, allow_empty: bool) -> None:
+        shapes = self.source
         listed = not _is_shape(shapes)
         whole = {} if listed else _mapping(shapes)
         self.single = not listed and whole["type"] != "FeatureCollection"
         features = [whole] if self.single else whole.get("features", shapes)
         self.crs = _crs_of(shapes, whole)
-        self.properties: list[Mapping[str, Any]] = []
         self._positions: list[Any] = []
         self._parts: list[tuple[int, int, int, int]] = []
         for feature in features:
@@ -185,9 +206,24 @@ class Shapes:
 
     def cover(self, on: _core.Handle, reach: float) -> _core.Ends:
         """The nodes under them. `reach` is that of `NativeMap.reach`."""
-        return _core.cover(
-            on, self.positions.tobytes(), self.parts.tobytes(), len(self), self.wkt, reach
-        )
+        if self.stops is not None:
+            return self.stops.tobytes(), None, self.parts["feature"].tobytes(), len(self), None
+        return _core.cover(on, self.packed(), reach)
+
+    def packed(self) -> _core.PackedShapes:
+        """As the extension reads them."""
+        return self.positions.tobytes(), self.parts.tobytes(), len(self), self.wkt
+
+    @property
+    def are_points(self) -> bool:
+        """Whether there is no line or polygon among them."""
+        return bool((self.parts["kind"] == PART_POINT).all())
+
+    def at_stops(self, nodes: Nodes) -> Shapes:
+        """The same points, which cover these nodes."""
+        twin = copy.copy(self)
+        twin.stops = nodes
+        return twin
 
     def require_points(self) -> None:
         """Refuses anything but one point for each feature, or one bare MultiPoint."""
@@ -289,3 +325,8 @@ class Shapes:
             return None
         values = enumerate(self.column(name), 1)
         return [str(number if value is None else value) for number, value in values]
+
+
+def shapes_of(given: Any) -> Shapes:
+    """Those of an argument, which may have been read already."""
+    return given if isinstance(given, Shapes) else Shapes(given)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import Path
+from ._arrays import Floats, Path
 from ._native import NativeMap
 
 # wf_assignment.
@@ -73,6 +73,9 @@ class Study:
         population: Whether the farms are the cells of a raster.
         matrix: Whether they are the rows of a matrix.
         seconds: Whether costs are times.
+        moved: How far each farm went to its stop, if they are positions on streets.
+        existing_moved: Likewise.
+        stops: The index of the first stop on streets, and the position of each.
     """
 
     weights: bytes | None = None
@@ -87,6 +90,9 @@ class Study:
     population: bool = False
     matrix: bool = False
     seconds: bool = False
+    moved: Floats | None = None
+    existing_moved: Floats | None = None
+    stops: tuple[int, Floats] | None = None
 
     def known_weights(self) -> bytes:
         """Those of the farms."""

@@ -18,11 +18,12 @@ from ._allowed import Allowed
 from ._arrays import Floats, Mask, Nodes, bytes_of, numbers, packed, refuse_mask_of_numbers
 from ._columns import NativeColumns
 from ._native import NativeMap
+from ._native_graph import NativeGraph
 from ._pandas import is_pandas
 from ._places import read_allowed, read_barns
 from ._reading import read_options
 from ._records import Farms
-from ._shapes import Shapes, first_few, has_no_rows, is_shapes
+from ._shapes import Shapes, first_few, has_no_rows, is_shapes, shapes_of
 from ._site_options import SiteOptions
 from ._sources import for_each, is_file
 
@@ -141,6 +142,8 @@ class _Keyword:
         if isinstance(on, NativeColumns):
             known = on.labelled(series, self.name)
             return self._of_array(series) if known is None else self._at_nodes(*known)
+        if isinstance(on, NativeGraph) and on.keys and on.keys.are_index_of(series):
+            series, has_ids = on.keys.ids_of(series), True
         if has_ids and (self._own_ids() or not on.width):
             return self._at_nodes(self._nodes_of(series.index.tolist()), series)
         return self._of_array(series)
@@ -181,11 +184,11 @@ def _listed(on: NativeMap, allowed: Any) -> _List:
     if not is_shapes(allowed):
         nodes = on.nodes(allowed).ravel()
         return _List(nodes, len(nodes), allowed)
-    shapes = Shapes(allowed)
+    shapes = shapes_of(allowed)
     covered, _, features, count, _ = on.cover(shapes)
-    places = _List(np.frombuffer(covered, np.uint32), count, allowed, None, shapes)
+    places = _List(np.frombuffer(covered, np.uint32), count, shapes.source, None, shapes)
     places.features = None if features is None else np.frombuffer(features, np.uint32)
-    places.ids = shapes.ids() if (shapes.parts["kind"] == _core.PART_POINT).all() else None
+    places.ids = shapes.ids() if shapes.are_points else None
     return places
 
 
@@ -254,9 +257,9 @@ def _standing(on: NativeMap, existing: Any, snap: float) -> tuple[_List, Floats 
     if existing is None or (is_shapes(existing) and has_no_rows(existing)):
         return _List(np.empty(0, np.uint32), 0), None, False
     if is_shapes(existing):
-        shapes = Shapes(existing)
+        shapes = shapes_of(existing)
         nodes = on.point_nodes(shapes, on.reach(snap)).ravel()
-        barns = _List(nodes, len(nodes), existing, shapes=shapes, ids=shapes.ids())
+        barns = _List(nodes, len(nodes), shapes.source, shapes=shapes, ids=shapes.ids())
         return barns, barns.column("capacity"), True
     refuse_mask_of_numbers(existing, "existing", on.shape)
     nodes = on.nodes(existing).ravel()

@@ -12,12 +12,13 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arrays import Floats, Nodes, bytes_of, packed, refuse_mask_of_numbers
 from ._messages import with_keywords
-from ._native import NativeGraph, NativeMap
+from ._native import NativeMap
+from ._native_graph import NativeGraph
 from ._pandas import in_order_of, is_pandas
 from ._places import cut_off_rule, is_raster, optional_floats, population, read_farms
 from ._reading import read_options
 from ._records import Farms, Origin
-from ._shapes import Shapes, is_shapes
+from ._shapes import Shapes, is_shapes, shapes_of
 from ._sources import for_each, is_file
 from ._words import CutOff
 
@@ -76,6 +77,8 @@ def _by_node_id(on: NativeMap, nodes: Nodes | None, values: Any) -> Any:
     """A Series is matched with the ids of these nodes of a graph, or of all."""
     if not (isinstance(on, NativeGraph) and is_pandas(values, "Series")):
         return values
+    if on.keys and on.keys.are_index_of(values):
+        values = on.keys.ids_of(values)
     return in_order_of(on.ids if nodes is None else on.ids[nodes], values)
 
 
@@ -185,7 +188,7 @@ def demand_of(
     if farms is None:
         return _every_point(on, origin, weights, loads)
     if is_shapes(farms):
-        return _of_shapes(on, Shapes(farms), weights, loads)
+        return _of_shapes(on, shapes_of(farms), weights, loads)
     if is_file(on, farms):
         farms = read_farms(on, farms, read_options(), cut_off)
     elif not isinstance(farms, Farms) and is_raster(on, farms):

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from . import _core
 from ._arrays import Floats, Nodes, bytes_of, refuse_mask_of_numbers
 from ._native import NativeMap
-from ._places import extended
+from ._native_graph import NativeGraph
+from ._places import extended, is_raster, read_allowed, read_barns, read_farms
+from ._rasters import is_data_array
 from ._records import Origin
 from ._shapes import warn
 from ._site_answer import Answer, Study
@@ -21,6 +23,7 @@ from ._site_options import SiteOptions, barn_counts, search
 from ._siting import Siting
 from ._sitings import Sitings
 from ._sources import are_features, is_file
+from ._stops import place
 from ._words import Direction
 
 
@@ -97,6 +100,36 @@ def _with_new_points(
     return larger, demand.listed(on), land, existing
 
 
+def _lies_over(on: NativeMap, farms: Any) -> bool:
+    """Whether farms are given for the whole of a graph, and so have no positions of their own."""
+    if farms is None or (
+        isinstance(on, NativeGraph) and not are_features(on, farms) and on.is_mask(farms)
+    ):
+        return True
+    return is_data_array(farms) and is_raster(on, farms)
+
+
+def _home_of_farms(on: NativeMap, farms: Any, *amounts: Any) -> NativeMap:
+    """Stops are no farms by default, unless weights or loads are given for them too."""
+    if farms is None and isinstance(on, NativeGraph) and on.source:
+        return on if on.shape in map(np.shape, amounts) else on.source
+    return on
+
+
+def _with_room_for_stops(
+    asked: NativeMap, on: NativeMap, allowed: Any, options: SiteOptions
+) -> SiteOptions:
+    """Beside a mask, an array of terms over the graph that was asked has none for the stops."""
+    if on is asked or not (isinstance(allowed, np.ndarray) and allowed.dtype == bool):
+        return options
+    wider: Any = dict(options)
+    for name in "capacities", "opening_costs":
+        terms = wider.get(name)
+        if isinstance(terms, list | np.ndarray) and np.shape(terms) == asked.shape:
+            wider[name] = np.append(terms, np.full(on.shape[0] - len(terms), np.nan))
+    return cast("SiteOptions", wider)
+
+
 def site_on_map(
     on: NativeMap,
     origin: Origin,
@@ -113,15 +146,30 @@ def site_on_map(
     """The body of `Map.site`."""
     counts = barn_counts(... if barns is None else barns, origin.barns)
     how = search(direction, options)
-    demand = demand_of(on, origin, farms, weights, options.get("loads"), options.get("cut_off"))
+    loads, cut_off = options.get("loads"), options.get("cut_off")
+    asked, stays = on, not on.streets or _lies_over(on, farms)
+    readers = partial(read_farms, cut_off=cut_off), read_barns, read_allowed
+    on, (placed, existing, allowed), moved = place(
+        on, snap, None if stays else farms, existing, allowed, readers=readers
+    )
+    options = _with_room_for_stops(asked, on, allowed, options)
+    home = _home_of_farms(asked, farms, weights, loads) if stays else on
+    demand = demand_of(home, origin, farms if stays else placed, weights, loads, cut_off)
     every_point = demand.nodes is None
+    if home is not on:
+        demand = demand.listed(home)
     if on.kind == _core.POINTS and is_file(on, allowed):
         on, demand, allowed, existing = _with_new_points(on, demand, allowed, existing)
     supply = Supply(on, allowed, existing, snap, options)
     if snap:
         nodes, standing = bytes_of(demand.nodes) or b"", supply.existing.tobytes()
-        moved, supply.existing = _core.snap_places(on.handle, nodes, standing, snap)
-        demand.nodes = None if demand.nodes is None else moved
+        freed, supply.existing = _core.snap_places(on.handle, nodes, standing, snap)
+        demand.nodes = None if demand.nodes is None else freed
     solve = partial(_core.site, on.handle, bytes_of(demand.nodes))
     request = counts, how, demand, supply
-    return ask(solve, on, request, options, every_point=every_point, seconds=origin.seconds)
+    facts: dict[str, Any] = {"moved": moved[0], "existing_moved": moved[1]}
+    if isinstance(on, NativeGraph) and on.source:
+        facts["stops"] = on.numbering.plain()
+    return ask(
+        solve, on, request, options, every_point=every_point, seconds=origin.seconds, **facts
+    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import cached_property
 from math import inf
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,14 +13,18 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arrays import Floats, Indices, Mask, Path
 from ._field import Field
-from ._isochrones import packed_levels
+from ._isochrones import Catchments, packed_levels
 from ._messages import with_keywords
 from ._native import NativeMap
+from ._node_array import NodeArray, Numbering
 from ._pickles import State, migrated, stamped
 from ._picture import A_SITING, Picture, Shown, draw
 from ._route import Route, Routes
 from ._site_answer import ASSIGNMENTS, ROUTES, SITES, Answer, Study, texts
-from ._words import COORDS, DIRECTIONS, SHAPES, Direction, Shape
+from ._words import COORDS, DIRECTIONS, OBJECTIVES, SHAPES, Direction, Shape
+
+if TYPE_CHECKING:
+    from ._graph import Graph
 
 SERVICES = np.array(_core.SERVICES)
 
@@ -45,7 +50,11 @@ class Siting(Shown):
         reason: Why it is infeasible, or None.
         shortfall: By how much capacity, or the weight within reach, falls short; else 0.
         surface: If asked for, the total with the barn at each point; NaN on walls.
+        moved: How far each farm went to its stop; None unless they are positions on streets.
+        existing_moved: The same for the existing barns.
     """
+
+    _positions: Floats | None = None  # of the sites, in a pickle from streets
 
     def __init__(
         self,
@@ -63,13 +72,20 @@ class Siting(Shown):
         self.opening_total = answer.opening_total
         self.skipped_farms, self.skipped_weight = answer.skipped_farms, answer.skipped_weight
         self.reason, self.shortfall = with_keywords(answer.reason) or None, answer.shortfall
+        self.moved, self.existing_moved = study.moved, study.existing_moved
+
+    def _points(self, nodes: bytes) -> Indices:
+        if self._map:
+            return self._map.places(np.frombuffer(nodes, np.uint32))
+        points, stops = _core.cells(nodes, self._width), self._study.stops
+        return NodeArray._of(points, Numbering(*stops)) if stops else points
 
     # ---- For each site ----
 
     @cached_property
     def sites(self) -> Indices:
         """The new barns' points (or a matrix's columns), then the existing ones."""
-        return _core.cells(self._answer.sites, self._width)
+        return self._points(self._answer.sites)
 
     @cached_property
     def site_ids(self) -> list[Hashable | None]:
@@ -99,7 +115,7 @@ class Siting(Shown):
     @cached_property
     def farms(self) -> Indices:
         """The farms' points (or a matrix's rows)."""
-        return _core.cells(self._answer.column("node").tobytes(), self._width)
+        return self._points(self._answer.column("node").tobytes())
 
     @cached_property
     def farm_ids(self) -> list[Hashable] | None:
@@ -186,8 +202,15 @@ class Siting(Shown):
             raise _core.UnsupportedError("a siting from a matrix has no map")
         return self._map_or_columns()
 
+    @property
+    def graph(self) -> Graph:
+        """The graph that its indices and arrays are of: on streets, one with its stops."""
+        return self._own_map().graph()
+
     def site_positions(self) -> Floats:
         """The (x, y) of each site, as `Map.to_world` gives it; also of those a point set gained."""
+        if self._positions is not None:
+            return self._positions.copy()
         return _core.positions(self._own_map().handle, COORDS["world"], self._answer.sites).reshape(
             -1, 2
         )
@@ -205,6 +228,14 @@ class Siting(Shown):
         With capacities, a farm's own point has the barn that it was given.
         """
         return _core.catchments(self._own_map().handle, self._answer)
+
+    def catchment_lines(self) -> Catchments:
+        """On a graph, the pieces of its edges that are nearest to each of `sites`."""
+        answer = self._answer
+        covers = answer.objective in (OBJECTIVES["cover"], OBJECTIVES["fewest"])
+        labels, reach = self.catchments().tobytes(), self.field()._reach()
+        limit = answer.within if covers else inf
+        return Catchments(self._own_map(), ("site", labels, len(self.sites), reach, limit))
 
     def routes(self, *, shape: Shape = "cells") -> Routes:
         """Each farm's route to or from the barn that it was assigned, on the map as it is now."""
@@ -257,15 +288,18 @@ class Siting(Shown):
         )
 
     def __getstate__(self) -> State:
+        on_streets = self._map is not None and self._map.streets
         return stamped(
             width=self._width,
             siting=tuple(self._answer),
             study=vars(self._study),
             barns=self.barns,
             surface=self.surface,
+            positions=self.site_positions() if on_streets else self._positions,
         )
 
     def __setstate__(self, state: State) -> None:
         state = migrated(state)
         answer, study = Answer(*state["siting"]), Study(**state["study"])
         Siting.__init__(self, None, state["width"], answer, study, state["barns"], state["surface"])
+        self._positions = state["positions"]

@@ -14,9 +14,10 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arrays import Floats, Path, numbers, packed
 from ._native import NativeMap, Points
+from ._places import read_places
 from ._reading import read_options
 from ._records import Farms, Sources
-from ._shapes import Shapes, first_few, is_shapes, warn
+from ._shapes import Shapes, first_few, is_shapes, shapes_of, warn
 
 Ends: TypeAlias = Points | Sources | Farms | Path
 """Points, a mask, any shapes, or a file of them."""
@@ -35,10 +36,11 @@ def is_file(on: NativeMap, given: object) -> bool:
     return on.width > 0 if isinstance(given, str) else hasattr(given, "__fspath__")
 
 
-def as_record(on: NativeMap, ends: _core.Ends) -> Sources:
-    """The extension's form, as callers get it."""
+def read_sources(on: NativeMap, path: Path, options: _core.ReadOptions) -> Sources:
+    """The body of `Map.read_sources`."""
+    handle, ends = _core.read_sources(on.handle, os.fsencode(path), options)
     nodes, start_costs, features, _, ids = ends
-    points = on.places(np.frombuffer(nodes, np.uint32))
+    points = on.gained(handle).places(np.frombuffer(nodes, np.uint32))
     return Sources(
         points,
         np.frombuffer(start_costs).copy() if start_costs else np.zeros(len(points)),
@@ -86,7 +88,7 @@ def _without_costs(on: NativeMap, given: Any, what: str, snap: float) -> _core.E
     if isinstance(given, _RECORDS):
         return _from_record(on, given)
     if is_file(on, given):
-        return _core.read_sources(on.handle, os.fsencode(given), read_options(on.reach(snap)))
+        return _core.read_sources(on.handle, os.fsencode(given), read_options(on.reach(snap)))[1]
     nodes = on.nodes_of_set(given, what)
     return nodes.tobytes(), None, None, nodes.size, None
 
@@ -109,7 +111,7 @@ def gather(on: NativeMap, given: Any, costs: StartCosts, what: str, snap: float)
         return node.to_bytes(4, sys.byteorder), None, None, 1, None
     keyword = "start_costs" if what == "sources" else "target_costs"
     if is_shapes(given):
-        shapes = Shapes(given)
+        shapes = shapes_of(given)
         nodes, _, features, count, _ = on.cover(shapes, reach=on.reach(snap))
         names = shapes.ids()
         ends: _core.Ends = nodes, None, features, count, None if names is None else tuple(names)
@@ -176,13 +178,11 @@ def check_places(on: NativeMap, given: Any, places: _core.NamedPoints, what: str
 def named_points(on: NativeMap, given: Any, what: str, snap: float) -> _core.NamedPoints:
     """One node for each place, and the places' ids: the rows or the columns of a matrix."""
     if is_file(on, given):
-        options = read_options(on.reach(snap))
-        nodes, _, ids, *_ = _core.read_places(on.handle, os.fsencode(given), options)
-        return nodes, tuple(ids or ())
+        given = read_places(on, given, read_options(on.reach(snap)))
     if isinstance(given, Farms):
         return on.nodes(given.points).tobytes(), tuple(map(str, given.ids)) or None
     if is_shapes(given):
-        shapes = Shapes(given)
+        shapes = shapes_of(given)
         names = shapes.ids()
         nodes = on.point_nodes(shapes, on.reach(snap)).tobytes()
         return nodes, None if names is None else tuple(names)

@@ -41,6 +41,11 @@ def crs_text(crs: Crs) -> str:
     return f"EPSG:{operator.index(crs)}"
 
 
+def is_wgs_84(text: str) -> bool:
+    """Whether this is the code of longitude and latitude, which a graph knows without any help."""
+    return text.lower() in ("epsg:4326", "+init=epsg:4326", "ogc:crs84")
+
+
 # ---- The two packages ----
 
 

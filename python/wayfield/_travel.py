@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from typing import Any, NoReturn
+from math import inf
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,14 +17,26 @@ from ._native import NativeMap
 from ._picture import A_FIELD, Picture, Shown, draw
 from ._words import DIRECTIONS, Direction, Progress, positive
 
+if TYPE_CHECKING:
+    from ._graph import Graph
+
 
 def _renamed(ends: _core.Ends, names: tuple[str, ...]) -> _core.Ends:
     return *ends[:4], names
 
 
 class Travel(Shown):
-    """A cost for each point of a map, between some sources and perhaps some targets."""
+    """A cost for each point of a map, between some sources and perhaps some targets.
 
+    Attributes:
+        sources_moved: How far each source went to its stop; None unless they are points on streets.
+        targets_moved: Likewise.
+    """
+
+    sources_moved: Floats | None = None
+    targets_moved: Floats | None = None
+
+    _version: int
     _map: NativeMap
     _sources: _core.Ends
     _targets: _core.Ends | None = None
@@ -32,6 +45,14 @@ class Travel(Shown):
 
     @abstractmethod
     def _costs(self) -> Floats: ...
+
+    @abstractmethod
+    def _reach(self) -> _core.Reach: ...
+
+    @property
+    def graph(self) -> Graph:
+        """The graph that its indices and arrays are of: on streets, one with its stops."""
+        return self._map.graph()
 
     def _levels(self, levels: ArrayLike) -> Floats:
         """A level past `max_cost` would stand for less than its whole area."""
@@ -48,8 +69,9 @@ class Travel(Shown):
         return self._map.data_array(self._costs(), "cost", "s" if self._map.seconds else None)
 
     def isochrones(self, levels: ArrayLike) -> Isochrones:
-        """The areas within these rising costs, on a grid."""
-        return Isochrones(self._map, self._costs().tobytes(), self._levels(levels))
+        """What lies within these rising costs: areas of a grid, or pieces of a graph's edges."""
+        self._map.require_version(self._version)
+        return Isochrones(self._map, self._reach(), self._levels(levels))
 
     def picture(
         self,
@@ -103,7 +125,7 @@ class Corridor(Travel):
     ) -> None:
         self._map, self._direction = on, DIRECTIONS[direction]
         self._sources, self._targets = ends
-        self._max_cost = max_cost
+        self._max_cost, self._version = max_cost, on.edge_version
         (starts, start_costs, *_), (goals, goal_costs, *_) = ends
         status, self.costs = _core.corridor(
             on.handle,
@@ -123,6 +145,20 @@ class Corridor(Travel):
 
     def _costs(self) -> Floats:
         return self.costs
+
+    def _half(self, ends: _core.Ends | None, direction: Direction) -> bytes | None:
+        field = _core.field_create(self._map.handle)
+        if ends:
+            _core.field_compute(field, ends[0], ends[1], DIRECTIONS[direction], inf, None)
+        return _core.field_distances(field).tobytes()
+
+    def _reach(self) -> _core.Reach:
+        """An edge can be far off the best routes though both its ends are on them."""
+        if self._map.width:
+            return self.costs.tobytes(), None
+        ends = self._sources, self._targets
+        first, last = ends if self._direction == DIRECTIONS["from"] else ends[::-1]
+        return self._half(first, "from"), self._half(last, "to")
 
     def __bool__(self) -> bool:
         return self.status == "ok"

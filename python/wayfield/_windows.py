@@ -130,7 +130,7 @@ class Covering(NamedTuple):
         blank = grid_array(np.zeros((height, width), bool), "walls", True)
         grid = _core.grid_from_array(*blank, WALLS, (), None, None, None, None, self.frame)
         try:
-            found = _core.cover(grid, self.positions, self.parts, len(self.features), self.crs)
+            found = _core.cover(grid, (self.positions, self.parts, len(self.features), self.crs))
         except ValueError as error:
             if "misses the map" not in str(error):
                 raise

@@ -14,6 +14,7 @@ Direction: TypeAlias = Literal["from", "to"]
 Objective: TypeAlias = Literal["sum", "max", "cover", "fewest"]
 CutOff: TypeAlias = Literal["serve", "skip"]
 Coords: TypeAlias = Literal["auto", "cell", "world", "lonlat"]
+TravelMode: TypeAlias = Literal["none", "car", "bike", "foot"]
 
 Progress: TypeAlias = Callable[[float, float, float], object]
 """Told the work done, its total (0 if unknown) and a siting's gap (else NaN)."""
@@ -38,6 +39,7 @@ OBJECTIVES = Words("objective", _core.OBJECTIVE_WORDS)
 CUT_OFFS = Words("cut_off", _core.CUT_OFF_WORDS)
 SLOPES = Words("slope", _core.SLOPE_WORDS)
 COORDS = Words("coords", _core.COORDS_WORDS)
+TRAVEL_MODES = Words("travel", _core.TRAVEL_WORDS)
 
 
 def positive(option: str, count: int | None) -> int:

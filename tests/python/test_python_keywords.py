@@ -183,6 +183,7 @@ def test_a_graph_is_assigned_one_with_its_ids_or_with_none(ids):
         (_words.Objective, _words.OBJECTIVES),
         (_words.CutOff, _words.CUT_OFFS),
         (_words.Coords, _words.COORDS),
+        (_words.TravelMode, _words.TRAVEL_MODES),
     ],
 )
 def test_type_checkers_are_told_the_librarys_words(hint, words):
