@@ -127,10 +127,13 @@ static PyObject *trace_route(MODULE, PyObject *args) {
     }
     library_call call;
     wf_shapes *line = NULL;
+    wf_coords coords = WF_COORDS_WORLD;
     wf_status status = call_begin_io(&call, map);
+    if (status == WF_OK && map->info.kind == WF_GRID && !wf_dataset_describe(map->dataset).frame) {
+        coords = WF_COORDS_CELL;
+    }
     if (status == WF_OK) {
-        status = wf_route_trace(map->dataset, WF_COORDS_WORLD, route.nodes, route.count, &line,
-                                &call.error);
+        status = wf_route_trace(map->dataset, coords, route.nodes, route.count, &line, &call.error);
     }
     return end_with_shapes(&call, status, line);
 }

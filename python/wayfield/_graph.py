@@ -212,10 +212,10 @@ class Graph(Map):
     ) -> Self:
         """A graph from any of networkx, such as osmnx's. One whose nodes have positions is streets.
 
-        Its nodes are points, and their ids are their `str`. Unless they are strings or the numbers
-        from 0, a bare number is never an index, and one that could be either is refused. Other
-        nodes are in the order of `graph.nodes`. Edges are in that of `graph.edges`, and follow
-        their `geometry`.
+        Its nodes are points, and their ids are their `str`. Unless all are strings, a bare number
+        is one of them and no index, and one that could be either is refused. Nodes that are the
+        numbers from 0 are their own indices, and others are in the order of `graph.nodes`. Edges
+        are in that of `graph.edges`, and follow their `geometry`.
 
         Args:
             graph: A Graph, DiGraph, MultiGraph or MultiDiGraph.
@@ -241,7 +241,7 @@ class Graph(Map):
         details = network.edge_ids(edge_ids), positions is not None, *bends
         keys = network.keys
         made = cls._around(_create(len(keys), edges, positions, in_degrees, keys, wkt, details))
-        made._native.keys = Keys(keys) if network.needs_keys else None
+        made._native.keys = None if all(isinstance(key, str) for key in keys) else Keys(keys)
         made.seconds = cost == "travel_time"
         return made
 

@@ -1,4 +1,4 @@
-"""The nodes of a networkx graph as points, where they are neither strings nor their own indices.
+"""The nodes of a networkx graph as points, where they are not all strings.
 
 A bare number is then never taken for an index, and is refused where it could be either.
 """

@@ -138,7 +138,7 @@ class NativeGraph(NativeMap):
         array = _plain_array(given)
         if array.shape[-1:] != (2,):
             return None
-        if array.dtype.kind in "iu" and not self.keys and (array.ndim > 1 or type(given) is tuple):
+        if array.dtype.kind in "iu" and (array.ndim > 1 or type(given) is tuple):
             raise ValueError(
                 "on streets, pairs of whole numbers could be positions or nodes; give positions as "
                 "floats, and nodes as a flat list or by their ids"

@@ -23,22 +23,19 @@ class Network(NamedTuple):
     heads: Indices
     attributes: list[Mapping[str, Any]]
     names: set[str]
-    needs_keys: bool
-    """Whether ids and indices alone would not name the nodes as their user does."""
 
     @classmethod
     def of(cls, graph: Any) -> Network:
         if not hasattr(graph, "is_multigraph"):
             raise TypeError(f"expected a networkx graph, not {type(graph).__name__}")
         keys = list(graph.nodes)
-        is_plain = keys == list(range(len(keys))) or all(isinstance(key, str) for key in keys)
         if all(isinstance(key, Integral) for key in keys) and set(keys) == set(range(len(keys))):
             keys = list(range(len(keys)))  # so that each node is its own index
         node_of = {key: node for node, key in enumerate(keys)}
         edges = list(graph.edges(data=True))
         tails, heads = (np.array([node_of[edge[i]] for edge in edges], np.int64) for i in (0, 1))
         attributes = [edge[2] for edge in edges]
-        return cls(keys, tails, heads, attributes, set().union(*attributes), not is_plain)
+        return cls(keys, tails, heads, attributes, set().union(*attributes))
 
     def name_of(self, edge: int) -> str:
         return f"{self.keys[self.tails[edge]]!r} to {self.keys[self.heads[edge]]!r}"

@@ -192,7 +192,10 @@ class Route(Shown):
 
     @property
     def line(self) -> Floats:
-        """The (x, y) that it runs through in the map's own system, with the bends of streets."""
+        """The (x, y) that it runs through in the map's own system, with the bends of streets.
+
+        On a grid without a transform, x is the column and y the row.
+        """
         return np.concatenate(self._parts())
 
     @property

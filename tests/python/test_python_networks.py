@@ -100,6 +100,7 @@ def test_a_number_is_never_taken_for_the_wrong_node():
 
 def test_nodes_that_are_the_numbers_from_0_are_their_own_indices():
     graph = Graph.from_networkx(nx.path_graph([2, 0, 3, 1]))
+    assert Graph.from_networkx(nx.path_graph(3)).path(2, 0).nodes == [2, 1, 0]
     assert graph.field(2).distances.tolist() == [1, 3, 0, 2]
     assert graph.site(weights=pd.Series({2: 9, 0: 1, 3: 1, 1: 1})).sites.tolist() == [2]
 
@@ -157,6 +158,13 @@ def test_lines_agree_with_their_file(crs, role):
             ["11", "11", "12", "13"],
             role == "speed",
         )
+
+
+@pytest.mark.parametrize("crs", [4326, 3857])
+def test_lines_and_places_meet_from_any_systems(crs):
+    places = gpd.GeoSeries(shapely.points([(500_103, 10), (500_104, 60)]), crs=CRS)
+    route = Graph.from_lines(roads().to_crs(crs)).path(places[:1], places[1:])
+    assert (route.cost, route.goal_moved) == pytest.approx((50, 4), rel=0.01)
 
 
 def test_lines_cost_their_length_and_take_arrays():
@@ -229,6 +237,7 @@ def test_a_route_keeps_the_edges_that_it_took():
 
 def test_only_graphs_have_edges():
     route = wayfield.Grid.from_costs([[1, 1]]).path((0, 0), (0, 1))
+    assert route.line.tolist() == [[0, 0], [1, 0]]
     for each in route, Graph.from_points([(0, 0), (1, 1)]).path(0, 1):
         with pytest.raises(wayfield.UnsupportedError, match="no edges"):
             _ = each.edges

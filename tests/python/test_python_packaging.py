@@ -129,4 +129,6 @@ def test_pyproj_or_rasterio_stands_in_for_gdal(checkout, monkeypatch):
     run(sys.executable, "-m", "pytest", *tests, cwd=checkout)
     populations = "tests/python/test_python_populations.py", "-k", "coarser or degrees or graphs"
     run(sys.executable, "-m", "pytest", *populations, cwd=checkout)
+    networks = "tests/python/test_python_networks.py", "-k", "any_systems or own_ids"
+    run(sys.executable, "-m", "pytest", *networks, cwd=checkout)
     run(sys.executable, "-c", ONLY_RASTERIO, cwd=checkout)
