@@ -133,6 +133,12 @@ void workspace_free(workspace *work) {
     }
 }
 
+wf_position position_of(const workspace *work, wf_node node) {
+    wf_position at;
+    check(wf_dataset_positions(work->dataset, WF_COORDS_AUTO, &node, 1, &at, &last_error));
+    return at;
+}
+
 wf_node parse_point(const workspace *work, const char *option, const char *point, double *moved) {
     wf_node node = WF_NO_NODE;
     if (wf_point_put(work->dataset, point, &node, moved, &last_error) != WF_OK) {

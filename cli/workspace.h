@@ -46,6 +46,9 @@ void workspace_free(workspace *work);
 /* Dies unless every output can be written and names neither an input nor another output. */
 void check_outputs(const workspace *work);
 
+/* In the coordinates in force, or else the map's own. */
+wf_position position_of(const workspace *work, wf_node node);
+
 /* The node that a value of --from or --to names, as wf_point_put gives it. */
 wf_node parse_point(const workspace *work, const char *option, const char *point, double *moved);
 

@@ -16,7 +16,7 @@ typedef struct field_run {
     wf_status status;
     double *costs; /* NULL unless they are needed */
     wf_reach reach;
-    double *halves; /* of a corridor along edges: the fields of its sources and of its targets */
+    double *halves; /* of a corridor along edges */
     wf_field_summary summary;
     double least; /* of a corridor: the cost of the best route */
     double seconds;
@@ -98,46 +98,26 @@ static void summarize_corridor(field_run *run) {
     }
 }
 
-static void compute_half(const field_run *run, const wf_sources *places, wf_direction direction,
-                         double *costs) {
-    wf_field_options options = wf_field_defaults();
-    options.direction = direction;
-    options.start_costs = places->start_costs;
-    wf_field *field;
-    check(wf_field_create(run->work.map, &field, &last_error));
-    check(wf_field_compute(field, places->nodes, places->count, &options, &last_error));
-    wf_field_distances(field, costs);
-    wf_field_free(field);
-}
-
-/* An edge can be far off the best routes though both its ends are on them. */
-static void compute_halves(field_run *run) {
-    size_t count = run->work.info.node_count;
-    bool outward = run->work.given->field.direction == WF_FROM;
-    run->halves = allocate(2 * count, sizeof *run->halves);
-    compute_half(run, outward ? &run->sources.all : &run->targets.all, WF_FROM, run->halves);
-    compute_half(run, outward ? &run->targets.all : &run->sources.all, WF_TO, run->halves + count);
-    run->reach = (wf_reach){run->halves, run->halves + count};
-}
-
 static void compute_corridor(field_run *run) {
     const workspace *work = &run->work;
     const wf_sources *sources = &run->sources.all;
     const wf_sources *targets = &run->targets.all;
     progress bar;
+    size_t count = work->info.node_count;
+    run->costs = allocate(count, sizeof *run->costs);
+    run->reach = (wf_reach){.from = run->costs};
+    if (work->kind->has_edges) {
+        run->halves = allocate(2 * count, sizeof *run->halves);
+        run->reach = (wf_reach){run->halves, run->halves + count};
+    }
     wf_corridor_options options = {gather_options(run, &bar), targets->start_costs,
-                                   work->given->threads};
-    run->costs = allocate(work->info.node_count, sizeof *run->costs);
+                                   work->given->threads, run->halves};
     double started = now();
     run->status = check(wf_corridor(work->map, sources->nodes, sources->count, targets->nodes,
                                     targets->count, &options, run->costs, &last_error));
     run->seconds = work->seconds + now() - started;
     progress_end();
     summarize_corridor(run);
-    run->reach = (wf_reach){.from = run->costs};
-    if (work->kind->has_edges && (work->given->isochrones || draws(work))) {
-        compute_halves(run);
-    }
 }
 
 /* ---- Reporting ---- */

@@ -7,6 +7,10 @@ static json_t *sites_json(const site_run *run, const wf_siting *siting) {
         json_t *site = json_object();
         const char *id = wf_study_site_id(&run->study, siting, i);
         put(site, "at", point_json(&run->work, siting->sites[i]));
+        if (run->work.about.streets) {
+            wf_position at = position_of(&run->work, siting->sites[i]);
+            put(site, "position", numbers_json((double[]){at.x, at.y}, 2));
+        }
         put(site, "existing", json_boolean(i >= siting->new_count));
         if (id || run->work.costs) {
             put(site, "id", id ? json_string(id) : point_json(&run->work, siting->sites[i]));

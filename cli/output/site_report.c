@@ -21,6 +21,10 @@ access_report measure_access(const site_run *run, const wf_siting *siting, wf_mo
 short_text site_text(const site_run *run, const wf_siting *siting, size_t site) {
     short_text text = point_text(&run->work, siting->sites[site]);
     const char *id = wf_study_site_id(&run->study, siting, site);
+    if (run->work.about.streets && run->work.about.coords == WF_COORDS_AUTO) {
+        wf_position at = position_of(&run->work, siting->sites[site]);
+        snprintf(text.text, sizeof text.text, "%.12g,%.12g", at.x, at.y);
+    }
     size_t used = strlen(text.text);
     if (id && strcmp(id, text.text) != 0) {
         snprintf(text.text + used, sizeof text.text - used, " (%s)", id);

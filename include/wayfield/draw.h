@@ -223,8 +223,8 @@ typedef struct wf_travel {
     const double *levels; /* as in wf_scene; on a corridor, costs of whole routes. May be NULL */
     size_t level_count;
 
-    /* For colours along a graph's edges; both may be left zero. Without the two fields of a
-     * corridor, the sketch computes them. */
+    /* For colours along a graph's edges; both may be left zero. A corridor needs its two
+     * `halves` for them. */
     wf_reach reach;
     double max_cost; /* that the costs were computed with */
 } wf_travel;

@@ -70,6 +70,11 @@ typedef struct wf_corridor_options {
     wf_field_options field;     /* WF_TO has travel run from the targets to the sources */
     const double *target_costs; /* as its start_costs, for each target */
     int threads;                /* default 0, one for each core; it can use two */
+
+    /* Out, or NULL: for each node, the cost of travel up to it, and then for each that from it on.
+     * An edge can be far off the best routes though both its ends are on them, which only these
+     * tell. */
+    double *halves;
 } wf_corridor_options;
 
 WF_API wf_corridor_options wf_corridor_defaults(void);

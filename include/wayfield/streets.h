@@ -19,6 +19,10 @@ typedef struct wf_edge_details {
      * first_bend[e] up to first_bend[e + 1]. Both are NULL if every edge is straight. */
     const size_t *first_bend;
     const wf_position *bends;
+
+    /* NULL, or for each street: it takes only the positions that lie on it, to within 1e-6, which
+     * in degrees is a hand's breadth. */
+    const bool *underground;
 } wf_edge_details;
 
 /* Gives a wrapped graph a copy of them. */
@@ -31,6 +35,8 @@ WF_API const char *wf_edge_id(const wf_dataset *dataset, size_t edge, wf_point_b
 /* Points to the bends of an edge, which belong to the dataset, and gives their number. */
 WF_API size_t wf_edge_bends(const wf_dataset *dataset, size_t edge, const wf_position **bends);
 
+WF_API bool wf_edge_is_underground(const wf_dataset *dataset, size_t edge);
+
 /* Has the files of routes name the edges that they take, as those of streets do anyway. */
 WF_API void wf_dataset_list_edges(wf_dataset *dataset);
 
@@ -42,7 +48,8 @@ WF_API wf_status wf_route_trace(const wf_dataset *dataset, wf_coords coords, con
 
 /* ---- Places ----
  *
- * A position goes to the nearest point of the nearest street that is open and not stranded, and a
+ * A position goes to the nearest point of the nearest street that is open, not stranded and
+ * not underground, and a
  * stop is made there (see wf_graph_cut). The dataset then has a new map, in which old nodes and
  * edges keep their numbers and edits, and the old map is gone. So put all places, and read all
  * files of them, before using wf_dataset_map. A stop is named by its position.

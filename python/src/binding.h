@@ -175,6 +175,9 @@ PyObject *end_with_map(library_call *call, wf_status status, handle made, const 
 /* From EdgeDetails of _core.pyi, which must outlive them. Release their `ids` with PyMem_Free. */
 bool read_edge_details(PyObject *tuple, size_t count, wf_edge_details *details);
 
+/* From a Reach of _core.pyi. */
+bool read_reach(PyObject *tuple, const handle *map, wf_reach *reach);
+
 /* Work that may put places on a map. */
 typedef struct placing {
     handle *map;

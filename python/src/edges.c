@@ -7,8 +7,10 @@ bool read_edge_details(PyObject *tuple, size_t count, wf_edge_details *details) 
     PyObject *ids = NULL;
     PyObject *first_bend = NULL;
     PyObject *bends = NULL;
+    PyObject *underground = Py_None;
     int streets = 0;
-    if (!PyArg_ParseTuple(tuple, "OpOS", &ids, &streets, &first_bend, &bends) ||
+    if (!PyArg_ParseTuple(tuple, "OpOS|O", &ids, &streets, &first_bend, &bends, &underground) ||
+        !read_items(underground, count, sizeof(bool), &details->underground) ||
         !read_items(first_bend, count + 1, sizeof(size_t), &details->first_bend)) {
         return false;
     }
@@ -62,7 +64,12 @@ static PyObject *copy_bends(const handle *graph) {
             memcpy(all + first[edge], bends, bend_count * sizeof *bends);
         }
     }
-    return Py_BuildValue("NN", offsets, positions);
+    uint8_t *flags = NULL;
+    PyObject *underground = positions ? new_array(count, "u1", &flags) : NULL;
+    for (size_t edge = 0; underground && edge < count; edge++) {
+        flags[edge] = wf_edge_is_underground(graph->dataset, edge);
+    }
+    return Py_BuildValue("NNN", offsets, positions, underground);
 }
 
 static PyObject *graph_bends(MODULE, PyObject *capsule) {

@@ -16,8 +16,8 @@ static PyObject *field_compute(MODULE, PyObject *args) {
     PyObject *progress = NULL;
     node_list sources;
     wf_field_options options = wf_field_defaults();
-    if (!PyArg_ParseTuple(args, "O&OOidO", to_field, &subject, &nodes, &start_costs,
-                          &options.direction, &options.max_cost, &progress) ||
+    if (!PyArg_ParseTuple(args, "O&OOidO|i", to_field, &subject, &nodes, &start_costs,
+                          &options.direction, &options.max_cost, &progress, &options.algorithm) ||
         !read_nodes(nodes, subject, &sources) ||
         !read_items(start_costs, sources.count, sizeof(double), &options.start_costs)) {
         return NULL;

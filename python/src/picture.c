@@ -53,9 +53,11 @@ static bool read_travel(PyObject *tuple, picture_request *request) {
     wf_travel *travel = &request->travel;
     PyObject *sources = NULL;
     PyObject *targets = NULL;
+    PyObject *reach = NULL;
     Py_ssize_t size = 0;
-    if (!PyArg_ParseTuple(tuple, "OOiz#", &sources, &targets, &travel->direction, &travel->levels,
-                          &size)) {
+    if (!PyArg_ParseTuple(tuple, "OOiz#Od", &sources, &targets, &travel->direction, &travel->levels,
+                          &size, &reach, &travel->max_cost) ||
+        !read_reach(reach, request->map, &travel->reach)) {
         return false;
     }
     travel->level_count = (size_t)size / sizeof(double);

@@ -110,7 +110,7 @@ typedef struct isochrone_request {
     const char *path;
 } isochrone_request;
 
-static bool read_reach(PyObject *tuple, const handle *map, wf_reach *reach) {
+bool read_reach(PyObject *tuple, const handle *map, wf_reach *reach) {
     PyObject *from = NULL;
     PyObject *to = NULL;
     return PyArg_ParseTuple(tuple, "OO", &from, &to) &&

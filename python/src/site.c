@@ -44,9 +44,10 @@ static bool read_counts(PyObject *tuple, site_request *request) {
 /* From a Search of _core.pyi. */
 static bool read_search(PyObject *tuple, site_request *request, int *surface) {
     wf_site_options *options = &request->options;
-    return PyArg_ParseTuple(tuple, "iddiddipO", &options->objective, &options->within,
+    return PyArg_ParseTuple(tuple, "iddiddipOi", &options->objective, &options->within,
                             &options->share, &options->direction, &options->gap,
-                            &options->time_limit, &options->threads, surface, &request->progress);
+                            &options->time_limit, &options->threads, surface, &request->progress,
+                            &options->algorithm);
 }
 
 /* From a Demand of _core.pyi. */

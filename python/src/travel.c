@@ -9,9 +9,9 @@ static PyObject *corridor(MODULE, PyObject *args) {
     node_list sources;
     node_list targets;
     wf_corridor_options options = wf_corridor_defaults();
-    if (!PyArg_ParseTuple(args, "O&OOOOidiO", to_map, &map, &ends[0], &start_costs[0], &ends[1],
+    if (!PyArg_ParseTuple(args, "O&OOOOidiiO", to_map, &map, &ends[0], &start_costs[0], &ends[1],
                           &start_costs[1], &options.field.direction, &options.field.max_cost,
-                          &options.threads, &progress) ||
+                          &options.field.algorithm, &options.threads, &progress) ||
         !read_nodes(ends[0], map, &sources) || !read_nodes(ends[1], map, &targets) ||
         !read_items(start_costs[0], sources.count, sizeof(double), &options.field.start_costs) ||
         !read_items(start_costs[1], targets.count, sizeof(double), &options.target_costs)) {
@@ -19,7 +19,12 @@ static PyObject *corridor(MODULE, PyObject *args) {
     }
     double *costs = NULL;
     PyObject *array = new_layer(map, "f8", &costs);
-    if (!array) {
+    PyObject *halves = array && map->info.kind == WF_GRAPH
+                           ? new_table(2, map->info.node_count, "f8", &options.halves)
+                           : Py_NewRef(Py_None);
+    if (!array || !halves) {
+        Py_XDECREF(array);
+        Py_XDECREF(halves);
         return NULL;
     }
     library_call call;
@@ -29,7 +34,7 @@ static PyObject *corridor(MODULE, PyObject *args) {
         status = wf_corridor(map->map, sources.items, sources.count, targets.items, targets.count,
                              &options, costs, &call.error);
     }
-    return Py_BuildValue("iN", status, keep_if(call_end(&call, status), array));
+    return Py_BuildValue("iNN", status, keep_if(call_end(&call, status), array), halves);
 }
 
 static PyObject *matrix(MODULE, PyObject *args) {
@@ -39,8 +44,8 @@ static PyObject *matrix(MODULE, PyObject *args) {
     node_list sources;
     node_list targets;
     wf_matrix_options options = wf_matrix_defaults();
-    if (!PyArg_ParseTuple(args, "O&OOdiO", to_map, &map, &ends[0], &ends[1], &options.max_cost,
-                          &options.threads, &progress) ||
+    if (!PyArg_ParseTuple(args, "O&OOdiiO", to_map, &map, &ends[0], &ends[1], &options.max_cost,
+                          &options.algorithm, &options.threads, &progress) ||
         !read_nodes(ends[0], map, &sources) || !read_nodes(ends[1], map, &targets)) {
         return NULL;
     }

@@ -81,8 +81,9 @@ RasterInfo: TypeAlias = tuple[float, float, bool, bytes | None]
 # nodes, ids
 NamedPoints: TypeAlias = tuple[bytes, Texts | None]
 Frame: TypeAlias = tuple[Any, ...]
-# wf_edge_details: ids, streets, the first bend of each edge, and the bends; pickles store these
-EdgeDetails: TypeAlias = tuple[Texts | None, bool, bytes | None, bytes]
+# wf_edge_details: ids, streets, the first bend of each edge, the bends, and which edges are
+# underground; pickles store these
+EdgeDetails: TypeAlias = tuple[Texts | None, bool, bytes | None, bytes, bytes | None]
 # wf_shapes: positions, parts, the number of features, and their system
 PackedShapes: TypeAlias = tuple[bytes, bytes, int, str]
 # positions and parts
@@ -150,7 +151,7 @@ def graph_from_lines(
 
 # edges.c
 def edge_ids(graph: Handle, edges: bytes, /) -> list[str]: ...
-def graph_bends(graph: Handle, /) -> tuple[Indices, Floats]: ...
+def graph_bends(graph: Handle, /) -> tuple[Indices, Floats, NDArray[np.uint8]]: ...
 def list_edges(graph: Handle, /) -> None: ...
 def present_edges(on: Handle, route: Answer, /) -> bytes | None: ...
 def trace_route(on: Handle, route: Answer, /) -> Traced: ...
@@ -200,15 +201,17 @@ def corridor(
     target_costs: bytes | None,
     direction: int,
     max_cost: float,
+    algorithm: int,
     threads: int,
     progress: _Progress | None,
     /,
-) -> tuple[int, Floats]: ...
+) -> tuple[int, Floats, Floats | None]: ...
 def matrix(
     on: Handle,
     sources: bytes,
     targets: bytes,
     max_cost: float,
+    algorithm: int,
     threads: int,
     progress: _Progress | None,
     /,
@@ -285,6 +288,7 @@ def field_compute(
     direction: int,
     max_cost: float,
     progress: _Progress | None,
+    algorithm: int = ...,
     /,
 ) -> int: ...
 def field_update(field: Handle, /) -> int: ...
@@ -301,7 +305,7 @@ def field_route(field: Handle, node: int, shape: int, /) -> Answer: ...
 # only what the map's file states, or 0
 BarnCounts: TypeAlias = tuple[int, int, bool]
 # objective, within, share, direction, gap, time limit, threads, surface, progress
-Search: TypeAlias = tuple[int, float, float, int, float, float, int, bool, _Progress | None]
+Search: TypeAlias = tuple[int, float, float, int, float, float, int, bool, _Progress | None, int]
 # weights, loads, whether those came as a keyword, only loads, cut-off
 Demand: TypeAlias = tuple[bytes | None, bytes | None, bool, bool, int]
 # allowed, capacity, capacities, opening cost, opening costs, whether those came as a keyword,

@@ -16,7 +16,7 @@ from ._native import NativeMap, Point, Points
 from ._route import Route
 from ._stops import place
 from ._travel import Travel
-from ._words import DIRECTIONS, SHAPES, Direction, Progress, Shape
+from ._words import ALGORITHMS, Algorithm, DIRECTIONS, SHAPES, Direction, Progress, Shape
 
 
 class Field(Travel):
@@ -35,11 +35,12 @@ class Field(Travel):
         sources: _core.Ends,
         direction: Direction,
         max_cost: float,
+        algorithm: Algorithm,
         progress: Progress | None,
     ) -> None:
         self._map, self._sources, self._direction = on, sources, DIRECTIONS[direction]
         self._handle, self._max_cost = _core.field_create(on.handle), max_cost
-        request = sources[0], sources[1], self._direction, max_cost, progress
+        request = sources[0], sources[1], self._direction, max_cost, progress, ALGORITHMS[algorithm]
         self._note(_core.field_compute(self._handle, *request))
 
     def _note(self, status: int) -> None:
@@ -66,7 +67,7 @@ class Field(Travel):
             return self, placed, moved
         self._map.require_version(self._version)
         direction: Direction = "from" if self._direction == DIRECTIONS["from"] else "to"
-        return Field(on, self._sources, direction, self._max_cost, None), placed, moved
+        return Field(on, self._sources, direction, self._max_cost, "auto", None), placed, moved
 
     def update(self) -> None:
         """Repairs the field after edits. Arrays taken from it earlier stay as they are."""

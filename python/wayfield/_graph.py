@@ -49,7 +49,7 @@ class Stops(NamedTuple):
     """How far each went: in metres on a graph in degrees, else in its unit. NaN for a node."""
 
 
-_NO_DETAILS: _core.EdgeDetails = None, False, None, b""
+_NO_DETAILS: _core.EdgeDetails = None, False, None, b"", None
 
 
 def _create(
@@ -231,14 +231,14 @@ class Graph(Map):
         one_way = np.full(len(network.tails), graph.is_directed())
         edges = Edges(network.tails, network.heads, network.costs(cost), one_way)
         positions, in_degrees = (None, False) if pos is False else network.positions(graph, pos)
-        wkt, bends = "", _NO_DETAILS[2:]
+        wkt, bends = "", _NO_DETAILS[2:4]
         if positions is not None:
             bends = network.bends(positions)
             if crs is not None or not in_degrees:
                 wkt, in_degrees = system_of(graph.graph.get("crs") if crs is None else crs)
         elif crs is not None:
             raise ValueError("crs needs positions")
-        details = network.edge_ids(edge_ids), positions is not None, *bends
+        details = network.edge_ids(edge_ids), positions is not None, *bends, None
         keys = network.keys
         made = cls._around(_create(len(keys), edges, positions, in_degrees, keys, wkt, details))
         made._native.keys = None if all(isinstance(key, str) for key in keys) else Keys(keys)
@@ -398,8 +398,9 @@ class Graph(Map):
         numbered = all(name == str(number) for number, name in enumerate(ids, 1))
         if not self.streets:
             return None if numbered else ids, *_NO_DETAILS[1:]
-        first, bends = _core.graph_bends(self._handle)
-        return None if numbered else ids, True, first.astype(np.uintp).tobytes(), bends.tobytes()
+        first, bends, underground = _core.graph_bends(self._handle)
+        shapes = first.astype(np.uintp).tobytes(), bends.tobytes(), underground.tobytes()
+        return None if numbered else ids, True, *shapes
 
     def _contents(self) -> State:
         if self.source:

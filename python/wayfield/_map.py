@@ -198,6 +198,7 @@ class Map(MapState, Shown):
         direction: Direction = "from",
         max_cost: float = inf,
         snap: float = 0.0,
+        algorithm: Algorithm = "auto",
         progress: Progress | None = None,
     ) -> Field:
         """Computes the cost between every point and the nearest source.
@@ -211,13 +212,14 @@ class Map(MapState, Shown):
             max_cost: Dearer points count as unreached.
             snap: Move a blocked source to a passable point within this length. On a point set,
                 also how far a shape or a file's place may be from its point; on streets, from one.
+            algorithm: On a graph "dijkstra" or "hierarchy", which the graph then keeps.
             progress: Called now and then with the work done, its total, and NaN.
         """
         on, (sources,), (moved,) = place(self._native, snap, sources, readers=[read_sources])
         ends = gather(on, sources, start_costs, "sources", snap)
         if snap or type(sources) is not tuple or is_shapes(sources):
             (ends,) = settled(on, snap, (sources,), ends)
-        field = Field(on, ends, direction, max_cost, progress)
+        field = Field(on, ends, direction, max_cost, algorithm, progress)
         field.sources_moved = moved
         return field
 
@@ -231,6 +233,7 @@ class Map(MapState, Shown):
         direction: Direction = "from",
         max_cost: float = inf,
         snap: float = 0.0,
+        algorithm: Algorithm = "auto",
         threads: int | None = None,
         progress: Progress | None = None,
     ) -> Corridor:
@@ -245,7 +248,7 @@ class Map(MapState, Shown):
         starts = gather(on, sources, start_costs, "sources", snap)
         goals = gather(on, targets, target_costs, "targets", snap)
         starts, goals = settled(on, snap, (sources, targets), starts, goals)
-        corridor = Corridor(on, (starts, goals), direction, max_cost, threads, progress)
+        corridor = Corridor(on, (starts, goals), direction, max_cost, algorithm, threads, progress)
         corridor.sources_moved, corridor.targets_moved = moved
         return corridor
 
@@ -265,6 +268,7 @@ class Map(MapState, Shown):
         *,
         max_cost: float = inf,
         snap: float = 0.0,
+        algorithm: Algorithm = "auto",
         threads: int | None = None,
         progress: Progress | None = None,
     ) -> Floats:
@@ -275,6 +279,7 @@ class Map(MapState, Shown):
             targets: Likewise; by default the sources.
             max_cost: Dearer pairs count as without a route.
             snap: Move a place on a wall to a passable point within this length.
+            algorithm: As in `field`, but "auto" takes the hierarchy where that pays.
             threads: By default, one for each core.
             progress: Called now and then with the work done, its total, and NaN.
         """
@@ -285,7 +290,9 @@ class Map(MapState, Shown):
         check_places(on, sources, (rows, row_ids), "sources")
         check_places(on, targets, (columns, column_ids), "targets")
         count = positive("threads", threads)
-        return _core.matrix(on.handle, rows, columns, max_cost, count, progress)
+        return _core.matrix(
+            on.handle, rows, columns, max_cost, ALGORITHMS[algorithm], count, progress
+        )
 
     def write_matrix(
         self,

@@ -11,7 +11,17 @@ from typing import Any, TypeAlias, TypedDict
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._words import DIRECTIONS, OBJECTIVES, CutOff, Direction, Objective, Progress, positive
+from ._words import (
+    ALGORITHMS,
+    DIRECTIONS,
+    OBJECTIVES,
+    Algorithm,
+    CutOff,
+    Direction,
+    Objective,
+    Progress,
+    positive,
+)
 
 Terms: TypeAlias = ArrayLike | str | Mapping[Any, float] | None
 """One number for all; one for each point of the map, column of the matrix, or listed place; a
@@ -46,6 +56,8 @@ class SiteOptions(TypedDict, total=False):
     0.001 or after a bounded amount of work. One barn is always exact."""
     time_limit: float
     """Seconds, heeded once there is a first answer."""
+    algorithm: Algorithm
+    """For a map's costs, as in `Map.matrix`."""
     threads: int | None
     """By default, one for each core."""
     surface: bool
@@ -69,6 +81,7 @@ def search(direction: Direction, options: SiteOptions) -> _core.Search:
         positive("threads", options.get("threads")),
         options.get("surface", False),
         options.get("progress"),
+        ALGORITHMS[options.get("algorithm", "auto")],
     )
 
 

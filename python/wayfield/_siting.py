@@ -219,7 +219,7 @@ class Siting(Shown):
         """The field of the barns, on the map as it is now."""
         barns = self._answer.sites, None, None, len(self.sites), None
         direction: Direction = "to" if self._answer.direction == DIRECTIONS["to"] else "from"
-        return Field(self._own_map(), barns, direction, inf, None)
+        return Field(self._own_map(), barns, direction, inf, "auto", None)
 
     def catchments(self) -> NDArray[np.int32]:
         """An array over the map of each point's nearest barn, as an index into `sites`.

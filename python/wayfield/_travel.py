@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from math import inf
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
@@ -15,7 +14,7 @@ from ._arrays import Floats
 from ._isochrones import Isochrones, packed_levels
 from ._native import NativeMap
 from ._picture import A_FIELD, Picture, Shown, draw
-from ._words import DIRECTIONS, Direction, Progress, positive
+from ._words import ALGORITHMS, Algorithm, DIRECTIONS, Direction, Progress, positive
 
 if TYPE_CHECKING:
     from ._graph import Graph
@@ -98,7 +97,8 @@ class Travel(Shown):
             sources = _renamed(sources, texts[:count])
             targets = targets and _renamed(targets, texts[count:])
         bands = None if levels is None else self._levels(levels).tobytes()
-        subject = sources, targets, self._direction, bands
+        reach = (None, None) if self._map.width else self._reach()
+        subject = sources, targets, self._direction, bands, reach, self._max_cost
         heat = self._costs().tobytes()
         return draw(self._map.handle, A_FIELD, subject, title=title, size=size, heat=heat)
 
@@ -120,6 +120,7 @@ class Corridor(Travel):
         ends: tuple[_core.Ends, _core.Ends],
         direction: Direction,
         max_cost: float,
+        algorithm: Algorithm,
         threads: int | None,
         progress: Progress | None,
     ) -> None:
@@ -127,7 +128,7 @@ class Corridor(Travel):
         self._sources, self._targets = ends
         self._max_cost, self._version = max_cost, on.edge_version
         (starts, start_costs, *_), (goals, goal_costs, *_) = ends
-        status, self.costs = _core.corridor(
+        status, self.costs, self._halves = _core.corridor(
             on.handle,
             starts,
             start_costs,
@@ -135,6 +136,7 @@ class Corridor(Travel):
             goal_costs,
             self._direction,
             max_cost,
+            ALGORITHMS[algorithm],
             positive("threads", threads),
             progress,
         )
@@ -146,19 +148,10 @@ class Corridor(Travel):
     def _costs(self) -> Floats:
         return self.costs
 
-    def _half(self, ends: _core.Ends | None, direction: Direction) -> bytes | None:
-        field = _core.field_create(self._map.handle)
-        if ends:
-            _core.field_compute(field, ends[0], ends[1], DIRECTIONS[direction], inf, None)
-        return _core.field_distances(field).tobytes()
-
     def _reach(self) -> _core.Reach:
-        """An edge can be far off the best routes though both its ends are on them."""
-        if self._map.width:
+        if self._halves is None:
             return self.costs.tobytes(), None
-        ends = self._sources, self._targets
-        first, last = ends if self._direction == DIRECTIONS["from"] else ends[::-1]
-        return self._half(first, "from"), self._half(last, "to")
+        return self._halves[0].tobytes(), self._halves[1].tobytes()
 
     def __bool__(self) -> bool:
         return self.status == "ok"

@@ -63,7 +63,6 @@ void wf_sketch_free(wf_sketch *sketch) {
         wf_free(sketch->lines);
         wf_free(sketch->catchments);
         wf_free(sketch->costs);
-        wf_free(sketch->halves);
         wf_free(sketch->population);
         wf_free(sketch->gauges);
         wf_free(sketch->gauge_names);
@@ -355,50 +354,16 @@ static bool add_corridor(wf_sketch *sketch, const wf_travel *corridor) {
            add_features(sketch, corridor->targets, back ? WF_MARK_START : WF_MARK_GOAL);
 }
 
-static bool add_up_to(wf_reach halves, const double *costs, size_t count) {
-    const double rounding = 1e-6;
-    for (size_t node = 0; node < count; node++) {
-        if (isfinite(costs[node]) &&
-            fabs(halves.from[node] + halves.to[node] - costs[node]) > rounding * costs[node]) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* An edge can be far off the best routes though both its ends are on them, which only the two
- * fields tell. They are of no use if the corridor had start costs that the sketch is not given. */
-static wf_status add_halves(wf_sketch *sketch, const wf_travel *corridor, wf_error *error) {
-    size_t count = wf_map_describe(sketch->scene.map).node_count;
-    sketch->scene.reach = (wf_reach){0};
-    wf_free(sketch->halves);
-    double *from = sketch->halves = wf_allocate(2 * count, sizeof *from);
-    if (!from) {
-        return wf_no_memory(error);
-    }
-    bool back = corridor->direction == WF_TO;
-    const wf_sources *starts = back ? corridor->targets : corridor->sources;
-    const wf_sources *goals = back ? corridor->sources : corridor->targets;
-    WF_TRY(wf_sketch_costs(sketch, starts, WF_FROM, from, error));
-    WF_TRY(wf_sketch_costs(sketch, goals, WF_TO, from + count, error));
-    wf_reach halves = {from, from + count};
-    if (add_up_to(halves, corridor->costs, count)) {
-        sketch->scene.reach = halves;
-    }
-    return WF_OK;
-}
-
-static wf_status add_reach(wf_sketch *sketch, const wf_travel *travel, wf_error *error) {
+static void add_reach(wf_sketch *sketch, const wf_travel *travel) {
     wf_scene *scene = &sketch->scene;
     scene->max_cost = travel->max_cost;
     if (!travel->targets) {
         scene->reach = wf_reach_of(travel->costs, travel->direction);
     } else if (travel->reach.from && travel->reach.to) {
         scene->reach = travel->reach;
-    } else if (wf_map_describe(scene->map).edge_count > 0) {
-        return add_halves(sketch, travel, error);
+    } else {
+        scene->reach = (wf_reach){0};
     }
-    return WF_OK;
 }
 
 wf_status wf_sketch_travel(wf_sketch *sketch, const wf_travel *travel, wf_error *error) {
@@ -408,7 +373,7 @@ wf_status wf_sketch_travel(wf_sketch *sketch, const wf_travel *travel, wf_error 
     if (travel->level_count > 0) {
         WF_TRY(wf_levels_check(travel->levels, travel->level_count, error));
     }
-    WF_TRY(add_reach(sketch, travel, error));
+    add_reach(sketch, travel);
     sketch->scene.close_up = true;
     sketch->scene.heat = travel->costs;
     sketch->scene.levels = travel->levels;

@@ -23,7 +23,6 @@ struct wf_sketch {
     size_t line_capacity;
     const wf_places *shown_barns;
     char title[256];
-    double *halves; /* of a corridor: the fields from its starts and to its goals */
 
     /* What the caller has said of the siting. */
     const char *const *farm_ids;

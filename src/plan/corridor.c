@@ -140,6 +140,10 @@ wf_status wf_corridor(const wf_map *map, const wf_node *sources, size_t source_c
         size_t shares = (wf_patch_count(map) + PATCHES_IN_SHARE - 1) / PATCHES_IN_SHARE;
         wf_team_run(team, shares, add_halves, &whole);
         status = verdict(&whole);
+        for (int i = 0; given.halves && i < 2; i++) {
+            bool is_onward = whole.halves[i].options.direction == WF_TO;
+            wf_field_distances(whole.halves[i].field, given.halves + is_onward * map->node_count);
+        }
     }
     wf_team_free(team);
     wf_field_free(whole.halves[0].field);

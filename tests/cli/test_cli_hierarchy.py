@@ -47,6 +47,23 @@ def test_a_large_matrix_takes_it(cli, write, costs):
     assert np.array_equal(np.load("m.npy"), costs[::10, ::10])
 
 
+def test_a_field_a_small_matrix_and_a_siting_get_it_by_name(cli, write, costs):
+    write("places.csv", "node", "3", "450", str(LAST))
+    cli.answer("field streets.csv --from 3 --out field.csv --algorithm hierarchy")
+    nodes, field = np.loadtxt("field.csv", delimiter=",", skiprows=1).T
+    assert np.array_equal(field, costs[3, nodes.astype(int)])
+    matrix = cli.answer("matrix streets.csv places.csv --algorithm hierarchy")
+    assert matrix["prepare_seconds"] > 0
+    assert matrix["costs"][0] == costs[3, [3, 450, LAST]].tolist()
+    siting = cli.answer("site streets.csv places.csv --algorithm hierarchy")
+    assert siting["total"] == costs[[3, 450, LAST]].sum(axis=0).min()
+
+
+@pytest.mark.parametrize("command", ["field streets.csv --from 3", "site streets.csv"])
+def test_costs_to_everywhere_refuse_an_algorithm_that_needs_a_goal(cli, costs, command):
+    assert "dijkstra or hierarchy" in cli.refusal(f"{command} --algorithm astar")
+
+
 def test_a_grid_refuses_it(cli):
     line = "path examples/farm.txt --from 8,6 --to 75,30 --algorithm hierarchy"
     assert "needs a graph" in cli.refusal(line)

@@ -93,12 +93,15 @@ static void assert_same_route(const wf_route *one, const wf_route *other) {
     }
 }
 
-static void routes_are_right_through_edits_and_do_not_depend_on_them(void **state) {
+static void
+routes_are_right_through_edits_and_depend_neither_on_them_nor_on_the_level(void **state) {
     (void)state;
     for (int round = 0; round < rounds(6); round++) {
         seed((uint64_t)round);
         draw_streets();
         wf_map *maps[] = {streets(), streets()};
+        wf_cpu level = (wf_cpu)(WF_CPU_BASELINE + round % wf_cpu_best());
+        assert_int_equal(wf_graph_set_cpu(maps[0], level, NULL), WF_OK);
         wf_searcher *following = searcher_on(maps[0]);
         wf_searcher *late = searcher_on(maps[1]);
         for (size_t query = 0; query < QUERIES; query++) {
@@ -197,6 +200,7 @@ static void a_matrix_by_sweeps_has_the_bits_of_one_by_searches(void **state) {
         wf_matrix_options options = wf_matrix_defaults();
         options.threads = 1 + below(3);
         options.max_cost = round % 3 ? INFINITY : 150;
+        assert_int_equal(wf_graph_set_cpu(map, (wf_cpu)below(wf_cpu_best() + 1), NULL), WF_OK);
         assert_int_equal(wf_matrix(map, starts, sources, goals, targets, &options, costs, NULL),
                          WF_OK);
         assert_true(wf_graph_prepare_seconds(map) > 0 || options.max_cost < INFINITY);
@@ -207,6 +211,131 @@ static void a_matrix_by_sweeps_has_the_bits_of_one_by_searches(void **state) {
         }
         wf_map_free(map);
     }
+}
+
+static wf_field *field_by(const wf_map *map, wf_field_options options, wf_algorithm algorithm,
+                          size_t sources) {
+    wf_field *field = NULL;
+    options.algorithm = algorithm;
+    assert_int_equal(wf_field_create(map, &field, NULL), WF_OK);
+    assert_false(wf_failed(wf_field_compute(field, goals, 1, &options, NULL)));
+    assert_false(wf_failed(wf_field_compute(field, starts, sources, &options, NULL)));
+    return field;
+}
+
+static void assert_same_field(wf_field *ours, const wf_field *plain) {
+    static double costs[2][NODES];
+    wf_field_distances(ours, costs[0]);
+    wf_field_distances(plain, costs[1]);
+    assert_memory_equal(costs[0], costs[1], sizeof costs[0]);
+    for (size_t i = 0; i < PLACES; i++) {
+        wf_route route;
+        assert_false(wf_failed(wf_field_route(ours, goals[i], WF_CELLS, &route, NULL)));
+        assert_close(route.cost, costs[1][goals[i]]);
+    }
+}
+
+static void a_field_by_name_has_the_bits_of_dijkstras_through_edits(void **state) {
+    (void)state;
+    for (int round = 0; round < rounds(24); round++) {
+        seed((uint64_t)round);
+        draw_streets();
+        wf_map *map = streets();
+        double start_costs[PLACES];
+        for (size_t i = 0; i < PLACES; i++) {
+            start_costs[i] = street_cost(round % 4);
+            edit_all(&map, 1, &(wf_route){0});
+        }
+        wf_field_options options = wf_field_defaults();
+        options.direction = (wf_direction)below(2);
+        options.max_cost = below(2) ? INFINITY : 60 * unit();
+        options.start_costs = below(2) ? start_costs : NULL;
+        size_t sources = below(2) ? 1 : PLACES;
+        wf_field *ours = field_by(map, options, WF_HIERARCHY, sources);
+        wf_field *plain = field_by(map, options, WF_DIJKSTRA, sources);
+        assert_true(wf_graph_prepare_seconds(map) > 0);
+        for (int edits = 0; edits < 4; edits++) {
+            assert_same_field(ours, plain);
+            edit_all(&map, 1, &(wf_route){0});
+            assert_false(wf_failed(wf_field_update(ours, NULL)));
+            assert_false(wf_failed(wf_field_update(plain, NULL)));
+        }
+        wf_field_free(ours);
+        wf_field_free(plain);
+        wf_map_free(map);
+    }
+}
+
+static wf_status site_by(const wf_map *map, wf_site_options options, wf_algorithm algorithm,
+                         size_t farms, double *total) {
+    wf_siting *siting = NULL;
+    options.algorithm = algorithm;
+    wf_status status = wf_site(map, &(wf_farms){farms, starts, NULL}, &options, &siting, NULL);
+    if (!wf_failed(status)) {
+        assert_true(siting->optimal || siting->total == INFINITY);
+        *total = siting->total;
+    }
+    wf_siting_free(siting);
+    return status;
+}
+
+static void a_siting_by_name_has_the_total_of_one_by_searches(void **state) {
+    (void)state;
+    enum { FARMS = 24 };
+    static uint8_t allowed[NODES];
+    for (int round = 0; round < rounds(16); round++) {
+        seed((uint64_t)round);
+        draw_streets();
+        wf_map *map = streets();
+        for (size_t node = 0; node < NODES; node++) {
+            allowed[node] = below(10) == 0;
+        }
+        wf_site_options options = wf_site_defaults();
+        options.objective = (wf_objective)(round % 4);
+        options.barns = options.objective == WF_FEWEST ? WF_ANY_BARNS : 1 + (size_t)below(3);
+        options.within = wf_objective_covers(options.objective) ? 40.5 : options.within;
+        options.direction = (wf_direction)below(2);
+        options.allowed = below(2) ? allowed : NULL;
+        options.existing = goals;
+        options.existing_count = (size_t)below(2);
+        options.cut_off = WF_SKIP_CUT_OFF;
+        options.gap = 0;
+        options.threads = 1 + below(3);
+        double totals[2] = {0, 1};
+        wf_status status = site_by(map, options, WF_DIJKSTRA, FARMS, &totals[0]);
+        assert_true(!wf_failed(status) && wf_graph_prepare_seconds(map) == 0);
+        assert_int_equal(site_by(map, options, WF_HIERARCHY, FARMS, &totals[1]), status);
+        assert_true(wf_graph_prepare_seconds(map) > 0);
+        assert_close(totals[1], totals[0]);
+        wf_map_free(map);
+    }
+}
+
+static void any_allocation_of_a_field_or_a_siting_may_fail(void **state) {
+    (void)state;
+    seed(2);
+    draw_streets();
+    wf_map *map = streets();
+    wf_field_options options = wf_field_defaults();
+    wf_field_free(field_by(map, options, WF_HIERARCHY, 1));
+    options.algorithm = WF_HIERARCHY;
+    wf_site_options siting = wf_site_defaults();
+    siting.threads = 1;
+    siting.cut_off = WF_SKIP_CUT_OFF;
+    bool failed = true;
+    for (long count = 0; failed; count++) {
+        wf_field *field = NULL;
+        double total = 0;
+        fail_allocation(count);
+        wf_status status = wf_field_create(map, &field, NULL);
+        status = status ? status : wf_field_compute(field, starts, 3, &options, NULL);
+        status = status ? status : site_by(map, siting, WF_HIERARCHY, 3, &total);
+        failed = allocation_failed();
+        fail_allocation(-1);
+        assert_int_equal(status, failed ? WF_NO_MEMORY : WF_OK);
+        wf_field_free(field);
+    }
+    wf_map_free(map);
 }
 
 static void a_replanner_takes_it_by_name_or_once_it_has_worked_enough(void **state) {
@@ -285,10 +414,14 @@ static void any_allocation_of_a_matrix_may_fail(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(routes_are_right_through_edits_and_do_not_depend_on_them),
+        cmocka_unit_test(
+            routes_are_right_through_edits_and_depend_neither_on_them_nor_on_the_level),
         cmocka_unit_test(only_a_long_batch_takes_it_whatever_came_before),
         cmocka_unit_test(short_hops_never_pay_for_it),
         cmocka_unit_test(a_matrix_by_sweeps_has_the_bits_of_one_by_searches),
+        cmocka_unit_test(a_field_by_name_has_the_bits_of_dijkstras_through_edits),
+        cmocka_unit_test(a_siting_by_name_has_the_total_of_one_by_searches),
+        cmocka_unit_test(any_allocation_of_a_field_or_a_siting_may_fail),
         cmocka_unit_test(a_replanner_takes_it_by_name_or_once_it_has_worked_enough),
         cmocka_unit_test(a_graph_without_small_separators_is_refused_by_name_and_else_searched),
         cmocka_unit_test(any_allocation_of_a_matrix_may_fail),

@@ -42,8 +42,8 @@ static void find_routes(const wf_map *map) {
     check(wf_searcher_create(map, &searcher, &error));
     wf_route_options options = wf_route_defaults();
     for (int query = 0; query < 60; query++) {
-        options.algorithm = (wf_algorithm)(query % (WF_JUMP + 1));
-        options.shape = (wf_shape)(query % (WF_SMOOTH + 1));
+        options.algorithm = (wf_algorithm)(query % (WF_HIERARCHY + 1));
+        options.shape = (wf_shape)(query / (WF_HIERARCHY + 1) % (WF_SMOOTH + 1));
         wf_node start = random_below(NODES);
         wf_node goal = random_below(NODES);
         wf_route route;

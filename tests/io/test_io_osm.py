@@ -5,6 +5,7 @@ import csv
 import gzip
 import json
 import math
+import pickle
 import random
 import subprocess
 import zlib
@@ -25,6 +26,8 @@ from osm_files import (
     units,
     xml,
 )
+
+import wayfield
 
 STEP = 6371008.8 * math.radians(0.001)  # metres between neighbours in ROW
 ROW = [Node(i, i / 1000, 0) for i in range(1, 10)]
@@ -73,6 +76,27 @@ def reader(program, tmp_path):
 
 
 # ---- Rules ----
+
+
+@pytest.mark.parametrize(("start", "way"), [("0.0015,0.0001", "2"), ("0.0015,0", "1")])
+def test_a_tunnel_takes_only_the_positions_that_lie_on_it(reader, tmp_path, start, way):
+    above = [Node(11, 0.001, 0.0004), Node(12, 0.003, 0.0004)]
+    tunnel = Way(1, [1, 2, 3], {"highway": "residential", "tunnel": "yes"})
+    content = xml(*ROW, *above, tunnel, Way(2, [1, 11, 12, 3]))
+    done = reader.run("path", content, "--from", start, "--to", "3", "--snap", "50", "--json")
+    assert json.loads(done.stdout)["edges"] == [way]
+    copy = pickle.loads(pickle.dumps(wayfield.load(tmp_path / "map", travel="car")))
+    position = tuple(map(float, start.split(",")))
+    assert list(copy.path(position, "3", snap=50).edges) == [way]
+
+
+def test_places_whose_nodes_are_another_travellers_go_by_their_positions(reader, tmp_path):
+    (tmp_path / "depots.csv").write_text("node,lon,lat\n1,0.001,0\n2,0.002,0\n")
+    done = reader.run("matrix", xml(*ROW, Way(1, [1, 2, 3])), "depots.csv", "--json")
+    answer = json.loads(done.stdout)
+    assert answer["costs"][0][1] == pytest.approx(STEP * 3.6 / 30)
+    assert "go by their positions" in answer["reading"]
+
 
 # Tags, and the speeds by car, by bike and on foot: one for both directions, or one for each.
 RULES = [

@@ -50,3 +50,14 @@ def test_a_point_set_joins_every_pair():
 def test_every_node_is_a_farm_by_default():
     siting = Graph.from_edges(range(4), range(1, 5)).site()
     assert (siting.sites.tolist(), siting.total) == ([2], 6)
+
+
+def test_costs_to_many_places_take_the_hierarchy_by_name():
+    ring = wayfield.Graph.from_edges([0, 1, 2, 3], [1, 2, 3, 0], [1, 2, 4, 8], directed=True)
+    how = {"algorithm": "hierarchy"}
+    assert ring.field(1, **how).distances.tolist() == [14, 0, 2, 6]
+    assert ring.corridor(0, 2, **how).costs.tolist() == [3, 3, 3, 18]
+    assert ring.matrix([3], [1, 2], **how).tolist() == [[9, 11]]
+    assert ring.site([0, 1], **how).total == 1
+    with pytest.raises(wayfield.UnsupportedError, match="dijkstra or hierarchy"):
+        ring.matrix([3], algorithm="astar")

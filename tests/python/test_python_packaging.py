@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.packaging
+# Each compiles the whole library.
+pytestmark = [pytest.mark.packaging, pytest.mark.timeout(1200)]
 
 ROOT = Path(__file__).parents[2]
 # Optimising again would show nothing that the wheel does not.
@@ -114,7 +115,10 @@ def test_a_git_address(checkout):
 
 
 def test_the_checkout_with_only_a_compiler(checkout):
-    without = ["--config-settings", "cmake.define.WAYFIELD_WITHOUT=PNG;ZLIB;YAML;GDAL;CAIRO"]
+    without = [
+        "--config-settings",
+        "cmake.define.WAYFIELD_WITHOUT=PNG;ZLIB;YAML;EXPAT;PROTOBUF_C;BZIP2;GDAL;CAIRO",
+    ]
     install_and_run(checkout, [checkout, *QUICKLY, *without], LACKS_FILES)
 
 

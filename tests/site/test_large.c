@@ -88,7 +88,7 @@ static void check_method(study *given, wf_solver *method) {
     note_request(given);
     assert_true(wf_context_open(&context, &options, NULL));
     wf_context_share_time(&context, 1);
-    assert_true(wf_oracle_open(&oracle, &context, given->map, NULL, &options));
+    assert_true(wf_oracle_open(&oracle, &context, given->map, NULL, 0, &options));
     assert_true(wf_request_open(&request, &oracle, &farms, &options));
     assert_true(wf_measure_before(&request) && wf_formulate(&request, options.barns, &problem));
     if (!request.on_wall && problem.farm_count > 3 && problem.barns < oracle.allowed_count) {

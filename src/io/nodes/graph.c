@@ -69,7 +69,7 @@ static wf_status locate(const wf_dataset *dataset, wf_locate_options how, wf_pos
 /* Short lengths get six decimals, and others none. */
 wf_short_text wf_length_text(const wf_dataset *dataset, double length) {
     wf_short_text text = wf_number_text(length < 100 ? round(length * 1e6) / 1e6 : round(length));
-    bool metres = wf_map_describe(dataset->map).lonlat;
+    bool metres = wf_map_describe(dataset->map).lonlat || dataset->metres == 1;
     (void)snprintf(strchr(text.text, '\0'), sizeof " m", "%s", metres ? " m" : "");
     return text;
 }

@@ -113,7 +113,7 @@ static wf_status refuse(const wf_dataset *dataset, wf_locate_options how, wf_pos
     double length = 0;
     wf_street_point point = point_near(dataset, own, INFINITY, &length);
     if (point.edge == SIZE_MAX) {
-        return wf_fail(error, WF_INVALID, "no street is open");
+        return wf_fail(error, WF_INVALID, "no street above ground is open");
     }
     wf_point_buffer buffer;
     return wf_refuse_far(dataset, position,

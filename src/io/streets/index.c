@@ -17,7 +17,11 @@ typedef struct wf_street_run {
     uint32_t edge;
     uint32_t place; /* on the curve */
     bool usable;
+    bool underground;
 } street_run;
+
+/* The square of the distance from which an underground street takes a position. */
+static const double on_street = 1e-12;
 
 static size_t last_point(const wf_edge_shapes *shapes, const street_run *run) {
     size_t end = shapes->first[run->edge + 1] - 1;
@@ -69,7 +73,8 @@ static uint32_t place_on_curve(wf_bounds all, wf_position at) {
 }
 
 /* Counts them, and fills in `runs` unless that is NULL. */
-static size_t list_runs(const wf_edge_shapes *shapes, const bool *usable, street_run *runs) {
+static size_t list_runs(const wf_edge_shapes *shapes, const bool *usable, const bool *underground,
+                        street_run *runs) {
     wf_bounds all = wf_bounds_of(shapes->points, shapes->first[shapes->count]);
     size_t count = 0;
     for (uint32_t edge = 0; edge < shapes->count; edge++) {
@@ -77,15 +82,17 @@ static size_t list_runs(const wf_edge_shapes *shapes, const bool *usable, street
             continue;
         }
         bool any = usable[edge];
+        bool all_under = underground[edge];
         for (uint32_t twin = shapes->twins[edge].next; twin != edge;
              twin = shapes->twins[twin].next) {
             any |= usable[twin];
+            all_under &= underground[twin];
         }
         for (size_t point = shapes->first[edge]; point + 1 < shapes->first[edge + 1];
              point += RUN) {
             if (runs) {
-                runs[count] =
-                    (street_run){point, edge, place_on_curve(all, shapes->points[point]), any};
+                runs[count] = (street_run){point, edge, place_on_curve(all, shapes->points[point]),
+                                           any, all_under};
             }
             count++;
         }
@@ -99,12 +106,12 @@ static int by_place(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-bool wf_street_index_build(wf_street_index *index, const wf_edge_shapes *shapes,
-                           const bool *usable) {
+bool wf_street_index_build(wf_street_index *index, const wf_edge_shapes *shapes, const bool *usable,
+                           const bool *underground) {
     if (shapes->count == 0) {
         return true;
     }
-    size_t count = list_runs(shapes, usable, NULL);
+    size_t count = list_runs(shapes, usable, underground, NULL);
     size_t *first = index->first_box;
     for (size_t boxes = count;
          index->levels < 2 || first[index->levels] - first[index->levels - 1] > 1;
@@ -117,7 +124,7 @@ bool wf_street_index_build(wf_street_index *index, const wf_edge_shapes *shapes,
     if (!index->runs || !index->boxes) {
         return false;
     }
-    (void)list_runs(shapes, usable, index->runs);
+    (void)list_runs(shapes, usable, underground, index->runs);
     qsort(index->runs, count, sizeof *index->runs, by_place);
     for (size_t i = 0; i < count; i++) {
         index->boxes[i] = box_of(shapes, &index->runs[i]);
@@ -181,7 +188,8 @@ static void try_run(search *work, const street_run *run) {
                         (run->edge == work->best.edge && share < work->best.share);
         if (!run->usable) {
             work->least_unusable = wf_min(work->least_unusable, distance);
-        } else if (distance < work->least || (distance == work->least && is_first)) {
+        } else if ((distance < work->least || (distance == work->least && is_first)) &&
+                   (!run->underground || distance <= on_street)) {
             work->best = (wf_street_point){run->edge, share, false};
             work->least = distance;
         }

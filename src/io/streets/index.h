@@ -14,10 +14,10 @@ typedef struct wf_street_index {
     size_t levels;
 } wf_street_index;
 
-/* `usable` has a flag for each edge. Start from zeros, and release it whatever happens. False when
- * memory runs out. */
-bool wf_street_index_build(wf_street_index *index, const wf_edge_shapes *shapes,
-                           const bool *usable);
+/* The two lists have a flag for each edge. Start from zeros, and release it whatever happens. False
+ * when memory runs out. */
+bool wf_street_index_build(wf_street_index *index, const wf_edge_shapes *shapes, const bool *usable,
+                           const bool *underground);
 void wf_street_index_release(wf_street_index *index);
 
 typedef struct wf_street_point {

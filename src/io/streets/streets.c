@@ -4,35 +4,40 @@
 #include "base/memory.h"
 #include "io/streets/stranded.h"
 
-#include <wayfield/streets.h>
-
 void wf_streets_free(wf_streets *streets) {
     if (streets) {
         wf_edge_shapes_release(&streets->shapes);
         wf_street_index_release(&streets->index);
+        wf_free(streets->underground);
         wf_free(streets);
     }
 }
 
-static wf_status index_streets(wf_streets *streets, const wf_map *graph, wf_error *error) {
-    bool *usable = wf_allocate(streets->shapes.count, sizeof *usable);
-    bool done = usable && wf_find_usable_edges(graph, usable) &&
-                wf_street_index_build(&streets->index, &streets->shapes, usable);
+static wf_status index_streets(wf_streets *streets, const wf_map *graph, const bool *underground,
+                               wf_error *error) {
+    size_t count = streets->shapes.count;
+    streets->underground = wf_allocate(count, sizeof *streets->underground);
+    for (size_t edge = 0; streets->underground && edge < count; edge++) {
+        streets->underground[edge] = underground && underground[edge];
+    }
+    bool *usable = wf_allocate(count, sizeof *usable);
+    bool done =
+        usable && streets->underground && wf_find_usable_edges(graph, usable) &&
+        wf_street_index_build(&streets->index, &streets->shapes, usable, streets->underground);
     wf_free(usable);
     streets->span = wf_graph_measure(graph);
     return done ? WF_OK : wf_no_memory(error);
 }
 
-wf_status wf_make_streets(wf_dataset *dataset, const size_t *first_bend, const wf_position *bends,
-                          wf_error *error) {
+wf_status wf_make_streets(wf_dataset *dataset, const wf_edge_details *details, wf_error *error) {
     wf_streets *streets = wf_calloc(1, sizeof *streets);
     if (!streets) {
         return wf_no_memory(error);
     }
-    wf_status status =
-        wf_edge_shapes_build(&streets->shapes, dataset->map, first_bend, bends, error);
+    wf_status status = wf_edge_shapes_build(&streets->shapes, dataset->map, details->first_bend,
+                                            details->bends, error);
     if (!status) {
-        status = index_streets(streets, dataset->map, error);
+        status = index_streets(streets, dataset->map, details->underground, error);
     }
     if (status) {
         wf_streets_free(streets);
@@ -59,8 +64,10 @@ static wf_status check_details(const wf_dataset *dataset, const wf_edge_details 
         return wf_fail(error, WF_INVALID,
                        "only a graph's edges take ids and shapes, and only once");
     }
-    if (details->streets ? !wf_graph_positions(dataset->map) : details->first_bend != NULL) {
-        return wf_fail(error, WF_INVALID, "bends need streets, and streets the nodes' positions");
+    if (details->streets ? !wf_graph_positions(dataset->map)
+                         : details->first_bend || details->underground) {
+        return wf_fail(error, WF_INVALID,
+                       "bends and tunnels need streets, and streets the nodes' positions");
     }
     for (size_t edge = 0; edge < map.edge_count; edge++) {
         if (details->first_bend && details->first_bend[edge] > details->first_bend[edge + 1]) {
@@ -83,7 +90,7 @@ wf_status wf_dataset_set_edges(wf_dataset *dataset, const wf_edge_details *detai
         status = wf_texts_add(&dataset->edge_ids, details->ids[edge]) ? WF_OK : wf_no_memory(error);
     }
     if (!status && details->streets) {
-        status = wf_make_streets(dataset, details->first_bend, details->bends, error);
+        status = wf_make_streets(dataset, details, error);
     }
     if (status) {
         wf_texts_free(&dataset->edge_ids);
@@ -110,4 +117,9 @@ size_t wf_edge_bends(const wf_dataset *dataset, size_t edge, const wf_position *
     const wf_edge_shapes *shapes = &dataset->streets->shapes;
     *bends = shapes->points + shapes->first[edge] + 1;
     return shapes->first[edge + 1] - shapes->first[edge] - 2;
+}
+
+bool wf_edge_is_underground(const wf_dataset *dataset, size_t edge) {
+    const wf_streets *streets = dataset->streets;
+    return streets && edge < streets->shapes.count && streets->underground[edge];
 }

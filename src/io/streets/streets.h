@@ -4,16 +4,17 @@
 
 #include "io/streets/index.h"
 
+#include <wayfield/streets.h>
+
 typedef struct wf_streets {
     wf_edge_shapes shapes;
     wf_street_index index;
+    bool *underground;
     wf_graph_span span; /* before any stops */
 } wf_streets;
 
-/* Makes streets of the dataset's graph, which has positions. The bends are as in wf_edge_details.
- */
-wf_status wf_make_streets(wf_dataset *dataset, const size_t *first_bend, const wf_position *bends,
-                          wf_error *error);
+/* Makes streets of the dataset's graph, which has positions. The details' ids are not read. */
+wf_status wf_make_streets(wf_dataset *dataset, const wf_edge_details *details, wf_error *error);
 void wf_streets_free(wf_streets *streets);
 
 /* The shapes of any graph that has positions: its streets', or else straight ones, which are built

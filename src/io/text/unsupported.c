@@ -36,7 +36,7 @@ static const struct {
     {"*Vertices", "a Pajek network; " AS_EDGES},
     {"*vertices", "a Pajek network; " AS_EDGES},
     {"%%MatrixMarket", "a Matrix Market file; " AS_EDGES},
-    {"<graphml", "a graph in GraphML; " AS_EDGES},
+    {"<graphml", "a graph in GraphML, which can only be the map"},
     {"<?xml", "an XML document, such as GraphML, KML or OpenStreetMap's; " AS_TABLE},
     {"<!DOCTYPE", "a web page"},
     {"<html", "a web page"},

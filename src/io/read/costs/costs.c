@@ -158,7 +158,7 @@ static wf_status fill_table(wf_cost_table *table, const char *path, const char *
     wf_status status = wf_name_file(read_costs(&reading, path), path, error);
     wf_source_close(&reading.source);
     if (!status) {
-        status = wf_make_matrix_farms(&reading, farms, &table->farms);
+        status = wf_make_matrix_farms(&reading, path, farms, &table->farms);
     }
     table->matrix.costs = reading.costs;
     if (!status) {

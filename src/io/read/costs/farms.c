@@ -236,11 +236,12 @@ static wf_status make_farms(joining *join, wf_places **farms) {
     return WF_OK;
 }
 
-wf_status wf_make_matrix_farms(wf_cost_reading *reading, const char *path, wf_places **farms) {
+wf_status wf_make_matrix_farms(wf_cost_reading *reading, const char *table, const char *path,
+                               wf_places **farms) {
     joining join = {.reading = reading, .own_rows = wf_farm_count(reading)};
     wf_status status = path ? wf_name_file(join_file(&join, path), path, reading->error) : WF_OK;
     if (!status) {
-        status = make_farms(&join, farms);
+        status = wf_name_file(make_farms(&join, farms), table, reading->error);
     }
     wf_point_records_free(&join.records);
     wf_free(join.rows);

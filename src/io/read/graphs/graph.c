@@ -158,11 +158,13 @@ wf_status wf_finish_graph(wf_loading *loading, wf_graph_builder *builder, wf_sta
     wf_free(builder->edges);
     loading->dataset->edge_ids = builder->edge_ids;
     if (!status && builder->first_bend) {
-        status =
-            wf_make_streets(loading->dataset, builder->first_bend, builder->bends, loading->error);
+        wf_edge_details details = {NULL, true, builder->first_bend, builder->bends,
+                                   builder->underground};
+        status = wf_make_streets(loading->dataset, &details, loading->error);
     }
     wf_free(builder->first_bend);
     wf_free(builder->bends);
+    wf_free(builder->underground);
     wf_free(builder->positions);
     return status;
 }

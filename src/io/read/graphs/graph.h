@@ -23,6 +23,8 @@ typedef struct wf_graph_builder {
     size_t first_bend_capacity;
     wf_position *bends;
     size_t bend_capacity;
+    bool *underground;
+    size_t underground_capacity;
 } wf_graph_builder;
 
 wf_status wf_add_edge(wf_graph_builder *builder, wf_edge edge, wf_error *error);

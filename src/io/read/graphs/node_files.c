@@ -55,6 +55,9 @@ wf_status wf_settle_system(wf_loading *loading, const wf_point_records *records,
             return WF_OK;
         }
     }
+    if (!builder->lonlat && records->surface.kind != WF_GEOGRAPHIC) {
+        dataset->metres = records->surface.length;
+    }
     return wf_dataset_set_crs(dataset, records->crs, loading->error);
 }
 

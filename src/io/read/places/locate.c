@@ -139,12 +139,25 @@ static wf_status locate_by_position(wf_dataset *dataset, wf_point_records *recor
     return wf_extend_point_set(dataset, records, nodes, error);
 }
 
+/* A street's nodes depend on who travels, and a stop has no id. */
+static bool names_other_nodes(wf_dataset *dataset, const wf_point_records *records) {
+    for (size_t i = 0; dataset->streets && i < records->nodes.count; i++) {
+        if (!wf_is_node_id(dataset, wf_texts_get(&records->nodes, i))) {
+            wf_note_reading(
+                dataset,
+                "places go by their positions where their file names nodes that the streets lack");
+            return true;
+        }
+    }
+    return false;
+}
+
 wf_status wf_locate_records(wf_dataset *dataset, wf_point_records *records, wf_stray stray,
                             wf_located *found, wf_error *error) {
     /* Where a record has both, its node counts on a network, and its position on a point set. */
     bool point_set = wf_node_kind_of(dataset)->joins_all;
-    found->by_id =
-        !records->positions || dataset->only_sites || (records->nodes.count && !point_set);
+    found->by_id = !records->positions || dataset->only_sites ||
+                   (records->nodes.count && !point_set && !names_other_nodes(dataset, records));
     if (found->by_id) {
         return locate_by_id(dataset, records, found->nodes, error);
     }

@@ -20,6 +20,7 @@ typedef struct cutting {
 
     wf_short_text way_id;
     double rates[2]; /* the way's cost of a metre, by direction; 0 where that is closed */
+    bool underground;
 } cutting;
 
 typedef struct run {
@@ -127,16 +128,19 @@ static wf_status find_end(cutting *state, int64_t ref, wf_node *end) {
 static wf_status add_edge(cutting *state, wf_edge edge, run stretch, int direction) {
     wf_error *error = state->network->error;
     size_t count = stretch.count - 2;
-    if (!wf_reserve(state->bends, state->bend_capacity, count)) {
+    wf_graph_builder *builder = state->builder;
+    if (!wf_reserve(state->bends, state->bend_capacity, count) ||
+        !wf_reserve(builder->underground, builder->underground_capacity, builder->edge_count + 1)) {
         return wf_no_memory(error);
     }
+    builder->underground[builder->edge_count] = state->underground;
     for (size_t i = 0; i < count; i++) {
         size_t along = direction == WF_OSM_FORWARD ? i + 1 : count - i;
         state->bends[i] = state->network->nodes[stretch.refs[along]].at;
     }
-    WF_TRY(wf_add_edge(state->builder, edge, error));
-    WF_TRY(wf_name_edge(state->builder, state->way_id.text, error));
-    return wf_shape_edge(state->builder, state->bends, count, error);
+    WF_TRY(wf_add_edge(builder, edge, error));
+    WF_TRY(wf_name_edge(builder, state->way_id.text, error));
+    return wf_shape_edge(builder, state->bends, count, error);
 }
 
 /* Adds the stretch between two junctions, as one two-way edge if its directions are alike. */
@@ -159,6 +163,7 @@ static wf_status cut_way(cutting *state, const wf_osm_way *way) {
     const wf_osm_node *nodes = state->network->nodes;
     (void)snprintf(state->way_id.text, sizeof state->way_id.text, "%" PRId64, way->id);
     set_rates(state, way);
+    state->underground = way->passage.underground;
     run rest = whole_way(state->network, way);
     for (run each; next_run(nodes, &rest, &each);) {
         size_t start = 0;

@@ -337,7 +337,8 @@ wf_osm_verdict wf_osm_judge_way(wf_osm_profile *profile, wf_osm_tags tags,
         count_doubt(profile);
         return WF_OSM_CLOSED;
     }
-    *passage = (wf_osm_passage){.duration = by_ferry ? find_duration(profile, tags) : 0};
+    *passage = (wf_osm_passage){.duration = by_ferry ? find_duration(profile, tags) : 0,
+                                .underground = !strcmp(wf_osm_value(tags, "tunnel"), "yes")};
     int directions = profile->undirected ? BOTH : find_directions(profile, tags, class);
     for (int i = WF_OSM_FORWARD; i <= WF_OSM_BACKWARD; i++) {
         if (directions & 1 << i || is_exempt(profile, tags, direction_endings[i])) {

@@ -28,6 +28,7 @@ typedef enum wf_osm_verdict {
 typedef struct wf_osm_passage {
     double speeds[2]; /* in km/h, by direction; 0 where that is closed */
     double duration;  /* of a whole ferry crossing, in seconds; 0 if not stated */
+    bool underground;
 } wf_osm_passage;
 
 /* Fills in `passage` for a way that is open in some direction. */
