@@ -16,7 +16,7 @@ from ._native import NativeMap, Point, Points
 from ._route import Route
 from ._stops import place
 from ._travel import Travel
-from ._words import ALGORITHMS, Algorithm, DIRECTIONS, SHAPES, Direction, Progress, Shape
+from ._words import ALGORITHMS, DIRECTIONS, SHAPES, Algorithm, Direction, Progress, Shape
 
 
 class Field(Travel):

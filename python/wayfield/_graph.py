@@ -197,7 +197,7 @@ class Graph(Map):
         texts = None if edge_ids is None else tuple(map(str, edge_ids))
         if texts is not None and len(texts) != len(starts):
             raise ValueError(f"there are {len(starts)} edges, but {len(texts)} edge_ids")
-        details = texts, False, None, b""
+        details = texts, *_NO_DETAILS[1:]
         return cls._around(_create(node_count, edges, positions, lonlat, names, "", details))
 
     @classmethod

@@ -14,7 +14,7 @@ from ._arrays import Floats
 from ._isochrones import Isochrones, packed_levels
 from ._native import NativeMap
 from ._picture import A_FIELD, Picture, Shown, draw
-from ._words import ALGORITHMS, Algorithm, DIRECTIONS, Direction, Progress, positive
+from ._words import ALGORITHMS, DIRECTIONS, Algorithm, Direction, Progress, positive
 
 if TYPE_CHECKING:
     from ._graph import Graph

@@ -89,7 +89,7 @@ def test_the_manual_has_exactly_the_options_that_there_are(cli, page):
         (f"{FIELD} --levels 15min", "not '15min'"),
         (f"{FIELD} --levels 1 --levels 2", "given twice"),
         (f"{FIELD} --levels 1,3 --max-cost 2", "--levels go past --max-cost"),
-        ("field examples/lattice.csv --from 0,0 --levels 1 --isochrones a.gpkg", "is for grids"),
+        ("field examples/lattice.csv --from 0,0 --levels 1 --isochrones a.gpkg", "with edges"),
         ("matrix examples/farm.txt", "the places are missing"),
         ("matrix examples/farm.txt examples/farms.csv --out a.tif", "must end in .npy or .csv"),
         ("matrix examples/farm.txt examples/farms.csv --picture a.png", "has no option --picture"),

@@ -99,8 +99,8 @@ def test_a_cost_is_spread_over_all_parts_of_a_feature(shell):
 )
 def test_directions(shell, fields, options, there, back):
     write("roads.gpkg", TWO, **fields)
-    assert shell.cost(f"roads.gpkg {options}", text(A), text(C)) == there
-    assert shell.cost(f"roads.gpkg {options}", text(C), text(A)) == back
+    assert shell.cost(f"roads.gpkg {options}", "1", "3") == there
+    assert shell.cost(f"roads.gpkg {options}", "3", "1") == back
 
 
 def test_two_streets_between_the_same_junctions_may_differ(shell):

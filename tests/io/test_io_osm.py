@@ -81,7 +81,7 @@ def reader(program, tmp_path):
 @pytest.mark.parametrize(("start", "way"), [("0.0015,0.0001", "2"), ("0.0015,0", "1")])
 def test_a_tunnel_takes_only_the_positions_that_lie_on_it(reader, tmp_path, start, way):
     above = [Node(11, 0.001, 0.0004), Node(12, 0.003, 0.0004)]
-    tunnel = Way(1, [1, 2, 3], {"highway": "residential", "tunnel": "yes"})
+    tunnel = Way(1, [1, 2, 3], "highway=residential, tunnel=yes")
     content = xml(*ROW, *above, tunnel, Way(2, [1, 11, 12, 3]))
     done = reader.run("path", content, "--from", start, "--to", "3", "--snap", "50", "--json")
     assert json.loads(done.stdout)["edges"] == [way]

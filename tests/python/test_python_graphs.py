@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from wayfield import Graph
+from wayfield import Graph, UnsupportedError
 
 
 @pytest.mark.parametrize("directed", [True, False])
@@ -53,11 +53,11 @@ def test_every_node_is_a_farm_by_default():
 
 
 def test_costs_to_many_places_take_the_hierarchy_by_name():
-    ring = wayfield.Graph.from_edges([0, 1, 2, 3], [1, 2, 3, 0], [1, 2, 4, 8], directed=True)
+    ring = Graph.from_edges([0, 1, 2, 3], [1, 2, 3, 0], [1, 2, 4, 8], directed=True)
     how = {"algorithm": "hierarchy"}
     assert ring.field(1, **how).distances.tolist() == [14, 0, 2, 6]
     assert ring.corridor(0, 2, **how).costs.tolist() == [3, 3, 3, 18]
     assert ring.matrix([3], [1, 2], **how).tolist() == [[9, 11]]
     assert ring.site([0, 1], **how).total == 1
-    with pytest.raises(wayfield.UnsupportedError, match="dijkstra or hierarchy"):
+    with pytest.raises(UnsupportedError, match="dijkstra or hierarchy"):
         ring.matrix([3], algorithm="astar")
