@@ -205,7 +205,7 @@ WF_API wf_status wf_graph_nearest(const wf_map *graph, const wf_position *positi
 /* ---- Stops: nodes part of the way along a graph's edges ----
  *
  * Stops cut an edge into pieces, which share its cost evenly. It stays one edge, with its index and
- * its two ends, and an edit of it or of any of its pieces is an edit of them all. */
+ * its two ends, and an edit between any two nodes along it is an edit of the whole edge. */
 
 typedef struct wf_edge_cut {
     size_t edge;

@@ -57,56 +57,59 @@ static bool reach_stands(const wf_incumbent *incumbent, const wf_map *map,
             (incumbent->last.status == WF_PARTIAL && options->max_cost == INFINITY));
 }
 
-/* The piece by which a piece's edge goes on from a stop at one of its ends. */
-static uint32_t piece_after(const wf_graph *graph, uint32_t piece, wf_node stop) {
-    return graph->edges[piece].to == stop ? piece + 1 : piece - 1;
-}
-
-/* Follows an arc through the new stops, which it adds to `path` unless that is NULL, and adds up
- * the cost. Gives the old node at which it ends, or WF_NO_NODE when memory runs out. */
-static wf_node follow_arc(const wf_map *map, wf_arc arc, size_t first_stop, wf_path *path,
-                          double *cost) {
+/* Follows an arc from a node through the new stops, which it adds to `path` unless that is NULL,
+ * and adds up the cost. Gives the old node at which it ends, or WF_NO_NODE when memory runs out. */
+static wf_node follow_arc(const wf_map *map, wf_node node, wf_arc arc, size_t first_stop,
+                          wf_path *path, double *cost) {
     const wf_graph *graph = &map->graph;
-    for (;;) {
-        *cost += wf_price_now(wf_edge_price(graph, arc.edge));
-        if (path && !wf_path_step_to(map, path, arc.head)) {
-            return WF_NO_NODE;
+    bool onward = graph->edges[arc.edge].from == node;
+    for (size_t piece = arc.edge;; piece = onward ? piece + 1 : piece - 1) {
+        wf_node head = onward ? graph->edges[piece].to : graph->edges[piece].from;
+        /* A stop that cuts an edge twice in a row leaves a loop, which no route takes. */
+        if (head != node) {
+            *cost += wf_price_now(wf_edge_price(graph, piece));
+            if (path && !wf_path_step_to(map, path, head)) {
+                return WF_NO_NODE;
+            }
         }
-        if (arc.head < first_stop) {
-            return arc.head;
+        if (head < first_stop) {
+            return head;
         }
-        arc.edge = piece_after(graph, arc.edge, arc.head);
-        const wf_edge *piece = &graph->edges[arc.edge];
-        arc.head = piece->from == arc.head ? piece->to : piece->from;
+        node = head;
     }
 }
 
 /* Adds the cheapest way to a node that was a neighbour of the path's end before the stops. */
-static bool add_old_step(const wf_map *map, size_t first_stop, wf_node to, wf_path *path) {
-    wf_arcs out = wf_stored_arcs(map, wf_path_end(path), false);
+static wf_status add_old_step(const wf_map *map, size_t first_stop, wf_node to, wf_path *path) {
+    wf_node from = wf_path_end(path);
+    wf_arcs out = wf_stored_arcs(map, from, false);
     const wf_arc *best = NULL;
     double least = INFINITY;
     for (const wf_arc *arc = out.arcs; arc < out.arcs + out.count; arc++) {
         double cost = 0;
-        if (follow_arc(map, *arc, first_stop, NULL, &cost) == to && (!best || cost < least)) {
+        if (follow_arc(map, from, *arc, first_stop, NULL, &cost) == to && (!best || cost < least)) {
             best = arc;
             least = cost;
         }
     }
-    return best && follow_arc(map, *best, first_stop, path, &least) == to;
+    if (!best) {
+        return WF_INVALID;
+    }
+    return follow_arc(map, from, *best, first_stop, path, &least) == to ? WF_OK : WF_NO_MEMORY;
 }
 
-bool wf_incumbent_carry_over(const wf_incumbent *incumbent, const wf_map *graph, size_t first_stop,
-                             wf_incumbent *carried) {
+wf_status wf_incumbent_carry_over(const wf_incumbent *incumbent, const wf_map *graph,
+                                  size_t first_stop, wf_incumbent *carried) {
     const wf_path *old = &incumbent->path;
     *carried = *incumbent;
     carried->is_carried_over = true;
     carried->path = (wf_path){0};
-    bool done = old->count == 0 || wf_path_begin(&carried->path, wf_path_start(old));
-    for (size_t i = 1; done && i < old->count; i++) {
-        done = add_old_step(graph, first_stop, old->legs[i].to, &carried->path);
+    bool begun = old->count == 0 || wf_path_begin(&carried->path, wf_path_start(old));
+    wf_status status = begun ? WF_OK : WF_NO_MEMORY;
+    for (size_t i = 1; status == WF_OK && i < old->count; i++) {
+        status = add_old_step(graph, first_stop, old->legs[i].to, &carried->path);
     }
-    return done;
+    return status;
 }
 
 bool wf_incumbent_advance(wf_incumbent *incumbent, const wf_map *map, wf_node start) {

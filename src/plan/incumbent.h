@@ -16,9 +16,9 @@ typedef struct wf_incumbent {
 } wf_incumbent;
 
 /* Makes `carried`, which starts from zeros, the incumbent of a graph that has gained the stops from
- * `first_stop` on. False when memory runs out. */
-bool wf_incumbent_carry_over(const wf_incumbent *incumbent, const wf_map *graph, size_t first_stop,
-                             wf_incumbent *carried);
+ * `first_stop` on. WF_NO_MEMORY, or WF_INVALID if the graph lacks a step of the route. */
+wf_status wf_incumbent_carry_over(const wf_incumbent *incumbent, const wf_map *graph,
+                                  size_t first_stop, wf_incumbent *carried);
 
 /* Cuts off the route before a start, which may be WF_NO_NODE. False if it is not on a route. */
 bool wf_incumbent_advance(wf_incumbent *incumbent, const wf_map *map, wf_node start);

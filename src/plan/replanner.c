@@ -62,28 +62,40 @@ void wf_replanner_free(wf_replanner *replanner) {
     }
 }
 
+static wf_status refuse_graph(wf_error *error) {
+    return wf_fail(error, WF_INVALID, "the graph is not the replanner's with more stops");
+}
+
+/* Exchanges the two, but for the answers, to which the caller's routes still point. */
+static void take_over(wf_replanner *replanner, wf_replanner *made) {
+    wf_replanner old = *replanner;
+    *replanner = *made;
+    *made = old;
+    replanner->shown = old.shown;
+    replanner->is_news = old.is_news;
+    for (int i = 0; i < 2; i++) {
+        replanner->answers[i] = old.answers[i];
+        made->answers[i].nodes = NULL;
+    }
+}
+
 wf_status wf_replanner_carry_over(wf_replanner *replanner, const wf_map *graph, wf_error *error) {
     if (!wf_map_has_adjacency(graph) || graph->node_count < replanner->node_count ||
         wf_first_stop(graph) > replanner->node_count) {
-        return wf_fail(error, WF_INVALID, "the graph is not the replanner's with more stops");
+        return refuse_graph(error);
     }
     wf_replanner *made = NULL;
     wf_status status = wf_replanner_create(graph, replanner->start, replanner->goal,
                                            &replanner->options, &made, error);
-    if (status == WF_OK && !wf_incumbent_carry_over(&replanner->incumbent, graph,
-                                                    replanner->node_count, &made->incumbent)) {
-        status = wf_no_memory(error);
+    if (!made) {
+        return status;
     }
+    status = wf_incumbent_carry_over(&replanner->incumbent, graph, replanner->node_count,
+                                     &made->incumbent);
     if (status == WF_OK) {
-        wf_replanner old = *replanner;
-        *replanner = *made;
-        *made = old;
-        replanner->shown = old.shown;
-        replanner->is_news = old.is_news;
-        for (int i = 0; i < 2; i++) {
-            replanner->answers[i] = old.answers[i];
-            made->answers[i].nodes = NULL;
-        }
+        take_over(replanner, made);
+    } else {
+        status = status == WF_INVALID ? refuse_graph(error) : wf_no_memory(error);
     }
     wf_replanner_free(made);
     return status;

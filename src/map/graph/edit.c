@@ -56,9 +56,19 @@ static bool edit_item(wf_map *map, size_t item, bool is_edge, wf_edit edit) {
     return true;
 }
 
-static bool leads(const wf_edge *edge, wf_node a, wf_node b) {
-    return (edge->from == a && edge->to == b) ||
-           (!edge->one_way && edge->from == b && edge->to == a);
+/* Whether an edge comes to b, past any stops, when it is followed from the end `a` of a piece. */
+static bool leads(const wf_graph *graph, size_t piece, wf_node a, wf_node b) {
+    size_t whole = wf_whole_of(graph, piece);
+    const wf_edge *pieces = graph->edges;
+    bool onward = pieces[piece].from == a;
+    bool back = pieces[piece].to == a && !pieces[piece].one_way;
+    for (size_t i = wf_first_piece(graph, whole); i < wf_first_piece(graph, whole + 1); i++) {
+        if ((onward && i >= piece && pieces[i].to == b) ||
+            (back && i <= piece && pieces[i].from == b)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static wf_status edit_edges(wf_map *map, wf_node a, wf_node b, wf_edit edit, wf_error *error) {
@@ -70,10 +80,10 @@ static wf_status edit_edges(wf_map *map, wf_node a, wf_node b, wf_edit edit, wf_
     const wf_adjacency *out = &map->graph.sides[0];
     bool found = false;
     for (uint32_t i = out->first[a]; i < out->first[a + 1]; i++) {
-        size_t whole = wf_whole_of(&map->graph, out->arcs[i].edge);
-        if (out->arcs[i].head == b || leads(wf_whole(&map->graph, whole), a, b)) {
+        size_t piece = out->arcs[i].edge;
+        if (leads(&map->graph, piece, a, b)) {
             found = true;
-            if (!edit_item(map, whole, true, edit)) {
+            if (!edit_item(map, wf_whole_of(&map->graph, piece), true, edit)) {
                 return wf_no_memory(error);
             }
         }
