@@ -107,12 +107,26 @@ static double share_at(const wf_section *section, double part) {
     return section->shares[0] * (1 - part) + section->shares[1] * part;
 }
 
+/* A line that stays on one point, such as a loop without a shape, is not valid in a GIS. */
+static bool has_length(const wf_edge_shapes *shapes, size_t edge) {
+    const wf_position *points = shapes->points;
+    for (size_t i = shapes->first[edge] + 1; i < shapes->first[edge + 1]; i++) {
+        if (points[i].x != points[i - 1].x || points[i].y != points[i - 1].y) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool wf_trace_section(const wf_edge_shapes *shapes, const wf_section *section, double begin,
                       double end, wf_shape_list *lines) {
     const double rounding = 1e-9;
-    return end - begin < rounding || (wf_add_part(lines, WF_PART_LINE) &&
-                                      wf_trace_edge(shapes, section->edge, share_at(section, begin),
-                                                    share_at(section, end), lines));
+    if (end - begin < rounding || !has_length(shapes, section->edge)) {
+        return true;
+    }
+    return wf_add_part(lines, WF_PART_LINE) &&
+           wf_trace_edge(shapes, section->edge, share_at(section, begin), share_at(section, end),
+                         lines);
 }
 
 bool wf_trace_extents(const wf_edge_shapes *shapes, const wf_section *section, wf_extents extents,

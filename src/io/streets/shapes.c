@@ -73,7 +73,8 @@ static uint64_t hash_of(const wf_edge_shapes *shapes, size_t edge, wf_edge ends)
     uint64_t hash = mix(ends.from + 1) + mix(ends.to + 1);
     for (size_t i = shapes->first[edge] + 1; i + 1 < shapes->first[edge + 1]; i++) {
         uint64_t words[2];
-        memcpy(words, &shapes->points[i], sizeof words);
+        wf_position at = {shapes->points[i].x + 0.0, shapes->points[i].y + 0.0}; /* -0 is 0 */
+        memcpy(words, &at, sizeof words);
         hash += mix(mix(words[0]) + words[1]);
     }
     return mix(hash);

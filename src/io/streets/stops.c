@@ -5,9 +5,9 @@
 #include "base/memory.h"
 
 /* Shares are multiples of this, so that a twin that runs the other way has exactly the rest. */
-static const double share_step = 0x1p-32;
+static const double share_step = 0x1p-52;
 
-/* A point within this share of an end is that end: a millimetre in a kilometre. */
+/* A point within this share of a node is that node: a millimetre in a kilometre. */
 static const double least_share = 0x1p-20;
 
 typedef struct wanted_stop {
@@ -23,6 +23,7 @@ typedef struct stopping {
     wf_edge_cut *cuts;
     size_t cut_count;
     size_t cut_capacity;
+    wanted_stop last; /* the latest that was added */
 } stopping;
 
 static int by_place(const void *first, const void *second) {
@@ -35,38 +36,59 @@ static int by_place(const void *first, const void *second) {
 }
 
 static double settled_share(double share) {
-    bool is_end = share < least_share || share > 1 - least_share;
-    return is_end ? round(share) : round(share / share_step) * share_step;
+    return round(share / share_step) * share_step;
 }
 
-/* The node that is at a share of an edge already, or WF_NO_NODE. */
-static wf_node node_at(const wf_map *graph, size_t edge, double share) {
+/* A point on an edge, with its position as it would be named. */
+typedef struct spot {
+    double share;
+    wf_position at;
+    double last_digit; /* its worth */
+} spot;
+
+/* Stops are named by their positions, which keep nine decimals in degrees, and elsewhere nine
+ * digits of the network's size. A ring with one node has that only in its shape. */
+static spot spot_of(const wf_dataset *dataset, wanted_stop stop) {
+    const double digits = 1e9;
+    const double greatest_scale = 1e100;
+    const double projected_digit = 1e-4; /* the ninth decimal of a degree, in metres */
+    const wf_streets *streets = dataset->streets;
+    const wf_edge_shapes *shapes = &streets->shapes;
+    wf_position at = wf_point_at_share(shapes, stop.edge, stop.share);
+    double from_end = wf_straight_length(at, wf_point_at_share(shapes, stop.edge, 0), false);
+    double size = shapes->lonlat ? 1 : fmax(streets->span.diagonal, from_end);
+    double scale = 1;
+    while (size * scale < digits && scale < greatest_scale) {
+        scale *= 10;
+    }
+    wf_position tidy = {round(at.x * scale) / scale + 0.0, round(at.y * scale) / scale + 0.0};
+    bool is_projected = dataset->coords == WF_COORDS_LONLAT && !shapes->lonlat;
+    return (spot){stop.share, tidy, fmax(1 / scale, is_projected ? projected_digit : 0)};
+}
+
+/* A stop's name lies a little beside its street, and must still come back to that stop. */
+static bool falls_on(spot point, double share, wf_position at) {
+    const double rounding = 2.5;
+    return fabs(point.share - share) < least_share ||
+           fmax(fabs(point.at.x - at.x), fabs(point.at.y - at.y)) < rounding * point.last_digit;
+}
+
+/* The node that is at a point of an edge already, or WF_NO_NODE. */
+static wf_node node_at(const wf_map *graph, size_t edge, spot point) {
     size_t index = 0;
     for (size_t count = wf_graph_piece_count(graph, edge); count > 1;) {
         size_t half = count / 2;
-        index += wf_graph_piece(graph, edge, index + half).begin <= share ? half : 0;
+        index += wf_graph_piece(graph, edge, index + half).begin <= point.share ? half : 0;
         count -= half;
     }
     wf_piece piece = wf_graph_piece(graph, edge, index);
-    if (piece.begin == share) {
-        return piece.from;
-    }
-    return piece.end == share ? piece.to : WF_NO_NODE;
+    bool nearer_from = point.share - piece.begin <= piece.end - point.share;
+    wf_node node = nearer_from ? piece.from : piece.to;
+    double share = nearer_from ? piece.begin : piece.end;
+    return falls_on(point, share, wf_graph_positions(graph)[node]) ? node : WF_NO_NODE;
 }
 
-/* Stops are named by their positions, which keep nine decimals in degrees, and elsewhere nine
- * digits of the network's size. */
-static wf_position tidy(const wf_streets *streets, wf_position at) {
-    const double digits = 1e9;
-    double size = streets->shapes.lonlat ? 1 : streets->span.diagonal;
-    double scale = 1;
-    while (size > 0 && size * scale < digits) {
-        scale *= 10;
-    }
-    return (wf_position){round(at.x * scale) / scale + 0.0, round(at.y * scale) / scale + 0.0};
-}
-
-static bool add_stop(stopping *work, wanted_stop stop) {
+static bool add_stop(stopping *work, wanted_stop stop, wf_position at) {
     const wf_streets *streets = work->dataset->streets;
     size_t edge = stop.edge;
     do {
@@ -78,32 +100,36 @@ static bool add_stop(stopping *work, wanted_stop stop) {
             (wf_edge_cut){edge, twin->reversed ? 1 - stop.share : stop.share, work->count};
         edge = twin->next;
     } while (edge != stop.edge);
-    work->positions[work->count++] =
-        tidy(streets, wf_point_at_share(&streets->shapes, stop.edge, stop.share));
+    work->positions[work->count++] = at;
+    work->last = stop;
+    return true;
+}
+
+/* Stops must come in order. False when memory runs out. */
+static bool find_or_add_stop(stopping *work, wanted_stop stop, wf_node *node) {
+    const wf_map *graph = work->dataset->map;
+    spot point = spot_of(work->dataset, stop);
+    *node = node_at(graph, stop.edge, point);
+    if (*node != WF_NO_NODE) {
+        return true;
+    }
+    bool is_listed = work->count > 0 && work->last.edge == stop.edge &&
+                     falls_on(point, work->last.share, work->positions[work->count - 1]);
+    if (!is_listed && !add_stop(work, stop, point.at)) {
+        return false;
+    }
+    *node = (wf_node)(wf_map_describe(graph).node_count + work->count - 1);
     return true;
 }
 
 static bool list_stops(stopping *work, const wanted_stop *wanted, size_t count, wf_node *nodes) {
-    const wf_map *graph = work->dataset->map;
-    size_t old_count = wf_map_describe(graph).node_count;
-    for (size_t i = 0; i < count; i++) {
-        wanted_stop stop = wanted[i];
-        wf_node *node = &nodes[stop.point];
-        if (stop.edge == SIZE_MAX) {
-            *node = WF_NO_NODE;
-        } else if (i > 0 && by_place(&wanted[i - 1], &stop) == 0) {
-            *node = nodes[wanted[i - 1].point];
-        } else {
-            *node = node_at(graph, stop.edge, stop.share);
-            if (*node == WF_NO_NODE) {
-                *node = (wf_node)(old_count + work->count);
-                if (!add_stop(work, stop)) {
-                    return false;
-                }
-            }
-        }
+    bool listed = true;
+    for (size_t i = 0; listed && i < count; i++) {
+        wf_node *node = &nodes[wanted[i].point];
+        *node = WF_NO_NODE;
+        listed = wanted[i].edge == SIZE_MAX || find_or_add_stop(work, wanted[i], node);
     }
-    return true;
+    return listed;
 }
 
 wf_status wf_make_stops(wf_dataset *dataset, const wf_street_point *points, size_t count,
