@@ -41,6 +41,7 @@ static wf_status read_successor(wf_dataset *dataset, wf_loading *loading, const 
         return wf_fail(loading->error, WF_INVALID, "a grid and a graph cannot replace each other");
     }
     if (!read_cells) {
+        other->file_nodes = wf_map_describe(other->map).node_count; /* none of them is a stop */
         return check_same_nodes(dataset, other, loading->error);
     }
     /* As a plain image, a ROS map would be read by other thresholds. */

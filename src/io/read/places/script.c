@@ -95,10 +95,13 @@ static wf_status read_line(wf_script *script, bool *ended, wf_error *error) {
     return wf_fail(error, WF_TOO_LARGE, "longer than the limit of %d MiB", WF_MAX_LINE >> 20);
 }
 
-/* The end of the word at `text`. Where points are pairs, blanks beside a comma do not end one. */
-static char *word_end(char *text, bool pairs) {
+/* The end of the word at `text`. Where points may be pairs, blanks beside a comma do not end one.
+ * Where they are ids unless they are pairs, a # within one is part of it. */
+static char *word_end(char *text, const wf_dataset *dataset, bool is_file) {
+    bool by_position = !is_file && dataset->coords != WF_COORDS_AUTO;
+    bool pairs = by_position || (!is_file && dataset->streets);
     for (;;) {
-        text += strcspn(text, pairs ? " \t#" : " \t");
+        text += strcspn(text, by_position ? " \t#" : " \t");
         char *next = text + strspn(text, " \t");
         if (!pairs || next == text || (text[-1] != ',' && *next != ',')) {
             return text;
@@ -109,7 +112,7 @@ static char *word_end(char *text, bool pairs) {
 
 /* Cuts a line into words, up to a comment. More than MOST_WORDS if there are, or a quote is open.
  */
-static size_t split(char *text, bool pairs, char **words) {
+static size_t split(char *text, const wf_dataset *dataset, char **words) {
     for (size_t count = 0;; count++) {
         text += strspn(text, " \t");
         if (!*text || *text == '#') {
@@ -117,7 +120,7 @@ static size_t split(char *text, bool pairs, char **words) {
         }
         bool quoted = *text == '"';
         bool file = count == 1 && wf_is_one_of(words[0], "map");
-        char *end = quoted ? strchr(text + 1, '"') : word_end(text, pairs && !file);
+        char *end = quoted ? strchr(text + 1, '"') : word_end(text, dataset, file);
         if (!end || count == MOST_WORDS) {
             return MOST_WORDS + 1;
         }
@@ -160,8 +163,7 @@ static wf_status read_command(wf_script *script, wf_command *command, wf_error *
     for (bool ended = false; !ended;) {
         WF_TRY(read_line(script, &ended, error));
         size_t skipped = script->line == 1 ? wf_byte_order_mark_length(script->text) : 0;
-        bool pairs = script->dataset->coords != WF_COORDS_AUTO || script->dataset->streets;
-        size_t count = split(script->text + skipped, pairs, words);
+        size_t count = split(script->text + skipped, script->dataset, words);
         if (count > 0) {
             return parse(script->dataset, words, count, command, error);
         }
