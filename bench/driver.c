@@ -9,7 +9,8 @@
  *
  * Grids take moves=, corners=, diagonal=, step=, wrap=, cell_width= and cell_height=, and any map
  * cpu=. With slope=, their cells are heights. Any task takes algorithm=; with `hierarchy`, a
- * graph's set-up includes that. With threads=, time is elapsed time. */
+ * graph's set-up includes that, and its memory is that alone. With threads=, time is elapsed time.
+ */
 #include "job.h"
 
 #include <wayfield/wayfield.h>
@@ -24,6 +25,7 @@ typedef struct bench {
     wf_searcher *searcher;
     wf_replanner *replanner;
     double *distances;
+    double held; /* the bytes that do not count as its memory */
     wf_error error;
 } bench;
 
@@ -54,6 +56,16 @@ static double peak_memory(void) {
         fclose(file);
     }
     return bytes;
+}
+
+/* From now on only what the process gains counts. */
+static void forget_memory(bench *run) {
+    FILE *file = fopen("/proc/self/clear_refs", "w");
+    if (file) {
+        fputs("5", file); /* resets the peak */
+        fclose(file);
+    }
+    run->held = peak_memory();
 }
 
 /* ---- Maps ---- */
@@ -103,6 +115,7 @@ static void build_graph(bench *run) {
     free(edges);
     check(run, wf_graph_set_cpu(run->map, level_of(run), &run->error));
     if (strcmp(job_word(&run->work, "algorithm", ""), "hierarchy") == 0) {
+        forget_memory(run);
         wf_route_options options = wf_route_defaults();
         options.algorithm = WF_HIERARCHY;
         wf_searcher *searcher = NULL;
@@ -270,7 +283,7 @@ int main(int argc, char **argv) {
         memset(run.distances, 1, nodes * sizeof *run.distances);
     }
 
-    double held = peak_memory();
+    run.held = peak_memory();
     double began = job_processor_time();
     (cells ? build_grid : build_graph)(&run);
     run.result.setup = job_processor_time() - began;
@@ -283,7 +296,7 @@ int main(int argc, char **argv) {
     } else {
         time_call(&run, task);
     }
-    run.result.memory = peak_memory() - held;
+    run.result.memory = peak_memory() - run.held;
     job_print(&run.result);
     return 0;
 }

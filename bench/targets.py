@@ -39,6 +39,7 @@ TARGETS = {
     "road matrix": Target("A road matrix of 1,000 by 1,000", CH, 5),
     "road closure": Target("Closing or opening a road, then a route", "RoutingKit's CCH", 2),
     "road country": Target("Preparing ten million nodes (our time is a route's)", unit=" s"),
+    "road depots": Target("Ten barns for 10,000 farms on roads", "our fields by Dijkstra", 1),
     "field dijkstra3d": Target("Fields, weighted", "dijkstra3d", 10),
     "field skimage": Target("Fields, weighted", "scikit-image", 30),
     "field scipy": Target("Fields, uniform", "SciPy", 50),
@@ -94,7 +95,7 @@ TARGETS = {
     "memory slope": Target("Memory, map with slope and field", most=40, unit=" B/cell"),
     "memory searcher": Target("Memory, map, searcher and jump tables", unit=" B/cell"),
     "memory replanner": Target("Memory, map and replanner", unit=" B/cell"),
-    "memory roads": Target("Memory, a road network and its hierarchy", unit=" B/node"),
+    "memory roads": Target("Memory, the hierarchy of a road network", most=200, unit=" B/node"),
     "memory siting": Target("Memory, ten barns for 1,000 farms", most=200, unit=" MB"),
     "memory fine": Target(
         "Memory of a process, a population in 25 times the cells", most=500, unit=" MB"

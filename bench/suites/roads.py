@@ -63,4 +63,19 @@ def country(bench):
         yield Figure("road country", name, ours.setup, ours.each, note)
 
 
-SUITES = [roads, country]
+def depots(bench):
+    """Ten barns for 10,000 farms, with the hierarchy and without."""
+    for name, job in bench.cases(public.cities(bench.data, 10_000)):
+        ways = {"wayfield": "auto", "dijkstra": "dijkstra"}
+        runs = bench.race(
+            {
+                entrant: bench.ours(job, task="site", barns=10, algorithm=way, model=way)
+                for entrant, way in ways.items()
+            }
+        )
+        gaps = [f"{1 - run.answers[1] / run.answers[0]:.2%}" for run in runs.values()]
+        figure = lead("road depots", name, runs, "dijkstra", measure="seconds")
+        yield figure._replace(note=f"{figure.note}; gaps {' and '.join(gaps)}")
+
+
+SUITES = [roads, country, depots]

@@ -234,6 +234,12 @@ def test_arrays(cli, write):
     assert "70000" in cli.text(line)
 
 
+def test_a_farm_without_a_weight_in_either_file_is_refused_with_the_table(cli, write):
+    write("m.csv", "farm,s,t,weight", "a,1,2,23")
+    write("farms.csv", "name", "b", "a")
+    assert "m.csv: the farm 'b' has a weight in neither file" in cli.refusal(f"{SITE} farms.csv")
+
+
 def test_a_sparse_table_past_the_limit_is_refused(cli, write):
     write("m.csv", "from,to,cost", *(f"{i},{i},1" for i in range(20001)))
     assert "past the limit" in cli.refusal(SITE)

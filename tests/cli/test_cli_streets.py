@@ -455,3 +455,10 @@ def test_a_plain_graph_lists_the_cheapest_of_parallel_edges_when_asked(cli, writ
     assert cli.answer(line)["edges"] == ["fast", "last"]
     assert "fast last" in cli.text(f"{line} --edges")
     assert [row["edge"] for row in rows_of("route.csv")] == ["fast", "last", ""]
+
+
+def test_a_place_beside_a_ring_of_one_node_is_within_reach(cli, write):
+    ring = [[10, 50], [10.002, 50], [10.002, 50.002], [10, 50.002], [10, 50]]
+    write("ring.geojson", json.dumps({"type": "LineString", "coordinates": ring}))
+    answer = cli.answer("path ring.geojson --from 10.001,49.9999 --to 10,50")
+    assert answer["start_moved"] == pytest.approx(11.12, abs=0.01)

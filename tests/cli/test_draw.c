@@ -263,29 +263,29 @@ static wf_status draw_corridor(const wf_dataset *dataset, wf_reach reach, drawin
     return status;
 }
 
-static void a_corridor_finds_its_own_fields_or_runs_out_of_memory(void **state) {
+static void a_corridor_along_streets_is_drawn_or_runs_out_of_memory(void **state) {
     (void)state;
     wf_map *map;
     wf_dataset *dataset = square_of_streets(&map);
-    drawing told;
+    drawing first;
     wf_reach halves = {(double[]){0, 1, 2, 3}, (double[]){3, 2, 1, 0}};
-    assert_int_equal(draw_corridor(dataset, halves, &told), WF_OK);
+    assert_int_equal(draw_corridor(dataset, halves, &first), WF_OK);
     long turn = 0;
     for (bool failed = true; failed; turn++) {
-        drawing untold;
+        drawing again;
         fail_allocation(turn);
-        wf_status status = draw_corridor(dataset, (wf_reach){0}, &untold);
+        wf_status status = draw_corridor(dataset, halves, &again);
         failed = allocation_failed();
         fail_allocation(-1);
         assert_int_equal(status, failed ? WF_NO_MEMORY : WF_OK);
         if (!failed) {
-            assert_int_equal(untold.size, told.size);
-            assert_memory_equal(untold.png, told.png, told.size);
+            assert_int_equal(again.size, first.size);
+            assert_memory_equal(again.png, first.png, first.size);
         }
-        free(untold.png);
+        free(again.png);
     }
     assert_true(turn > 10);
-    free(told.png);
+    free(first.png);
     wf_dataset_free(dataset);
     wf_map_free(map);
 }
@@ -324,7 +324,7 @@ int main(void) {
         cmocka_unit_test(the_ending_gives_the_format),
         cmocka_unit_test(threads_and_forked_children_draw_the_same),
         cmocka_unit_test(each_failed_allocation_is_a_status),
-        cmocka_unit_test(a_corridor_finds_its_own_fields_or_runs_out_of_memory),
+        cmocka_unit_test(a_corridor_along_streets_is_drawn_or_runs_out_of_memory),
         cmocka_unit_test(a_dataset_of_another_map_is_refused),
         cmocka_unit_test(a_dense_graph_without_a_dataset_may_run_out_of_memory),
     };

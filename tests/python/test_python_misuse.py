@@ -30,6 +30,7 @@ ODD = [
     *((0, 0), (3, 3), (1, 2), [(0, 1), (3, 0)], [0, 1, 2, 3], range(4), ["a", "d"], {"a": 1}),
     *(np.eye(4), np.eye(4, dtype=bool), np.ones((4, 4)), np.ma.masked_all((4, 4)), np.ones((0, 2))),
 ]
+SEQUENCES = tuple | list | np.ndarray  # whose methods are not ours
 KEYWORDS = {"rules": [*GridRules.__annotations__]}
 KEYWORDS["options"] = [*RouteOptions.__annotations__, *SiteOptions.__annotations__]
 
@@ -74,7 +75,7 @@ def test_no_call_crashes(seed, tmp_path, monkeypatch):
             if callable(result):
                 result = call_at_random(result, [*ODD, pick.choice(objects)], pick)
             answered += 1
-            if type(result).__module__ == "wayfield" and not isinstance(result, tuple | list):
+            if type(result).__module__ == "wayfield" and not isinstance(result, SEQUENCES):
                 objects += [result, pickle.loads(pickle.dumps(result))]
         except (ValueError, TypeError, OverflowError, OSError):
             pass

@@ -55,8 +55,7 @@ static spot spot_of(const wf_dataset *dataset, wanted_stop stop) {
     const wf_streets *streets = dataset->streets;
     const wf_edge_shapes *shapes = &streets->shapes;
     wf_position at = wf_point_at_share(shapes, stop.edge, stop.share);
-    double from_end = wf_straight_length(at, wf_point_at_share(shapes, stop.edge, 0), false);
-    double size = shapes->lonlat ? 1 : fmax(streets->span.diagonal, from_end);
+    double size = shapes->lonlat ? 1 : streets->span.diagonal;
     double scale = 1;
     while (size * scale < digits && scale < greatest_scale) {
         scale *= 10;

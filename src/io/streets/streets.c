@@ -13,6 +13,21 @@ void wf_streets_free(wf_streets *streets) {
     }
 }
 
+/* A ring has one node, however large it is. */
+static wf_graph_span measure_streets(const wf_edge_shapes *shapes, const wf_map *graph) {
+    wf_graph_span span = wf_graph_measure(graph);
+    for (size_t edge = 0; edge < shapes->count; edge++) {
+        if (shapes->first[edge + 1] - shapes->first[edge] > 2) {
+            double length =
+                wf_straight_length(wf_point_at_share(shapes, edge, 0),
+                                   wf_point_at_share(shapes, edge, 0.5), shapes->lonlat);
+            span.longest_edge = fmax(span.longest_edge, length);
+        }
+    }
+    span.diagonal = fmax(span.diagonal, span.longest_edge);
+    return span;
+}
+
 static wf_status index_streets(wf_streets *streets, const wf_map *graph, const bool *underground,
                                wf_error *error) {
     size_t count = streets->shapes.count;
@@ -25,7 +40,7 @@ static wf_status index_streets(wf_streets *streets, const wf_map *graph, const b
         usable && streets->underground && wf_find_usable_edges(graph, usable) &&
         wf_street_index_build(&streets->index, &streets->shapes, usable, streets->underground);
     wf_free(usable);
-    streets->span = wf_graph_measure(graph);
+    streets->span = measure_streets(&streets->shapes, graph);
     return done ? WF_OK : wf_no_memory(error);
 }
 
