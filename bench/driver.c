@@ -9,7 +9,7 @@
  *
  * Grids take moves=, corners=, diagonal=, step=, wrap=, cell_width= and cell_height=, and any map
  * cpu=. With slope=, their cells are heights. Any task takes algorithm=; with `hierarchy`, a
- * graph's set-up includes that, and its memory is that alone. With threads=, time is elapsed time.
+ * graph's set-up and memory are those of the hierarchy alone. With threads=, time is elapsed time.
  */
 #include "job.h"
 
@@ -25,7 +25,8 @@ typedef struct bench {
     wf_searcher *searcher;
     wf_replanner *replanner;
     double *distances;
-    double held; /* the bytes that do not count as its memory */
+    double began; /* its set-up */
+    double held;  /* the bytes that do not count as its memory */
     wf_error error;
 } bench;
 
@@ -116,6 +117,7 @@ static void build_graph(bench *run) {
     check(run, wf_graph_set_cpu(run->map, level_of(run), &run->error));
     if (strcmp(job_word(&run->work, "algorithm", ""), "hierarchy") == 0) {
         forget_memory(run);
+        run->began = job_processor_time();
         wf_route_options options = wf_route_defaults();
         options.algorithm = WF_HIERARCHY;
         wf_searcher *searcher = NULL;
@@ -284,9 +286,9 @@ int main(int argc, char **argv) {
     }
 
     run.held = peak_memory();
-    double began = job_processor_time();
+    run.began = job_processor_time();
     (cells ? build_grid : build_graph)(&run);
-    run.result.setup = job_processor_time() - began;
+    run.result.setup = job_processor_time() - run.began;
     if (task == PATH) {
         time_paths(&run);
     } else if (task == REPLAN) {

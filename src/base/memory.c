@@ -87,6 +87,27 @@ void *wf_allocate_sparse(size_t count, size_t size) {
                                              : wf_calloc(count, size);
 }
 
+void *wf_carve(wf_carving *carving, size_t count, size_t size) {
+    const size_t alignment = _Alignof(max_align_t);
+    size_t start = carving->used;
+    size_t bytes = bytes_of(count, size);
+    bool fits = bytes && start < SIZE_MAX / 2 && bytes < SIZE_MAX / 2 - start;
+    carving->used = fits ? (start + bytes + alignment - 1) / alignment * alignment : SIZE_MAX;
+    return carving->memory ? carving->memory + start : NULL;
+}
+
+bool wf_allocate_carving(wf_carving *carving) {
+    carving->memory = carving->used < SIZE_MAX ? wf_allocate(carving->used, 1) : NULL;
+    carving->used = 0;
+    return carving->memory;
+}
+
+void wf_return_freed(size_t bytes) {
+    if (bytes >= MIDDLING && !wf_get_allocator()) {
+        wf_return_free_pages();
+    }
+}
+
 bool wf_grow(void *array, size_t *capacity, size_t needed, size_t size) {
     size_t count = 2 * *capacity < LEAST_CAPACITY ? LEAST_CAPACITY : 2 * *capacity;
     count = count < needed ? needed : count;

@@ -29,6 +29,19 @@ void wf_free(void *memory);
  */
 void *wf_allocate_for_free(size_t count, size_t size);
 
+/* Several arrays in one block, so that they share its huge pages and go back together. Carve them
+ * from {0}, which gives NULL and adds up their sizes; allocate; and carve them again. */
+typedef struct wf_carving {
+    char *memory;
+    size_t used;
+} wf_carving;
+
+void *wf_carve(wf_carving *carving, size_t count, size_t size);
+bool wf_allocate_carving(wf_carving *carving);
+
+/* Gives the system back the pages of what has been freed, if that is so many bytes as to matter. */
+void wf_return_freed(size_t bytes);
+
 /* New strings: a copy, and the first `length` bytes of `start` followed by `end`. NULL when memory
  * runs out. */
 char *wf_copy_text(const char *text);

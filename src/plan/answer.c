@@ -75,12 +75,17 @@ static size_t list_turns(wf_answer *answer, const wf_map *map, const wf_path *pa
         return 0;
     }
     assert(answer->nodes);
+    if (!may_split) {
+        for (size_t i = 0; i < path->count; i++) {
+            answer->nodes[i] = path->legs[i].to;
+        }
+        return path->count;
+    }
     size_t count = 0;
     for (size_t i = 0; i < path->count; i++) {
         wf_leg leg = path->legs[i];
         /* Two nodes of a route are joined the shorter way round, so a long leg goes in parts. */
-        int most =
-            may_split && leg.move < WF_LINK ? wf_most_steps_between(grid, leg.move) : leg.count;
+        int most = leg.move < WF_LINK ? wf_most_steps_between(grid, leg.move) : leg.count;
         for (int done = most; done < leg.count; done += most) {
             answer->nodes[count++] =
                 leg.to - (wf_node)(leg.count - done) * wf_stride_of(grid, leg.move);

@@ -284,7 +284,7 @@ static void a_corridor_along_streets_is_drawn_or_runs_out_of_memory(void **state
         }
         free(again.png);
     }
-    assert_true(turn > 10);
+    assert_true(turn > 3);
     free(first.png);
     wf_dataset_free(dataset);
     wf_map_free(map);

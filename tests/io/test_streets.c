@@ -114,7 +114,7 @@ static void wrap_town(void) {
     wf_nodes nodes = {the.node_count, the.nodes, the.lonlat};
     assert_done(wf_graph_create(&nodes, the.edges, the.edge_count, &the.map, &last_error));
     assert_done(wf_dataset_wrap(the.map, NULL, NULL, &the.dataset, &last_error));
-    wf_edge_details details = {NULL, true, the.first_bend, the.bends};
+    wf_edge_details details = {NULL, true, the.first_bend, the.bends, NULL};
     assert_done(wf_dataset_set_edges(the.dataset, &details, &last_error));
 }
 

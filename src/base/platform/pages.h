@@ -12,4 +12,7 @@ void *wf_prefer_huge_pages(void *memory, size_t bytes);
 /* A block of whole huge pages, for realloc and free. NULL when memory runs out. */
 void *wf_allocate_huge_pages(size_t bytes);
 
+/* The C library keeps freed blocks for later, even beside a new one that is too large for them. */
+void wf_return_free_pages(void);
+
 #endif

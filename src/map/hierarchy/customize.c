@@ -16,11 +16,11 @@ static void clear_arc(wf_hierarchy *hierarchy, uint32_t arc) {
 }
 
 /* Before any triangle. Edges of one weight may differ in cost. */
-static void try_edge(wf_hierarchy *hierarchy, const wf_map *map, uint32_t arc, wf_way way,
-                     const wf_arc *edge) {
+static void try_edge(wf_hierarchy *hierarchy, const wf_map *map, wf_node tail, uint32_t arc,
+                     wf_way way, const wf_arc *edge) {
     wf_arc_contents *contents = &hierarchy->contents[arc];
-    double cost =
-        map->graph.edges[edge->edge].cost + map->graph.nodes[contents->leads_to[way]].cost;
+    wf_node entered = way == WF_UPWARD ? edge->head : tail;
+    double cost = map->graph.edges[edge->edge].cost + map->graph.nodes[entered].cost;
     if (edge->weight < INFINITY) {
         hierarchy->weights[way][arc] = wf_min(edge->weight, hierarchy->weights[way][arc]);
         contents->halves[way].minus_cost = -fabs(wf_min(cost, -contents->halves[way].minus_cost));
@@ -65,7 +65,7 @@ static void weigh_edges(wf_hierarchy *hierarchy, const wf_map *map, wf_rank tail
             wf_rank head = hierarchy->ranks[edge->head];
             if (head > tail) {
                 uint32_t arc = hierarchy->arc_at_depth[hierarchy->tree[head].depth];
-                try_edge(hierarchy, map, arc, way, edge);
+                try_edge(hierarchy, map, hierarchy->nodes[tail], arc, way, edge);
             }
         }
     }
@@ -174,13 +174,13 @@ static size_t try_lower_triangles(wf_hierarchy *hierarchy, wf_rank tail, wf_rank
 }
 
 static size_t weigh_arc(wf_hierarchy *hierarchy, const wf_map *map, wf_rank tail, uint32_t arc) {
-    const wf_node *ends = hierarchy->contents[arc].leads_to;
+    wf_node node = hierarchy->nodes[tail];
     clear_arc(hierarchy, arc);
     for (wf_way way = WF_UPWARD; way <= WF_DOWNWARD; way++) {
-        wf_arcs edges = wf_stored_arcs(map, ends[WF_DOWNWARD], way == WF_DOWNWARD);
+        wf_arcs edges = wf_stored_arcs(map, node, way == WF_DOWNWARD);
         for (const wf_arc *edge = edges.arcs; edge < edges.arcs + edges.count; edge++) {
-            if (edge->head == ends[WF_UPWARD]) {
-                try_edge(hierarchy, map, arc, way, edge);
+            if (edge->head == (node ^ hierarchy->contents[arc].ends)) {
+                try_edge(hierarchy, map, node, arc, way, edge);
             }
         }
     }
@@ -193,15 +193,16 @@ WF_INLINE uint8_t offer_triangle(wf_hierarchy *hierarchy, triangle sides, wf_way
                                  bool may_have_risen) {
     double weight = weight_round(hierarchy, sides, way);
     double *top = &hierarchy->weights[way][sides.top];
-    wf_halves *halves = &hierarchy->contents[sides.top].halves[way];
+    wf_arc_contents *contents = &hierarchy->contents[sides.top];
     wf_halves round = halves_round(sides, way);
     if (weight > *top) {
-        return may_have_risen && halves->crossings == round.crossings ? IN_DOUBT : 0;
+        return may_have_risen && contents->halves[way].crossings == round.crossings ? IN_DOUBT : 0;
     }
     bool is_lighter = weight < *top;
-    if (is_lighter || (!wf_is_edge(*halves) && round.crossings < halves->crossings)) {
+    if (is_lighter ||
+        (!wf_is_edge(contents->halves[way]) && round.crossings < contents->halves[way].crossings)) {
         *top = weight;
-        *halves = round;
+        contents->halves[way] = round;
     }
     return is_lighter ? LOWERED : 0;
 }

@@ -10,17 +10,7 @@ static void free_hierarchy(wf_hierarchy *hierarchy) {
     if (!hierarchy) {
         return;
     }
-    wf_free(hierarchy->ranks);
-    wf_free(hierarchy->nodes);
-    wf_free(hierarchy->tree);
-    wf_free(hierarchy->head_depths);
-    wf_free(hierarchy->weights[WF_UPWARD]);
-    wf_free(hierarchy->weights[WF_DOWNWARD]);
-    wf_free(hierarchy->contents);
-    wf_free(hierarchy->first_lower);
-    wf_free(hierarchy->lower);
-    wf_free(hierarchy->lower_rests);
-    wf_free(hierarchy->subtrees);
+    wf_free(hierarchy->memory);
     wf_free(hierarchy->masks);
     wf_free(hierarchy->arc_at_depth);
     wf_free(hierarchy->chain);
@@ -128,8 +118,7 @@ static void list_arcs(wf_hierarchy *made, const wf_rank *heads) {
             made->lower[place] = arc;
             made->lower_rests[place] = (uint16_t)(end - arc - 1);
             made->head_depths[arc] = made->tree[heads[arc]].depth;
-            made->contents[arc].leads_to[WF_UPWARD] = made->nodes[heads[arc]];
-            made->contents[arc].leads_to[WF_DOWNWARD] = made->nodes[tail];
+            made->contents[arc].ends = made->nodes[heads[arc]] ^ made->nodes[tail];
         }
     }
 }
@@ -159,41 +148,44 @@ static bool make_masks(wf_hierarchy *made) {
     return made->masks;
 }
 
-static bool allocate_tree(wf_hierarchy *made) {
-    made->ranks = wf_allocate(made->node_count, sizeof *made->ranks);
-    made->nodes = wf_allocate(made->node_count, sizeof *made->nodes);
-    made->tree = wf_allocate_zeroed(made->node_count + 1, sizeof *made->tree);
-    made->first_lower = wf_allocate_zeroed(made->node_count + 1, sizeof *made->first_lower);
-    made->subtrees = wf_allocate(made->node_count, sizeof *made->subtrees);
-    return made->ranks && made->nodes && made->tree && made->first_lower && made->subtrees;
+static void carve_lists(wf_hierarchy *made, wf_carving *block) {
+    size_t nodes = made->node_count;
+    size_t arcs = made->arc_count;
+    made->ranks = wf_carve(block, nodes, sizeof *made->ranks);
+    made->nodes = wf_carve(block, nodes, sizeof *made->nodes);
+    made->tree = wf_carve(block, nodes + 1, sizeof *made->tree);
+    made->subtrees = wf_carve(block, nodes, sizeof *made->subtrees);
+    made->first_lower = wf_carve(block, nodes + 1, sizeof *made->first_lower);
+    made->head_depths = wf_carve(block, arcs, sizeof *made->head_depths);
+    made->contents = wf_carve(block, arcs, sizeof *made->contents);
+    made->lower = wf_carve(block, arcs, sizeof *made->lower);
+    made->lower_rests = wf_carve(block, arcs, sizeof *made->lower_rests);
+    made->weights[WF_UPWARD] = wf_carve(block, arcs + WF_BLOCK_DEPTHS, sizeof(double));
+    made->weights[WF_DOWNWARD] = wf_carve(block, arcs + WF_BLOCK_DEPTHS, sizeof(double));
 }
 
-static bool allocate_arcs(wf_hierarchy *made) {
-    made->head_depths = wf_allocate(made->arc_count, sizeof *made->head_depths);
-    made->contents = wf_allocate(made->arc_count, sizeof *made->contents);
-    made->lower = wf_allocate(made->arc_count, sizeof *made->lower);
-    made->lower_rests = wf_allocate(made->arc_count, sizeof *made->lower_rests);
-    return made->head_depths && made->contents && made->lower && made->lower_rests;
-}
-
-static bool allocate_weights(wf_hierarchy *made) {
-    made->weights[WF_UPWARD] =
-        wf_allocate_zeroed(made->arc_count + WF_BLOCK_DEPTHS, sizeof(double));
-    made->weights[WF_DOWNWARD] =
-        wf_allocate_zeroed(made->arc_count + WF_BLOCK_DEPTHS, sizeof(double));
-    made->arc_at_depth = wf_allocate(made->height, sizeof *made->arc_at_depth);
-    made->chain = wf_allocate(made->height, sizeof *made->chain);
-    made->marks = wf_allocate_sparse(made->arc_count + 1, sizeof *made->marks);
-    return made->weights[WF_UPWARD] && made->weights[WF_DOWNWARD] && made->arc_at_depth &&
-           made->chain && made->marks;
+static bool allocate_lists(wf_hierarchy *made) {
+    wf_carving block = {0};
+    carve_lists(made, &block);
+    if (!wf_allocate_carving(&block)) {
+        return false;
+    }
+    carve_lists(made, &block);
+    made->memory = block.memory;
+    memset(made->tree, 0, (made->node_count + 1) * sizeof *made->tree);
+    memset(made->first_lower, 0, (made->node_count + 1) * sizeof *made->first_lower);
+    for (wf_way way = WF_UPWARD; way <= WF_DOWNWARD; way++) {
+        memset(made->weights[way] + made->arc_count, 0, WF_BLOCK_DEPTHS * sizeof(double));
+    }
+    return true;
 }
 
 static wf_status lay_out(wf_hierarchy *made, wf_elimination *elimination) {
     made->arc_count = elimination->first[made->node_count];
-    turn *turns = wf_allocate_zeroed(made->node_count, sizeof *turns);
-    wf_rank *heads = wf_allocate(made->arc_count, sizeof *heads);
+    turn *turns = wf_calloc(made->node_count, sizeof *turns);
+    wf_rank *heads = wf_calloc(made->arc_count, sizeof *heads);
     wf_status status = WF_NO_MEMORY;
-    if (turns && heads && allocate_tree(made) && allocate_arcs(made)) {
+    if (turns && heads && allocate_lists(made)) {
         grow_tree(made, elimination, turns);
         rank_nodes(made, elimination, turns);
         status = made->height <= UINT16_MAX ? WF_OK : WF_TOO_LARGE;
@@ -201,7 +193,11 @@ static wf_status lay_out(wf_hierarchy *made, wf_elimination *elimination) {
     if (status == WF_OK) {
         list_heads(made, elimination, turns, heads);
         list_arcs(made, heads);
-        status = make_masks(made) ? WF_OK : WF_NO_MEMORY;
+        made->arc_at_depth = wf_allocate(made->height, sizeof *made->arc_at_depth);
+        made->chain = wf_allocate(made->height, sizeof *made->chain);
+        made->marks = wf_calloc(made->arc_count, sizeof *made->marks);
+        bool ready = made->arc_at_depth && made->chain && made->marks && make_masks(made);
+        status = ready ? WF_OK : WF_NO_MEMORY;
     }
     wf_free(turns);
     wf_free(heads);
@@ -236,7 +232,8 @@ static wf_status build(const wf_map *map, uint64_t allowance, wf_hierarchy_keepe
     wf_status status = wf_eliminate(map, allowance, &elimination);
     status = status == WF_OK ? lay_out(made, &elimination) : status;
     wf_elimination_release(&elimination);
-    if (status == WF_OK && allocate_weights(made)) {
+    wf_return_freed(map->node_count * sizeof(turn));
+    if (status == WF_OK) {
         keeper->work = elimination.work;
         keeper->hierarchy = made;
         return WF_OK;

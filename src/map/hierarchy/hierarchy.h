@@ -46,10 +46,10 @@ static inline uint32_t wf_first_half(wf_halves halves) {
     return (uint32_t)(halves.crossings >> 32);
 }
 
-/* All that unpacking reads of an arc, for each way. */
-typedef struct wf_arc_contents {
-    wf_halves halves[2];
-    wf_node leads_to[2];
+/* All that unpacking reads of an arc. It is packed, as it is the largest part of a hierarchy. */
+typedef struct __attribute__((packed, aligned(4))) wf_arc_contents {
+    wf_halves halves[2]; /* each way */
+    wf_node ends;        /* its two nodes in one, by exclusive or: either gives the other */
 } wf_arc_contents;
 
 /* A node with many arcs also has a mask of their heads: a byte for each block of so many depths,
@@ -75,6 +75,7 @@ typedef struct wf_hierarchy {
     size_t node_count;
     size_t arc_count;
     size_t height;  /* above every depth */
+    char *memory;   /* of the lists from here to `lower_rests`, but for `masks` */
     wf_rank *ranks; /* of each node of the map */
     wf_node *nodes; /* of each rank */
     wf_tree_node *tree;
@@ -153,7 +154,8 @@ static inline uint32_t wf_arc_to_depth(const wf_hierarchy *hierarchy, wf_rank ta
 /* The nodes in the order of their elimination, and the neighbours that each then had. */
 typedef struct wf_elimination {
     wf_node *order;
-    uint32_t *first; /* of each one's neighbours, in that order, and one more */
+    uint32_t
+        *first; /* of each one's neighbours, in that order, and one more; in the block of `order` */
     wf_node *neighbours;
     size_t capacity;
     uint64_t work; /* including what the weights will take */

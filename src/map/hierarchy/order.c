@@ -266,29 +266,30 @@ static wf_status run_round(eliminator *state) {
 
 /* ---- All rounds ---- */
 
-static bool open_graph(remainder_graph *graph, size_t count) {
-    graph->nodes = wf_allocate(count, sizeof *graph->nodes);
-    graph->first = wf_allocate(count + 1, sizeof *graph->first);
-    return graph->nodes && graph->first;
+static void carve_lists(eliminator *state, size_t count, wf_carving *block) {
+    state->now.nodes = wf_carve(block, count, sizeof(wf_node));
+    state->now.first = wf_carve(block, count + 1, sizeof(uint32_t));
+    state->next.nodes = wf_carve(block, count, sizeof(wf_node));
+    state->next.first = wf_carve(block, count + 1, sizeof(uint32_t));
+    state->fates = wf_carve(block, count, sizeof *state->fates);
+    state->listed_by = wf_carve(block, count, sizeof *state->listed_by);
+    state->by_degree = wf_carve(block, count, sizeof *state->by_degree);
+    state->tallies = wf_carve(block, count, sizeof *state->tallies);
+    state->phases = wf_carve(block, count, sizeof *state->phases);
 }
 
-static void close_graph(remainder_graph *graph) {
-    wf_free(graph->nodes);
-    wf_free(graph->first);
-    wf_free(graph->heads);
-}
-
-static bool open_eliminator(eliminator *state, size_t count) {
-    state->made->order = wf_allocate(count, sizeof(wf_node));
-    state->made->first = wf_allocate_zeroed(count + 1, sizeof(uint32_t));
-    state->fates = wf_allocate(count, sizeof *state->fates);
-    state->listed_by = wf_allocate_zeroed(count, sizeof *state->listed_by);
-    state->by_degree = wf_allocate(count, sizeof *state->by_degree);
-    state->tallies = wf_allocate(count, sizeof *state->tallies);
-    state->phases = wf_allocate_zeroed(count, sizeof *state->phases);
-    return state->phases && state->made->order && state->made->first && state->fates &&
-           state->listed_by && state->by_degree && state->tallies &&
-           open_graph(&state->now, count) && open_graph(&state->next, count);
+static bool open_eliminator(eliminator *state, size_t count, wf_carving *block) {
+    state->made->order = wf_allocate(2 * count + 1, sizeof(uint32_t));
+    carve_lists(state, count, block);
+    if (!state->made->order || !wf_allocate_carving(block)) {
+        return false;
+    }
+    carve_lists(state, count, block);
+    state->made->first = state->made->order + count;
+    state->made->first[0] = 0;
+    memset(state->listed_by, 0, count * sizeof *state->listed_by);
+    memset(state->phases, 0, count * sizeof *state->phases);
+    return true;
 }
 
 wf_status wf_eliminate(const wf_map *map, uint64_t allowance, wf_elimination *elimination) {
@@ -298,23 +299,21 @@ wf_status wf_eliminate(const wf_map *map, uint64_t allowance, wf_elimination *el
     eliminator state = {.made = elimination,
                         .most_arcs = most_arcs < MOST_ARCS ? (size_t)most_arcs : MOST_ARCS,
                         .most_work = allowance < most_work ? allowance : most_work};
-    wf_status status =
-        open_eliminator(&state, map->node_count) && start(&state, map) ? WF_OK : WF_NO_MEMORY;
+    wf_carving block = {0};
+    wf_status status = open_eliminator(&state, map->node_count, &block) && start(&state, map)
+                           ? WF_OK
+                           : WF_NO_MEMORY;
     while (status == WF_OK && state.now.count > 0) {
         status = run_round(&state);
     }
-    close_graph(&state.now);
-    close_graph(&state.next);
-    wf_free(state.fates);
-    wf_free(state.listed_by);
-    wf_free(state.by_degree);
-    wf_free(state.tallies);
-    wf_free(state.phases);
+    wf_free(state.now.heads);
+    wf_free(state.next.heads);
+    wf_free(block.memory);
+    wf_return_freed(block.used);
     return status;
 }
 
 void wf_elimination_release(wf_elimination *elimination) {
     wf_free(elimination->order);
-    wf_free(elimination->first);
     wf_free(elimination->neighbours);
 }

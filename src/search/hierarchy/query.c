@@ -205,11 +205,13 @@ static wf_status route(void *memory, wf_path *path) {
     }
     const piece *pieces = search->pieces;
     wf_leg *leg = path->legs;
+    wf_node node = search->query.start;
     double sum = 0;
     for (uint32_t index = pieces[0].next; index != 0; index = pieces[index].next) {
         uint32_t crossing = pieces[index].crossing;
         const wf_arc_contents *edge = &search->hierarchy->contents[crossing / 2];
-        *++leg = wf_leg_to(edge->leads_to[crossing % 2], WF_LINK, 1);
+        node ^= edge->ends;
+        *++leg = wf_leg_to(node, WF_LINK, 1);
         sum -= edge->halves[crossing % 2].minus_cost;
     }
     search->cost = sum;
@@ -230,9 +232,11 @@ static void explored(const void *memory, uint8_t *nodes) {
                 wf_climb_g(side, depth) < INFINITY;
         }
     }
-    for (size_t index = 1; index < search->piece_count; index++) {
-        uint32_t crossing = search->pieces[index].crossing;
-        nodes[search->hierarchy->contents[crossing / 2].leads_to[crossing % 2]] = 1;
+    wf_node node = search->query.start;
+    for (size_t left = search->piece_count, index = 0; left > 1; left--) {
+        index = search->pieces[index].next;
+        node ^= search->hierarchy->contents[search->pieces[index].crossing / 2].ends;
+        nodes[node] = 1;
     }
 }
 
