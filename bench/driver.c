@@ -213,7 +213,7 @@ static void run_batch(bench *run, const wf_node *starts, const wf_node *goals, i
 
 static void run_matrix(bench *run, const wf_node *sources, const wf_node *targets, int threads) {
     size_t count = run->result.count = run->work.steps.rows;
-    double *costs = job_allocate(count * count, sizeof *costs);
+    double *costs = run->distances;
     wf_matrix_options options = wf_matrix_defaults();
     options.threads = threads;
     options.algorithm = run->route.algorithm;
@@ -221,7 +221,6 @@ static void run_matrix(bench *run, const wf_node *sources, const wf_node *target
     for (size_t i = 0; i < count; i++) {
         run->result.answers[i] = costs[i * count + i];
     }
-    free(costs);
 }
 
 static void run_siting(bench *run, const wf_node *nodes, int threads) {
@@ -278,11 +277,12 @@ int main(int argc, char **argv) {
             CHOICE(&run, "algorithm", "auto", "astar", "dijkstra", "tiles", "jump", "hierarchy");
     }
     size_t cells = run.work.cells.rows * run.work.cells.columns;
-    if (task == FIELD) {
-        /* Filled now, so that the caller's array does not count as Wayfield's memory. */
-        size_t nodes = cells + run.work.positions.rows;
-        run.distances = job_allocate(nodes, sizeof *run.distances);
-        memset(run.distances, 1, nodes * sizeof *run.distances);
+    if (task == FIELD || task == MATRIX) {
+        /* Filled now, so that the caller's array does not count as Wayfield's memory or time. */
+        size_t places = run.work.steps.rows;
+        size_t count = task == FIELD ? cells + run.work.positions.rows : places * places;
+        run.distances = job_allocate(count, sizeof *run.distances);
+        memset(run.distances, 1, count * sizeof *run.distances);
     }
 
     run.held = peak_memory();

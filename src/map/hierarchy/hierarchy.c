@@ -180,27 +180,39 @@ static bool allocate_lists(wf_hierarchy *made) {
     return true;
 }
 
+static wf_status lay_out_tree(wf_hierarchy *made, wf_elimination *elimination, wf_rank *heads) {
+    turn *turns = wf_calloc(made->node_count, sizeof *turns);
+    if (!turns || !allocate_lists(made)) {
+        wf_free(turns);
+        return WF_NO_MEMORY;
+    }
+    grow_tree(made, elimination, turns);
+    rank_nodes(made, elimination, turns);
+    list_heads(made, elimination, turns, heads);
+    wf_free(turns);
+    return made->height <= UINT16_MAX ? WF_OK : WF_TOO_LARGE;
+}
+
+static bool lay_out_arcs(wf_hierarchy *made, const wf_rank *heads) {
+    list_arcs(made, heads);
+    made->arc_at_depth = wf_allocate(made->height, sizeof *made->arc_at_depth);
+    made->chain = wf_allocate(made->height, sizeof *made->chain);
+    made->marks = wf_calloc(made->arc_count, sizeof *made->marks);
+    return made->arc_at_depth && made->chain && made->marks && make_masks(made);
+}
+
+/* The elimination goes before the arcs' lists are touched, which keeps the peak of memory low. */
 static wf_status lay_out(wf_hierarchy *made, wf_elimination *elimination) {
     made->arc_count = elimination->first[made->node_count];
-    turn *turns = wf_calloc(made->node_count, sizeof *turns);
     wf_rank *heads = wf_calloc(made->arc_count, sizeof *heads);
-    wf_status status = WF_NO_MEMORY;
-    if (turns && heads && allocate_lists(made)) {
-        grow_tree(made, elimination, turns);
-        rank_nodes(made, elimination, turns);
-        status = made->height <= UINT16_MAX ? WF_OK : WF_TOO_LARGE;
+    wf_status status = heads ? lay_out_tree(made, elimination, heads) : WF_NO_MEMORY;
+    wf_elimination_release(elimination);
+    wf_return_freed(made->node_count * sizeof(turn));
+    if (status == WF_OK && !lay_out_arcs(made, heads)) {
+        status = WF_NO_MEMORY;
     }
-    if (status == WF_OK) {
-        list_heads(made, elimination, turns, heads);
-        list_arcs(made, heads);
-        made->arc_at_depth = wf_allocate(made->height, sizeof *made->arc_at_depth);
-        made->chain = wf_allocate(made->height, sizeof *made->chain);
-        made->marks = wf_calloc(made->arc_count, sizeof *made->marks);
-        bool ready = made->arc_at_depth && made->chain && made->marks && make_masks(made);
-        status = ready ? WF_OK : WF_NO_MEMORY;
-    }
-    wf_free(turns);
     wf_free(heads);
+    wf_return_freed(made->arc_count * sizeof *heads);
     return status;
 }
 
@@ -232,7 +244,6 @@ static wf_status build(const wf_map *map, uint64_t allowance, wf_hierarchy_keepe
     wf_status status = wf_eliminate(map, allowance, &elimination);
     status = status == WF_OK ? lay_out(made, &elimination) : status;
     wf_elimination_release(&elimination);
-    wf_return_freed(map->node_count * sizeof(turn));
     if (status == WF_OK) {
         keeper->work = elimination.work;
         keeper->hierarchy = made;

@@ -316,4 +316,5 @@ wf_status wf_eliminate(const wf_map *map, uint64_t allowance, wf_elimination *el
 void wf_elimination_release(wf_elimination *elimination) {
     wf_free(elimination->order);
     wf_free(elimination->neighbours);
+    *elimination = (wf_elimination){.work = elimination->work};
 }

@@ -31,6 +31,7 @@ static void list_stations(wf_descent *descent, uint32_t *marks) {
     uint32_t end = 0;
     for (wf_rank rank = (wf_rank)hierarchy->node_count; rank-- > 0;) {
         if (marks[rank] == UNMARKED) {
+            rank = hierarchy->subtrees[rank];
             continue;
         }
         const wf_tree_node *node = &hierarchy->tree[rank];
