@@ -3,12 +3,12 @@
 
 /* ---- The descent ---- */
 
-/* A rank's mark. Once the stations are listed, that of a leaf is its row. */
+/* A rank's mark. */
 enum { UNMARKED, ANCESTOR, LEAF };
 
 /* Gives how many arcs the marked nodes have. */
 static size_t mark_ancestors(wf_descent *descent, const wf_node *leaves, size_t leaf_count,
-                             uint32_t *marks) {
+                             uint8_t *marks) {
     const wf_tree_node *tree = descent->hierarchy->tree;
     size_t arcs = 0;
     for (size_t k = 0; k < leaf_count; k++) {
@@ -23,7 +23,7 @@ static size_t mark_ancestors(wf_descent *descent, const wf_node *leaves, size_t 
     return arcs;
 }
 
-static void list_stations(wf_descent *descent, uint32_t *marks) {
+static void list_stations(wf_descent *descent, const uint8_t *marks) {
     const wf_hierarchy *hierarchy = descent->hierarchy;
     const double *weights =
         hierarchy->weights[descent->climbing == WF_UPWARD ? WF_DOWNWARD : WF_UPWARD];
@@ -40,10 +40,20 @@ static void list_stations(wf_descent *descent, uint32_t *marks) {
             descent->weights[end] = weights[arc];
             end += weights[arc] < INFINITY;
         }
-        *station = (wf_station){rank, end, node->depth, marks[rank] == LEAF};
-        marks[rank] = (uint32_t)descent->row_count;
+        *station = (wf_station){rank, end, node->depth, marks[rank] == LEAF, 0};
+        station->row = (uint32_t)descent->row_count;
         descent->row_count += station++->is_leaf;
     }
+}
+
+static const wf_station *station_at(const wf_descent *descent, wf_rank rank) {
+    const wf_station *station = descent->stations;
+    for (size_t count = descent->station_count; count > 1;) {
+        size_t half = count / 2;
+        station += station[half].rank >= rank ? half : 0;
+        count -= half;
+    }
+    return station;
 }
 
 bool wf_descent_open(wf_descent *descent, const wf_map *map, const wf_node *leaves,
@@ -52,20 +62,20 @@ bool wf_descent_open(wf_descent *descent, const wf_map *map, const wf_node *leav
                             .cpu = map->graph.cpu,
                             .climbing = reverse ? WF_DOWNWARD : WF_UPWARD};
     const wf_hierarchy *hierarchy = descent->hierarchy;
-    uint32_t *marks = hierarchy ? wf_allocate_sparse(hierarchy->node_count, sizeof *marks) : NULL;
+    uint8_t *marks = hierarchy ? wf_calloc(hierarchy->node_count, sizeof *marks) : NULL;
     if (!marks) {
         return false;
     }
     size_t arcs = mark_ancestors(descent, leaves, leaf_count, marks);
     descent->stations = wf_allocate(descent->station_count, sizeof *descent->stations);
     descent->head_depths = wf_allocate(arcs, sizeof *descent->head_depths);
-    descent->weights = wf_allocate(arcs, sizeof *descent->weights);
+    descent->weights = wf_calloc(arcs, sizeof *descent->weights);
     descent->row_of = wf_allocate(leaf_count, sizeof *descent->row_of);
     bool ok = descent->stations && descent->head_depths && descent->weights && descent->row_of;
     if (ok) {
         list_stations(descent, marks);
         for (size_t k = 0; k < leaf_count; k++) {
-            descent->row_of[k] = marks[hierarchy->ranks[leaves[k]]];
+            descent->row_of[k] = station_at(descent, hierarchy->ranks[leaves[k]])->row;
         }
     }
     wf_free(marks);

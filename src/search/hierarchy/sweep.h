@@ -20,6 +20,7 @@ typedef struct wf_station {
     uint32_t end; /* of its arcs, which follow the last station's */
     uint16_t depth;
     bool is_leaf;
+    uint32_t row; /* how many stations before it are leaves */
 } wf_station;
 
 /* The part of a hierarchy that leads down to some leaves. Threads share it. */
@@ -31,7 +32,7 @@ typedef struct wf_descent {
     size_t station_count;
     uint16_t *head_depths; /* for each arc */
     double *weights;
-    uint32_t *row_of; /* for each leaf, how many stations before its own are leaves */
+    uint32_t *row_of; /* for each leaf, that of its station */
     size_t row_count;
 } wf_descent;
 
