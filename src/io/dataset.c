@@ -95,7 +95,8 @@ wf_status wf_dataset_create(const wf_load_options *options, wf_dataset **dataset
         return wf_no_memory(error);
     }
     made->format = "";
-    wf_status status = copy_options(made, options, error);
+    made->inputs = wf_inputs_create();
+    wf_status status = made->inputs ? copy_options(made, options, error) : wf_no_memory(error);
     if (status) {
         wf_dataset_free(made);
         return status;
@@ -146,13 +147,13 @@ void wf_dataset_free(wf_dataset *dataset) {
         wf_ids_free(&dataset->ids);
         wf_texts_free(&dataset->edge_ids);
         wf_streets_free(dataset->streets);
+        wf_inputs_free(dataset->inputs);
     }
     wf_choices_free(&dataset->later_choices);
     wf_free(dataset->no_data);
     wf_free(dataset->weights);
     wf_free(dataset->loads);
     wf_free(dataset->weights_doubt);
-    wf_free(dataset->inputs);
     wf_free(dataset);
 }
 
@@ -241,8 +242,11 @@ static wf_status take_after(wf_dataset *borrower, const wf_dataset *dataset, wf_
         borrower->edge_ids = dataset->edge_ids;
         borrower->streets = dataset->streets;
         borrower->file_nodes = dataset->file_nodes;
+        wf_inputs_free(borrower->inputs);
+        borrower->inputs = dataset->inputs;
+        return WF_OK;
     }
-    for (size_t i = 0; !dataset->streets && i < dataset->ids.texts.count; i++) {
+    for (size_t i = 0; i < dataset->ids.texts.count; i++) {
         WF_TRY(wf_add_id(&borrower->ids, wf_texts_get(&dataset->ids.texts, i), error));
     }
     return wf_note_inputs_of(borrower, dataset, error);

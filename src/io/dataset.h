@@ -18,6 +18,14 @@ typedef struct wf_projections {
     struct wf_projection *to_lonlat;
 } wf_projections;
 
+/* The files that have been read. Streets share them with their borrowers, on any thread. */
+typedef struct wf_inputs {
+    wf_mutex lock;
+    wf_file_identity *files;
+    size_t count;
+    size_t capacity;
+} wf_inputs;
+
 /* What burns have laid on a grid, in its order, for later versions of the map. */
 typedef struct wf_burnt {
     struct wf_burnt_run *runs;
@@ -59,7 +67,7 @@ struct wf_dataset {
     bool directed;
     wf_texts edge_ids;          /* empty when edges are numbered from 1 */
     struct wf_streets *streets; /* or NULL */
-    bool borrows_streets;       /* those two and `ids` are another dataset's */
+    bool borrows_streets;       /* those two, `ids` and `inputs` are another dataset's */
     bool lists_edges;
     size_t file_nodes; /* streets and point sets may gain nodes beyond these */
     double *weights;   /* of a table of points or nodes that has them */
@@ -71,9 +79,7 @@ struct wf_dataset {
 
     int threads; /* that writing may use; see wf_dataset_set_threads */
 
-    wf_file_identity *inputs;
-    size_t input_count;
-    size_t input_capacity;
+    wf_inputs *inputs;
 };
 
 /* A dataset without a map. */
@@ -110,6 +116,10 @@ __attribute__((format(printf, 3, 4))) void wf_note_more(wf_dataset *dataset, con
 /* Adds to the choices that are shown beside every result, unless it is empty or among them. */
 __attribute__((format(printf, 2, 3))) void wf_note_reading(wf_dataset *dataset, const char *format,
                                                            ...);
+
+/* NULL when memory runs out. */
+wf_inputs *wf_inputs_create(void);
+void wf_inputs_free(wf_inputs *inputs);
 
 /* Remembers a file, if it exists, as one that no output may replace. */
 wf_status wf_note_input(wf_dataset *dataset, const char *path, wf_error *error);

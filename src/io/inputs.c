@@ -6,23 +6,49 @@
 
 #include <string.h>
 
-bool wf_is_input(const wf_dataset *dataset, wf_file_identity file) {
-    for (size_t i = 0; i < dataset->input_count; i++) {
-        if (wf_same_file(dataset->inputs[i], file)) {
+wf_inputs *wf_inputs_create(void) {
+    wf_inputs *inputs = wf_calloc(1, sizeof *inputs);
+    if (inputs) {
+        wf_mutex_init(&inputs->lock);
+    }
+    return inputs;
+}
+
+void wf_inputs_free(wf_inputs *inputs) {
+    if (inputs) {
+        wf_mutex_destroy(&inputs->lock);
+        wf_free(inputs->files);
+        wf_free(inputs);
+    }
+}
+
+/* The caller holds the lock. */
+static bool holds(const wf_inputs *inputs, wf_file_identity file) {
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (wf_same_file(inputs->files[i], file)) {
             return true;
         }
     }
     return false;
 }
 
+bool wf_is_input(const wf_dataset *dataset, wf_file_identity file) {
+    wf_mutex_lock(&dataset->inputs->lock);
+    bool held = holds(dataset->inputs, file);
+    wf_mutex_unlock(&dataset->inputs->lock);
+    return held;
+}
+
 static wf_status add_input(wf_dataset *dataset, wf_file_identity file, wf_error *error) {
-    if (!wf_is_input(dataset, file)) {
-        if (!wf_reserve(dataset->inputs, dataset->input_capacity, dataset->input_count + 1)) {
-            return wf_no_memory(error);
-        }
-        dataset->inputs[dataset->input_count++] = file;
+    wf_inputs *inputs = dataset->inputs;
+    wf_mutex_lock(&inputs->lock);
+    bool held = holds(inputs, file);
+    if (!held && wf_reserve(inputs->files, inputs->capacity, inputs->count + 1)) {
+        inputs->files[inputs->count++] = file;
+        held = true;
     }
-    return WF_OK;
+    wf_mutex_unlock(&inputs->lock);
+    return held ? WF_OK : wf_no_memory(error);
 }
 
 wf_status wf_note_input(wf_dataset *dataset, const char *path, wf_error *error) {
@@ -32,10 +58,14 @@ wf_status wf_note_input(wf_dataset *dataset, const char *path, wf_error *error) 
 }
 
 wf_status wf_note_inputs_of(wf_dataset *dataset, const wf_dataset *other, wf_error *error) {
-    for (size_t i = 0; i < other->input_count; i++) {
-        WF_TRY(add_input(dataset, other->inputs[i], error));
+    assert(dataset->inputs != other->inputs);
+    wf_status status = WF_OK;
+    wf_mutex_lock(&other->inputs->lock);
+    for (size_t i = 0; !status && i < other->inputs->count; i++) {
+        status = add_input(dataset, other->inputs->files[i], error);
     }
-    return WF_OK;
+    wf_mutex_unlock(&other->inputs->lock);
+    return status;
 }
 
 /* GDAL reads such a file by itself. Its 0 keeps it from being taken for a whole text. */

@@ -150,3 +150,12 @@ def test_a_pickled_grid_keeps_its_place_in_the_world(degrees):
     assert (twin.frame, twin.facts) == (degrees.frame, degrees.facts)
     assert twin.path((0, 0), (39, 5)).cost == degrees.path((0, 0), (39, 5)).cost
     assert twin.locate_lonlat((12.5, 60.5)).tolist() == [9, 2]
+
+
+def test_a_file_of_places_that_needs_no_stop_is_an_input_of_its_streets(tmp_path):
+    streets = wayfield.Graph.from_lines({"type": "LineString", "coordinates": [[0, 0], [500, 0]]})
+    places = tmp_path / "places.csv"
+    places.write_text("node\n1\n2\n")
+    with pytest.raises(ValueError, match="is an input"):
+        streets.site(places).write_sites(places)
+    assert places.read_text() == "node\n1\n2\n"

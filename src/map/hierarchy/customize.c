@@ -219,10 +219,16 @@ WF_INLINE void offer_both_ways(wf_hierarchy *hierarchy, wf_rank middle, triangle
 /* Offers the triangles that a changed arc is a side of. The queue has room. */
 static void pass_on(wf_hierarchy *hierarchy, wf_rank tail, uint32_t arc, bool may_have_risen) {
     const uint16_t *depths = hierarchy->head_depths;
+    uint32_t from_end = 1; /* the nodes of a separator mostly have the same highest heads */
     for (uint32_t low = hierarchy->tree[tail].first_arc; low < arc; low++) {
         wf_rank middle = hierarchy->chain[depths[low]];
-        triangle sides = {low, arc, wf_arc_to_depth(hierarchy, middle, depths[arc])};
-        offer_both_ways(hierarchy, middle, sides, may_have_risen);
+        const wf_tree_node *node = &hierarchy->tree[middle];
+        if (from_end > node[1].first_arc - node->first_arc ||
+            depths[node[1].first_arc - from_end] != depths[arc]) {
+            from_end = node[1].first_arc - wf_arc_to_depth(hierarchy, middle, depths[arc]);
+        }
+        offer_both_ways(hierarchy, middle, (triangle){low, arc, node[1].first_arc - from_end},
+                        may_have_risen);
     }
     wf_rank middle = hierarchy->chain[depths[arc]];
     uint32_t top = hierarchy->tree[middle].first_arc;
