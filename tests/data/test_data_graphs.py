@@ -93,7 +93,7 @@ def test_a_route(network):
     network.check_route(network.ask("path", "--from", start, "--to", goal), start, goal)
 
 
-@pytest.mark.parametrize("algorithm", ["auto", "astar", "dijkstra"])
+@pytest.mark.parametrize("algorithm", ["auto", "astar", "dijkstra", "hierarchy"])
 def test_many_routes(network, tmp_path, algorithm):
     random = np.random.default_rng(2)
     fields = {start: network.costs([start]) for start in random.choice(network.ids, 15)}
@@ -105,19 +105,38 @@ def test_many_routes(network, tmp_path, algorithm):
     assert [np.inf if cost is None else cost for cost in costs] == pytest.approx(expected, rel=1e-6)
 
 
+@pytest.mark.parametrize("city", ["moscow", "seattle"])
+def test_a_citys_matrix_and_routes_by_the_hierarchy(program, data, tmp_path, city):
+    path = data / "roads" / f"{city}.gr.gz"
+    arcs = np.loadtxt(path, np.int32, comments=["c", "p"], usecols=(1, 2, 3))
+    tails, heads, costs = np.unique(arcs, axis=0).T  # repeated arcs have one cost
+    nodes = np.random.default_rng(5).choice(tails, 40)
+    expected = dijkstra(csr_array((costs, (tails, heads))), indices=nodes[:4])[:, nodes]
+    (tmp_path / "from.csv").write_text("node\n" + "".join(f"{node}\n" for node in nodes[:4]))
+    (tmp_path / "to.csv").write_text("node\n" + "".join(f"{node}\n" for node in nodes))
+    pairs = "".join(f"{start},{goal}\n" for start in nodes[:4] for goal in nodes)
+    (tmp_path / "pairs.csv").write_text(f"from,to\n{pairs}")
+    for name, *files in (("matrix", "from.csv", "to.csv"), ("batch", "pairs.csv")):
+        line = [program, name, path, *files, "--algorithm", "hierarchy", "--json"]
+        done = subprocess.run(line, cwd=tmp_path, capture_output=True, check=False)
+        found = np.array(json.loads(done.stdout)["costs"], float).reshape(expected.shape)
+        assert np.array_equal(np.nan_to_num(found, nan=np.inf), expected)
+
+
+@pytest.mark.parametrize("algorithm", ["auto", "hierarchy"])
 @pytest.mark.parametrize("direction", ["from", "to"])
-def test_fields(network, tmp_path, direction):
+def test_fields(network, tmp_path, direction, algorithm):
     sources = network.far_apart(np.random.default_rng(3))
     out = tmp_path / "field.csv"
     options = ["--from", sources[0], "--from", sources[1], "--direction", direction, "--out", out]
-    answer = network.ask("field", *options)
+    answer = network.ask("field", *options, "--algorithm", algorithm)
     found = {node: float(cost) for node, cost in list(csv.reader(out.read_text().splitlines()))[1:]}
     expected = network.costs(sources, toward=direction == "to")
     np.testing.assert_allclose([found[node] for node in expected], list(expected.values()), 1e-6)
     assert answer["reached"] == np.isfinite(list(expected.values())).sum()
 
 
-@pytest.mark.parametrize("algorithm", ["auto", "lpa", "fresh"])
+@pytest.mark.parametrize("algorithm", ["auto", "lpa", "fresh", "hierarchy"])
 def test_replans(network, algorithm):
     """Each round blocks or reprices an arc of the route, and may free one or move the start."""
     random = np.random.default_rng(4)

@@ -47,7 +47,7 @@ static inline uint32_t wf_first_half(wf_halves halves) {
 }
 
 /* All that unpacking reads of an arc. It is packed, as it is the largest part of a hierarchy. */
-typedef struct __attribute__((packed, aligned(4))) wf_arc_contents {
+typedef struct __attribute__((packed)) wf_arc_contents {
     wf_halves halves[2]; /* each way */
     wf_node ends;        /* its two nodes in one, by exclusive or: either gives the other */
 } wf_arc_contents;

@@ -46,9 +46,9 @@ wf_status wf_is_long_table(const wf_source *source, bool *found, wf_error *error
 wf_status wf_read_long_table(wf_cost_reading *reading);
 wf_status wf_read_wide_table(wf_cost_reading *reading);
 
-/* Makes the farms of the file `table`, with the weights of the file `path` unless that is NULL. It
+/* Makes the farms of the table at `path`, with the weights of `farms_path` unless that is NULL. It
  * may add rows. Free the farms even after a failure. */
-wf_status wf_make_matrix_farms(wf_cost_reading *reading, const char *table, const char *path,
+wf_status wf_make_matrix_farms(wf_cost_reading *reading, const char *path, const char *farms_path,
                                wf_places **farms);
 
 #endif

@@ -236,12 +236,13 @@ static wf_status make_farms(joining *join, wf_places **farms) {
     return WF_OK;
 }
 
-wf_status wf_make_matrix_farms(wf_cost_reading *reading, const char *table, const char *path,
+wf_status wf_make_matrix_farms(wf_cost_reading *reading, const char *path, const char *farms_path,
                                wf_places **farms) {
     joining join = {.reading = reading, .own_rows = wf_farm_count(reading)};
-    wf_status status = path ? wf_name_file(join_file(&join, path), path, reading->error) : WF_OK;
+    wf_status status =
+        farms_path ? wf_name_file(join_file(&join, farms_path), farms_path, reading->error) : WF_OK;
     if (!status) {
-        status = wf_name_file(make_farms(&join, farms), table, reading->error);
+        status = wf_name_file(make_farms(&join, farms), path, reading->error);
     }
     wf_point_records_free(&join.records);
     wf_free(join.rows);
