@@ -192,11 +192,11 @@ static void take_bands(cutter *job, wf_range *left, double least, double limit) 
 
 static void take_steps(cutter *job, wf_range *left, double least, double limit) {
     wf_range heat = job->picture->heat;
-    double size = (heat.high - heat.low) / SCALE_STEPS;
+    double size = (heat.high - heat.low) / (int)SCALE_STEPS;
     int step = size > 0 ? (int)fmin((least - heat.low) / size, SCALE_STEPS - 1) : 0;
     for (double level = -INFINITY; level < limit && left->low < left->high; step++) {
         level = step < SCALE_STEPS - 1 ? fmin(limit, heat.low + (step + 1) * size) : limit;
-        take_level(job, left, level, wf_heat_colour(job->picture, step / (SCALE_STEPS - 1.0)));
+        take_level(job, left, level, wf_heat_colour(job->picture, step / ((int)SCALE_STEPS - 1.0)));
     }
 }
 

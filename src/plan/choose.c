@@ -90,7 +90,7 @@ bool wf_choose_hierarchy_for_fields(const wf_map *map, size_t fields, bool *chos
         return true;
     }
     double effort = wf_min((double)fields * (double)map->node_count / 2,
-                           MOST_PRICES * (double)wf_hierarchy_price(map));
+                           (int)MOST_PRICES * (double)wf_hierarchy_price(map));
     if (!wf_choose_hierarchy(map, effort, chosen)) {
         return false;
     }

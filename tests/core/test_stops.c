@@ -107,7 +107,7 @@ static void cut(story *s) {
             int share = below(SHARES);
             if (s->along[edge][share] == WF_NO_NODE) {
                 s->along[edge][share] = (wf_node)(s->node_count + stop);
-                cuts[cut_count++] = (wf_edge_cut){edge, (double)share / SHARES, stop};
+                cuts[cut_count++] = (wf_edge_cut){edge, (double)share / (int)SHARES, stop};
             }
         }
     }
@@ -224,7 +224,7 @@ static void check_piece(wf_piece piece, size_t edge, wf_edge ends, int begin, in
     assert_int_equal(piece.edge, edge);
     assert_int_equal(piece.from, ends.from);
     assert_int_equal(piece.to, ends.to);
-    assert_true(piece.begin * SHARES == begin && piece.end * SHARES == end);
+    assert_true(piece.begin * (int)SHARES == begin && piece.end * (int)SHARES == end);
     assert_close(piece.cost, ends.cost);
 }
 
@@ -234,7 +234,7 @@ static void cut_edge_by_hand(const story *s, size_t edge) {
     size_t count = 0;
     for (int begin = 0, end = 1; end <= SHARES; end++) {
         if (along[end] != WF_NO_NODE) {
-            wf_edge piece = {along[begin], along[end], cost * (end - begin) / SHARES,
+            wf_edge piece = {along[begin], along[end], cost * (end - begin) / (int)SHARES,
                              s->one_way[edge]};
             pieces.edges[pieces.edge_count++] = piece;
             check_piece(wf_graph_piece(s->map, edge, count++), edge, piece, begin, end);
@@ -268,8 +268,9 @@ static void check_steps_along_edges(const story *s, const wf_route *route) {
         wf_piece step = wf_graph_step(s->map, route->nodes[i - 1], route->nodes[i]);
         assert_true(step.edge < s->edge_count);
         assert_true(step.begin < step.end || !s->one_way[step.edge]);
-        assert_int_equal(s->along[step.edge][lround(step.begin * SHARES)], route->nodes[i - 1]);
-        assert_int_equal(s->along[step.edge][lround(step.end * SHARES)], route->nodes[i]);
+        assert_int_equal(s->along[step.edge][lround(step.begin * (int)SHARES)],
+                         route->nodes[i - 1]);
+        assert_int_equal(s->along[step.edge][lround(step.end * (int)SHARES)], route->nodes[i]);
         cost += step.cost + s->now.tolls[route->nodes[i]];
     }
     assert_close(route->count ? cost : INFINITY, route->cost);
