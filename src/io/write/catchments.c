@@ -160,7 +160,7 @@ wf_status wf_write_siting_catchments(const wf_dataset *dataset, const char *path
         status = measure_from_barns(map, siting, costs, error);
     }
     if (!status) {
-        bool covers = siting->objective == WF_COVER || siting->objective == WF_FEWEST;
+        bool covers = wf_objective_covers(siting->objective);
         wf_catchments catchments = {"site", labels, siting->site_count,
                                     wf_reach_of(costs, siting->direction),
                                     covers ? siting->within : INFINITY};
